@@ -1,0 +1,67 @@
+//! What the user is doing. Headset, desktop, script and track all yield this one type.
+
+use glam::Vec2;
+
+use crate::space::{Placement, Pose, at_height};
+
+pub const DEFAULT_EYE_HEIGHT_M: f32 = 1.6;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Hand {
+    /// Absent while the controller is off or untracked.
+    pub aim: Option<Pose>,
+    pub trigger: bool,
+    /// The thumbstick, or the trackpad while it is pressed: +x right, +y up.
+    pub stick: Vec2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct UserInput {
+    pub head: Pose,
+    /// Left, then right.
+    pub hands: [Hand; 2],
+    /// False while the head's pose is a guess.
+    pub tracked: bool,
+    /// False while the headset is off or the runtime's own menu is up.
+    pub focused: bool,
+}
+
+impl Default for UserInput {
+    fn default() -> Self {
+        Self::standing(Placement::default())
+    }
+}
+
+impl UserInput {
+    pub fn standing(place: Placement) -> Self {
+        let eyes = at_height(place.position, DEFAULT_EYE_HEIGHT_M);
+        Self {
+            head: Pose::facing(eyes, place.heading_rad, 0.0),
+            hands: Default::default(),
+            tracked: true,
+            focused: true,
+        }
+    }
+
+    pub fn trigger(&self) -> bool {
+        self.hands.iter().any(|hand| hand.trigger)
+    }
+
+    /// This input, given in `frame`, as the frame's parent sees it.
+    pub fn moved(&self, frame: &Placement) -> Self {
+        let hands = self.hands.map(|hand| Hand { aim: hand.aim.map(|aim| frame.pose(&aim)), ..hand });
+        Self { head: frame.pose(&self.head), hands, ..*self }
+    }
+
+    /// Poses blend; buttons and flags take the later value, so that a short press is not lost.
+    pub fn lerp(&self, later: &Self, share: f32) -> Self {
+        let mut blend = *later;
+        blend.head = self.head.lerp(&later.head, share);
+        for (hand, earlier) in blend.hands.iter_mut().zip(&self.hands) {
+            if let (Some(aim), Some(from)) = (&mut hand.aim, earlier.aim) {
+                *aim = from.lerp(aim, share);
+            }
+        }
+        blend
+    }
+}

@@ -1,0 +1,222 @@
+//! Scene files and their geometry.
+
+mod casting;
+mod changes;
+mod check;
+mod courtyard;
+pub mod mesh;
+mod polygon;
+pub mod scenery;
+
+use std::path::Path;
+
+use anyhow::Result;
+use glam::Vec2;
+use serde::Deserialize;
+
+use crate::sim::intent::{self, Model};
+use crate::sim::walking;
+use crate::source::{Checked, Document, Kind, Source, decode};
+use crate::space::Placement;
+pub use casting::resolve_character;
+pub use check::check_point;
+pub use polygon::Polygon;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scene {
+    /// The file's stem.
+    #[serde(skip)]
+    pub name: String,
+    pub title: String,
+    pub place: Place,
+    /// The characters to draw agents from; empty leaves it to the study or the library.
+    pub cast: Vec<String>,
+    pub intent: Model,
+    pub atom: intent::atom::Parameters,
+    pub pedvr: intent::pedvr::Parameters,
+    pub walking: walking::Parameters,
+    pub user: User,
+    #[serde(rename = "agent")]
+    pub agents: Vec<Agent>,
+    #[serde(rename = "obstacle")]
+    pub obstacles: Vec<Obstacle>,
+    #[serde(rename = "exhibit")]
+    pub exhibits: Vec<Exhibit>,
+    guide: Option<Guide>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Place {
+    #[default]
+    Open,
+    Courtyard,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct User {
+    #[serde(deserialize_with = "point")]
+    pub position: Vec2,
+    pub heading_deg: f32,
+    pub target: Option<String>,
+    /// The pace expected of a participant, which scripted users keep.
+    pub speed: f32,
+}
+
+impl Default for User {
+    fn default() -> Self {
+        Self { position: Vec2::ZERO, heading_deg: 0.0, target: None, speed: 1.0 }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Agent {
+    pub id: String,
+    #[serde(deserialize_with = "point")]
+    pub position: Vec2,
+    #[serde(default)]
+    pub heading_deg: f32,
+    #[serde(default)]
+    pub goal: Goal,
+    #[serde(default = "walking_speed")]
+    pub speed: f32,
+    pub character: Option<String>,
+}
+
+fn walking_speed() -> f32 {
+    1.2
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(try_from = "toml::Value")]
+pub enum Goal {
+    #[default]
+    Stand,
+    User,
+    Point(Vec2),
+}
+
+impl TryFrom<toml::Value> for Goal {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match value.as_str() {
+            Some("user") => Ok(Self::User),
+            Some("stand") => Ok(Self::Stand),
+            _ => point(value).map(Self::Point).map_err(|_| "a goal is [x, z], \"user\" or \"stand\""),
+        }
+    }
+}
+
+/// Reads `[x, z]`, and refuses a third number rather than take a height for `z`.
+pub fn point<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec2, D::Error> {
+    match Vec::<f32>::deserialize(deserializer)?[..] {
+        [x, z] => Ok(Vec2::new(x, z)),
+        _ => Err(serde::de::Error::custom("a ground position is two numbers, [x, z]")),
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Obstacle {
+    pub polygon: Polygon,
+    #[serde(default = "wall_height")]
+    pub height_m: f32,
+}
+
+/// Obstacles block sight, so by default they are drawn above eye level.
+fn wall_height() -> f32 {
+    2.0
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Exhibit {
+    pub id: String,
+    #[serde(deserialize_with = "point")]
+    pub position: Vec2,
+    #[serde(default)]
+    pub heading_deg: f32,
+}
+
+impl Exhibit {
+    pub fn plinth(&self) -> Polygon {
+        let place = Placement { position: self.position, heading_rad: self.heading_deg.to_radians() };
+        Polygon::rectangle(&place, Vec2::splat(0.25))
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Guide {
+    #[serde(deserialize_with = "point")]
+    position: Vec2,
+    #[serde(default)]
+    heading_deg: f32,
+    character: Option<String>,
+}
+
+impl Scene {
+    pub fn open(reference: &Path) -> Result<Self> {
+        Self::from_document(&Document::parse(Source::open(Kind::Scene, reference, Path::new(""))?)?)
+    }
+
+    pub fn from_document(document: &Document) -> Result<Self> {
+        Self::changed(document, &[]).map_err(|problem| document.explain(problem))
+    }
+
+    /// The scene with a study's `set` tables laid over it, in turn.
+    pub fn changed(document: &Document, changes: &[&toml::Table]) -> Checked<Self> {
+        let mut table = document.table.clone();
+        for change in changes {
+            changes::apply(&mut table, change)?;
+        }
+        let mut scene: Self = decode(table)?;
+        scene.check()?;
+        scene.name = document.source.stem();
+        if let Some(Guide { position, heading_deg, character }) = scene.guide.take() {
+            let (id, goal, speed) = ("guide".into(), Goal::Stand, walking_speed());
+            scene.agents.push(Agent { id, position, heading_deg, goal, speed, character });
+        }
+        let named = scene.agents.iter_mut().filter_map(|agent| agent.character.as_mut());
+        for character in scene.cast.iter_mut().chain(named) {
+            resolve_character(character, document.source.folder());
+        }
+        Ok(scene)
+    }
+
+    /// An empty courtyard, for instructions and questions.
+    pub fn waiting_place() -> Self {
+        Self { place: Place::Courtyard, ..Self::default() }
+    }
+
+    pub fn start(&self) -> Placement {
+        Placement { position: self.user.position, heading_rad: self.user.heading_deg.to_radians() }
+    }
+
+    /// The index of the agent whom the user is to approach.
+    pub fn target(&self) -> Option<usize> {
+        self.agents.iter().position(|agent| Some(&agent.id) == self.user.target.as_ref())
+    }
+
+    /// All that cannot be walked through.
+    pub fn footprints(&self) -> Vec<Polygon> {
+        let obstacles = self.obstacles.iter().map(|obstacle| obstacle.polygon.clone());
+        obstacles.chain(self.exhibits.iter().map(Exhibit::plinth)).collect()
+    }
+
+    /// Opposite corners of the ground that the scene uses.
+    pub fn bounds(&self) -> (Vec2, Vec2) {
+        let footprints = self.footprints();
+        let corners = footprints.iter().flat_map(|polygon| polygon.corners().iter().copied());
+        let people = self.agents.iter().flat_map(|agent| match agent.goal {
+            Goal::Point(goal) => [agent.position, goal],
+            Goal::Stand | Goal::User => [agent.position; 2],
+        });
+        let start = (self.user.position, self.user.position);
+        corners.chain(people).fold(start, |(low, high), point| (low.min(point), high.max(point)))
+    }
+}

@@ -1,0 +1,249 @@
+//! Narang, Best and Manocha, *Inferring User Intent using Bayesian Theory of Mind in Shared
+//! Avatar-Agent Virtual Environments*. Eq. 4's products become sums in log-odds.
+
+use serde::Deserialize;
+
+use super::{Belief, IntentModel};
+use crate::sim::perception::Percept;
+use crate::source::{Checked, check_range};
+
+/// docs/models.md says which values are the paper's and which are ours.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Parameters {
+    /// β_m
+    pub motion_rationality: f32,
+    /// β_g
+    pub gaze_rationality: f32,
+    /// R_g
+    pub gaze_reward: f32,
+    /// s_max
+    pub max_speed_mps: f32,
+    /// θ_GI
+    pub gaze_half_angle_deg: f32,
+    /// θ_GR
+    pub response_half_angle_deg: f32,
+    /// α
+    pub threshold: f32,
+    pub public_distance_m: f32,
+    pub update_hz: f32,
+    pub prior: f32,
+    pub min_belief: f32,
+    pub max_belief: f32,
+    pub sight_range_m: f32,
+    pub sight_half_angle_deg: f32,
+    pub relax_s: f32,
+    pub standing_speed_mps: f32,
+}
+
+impl Default for Parameters {
+    fn default() -> Self {
+        Self {
+            motion_rationality: 0.1,
+            gaze_rationality: 0.05,
+            gaze_reward: 1.0,
+            max_speed_mps: 1.5,
+            gaze_half_angle_deg: 30.0,
+            response_half_angle_deg: 30.0,
+            threshold: 0.8,
+            public_distance_m: 3.7,
+            update_hz: 60.0,
+            prior: 0.5,
+            min_belief: 0.01,
+            max_belief: 0.99,
+            sight_range_m: 5.0,
+            sight_half_angle_deg: 60.0,
+            relax_s: 2.0,
+            standing_speed_mps: 0.15,
+        }
+    }
+}
+
+impl Parameters {
+    pub fn check(&self) -> Checked {
+        [
+            ("motion_rationality", self.motion_rationality, 0.0..=100.0),
+            ("gaze_rationality", self.gaze_rationality, 0.0..=100.0),
+            ("gaze_reward", self.gaze_reward, 0.0..=100.0),
+            ("max_speed_mps", self.max_speed_mps, 0.01..=100.0),
+            ("gaze_half_angle_deg", self.gaze_half_angle_deg, 0.0..=180.0),
+            ("response_half_angle_deg", self.response_half_angle_deg, 0.0..=180.0),
+            ("threshold", self.threshold, 0.0..=1.0),
+            ("public_distance_m", self.public_distance_m, 0.0..=f32::INFINITY),
+            ("update_hz", self.update_hz, 1.0..=1000.0),
+            ("min_belief", self.min_belief, 0.000001..=0.5),
+            ("max_belief", self.max_belief, 0.5..=0.999999),
+            ("prior", self.prior, self.min_belief..=self.max_belief),
+            ("sight_range_m", self.sight_range_m, 0.0..=f32::INFINITY),
+            ("sight_half_angle_deg", self.sight_half_angle_deg, 0.0..=180.0),
+            ("relax_s", self.relax_s, 0.001..=f32::INFINITY),
+            ("standing_speed_mps", self.standing_speed_mps, 0.0..=10.0),
+        ]
+        .into_iter()
+        .try_for_each(|(key, value, range)| check_range(key, value, range))
+    }
+
+    /// Evidence for interaction over avoidance from the user's walk (Eq. 5-7), in log-odds.
+    fn motion_evidence(&self, percept: &Percept) -> f32 {
+        let to_agent = percept.agent.position - percept.user.place.position;
+        let velocity = percept.user.velocity;
+        if to_agent.length() > self.public_distance_m || velocity.length() < self.standing_speed_mps {
+            return 0.0;
+        }
+        // Eq. 5, with the direction to the agent where the paper misprints the agent's velocity.
+        let approach = (velocity.dot(to_agent.normalize_or_zero()) / self.max_speed_mps).max(1e-6);
+        self.motion_rationality * (2.0 * approach - 1.0)
+    }
+
+    /// Evidence from the user's gaze (Eq. 8, 9), in log-odds.
+    fn gaze_evidence(&self, percept: &Percept) -> f32 {
+        let gazed_at = percept.user.place.faces(percept.agent.position, self.gaze_half_angle_deg);
+        self.gaze_rationality * self.gaze_reward * if gazed_at { 1.0 } else { -1.0 }
+    }
+}
+
+fn log_odds(probability: f32) -> f32 {
+    (probability / (1.0 - probability)).ln()
+}
+
+pub struct Atom {
+    parameters: Parameters,
+    log_odds: Vec<f32>,
+}
+
+impl Atom {
+    pub fn new(parameters: Parameters, agents: usize) -> Self {
+        Self { parameters, log_odds: vec![log_odds(parameters.prior); agents] }
+    }
+}
+
+impl IntentModel for Atom {
+    fn prior(&self) -> f32 {
+        self.parameters.prior
+    }
+
+    fn update(&mut self, percepts: &[Percept], dt_s: f32, beliefs: &mut [Belief]) {
+        let model = &self.parameters;
+        for ((percept, belief), odds) in percepts.iter().zip(beliefs).zip(&mut self.log_odds) {
+            let sees = percept.sees_user(model.sight_range_m, model.sight_half_angle_deg);
+            if sees {
+                let evidence = model.motion_evidence(percept) + model.gaze_evidence(percept); // Eq. 4
+                *odds += evidence * model.update_hz * dt_s;
+                *odds = odds.clamp(log_odds(model.min_belief), log_odds(model.max_belief));
+            } else {
+                *odds *= (-dt_s / model.relax_s).exp();
+            }
+            let p_interact = 1.0 / (1.0 + (-*odds).exp());
+            let engaged = p_interact >= model.threshold;
+            // Section 4.2
+            let ahead = percept.agent.faces(percept.user.place.position, model.response_half_angle_deg);
+            *belief = Belief { p_interact, engaged, looks_at_user: engaged && sees && ahead };
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::clock::TICK_S;
+    use crate::sim::perception::User;
+    use crate::space::Placement;
+
+    struct Meeting {
+        distance_m: f32,
+        user_heading_deg: f32,
+        user_speed_mps: f32,
+        agent_heading_deg: f32,
+    }
+
+    const FACE_TO_FACE: Meeting =
+        Meeting { distance_m: 3.0, user_heading_deg: 0.0, user_speed_mps: 0.0, agent_heading_deg: 180.0 };
+
+    fn step(atom: &mut Atom, meeting: &Meeting, dt_s: f32) -> Belief {
+        let place = Placement { position: Vec2::ZERO, heading_rad: meeting.user_heading_deg.to_radians() };
+        let user = User { place, velocity: Vec2::Y * meeting.user_speed_mps };
+        let agent = Placement {
+            position: Vec2::Y * meeting.distance_m,
+            heading_rad: meeting.agent_heading_deg.to_radians(),
+        };
+        let mut beliefs = [Belief::default()];
+        atom.update(&[Percept { user: &user, agent, obstacles: &[] }], dt_s, &mut beliefs);
+        beliefs[0]
+    }
+
+    fn believing(prior: f32) -> Atom {
+        Atom::new(Parameters { prior, ..Default::default() }, 1)
+    }
+
+    fn seconds_until(mut atom: Atom, meeting: &Meeting, engaged: bool) -> f32 {
+        (1..1000).find(|_| step(&mut atom, meeting, TICK_S).engaged == engaged).unwrap() as f32 * TICK_S
+    }
+
+    fn log_odds_a_second(meeting: &Meeting) -> f32 {
+        log_odds(step(&mut believing(0.5), meeting, TICK_S).p_interact) / TICK_S
+    }
+
+    #[test]
+    fn a_standing_gaze_is_read_in_0_462_s() {
+        assert!((seconds_until(believing(0.5), &FACE_TO_FACE, true) - 0.462).abs() <= TICK_S);
+    }
+
+    #[test]
+    fn looking_away_is_read_in_1_070_s() {
+        let away = Meeting { user_heading_deg: 90.0, ..FACE_TO_FACE };
+        assert!((seconds_until(believing(0.99), &away, false) - 1.070).abs() <= TICK_S);
+    }
+
+    #[test]
+    fn a_brisk_approach_adds_9_a_second_but_only_within_3_7_m() {
+        let brisk = Meeting { user_speed_mps: 1.5, ..FACE_TO_FACE };
+        assert!((log_odds_a_second(&brisk) - 9.0).abs() < 1e-3);
+        assert!((log_odds_a_second(&Meeting { distance_m: 3.8, ..brisk }) - 3.0).abs() < 1e-3);
+    }
+
+    #[test]
+    fn a_staring_approach_under_0_375_mps_reads_as_avoidance() {
+        let at = |user_speed_mps| log_odds_a_second(&Meeting { user_speed_mps, ..FACE_TO_FACE });
+        assert!(at(0.37) < 0.0 && at(0.38) > 0.0);
+        assert!((at(0.14) - 3.0).abs() < 1e-3, "sway is not a walk");
+    }
+
+    #[test]
+    fn out_of_sight_the_belief_relaxes_and_the_agent_does_not_look() {
+        for unseen in [Meeting { distance_m: 5.1, ..FACE_TO_FACE }, Meeting { agent_heading_deg: 119.0, ..FACE_TO_FACE }] {
+            let belief = step(&mut believing(0.99), &unseen, 2.0);
+            assert!((log_odds(belief.p_interact) - 99f32.ln() / 1f32.exp()).abs() < 1e-3);
+            assert!(belief.engaged && !belief.looks_at_user);
+        }
+    }
+
+    #[test]
+    fn an_engaged_agent_looks_only_within_30_degrees() {
+        let at = |agent_heading_deg| step(&mut believing(0.9), &Meeting { agent_heading_deg, ..FACE_TO_FACE }, TICK_S);
+        assert!(at(151.0).looks_at_user);
+        assert!(at(149.0).engaged && !at(149.0).looks_at_user);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::cases(100))]
+
+        /// The paper's own form: products of Boltzmann likelihoods, normalised at each 60 Hz step.
+        #[test]
+        fn log_odds_agree_with_bayes_rule(steps in prop::collection::vec((0.2f32..1.5, any::<bool>()), 1..200)) {
+            let (mut atom, mut p) = (believing(0.5), 0.5f64);
+            for (user_speed_mps, gazes) in steps {
+                let psi = f64::from(user_speed_mps) / 1.5;
+                let (reward, other) = if gazes { (1.0, 1e-6) } else { (1e-6, 1.0) };
+                let interact = p * (0.1 * psi).exp() * f64::exp(0.05 * reward);
+                let avoid = (1.0 - p) * (0.1 * (1.0 - psi)).exp() * f64::exp(0.05 * other);
+                p = (interact / (interact + avoid)).clamp(0.01, 0.99);
+                let user_heading_deg = if gazes { 29.0 } else { 31.0 };
+                let belief = step(&mut atom, &Meeting { user_speed_mps, user_heading_deg, ..FACE_TO_FACE }, 1.0 / 60.0);
+                prop_assert!((f64::from(belief.p_interact) - p).abs() < 1e-4);
+            }
+        }
+    }
+}

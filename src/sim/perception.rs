@@ -1,0 +1,47 @@
+//! What an agent can tell about the user.
+
+use glam::Vec2;
+
+use crate::clock::TICK_S;
+use crate::scene::Polygon;
+use crate::space::Placement;
+
+/// The user on the ground. Their heading stands in for their gaze, as in the ATOM paper.
+#[derive(Clone, Copy, Debug)]
+pub struct User {
+    pub place: Placement,
+    /// Smoothed, because a tracked head is never still.
+    pub velocity: Vec2,
+}
+
+impl User {
+    const SMOOTHING_S: f32 = 0.1;
+    /// A faster move is a jump in tracking or a recentring, not a walk.
+    const FASTEST_MPS: f32 = 10.0;
+
+    /// Takes the next tick's pose, and returns the distance walked.
+    pub fn follow(&mut self, place: Placement) -> f32 {
+        let step = place.position - std::mem::replace(&mut self.place, place).position;
+        if step.length() > Self::FASTEST_MPS * TICK_S {
+            return 0.0;
+        }
+        self.velocity = self.velocity.lerp(step / TICK_S, 1.0 - (-TICK_S / Self::SMOOTHING_S).exp());
+        step.length()
+    }
+}
+
+pub struct Percept<'a> {
+    pub user: &'a User,
+    pub agent: Placement,
+    pub obstacles: &'a [Polygon],
+}
+
+impl Percept<'_> {
+    /// Obstacles block sight; people do not.
+    pub fn sees_user(&self, range_m: f32, half_angle_deg: f32) -> bool {
+        let (from, to) = (self.agent.position, self.user.place.position);
+        from.distance(to) <= range_m
+            && self.agent.faces(to, half_angle_deg)
+            && !self.obstacles.iter().any(|obstacle| obstacle.blocks(from, to, 0.0))
+    }
+}

@@ -1,0 +1,226 @@
+//! One run of a scene: when it ends, what happened on each tick, and what it measured.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{AgentState, Simulation};
+use crate::clock::{self, TICK_HZ};
+use crate::input::UserInput;
+use crate::scene::{Polygon, Scene};
+use crate::source::{Checked, check_range};
+
+/// A trial ends on the first of these to happen.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Ending {
+    /// The target is this near.
+    pub within_m: Option<f32>,
+    pub after_s: Option<f64>,
+    /// The user is in this area.
+    pub area: Option<Polygon>,
+    /// The user holds a trigger for a second.
+    pub choice: bool,
+}
+
+impl Ending {
+    pub const TALKING_DISTANCE_M: f32 = 1.0;
+
+    pub fn check(&self) -> Checked {
+        self.within_m.map_or(Ok(()), |within_m| check_range("within_m", within_m, 0.1..=100.0))?;
+        self.after_s.map_or(Ok(()), |after_s| check_range("after_s", after_s, 0.1..=7200.0))?;
+        self.area.as_ref().map_or(Ok(()), |area| area.check("area"))
+    }
+
+    /// The user has to get somewhere.
+    pub fn needs_a_walk(&self) -> bool {
+        self.within_m.is_some() || self.area.is_some()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Proximity,
+    Time,
+    Area,
+    Choice,
+    Skipped,
+    Repeated,
+    Interrupted,
+}
+
+impl Outcome {
+    pub fn is_complete(self) -> bool {
+        matches!(self, Self::Proximity | Self::Time | Self::Area | Self::Choice)
+    }
+
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+/// Bystanders are all agents but the target. docs/data.md defines each measure.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default)]
+pub struct Measures {
+    pub duration_s: f64,
+    pub path_length_m: f64,
+    pub nearest_approach_m: Option<f64>,
+    pub nearest_bystander_m: Option<f64>,
+    pub looked_at_s: f64,
+    pub bystanders_looked: usize,
+    pub bystander_look_s: f64,
+    pub false_inferences: usize,
+    pub false_inference_s: f64,
+    pub target_detected_s: Option<f64>,
+    pub target_look_s: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub source: String,
+    pub kind: &'static str,
+    pub subject: String,
+}
+
+impl Event {
+    pub fn new(source: &str, kind: &'static str, subject: &str) -> Self {
+        Self { source: source.into(), kind, subject: subject.into() }
+    }
+}
+
+/// One tick, for the trial's files. Poses are in the scene's frame.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub time_s: f64,
+    pub input: UserInput,
+    /// On every third tick and on each with an event; else empty.
+    pub agents: Vec<AgentState>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Default)]
+struct Tally {
+    looking_ticks: u64,
+    engaged_ticks: u64,
+    first_engaged_tick: Option<u64>,
+    nearest_m: Option<f64>,
+}
+
+pub struct Trial {
+    pub simulation: Simulation,
+    pub outcome: Option<Outcome>,
+    ending: Ending,
+    target: Option<usize>,
+    /// The latest tick; none before the first.
+    tick: Option<u64>,
+    /// None until the pull that started the trial is over.
+    trigger_held_ticks: Option<u64>,
+    path_length_m: f64,
+    looked_at_ticks: u64,
+    tallies: Vec<Tally>,
+}
+
+impl Trial {
+    pub fn new(scene: Arc<Scene>, seed: u64, ending: Ending) -> Self {
+        Self {
+            outcome: None,
+            ending,
+            target: scene.target(),
+            tick: None,
+            trigger_held_ticks: None,
+            path_length_m: 0.0,
+            looked_at_ticks: 0,
+            tallies: vec![Tally::default(); scene.agents.len()],
+            simulation: Simulation::new(scene, seed),
+        }
+    }
+
+    pub fn time_s(&self) -> f64 {
+        clock::seconds(self.tick.unwrap_or(0))
+    }
+
+    /// The first call records the starting state, at time 0; each later one advances a tick.
+    pub fn tick(&mut self, input: &UserInput) -> Sample {
+        let tick = self.tick.map_or(0, |tick| tick + 1);
+        self.tick = Some(tick);
+        let mut events = Vec::new();
+        if tick == 0 {
+            self.simulation.hold(input.head.on_ground());
+            events.push(Event::new("trial", "start", &self.simulation.scene.name));
+        } else {
+            self.path_length_m += f64::from(self.simulation.tick(input.head.on_ground()));
+            self.report_changes(&mut events);
+        }
+        self.tally(tick);
+        self.trigger_held_ticks = if input.trigger() { self.trigger_held_ticks.map(|ticks| ticks + 1) } else { Some(0) };
+        self.outcome = self.reached_ending();
+        events.extend(self.outcome.map(|outcome| Event::new("trial", "end", &outcome.name())));
+        let with_agents = tick.is_multiple_of(3) || !events.is_empty();
+        let agents = if with_agents { self.simulation.agents().to_vec() } else { Vec::new() };
+        Sample { time_s: self.time_s(), input: *input, agents, events }
+    }
+
+    fn report_changes(&self, events: &mut Vec<Event>) {
+        let simulation = &self.simulation;
+        for ((agent, was), now) in simulation.scene.agents.iter().zip(&simulation.previous).zip(&simulation.latest) {
+            for (was, now, [on, off], subject) in [
+                (was.belief.engaged, now.belief.engaged, ["engage", "disengage"], "user"),
+                (was.belief.looks_at_user, now.belief.looks_at_user, ["look_start", "look_end"], "user"),
+                (was.arrived, now.arrived, ["arrive", "set_off"], ""),
+            ] {
+                if was != now {
+                    events.push(Event::new(&agent.id, if now { on } else { off }, subject));
+                }
+            }
+        }
+    }
+
+    fn distance_to(&self, agent: usize) -> f32 {
+        self.simulation.agents()[agent].place.position.distance(self.simulation.user.place.position)
+    }
+
+    fn tally(&mut self, tick: u64) {
+        for (index, agent) in self.simulation.agents().iter().enumerate() {
+            let distance_m = f64::from(self.distance_to(index));
+            let tally = &mut self.tallies[index];
+            tally.looking_ticks += u64::from(agent.belief.looks_at_user);
+            tally.engaged_ticks += u64::from(agent.belief.engaged);
+            tally.first_engaged_tick = tally.first_engaged_tick.or(agent.belief.engaged.then_some(tick));
+            tally.nearest_m = Some(tally.nearest_m.map_or(distance_m, |nearest_m| nearest_m.min(distance_m)));
+        }
+        self.looked_at_ticks += u64::from(self.simulation.agents().iter().any(|agent| agent.belief.looks_at_user));
+    }
+
+    fn reached_ending(&self) -> Option<Outcome> {
+        let Ending { within_m, after_s, area, choice } = &self.ending;
+        let user = self.simulation.user.place.position;
+        [
+            (within_m.zip(self.target).is_some_and(|(near_m, target)| self.distance_to(target) <= near_m), Outcome::Proximity),
+            (area.as_ref().is_some_and(|area| area.contains(user)), Outcome::Area),
+            (*choice && self.trigger_held_ticks >= Some(TICK_HZ), Outcome::Choice),
+            (after_s.is_some_and(|after_s| self.time_s() >= after_s - 1e-4), Outcome::Time),
+        ]
+        .into_iter()
+        .find_map(|(reached, outcome)| reached.then_some(outcome))
+    }
+
+    pub fn measures(&self) -> Measures {
+        let target = self.target.map(|index| &self.tallies[index]);
+        let bystanders = || (self.tallies.iter().enumerate()).filter(|(index, _)| Some(*index) != self.target).map(|(_, tally)| tally);
+        Measures {
+            duration_s: self.time_s(),
+            path_length_m: self.path_length_m,
+            nearest_approach_m: self.tallies.iter().filter_map(|tally| tally.nearest_m).reduce(f64::min),
+            nearest_bystander_m: bystanders().filter_map(|tally| tally.nearest_m).reduce(f64::min),
+            looked_at_s: clock::seconds(self.looked_at_ticks),
+            bystanders_looked: bystanders().filter(|tally| tally.looking_ticks > 0).count(),
+            bystander_look_s: clock::seconds(bystanders().map(|tally| tally.looking_ticks).sum()),
+            false_inferences: bystanders().filter(|tally| tally.engaged_ticks > 0).count(),
+            false_inference_s: clock::seconds(bystanders().map(|tally| tally.engaged_ticks).sum()),
+            target_detected_s: target.and_then(|tally| tally.first_engaged_tick).map(clock::seconds),
+            target_look_s: clock::seconds(target.map_or(0, |tally| tally.looking_ticks)),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! TOML files, with errors that point at the line.
+
+use std::fmt::Display;
+use std::ops::{Range, RangeInclusive};
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use anyhow::{Result, anyhow};
+use serde::de::DeserializeOwned;
+use serde_path_to_error::Segment;
+use toml::de::{DeTable, DeValue};
+
+use super::Source;
+
+/// Something wrong at a key, such as `agent.2.speed`.
+#[derive(Debug)]
+pub struct Problem {
+    pub key: String,
+    pub message: String,
+    pub help: String,
+}
+
+pub type Checked<T = ()> = Result<T, Problem>;
+
+impl Problem {
+    pub fn new(key: impl Display, message: impl Display, help: impl Display) -> Self {
+        Self { key: key.to_string(), message: message.to_string(), help: help.to_string() }
+    }
+
+    pub fn unknown(key: impl Display, noun: &str, given: &str, known: &[impl AsRef<str>]) -> Self {
+        Self::new(key, format!("unknown {noun} `{given}`"), suggestion(given, known))
+    }
+
+    /// The same problem, seen from the table that holds `parent`.
+    pub fn under(self, parent: impl Display) -> Self {
+        Self { key: format!("{parent}.{}", self.key), ..self }
+    }
+}
+
+pub fn require(holds: bool, key: impl Display, message: impl Display, help: impl Display) -> Checked {
+    if holds { Ok(()) } else { Err(Problem::new(key, message, help)) }
+}
+
+pub fn check_range<T: PartialOrd + Display>(key: impl Display, value: T, range: RangeInclusive<T>) -> Checked {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let help = format!("give a number from {} to {}", range.start(), range.end());
+    Err(Problem::new(key, format!("{value} is out of range"), help))
+}
+
+/// Names go into CSV cells and are joined into conditions, so they are kept plain.
+pub fn check_name(key: impl Display, name: &str) -> Checked {
+    let plain = name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
+        && name.chars().count() <= 64;
+    require(
+        plain,
+        key,
+        format!("`{name}` cannot be used as a name"),
+        "use up to 64 letters, digits, `-`, `_` and `.`, starting with a letter or digit",
+    )
+}
+
+/// The nearest of `known`, if any is near, and the list to choose from.
+pub fn suggestion(given: &str, known: &[impl AsRef<str>]) -> String {
+    let known: Vec<_> = known.iter().map(AsRef::as_ref).collect();
+    if known.is_empty() {
+        return "there are none to choose from here".into();
+    }
+    let list = known[..known.len().min(24)].join(", ");
+    let likeness = |name: &str| strsim::jaro_winkler(&given.to_lowercase(), &name.to_lowercase());
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(best) if likeness(best) > 0.75 => format!("did you mean `{best}`? The choices are {list}"),
+        _ => format!("the choices are {list}"),
+    }
+}
+
+pub fn decode<T: DeserializeOwned>(table: toml::Table) -> Checked<T> {
+    serde_path_to_error::deserialize(toml::Value::Table(table)).map_err(|error| {
+        let steps = error.path().iter().filter_map(|segment| match segment {
+            Segment::Seq { index } => Some(index.to_string()),
+            Segment::Map { key } => Some(key.clone()),
+            Segment::Enum { .. } | Segment::Unknown => None,
+        });
+        let key = steps.collect::<Vec<_>>().join(".");
+        let message = error.inner().message();
+        let quoted: Vec<_> = message.split('`').skip(1).step_by(2).collect();
+        match quoted.split_first() {
+            Some((given, known)) if message.starts_with("unknown field") => Problem::unknown(key, "key", given, known),
+            Some((given, known)) if message.starts_with("unknown variant") => {
+                Problem::unknown(key, "value", given, known)
+            }
+            Some((name, _)) if message.starts_with("missing field") => {
+                Problem::new(key, format!("the key `{name}` is missing"), format!("add a line `{name} = ...`"))
+            }
+            _ => {
+                let plain = [("f32", "a number"), ("f64", "a number"), ("u32", "a whole number from 0"), ("i32", "a whole number"), ("a sequence", "a list in [ ]")]
+                    .iter()
+                    .fold(message.to_owned(), |text, (term, words)| {
+                        text.replace(&format!("expected {term}"), &format!("expected {words}"))
+                    });
+                Problem::new(key, plain, "text goes in quotes; numbers, true and false go without")
+            }
+        }
+    })
+}
+
+pub struct Document {
+    pub source: Source,
+    pub table: toml::Table,
+    text: String,
+}
+
+impl Document {
+    pub fn parse(source: Source) -> Result<Self> {
+        let text = source.text()?.into_owned();
+        let parsed = text.parse::<toml::Table>();
+        let mut document = Self { source, table: toml::Table::new(), text };
+        document.table = parsed.map_err(|error| {
+            let help = "this is not valid TOML: look for a missing quote, comma or bracket, a decimal comma, or a key given twice";
+            document.report(error.span(), error.message(), help)
+        })?;
+        Ok(document)
+    }
+
+    pub fn explain(&self, problem: Problem) -> anyhow::Error {
+        self.report(self.span(&problem.key), &problem.message, &problem.help)
+    }
+
+    /// The place of `key`, or of as much of it as the file spells out.
+    fn span(&self, key: &str) -> Option<Range<usize>> {
+        let root = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
+        let (mut value, mut span) = (&root, None);
+        for step in key.split('.') {
+            let found = match value {
+                DeValue::Table(table) => table
+                    .iter()
+                    .find(|(name, _)| name.get_ref() == step)
+                    .map(|(name, value)| (name.span(), value)),
+                DeValue::Array(items) => {
+                    step.parse().ok().and_then(|index: usize| items.iter().nth(index)).map(|item| (item.span(), item))
+                }
+                _ => None,
+            };
+            let Some((place, inner)) = found else { break };
+            (value, span) = (inner.get_ref(), Some(place));
+        }
+        span
+    }
+
+    fn report(&self, span: Option<Range<usize>>, message: &str, help: &str) -> anyhow::Error {
+        let snippet = Snippet::source(&self.text)
+            .path(self.source.path.to_string_lossy())
+            .annotation(AnnotationKind::Primary.span(span.unwrap_or(0..0)));
+        let report = Level::ERROR.primary_title(message).element(snippet).element(Level::HELP.message(help));
+        let text = Renderer::plain().render(&[report]).to_string();
+        anyhow!("{}", text.trim_start_matches("error: "))
+    }
+}

@@ -1,0 +1,136 @@
+//! The files that users write: finding them, and explaining what is wrong with them.
+
+mod document;
+mod table;
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use rust_embed::RustEmbed;
+
+pub use document::{Checked, Document, Problem, check_name, check_range, decode, require, suggestion};
+pub use table::Table;
+
+#[derive(RustEmbed)]
+#[folder = "scenes"]
+struct Scenes;
+
+#[derive(RustEmbed)]
+#[folder = "study"]
+struct Studies;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Scene,
+    Study,
+    Table,
+    Font,
+}
+
+impl Kind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Scene => "scene",
+            Self::Study => "study",
+            Self::Table => "table",
+            Self::Font => "font",
+        }
+    }
+
+    fn limit_mb(self) -> u64 {
+        match self {
+            Self::Scene | Self::Study => 2,
+            Self::Table => 256,
+            Self::Font => 64,
+        }
+    }
+
+    pub fn built_in(self) -> Vec<String> {
+        let files: Vec<_> = match self {
+            Self::Scene => Scenes::iter().collect(),
+            Self::Study => Studies::iter().collect(),
+            Self::Table | Self::Font => Vec::new(),
+        };
+        let stems = files.iter().filter_map(|file| file.strip_suffix(".toml"));
+        let mut names: Vec<_> = stems.filter(|stem| !stem.contains('/')).map(String::from).collect();
+        names.sort();
+        names
+    }
+
+    fn embedded(self, name: &str) -> Option<Cow<'static, [u8]>> {
+        let file = format!("{}.toml", name.to_lowercase());
+        match self {
+            Self::Scene => Scenes::get(&file),
+            Self::Study => Studies::get(&file),
+            Self::Table | Self::Font => None,
+        }
+        .map(|file| file.data)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub kind: Kind,
+    /// As shown in messages. A built-in file has a bare name.
+    pub path: PathBuf,
+    pub bytes: Cow<'static, [u8]>,
+}
+
+impl Source {
+    /// `reference` is a built-in's name, or else a path from `folder` with or without `.toml`.
+    pub fn open(kind: Kind, reference: &Path, folder: &Path) -> Result<Self> {
+        let name = reference.to_string_lossy();
+        if let Some(bytes) = kind.embedded(&name) {
+            return Ok(Self { kind, path: format!("{}.toml", name.to_lowercase()).into(), bytes });
+        }
+        let (noun, built_in) = (kind.noun(), kind.built_in());
+        let given = folder.join(reference);
+        let candidates = [given.clone(), given.with_added_extension("toml")];
+        let Some(path) = candidates.into_iter().find(|path| path.is_file()) else {
+            let help = if built_in.is_empty() {
+                "Check the file's name and folder".into()
+            } else {
+                format!("Give a file's path or a built-in {noun}: {}", suggestion(&name, &built_in))
+            };
+            bail!("there is no {noun} file `{}`. {help}", given.display());
+        };
+        let limit = kind.limit_mb() << 20;
+        let mut bytes = Vec::new();
+        std::fs::File::open(&path)
+            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+            .with_context(|| format!("cannot read the {noun} `{}`", path.display()))?;
+        ensure!(
+            bytes.len() as u64 <= limit,
+            "`{}` is over the limit of {} MB for a {noun}. Check that it is the right file",
+            path.display(),
+            kind.limit_mb()
+        );
+        Ok(Self { kind, path, bytes: bytes.into() })
+    }
+
+    /// The name that the data uses for this file.
+    pub fn stem(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// Where the paths inside this file start from.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn text(&self) -> Result<Cow<'_, str>> {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&self.bytes);
+        if malformed {
+            let line = text.lines().position(|line| line.contains('\u{fffd}')).unwrap_or(0) + 1;
+            bail!("{}:{line}: this is not UTF-8 text. Save the file again as UTF-8", self.path.display());
+        }
+        Ok(text)
+    }
+
+    #[cfg(test)]
+    pub fn inline(kind: Kind, path: &str, text: &str) -> Self {
+        Self { kind, path: path.into(), bytes: text.as_bytes().to_vec().into() }
+    }
+}

@@ -1,0 +1,127 @@
+//! CSV files as people and spreadsheets save them.
+
+use std::fmt::Display;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::Source;
+
+/// The wanted columns of a CSV file, found by name.
+pub struct Table<const N: usize> {
+    file: String,
+    columns: [&'static str; N],
+    pub rows: Vec<Row<N>>,
+}
+
+pub struct Row<const N: usize> {
+    line: usize,
+    pub cells: [String; N],
+}
+
+fn records(text: &str, delimiter: u8) -> csv::StringRecordsIntoIter<&[u8]> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(delimiter).trim(csv::Trim::All);
+    builder.from_reader(text.as_bytes()).into_records()
+}
+
+fn is_named(cell: &str, column: &str) -> bool {
+    cell.replace([' ', '-'], "_").eq_ignore_ascii_case(column)
+}
+
+impl<const N: usize> Table<N> {
+    /// Titles and notes may stand in this many rows above the header.
+    const HEADER_WITHIN_ROWS: usize = 30;
+
+    pub fn read(source: &Source, columns: [&'static str; N]) -> Result<Self> {
+        let text = source.text()?.replace("\r\n", "\n").replace('\r', "\n");
+        let mut table = Self { file: source.path.display().to_string(), columns, rows: Vec::new() };
+        let found = |row: &csv::StringRecord, column: &str| row.iter().filter(|cell| is_named(cell, column)).count();
+        let headers = b",;\t|".iter().rev().flat_map(|&delimiter| {
+            let rows = records(&text, delimiter).take(Self::HEADER_WITHIN_ROWS).flatten().enumerate();
+            rows.map(move |(index, row)| (delimiter, index, row))
+        });
+        let best = headers.max_by_key(|(_, index, row)| {
+            (columns.iter().filter(|column| found(row, column) > 0).count(), std::cmp::Reverse(*index))
+        });
+        let (delimiter, header_index, header) = best.unwrap_or_default();
+        for column in columns {
+            match found(&header, column) {
+                0 => bail!("{}: there is no column `{column}`. The header needs {}", table.file, columns.join(",")),
+                1 => {}
+                _ => bail!("{}: there are two columns `{column}`. Remove or rename one", table.file),
+            }
+        }
+        let places = columns.map(|column| header.iter().position(|cell| is_named(cell, column)).unwrap_or(0));
+        for record in records(&text, delimiter).skip(header_index + 1) {
+            let record = record?;
+            let position = record.position().cloned().unwrap_or_else(csv::Position::new);
+            // A record's position is that of the empty lines before it.
+            let blank = text[position.byte() as usize..].bytes().take_while(|&byte| byte == b'\n').count();
+            let cells = places.map(|place| record.get(place).unwrap_or("").to_owned());
+            let row = Row { line: position.line() as usize + blank, cells };
+            if record.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
+                let help = "this row has more cells than the header. With decimal commas, separate the cells by semicolons";
+                return Err(table.error(&row, help));
+            }
+            if row.cells.iter().any(|cell| !cell.is_empty()) && record != header {
+                table.rows.push(row);
+            }
+        }
+        if table.rows.is_empty() {
+            bail!("{}: there are no rows under the header. Add at least one", table.file);
+        }
+        Ok(table)
+    }
+
+    pub fn error(&self, row: &Row<N>, message: impl Display) -> anyhow::Error {
+        anyhow!("{}:{}: {message}", self.file, row.line)
+    }
+
+    /// No column here reaches thousands, so a comma can only be a decimal one.
+    pub fn number(&self, row: &Row<N>, column: usize) -> Result<f64> {
+        let cell = &row.cells[column];
+        let number = cell.replace(',', ".").replace('\u{2212}', "-").parse::<f64>();
+        number.ok().filter(|number| number.is_finite()).ok_or_else(|| {
+            self.error(row, format!("`{}` is `{cell}`. Write a plain number, such as 1.5", self.columns[column]))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Kind;
+
+    fn read(text: &str) -> Result<Vec<[f64; 2]>> {
+        let table = Table::read(&Source::inline(Kind::Table, "t.csv", text), ["time_s", "x"])?;
+        table.rows.iter().map(|row| Ok([table.number(row, 0)?, table.number(row, 1)?])).collect()
+    }
+
+    #[test]
+    fn a_saved_table_reads_like_a_clean_one() {
+        for text in [
+            "time_s,x\n0,1.5\n2,-3\n",
+            "\u{feff}time_s,x\r\n0,1.5\r\n2,-3",
+            "sep=;\nMy walk;\n\nTime_S; X ;note\n0;1,5;a\n;;\n2;-3;\n",
+            "x\ttime_s\r1.5\t0\r-3\t2\r",
+            "time_s,x,\n0,\"1,5\",\n\n2,-3,\n",
+        ] {
+            assert_eq!(read(text).unwrap(), [[0.0, 1.5], [2.0, -3.0]], "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_bad_table_is_explained_with_its_line() {
+        for (text, expected) in [
+            ("time_s,y\n0,1", "t.csv: there is no column `x`"),
+            ("time_s,x,X\n0,1,2", "two columns `x`"),
+            ("time_s,x\n0,1\n\n\n1,nan", "t.csv:5: `x` is `nan`"),
+            ("time_s,x\n0,1,5", "t.csv:2: this row has more cells"),
+            ("time_s,x\n", "no rows"),
+            ("", "no column `time_s`"),
+        ] {
+            let message = read(text).unwrap_err().to_string();
+            assert!(message.contains(expected), "{message}");
+        }
+    }
+}
