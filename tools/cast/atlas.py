@@ -1,0 +1,155 @@
+"""Lays meshes out in a texture and paints it texel by texel, as a function of place on the surface."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import xatlas
+from numpy.typing import ArrayLike
+from PIL import Image, ImageDraw, ImageFont
+from scipy import ndimage
+
+from .arrays import Array, Scalars, length, mix, srgb_bytes, unit
+from .mesh import Mesh, merge
+
+BLEED_TEXELS = 2
+
+
+@dataclass
+class Canvas:
+    """The texels of one piece, as flat arrays. A painter reads where they are and sets how they look."""
+
+    position: Array
+    normal: Array
+    base: Array
+    uv: Array
+    """The mesh's own UVs, from before the layout."""
+    colour: Array = field(init=False)
+    height: Array = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.colour = np.ones_like(self.position)
+        self.height = np.zeros(len(self.position), np.float32)
+
+    def tint(self, factor: ArrayLike, amount: Scalars = 1.0) -> None:
+        self.colour *= mix(np.ones(3), factor, np.clip(amount, 0, 1))
+
+    def brighten(self, change: Array) -> None:
+        self.colour *= np.maximum(1 + change, 0.1)[:, None]
+
+    def cover(self, paint: ArrayLike, amount: Scalars = 1.0) -> None:
+        self.colour[:] = mix(self.colour, paint, np.clip(amount, 0, 1))
+
+
+Painter = Callable[[Canvas], None]
+
+
+@dataclass
+class Piece:
+    mesh: Mesh
+    painter: Painter
+    detail: float = 1.0
+    """Texel density, relative to the other pieces."""
+    casts_shadow: bool = True
+
+
+@dataclass
+class Textures:
+    colour: Image.Image
+    normal: Image.Image | None = None
+
+
+def plain(paint: Array) -> Painter:
+    return lambda canvas: canvas.cover(paint)
+
+
+def lettering(text: str, x: Array, y: Array, height: float) -> Array:
+    """Coverage of bold text centred on the origin, in capitals of about the given height."""
+    image = Image.new("L", (512, 96))
+    ImageDraw.Draw(image).text((256, 48), text, 255, ImageFont.load_default(64), "mm", stroke_width=2)
+    pixels_per_metre = 48 / height
+    at = [48 - y * pixels_per_metre, 256 + x * pixels_per_metre]
+    return ndimage.map_coordinates(ndimage.gaussian_filter(np.asarray(image) / 255, 1.2), at, order=1)
+
+
+def unwrap(pieces: Sequence[Piece], size: int) -> Array:
+    """(face, corner, 2) UVs for the pieces' faces in order."""
+    atlas = xatlas.Atlas()
+    for piece in pieces:
+        # In millimetres, because xatlas leaves out triangles of a very small area.
+        scaled = piece.mesh.position * piece.detail * 1000
+        atlas.add_mesh(scaled.astype(np.float32), piece.mesh.faces.astype(np.uint32))
+    charts = xatlas.ChartOptions()
+    charts.max_cost = 8.0
+    charts.normal_seam_weight = 0.0
+    packing = xatlas.PackOptions()
+    packing.resolution = size
+    packing.padding = 2
+    atlas.generate(charts, packing)
+    return np.vstack([uv[faces] for _, faces, uv in (atlas[i] for i in range(len(pieces)))]).astype(float)
+
+
+def _rasterise(corners: Array, size: int) -> tuple[Array, Array]:
+    """For each texel, the nearest face and the distance to it."""
+    image = Image.new("I", (size, size), -1)
+    draw = ImageDraw.Draw(image)
+    areas = abs(np.linalg.det(corners[:, 1:] - corners[:, :1]))
+    # Large faces go last, so that a sliver's ill-conditioned coordinates win no contested texel.
+    for face in np.argsort(areas, kind="stable").tolist():
+        if areas[face] > 1e-3:
+            draw.polygon(corners[face].ravel().tolist(), face)
+    faces = np.asarray(image)
+    distance, nearest = ndimage.distance_transform_edt(faces < 0, return_indices=True)
+    return faces[tuple(nearest)], distance
+
+
+def _fill_gaps(values: Array, covered: Array) -> Array:
+    """Spread the covered texels' values over the image, so that mipmaps stay clean."""
+    distance, nearest = ndimage.distance_transform_edt(~covered, return_indices=True)
+    image = values[(np.cumsum(covered) - 1).reshape(covered.shape)[tuple(nearest)]]
+    # Streaks far from any chart would only cost bytes.
+    image[distance > 3] = ndimage.uniform_filter(image, 15, axes=(0, 1))[distance > 3]
+    return image
+
+
+def paint(pieces: Sequence[Piece], layout: Array, size: int) -> Textures:
+    """Run every piece's painter over its texels under the given (face, corner, 2) UVs."""
+    mesh = merge([piece.mesh for piece in pieces])
+    corners = layout * size
+    face_image, distance = _rasterise(corners, size)
+    covered = distance <= BLEED_TEXELS
+    face = face_image[covered]
+    to_barycentric = np.linalg.pinv(corners[:, 1:] - corners[:, :1])
+    offset = np.argwhere(covered)[:, ::-1] + 0.5 - corners[face, 0]
+    along_edges = np.einsum("ni,nij->nj", offset, to_barycentric[face]).clip(-2, 3)
+    barycentric = np.column_stack([1 - along_edges.sum(1), along_edges]).astype(np.float32)
+
+    attributes = [mesh.position[mesh.faces], mesh.normal[mesh.faces], mesh.base[mesh.faces], mesh.uv]
+    owner = np.repeat(np.arange(len(pieces)), [len(piece.mesh.faces) for piece in pieces])[face]
+    result = np.zeros((len(face), 4), np.float32)
+    for index, piece in enumerate(pieces):
+        own = owner == index
+        position, normal, base, uv = (
+            np.einsum("nc,nci->ni", barycentric[own], values.astype(np.float32)[face[own]])
+            for values in attributes
+        )
+        canvas = Canvas(position, unit(normal), base, uv)
+        piece.painter(canvas)
+        result[own] = np.column_stack([canvas.colour, canvas.height])
+
+    image = _fill_gaps(result, covered)
+    texel_size = length(to_barycentric @ (attributes[0][:, 1:] - attributes[0][:, :1]))
+    down, right = np.gradient(image[..., 3])
+    slope = np.dstack([-right, down]) / np.maximum(texel_size[face_image], 1e-4)
+    slope[distance >= BLEED_TEXELS] = 0
+    normals = unit(np.dstack([slope.clip(-1.2, 1.2), np.ones((size, size))]))
+    return Textures(
+        Image.fromarray(srgb_bytes(image[..., :3])),
+        Image.fromarray(np.round(normals * 127.5 + 127.5).astype(np.uint8)),
+    )
+
+
+def bake(pieces: Sequence[Piece], size: int, layout: Array | None = None) -> tuple[Mesh, Textures]:
+    """Join pieces into one mesh with one set of textures."""
+    layout = unwrap(pieces, size) if layout is None else layout
+    return replace(merge([piece.mesh for piece in pieces]), uv=layout), paint(pieces, layout, size)
