@@ -1,0 +1,104 @@
+//! Procedural animation of people: standing, stepping, walking and looking, for any humanoid rig.
+//!
+//! [`Body::advance`] moves a little state on in time (`travel`, `gait`, `gaze`), and
+//! [`Body::write_skinning`] turns that state into bones (`pose`, `limbs`) with no memory of its own.
+//! Rotations are relative to the bind pose in model space, so a file's joint axes never matter.
+//!
+//! Signs follow the axes: a positive yaw turns left, a positive pitch tips the front down, and a
+//! positive roll raises the left side.
+
+mod blink;
+mod bone;
+mod curve;
+mod foot;
+mod gait;
+mod gaze;
+mod hand;
+mod limbs;
+mod manner;
+mod plan;
+mod pose;
+mod rig;
+mod skeleton;
+mod steps;
+mod travel;
+
+use glam::{Mat4, Vec2, Vec3};
+
+#[cfg(test)]
+pub use bone::{Bone, Side};
+pub use rig::Rig;
+pub use skeleton::{Joint, Skeleton};
+
+use gait::Gait;
+use gaze::Gaze;
+use manner::Manner;
+use pose::Pose;
+use travel::Travel;
+
+/// A little over a 90 Hz frame, so that a headset's frame is not split in two by jitter.
+const MAX_SUBSTEP_S: f32 = 0.0125;
+const MAX_FRAME_S: f32 = 0.5;
+
+/// Where the simulation has put a person, and what they look at.
+#[derive(Clone, Copy, Debug)]
+pub struct Motion {
+    pub position: Vec2,
+    pub heading_rad: f32,
+    pub velocity: Vec2,
+    /// A point in the world, or `None` to look ahead.
+    pub look_at: Option<Vec3>,
+}
+
+/// One person's animation state.
+pub struct Body {
+    manner: Manner,
+    travel: Travel,
+    gait: Gait,
+    gaze: Gaze,
+}
+
+impl Body {
+    /// A person standing where `motion` says, with habits drawn from `seed`.
+    pub fn new(rig: &Rig, motion: &Motion, seed: u64) -> Body {
+        let manner = Manner::new(seed);
+        let travel = Travel::new(motion);
+        let gait = Gait::new(rig, &manner, &travel, seed);
+        let gaze = Gaze::new(rig, &travel, motion.look_at, seed);
+        Body { manner, travel, gait, gaze }
+    }
+
+    /// Follows `motion` for `dt_s` seconds. A person who was moved further than anyone could walk
+    /// is stood at the new place.
+    pub fn advance(&mut self, rig: &Rig, motion: &Motion, dt_s: f32) {
+        // One NaN would stay in the springs for good.
+        let finite = motion.position.is_finite()
+            && motion.velocity.is_finite()
+            && motion.heading_rad.is_finite()
+            && dt_s.is_finite();
+        if !finite {
+            return;
+        }
+        let dt_s = dt_s.clamp(0.0, MAX_FRAME_S);
+        if self.travel.is_jump(motion, dt_s) {
+            self.travel = Travel::new(motion);
+            self.gait.stand(rig, &self.manner, &self.travel);
+            self.gaze.settle(rig, &self.travel, motion.look_at);
+        }
+        if dt_s < 1e-6 {
+            return;
+        }
+        let substeps = (dt_s / MAX_SUBSTEP_S).ceil();
+        let substep_s = dt_s / substeps;
+        for left in (1..=substeps as u32).rev() {
+            self.travel.approach(motion, 1.0 / left as f32, substep_s);
+            self.gait.advance(rig, &self.manner, &self.travel, substep_s);
+            self.gaze.advance(rig, &self.travel, motion.look_at, substep_s);
+        }
+    }
+
+    /// Appends `rig.joint_count()` matrices, each from bind space to the world.
+    pub fn write_skinning(&self, rig: &Rig, out: &mut Vec<Mat4>) {
+        out.extend(Pose::solve(rig, self).skinning());
+    }
+}

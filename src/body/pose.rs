@@ -1,0 +1,110 @@
+//! Turns a body's state into bones in the world: here the trunk, the head and the eyes.
+
+use glam::{Mat4, Quat, Vec3, Vec3Swizzles};
+
+use super::bone::{Bone, Side};
+use super::curve::{DEG, ease, lerp, soft_clamp, turn};
+use super::gaze::Gaze;
+use super::rig::Rig;
+use super::{Body, limbs};
+
+/// How far the chest turns from the hips, and the head from the chest.
+const WAIST_TWIST_RAD: f32 = 35.0 * DEG;
+const NECK_TWIST_RAD: f32 = 78.0 * DEG;
+/// The chest joins in a wide look only, and little: which way it faces is a study's variable.
+const CHEST_LOOK_RAD: f32 = 7.0 * DEG;
+/// Saccades stop near 45 degrees (Guitton and Volle 1987).
+const EYE_YAW_RAD: f32 = 45.0 * DEG;
+const EYE_UP_RAD: f32 = 28.0 * DEG;
+const EYE_DOWN_RAD: f32 = 40.0 * DEG;
+
+pub struct Pose<'a> {
+    pub rig: &'a Rig,
+    /// By [`Bone::index`], in the world; a rotation is from the bind pose.
+    rotations: [Quat; Bone::COUNT],
+    positions: [Vec3; Bone::COUNT],
+}
+
+impl<'a> Pose<'a> {
+    pub fn solve(rig: &'a Rig, body: &Body) -> Pose<'a> {
+        let mut pose = Pose { rig, rotations: [Quat::IDENTITY; Bone::COUNT], positions: [Vec3::ZERO; Bone::COUNT] };
+        let chest_yaw_rad = pose.trunk(body);
+        pose.head(body, chest_yaw_rad);
+        for side in Side::BOTH {
+            pose.eye(&body.gaze, side);
+            limbs::leg(&mut pose, &body.gait, side);
+            limbs::arm(&mut pose, body, side, chest_yaw_rad);
+        }
+        pose
+    }
+
+    pub fn skinning(&self) -> impl Iterator<Item = Mat4> {
+        (0..Bone::COUNT).map(|index| {
+            let rotation = self.rotations[index];
+            Mat4::from_rotation_translation(rotation, self.positions[index] - rotation * self.rig.skeleton.bind[index])
+        })
+    }
+
+    pub fn rotation(&self, bone: Bone) -> Quat {
+        self.rotations[bone.index()]
+    }
+
+    /// Where a bone's parent carries its joint.
+    pub fn joint(&self, bone: Bone) -> Vec3 {
+        let (bind, parent) = (&self.rig.skeleton.bind, bone.parent().index());
+        self.positions[parent] + self.rotations[parent] * (bind[bone.index()] - bind[parent])
+    }
+
+    /// Hangs a bone from its parent, which must be set already.
+    pub fn set(&mut self, bone: Bone, rotation: Quat) {
+        self.positions[bone.index()] = self.joint(bone);
+        self.rotations[bone.index()] = rotation;
+    }
+
+    /// Returns the chest's yaw.
+    fn trunk(&mut self, body: &Body) -> f32 {
+        let (gait, rhythm) = (&body.gait, &body.gait.rhythm);
+        let hips = gait.pelvis_rotation;
+        self.rotations[Bone::Hips.index()] = hips;
+        self.positions[Bone::Hips.index()] = gait.pelvis + hips * (self.rig.skeleton.at(Bone::Hips) - self.rig.pelvis);
+
+        let look_rad = body.gaze.head_yaw_rad.value;
+        let look_rad = (CHEST_LOOK_RAD * ease(15.0 * DEG, 65.0 * DEG, look_rad.abs())).copysign(look_rad);
+        let twist_rad = soft_clamp(body.travel.heading_rad + look_rad - gait.facing_rad, WAIST_TWIST_RAD);
+        let yaw_rad = gait.facing_rad + twist_rad + 5.0 * DEG * rhythm.scissor.value;
+        let pitch_rad = body.manner.stoop_rad + rhythm.lean_rad.value;
+        // The shoulders tip against the hips, which keeps the head over the feet.
+        let roll_rad = -0.45 * rhythm.roll_rad.value - rhythm.bank_rad.value;
+        let chest = turn(yaw_rad, pitch_rad, roll_rad);
+        let breath = |amount_deg: f32| Quat::from_rotation_x(amount_deg * DEG * gait.breath_rad.sin());
+        self.set(Bone::Spine, hips.lerp(chest, 0.45) * breath(0.3));
+        self.set(Bone::Spine1, hips.lerp(chest, 0.8) * breath(-0.2));
+        self.set(Bone::Spine2, chest * breath(-0.8));
+        yaw_rad
+    }
+
+    /// The head is turned in the world, not from the chest, so the walk does not shake it.
+    fn head(&mut self, body: &Body, chest_yaw_rad: f32) {
+        let gaze = &body.gaze;
+        let twist_rad = soft_clamp(body.travel.heading_rad + gaze.head_yaw_rad.value - chest_yaw_rad, NECK_TWIST_RAD);
+        let nod_rad = gaze.head_pitch_rad.value - 0.25 * DEG * body.gait.breath_rad.sin();
+        let tilt_rad = body.manner.head_tilt_rad - 0.15 * body.gait.rhythm.roll_rad.value;
+        let head = turn(chest_yaw_rad + twist_rad, nod_rad, tilt_rad);
+        self.set(Bone::Neck, self.rotation(Bone::Spine2).lerp(head, 0.42));
+        self.set(Bone::Head, head);
+    }
+
+    fn eye(&mut self, gaze: &Gaze, side: Side) {
+        let head = self.rotation(Bone::Head);
+        let sight = head.conjugate() * (gaze.point - self.joint(Bone::Eye(side)));
+        let yaw_rad = sight.x.atan2(sight.z).clamp(-EYE_YAW_RAD, EYE_YAW_RAD);
+        let pitch_rad = (-sight.y).atan2(sight.xz().length()).clamp(-EYE_UP_RAD, EYE_DOWN_RAD);
+        self.set(Bone::Eye(side), head * Quat::from_rotation_y(yaw_rad) * Quat::from_rotation_x(pitch_rad));
+
+        let closure = gaze.blink.closure();
+        let closed_rad = self.rig.skeleton.lid_closed_rad[side as usize];
+        let following_rad = (0.8 * pitch_rad).clamp(-12.0 * DEG, 0.7 * closed_rad.abs());
+        self.set(Bone::UpperLid(side), head * Quat::from_rotation_x(lerp(following_rad, closed_rad, closure)));
+        self.set(Bone::LowerLid(side), head * Quat::from_rotation_x(lerp(0.3 * pitch_rad, -6.0 * DEG, closure)));
+    }
+}

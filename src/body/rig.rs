@@ -1,0 +1,135 @@
+//! A skeleton with the measurements that animation needs, taken once from its bones and its mesh.
+
+use glam::{Quat, Vec3};
+
+use super::bone::{Bone, Side};
+use super::curve::{DEG, frame};
+use super::foot::Sole;
+use super::hand::Hand;
+use super::skeleton::Skeleton;
+
+/// Hip to ankle in the adults that the gait's constants describe.
+const ADULT_LEG_M: f32 = 0.83;
+/// A standing knee is never quite locked.
+const STRAIGHTEST_KNEE_RAD: f32 = 6.0 * DEG;
+/// From the wrist joint to the side of the hip: half a hand's thickness, its curled fingers and air.
+const WRIST_CLEARANCE_M: f32 = 0.055;
+
+pub struct Rig {
+    pub(super) skeleton: Skeleton,
+    pub(super) legs: [Leg; 2],
+    pub(super) arms: [Arm; 2],
+    /// Midway between the hip joints, in the bind pose.
+    pub(super) pelvis: Vec3,
+    pub(super) eye_height_m: f32,
+    /// The legs' length as a share of an adult's.
+    pub(super) size: f32,
+}
+
+pub(super) struct Leg {
+    /// The hip joint, from the middle of the pelvis.
+    pub hip: Vec3,
+    pub thigh_m: f32,
+    pub calf_m: f32,
+    /// Hip to ankle with the knee at its straightest.
+    pub reach_m: f32,
+    pub sole: Sole,
+    /// Each undoes a bone's [`frame`] in the bind pose.
+    pub unbind_thigh: Quat,
+    pub unbind_calf: Quat,
+    /// Undoes the foot's yaw in the bind pose.
+    pub unbind_foot: Quat,
+}
+
+pub(super) struct Arm {
+    /// How far out from the vertical the arm must hang to clear the hip.
+    pub hang_rad: f32,
+    /// The same angle in the bind pose.
+    pub bind_rad: f32,
+    pub unbind_upper: Quat,
+    pub unbind_forearm: Quat,
+    pub hand: Hand,
+}
+
+impl Rig {
+    /// `surface` holds each vertex in the bind pose, with the palette index that moves it most.
+    pub fn new(skeleton: Skeleton, surface: &[(Vec3, u16)]) -> Rig {
+        let pelvis = skeleton.at(Bone::Thigh(Side::Left)).midpoint(skeleton.at(Bone::Thigh(Side::Right)));
+        let legs = Side::BOTH.map(|side| Leg::measure(&skeleton, side, pelvis, surface));
+        let size = legs[0].reach_m / ADULT_LEG_M;
+        let arms = Side::BOTH.map(|side| Arm::measure(&skeleton, side, size, surface));
+        let eye_height_m = match skeleton.has(Bone::Eye(Side::Left)) {
+            true => skeleton.at(Bone::Eye(Side::Left)).y,
+            false => skeleton.at(Bone::Head).y + 0.09 * size,
+        };
+        Rig { skeleton, legs, arms, pelvis, eye_height_m, size }
+    }
+
+    /// The length of the skinning palette.
+    pub fn joint_count(&self) -> usize {
+        self.skeleton.bind.len()
+    }
+
+    #[cfg(test)]
+    pub fn bind_position(&self, bone: Bone) -> Vec3 {
+        self.skeleton.at(bone)
+    }
+
+    pub(super) fn leg(&self, side: Side) -> &Leg {
+        &self.legs[side as usize]
+    }
+
+    pub(super) fn has_eyes(&self) -> bool {
+        self.skeleton.has(Bone::Eye(Side::Left)) && self.skeleton.has(Bone::Eye(Side::Right))
+    }
+}
+
+fn points_of<const N: usize>(surface: &[(Vec3, u16)], bones: [Bone; N]) -> impl Iterator<Item = Vec3> {
+    let indices = bones.map(|bone| bone.index() as u16);
+    surface.iter().filter(move |(_, index)| indices.contains(index)).map(|(point, _)| *point)
+}
+
+impl Leg {
+    fn measure(skeleton: &Skeleton, side: Side, pelvis: Vec3, surface: &[(Vec3, u16)]) -> Leg {
+        let [hip, knee, ankle, ball] =
+            [Bone::Thigh, Bone::Calf, Bone::Foot, Bone::Toes].map(|bone| skeleton.at(bone(side)));
+        let (thigh_m, calf_m) = (hip.distance(knee), knee.distance(ankle));
+        let to_ball = ball - ankle;
+        let unbind_foot = Quat::from_rotation_y(-to_ball.x.atan2(to_ball.z.max(1e-3)));
+        let in_foot = |point: Vec3| unbind_foot * (point - ankle.with_y(0.0));
+        let shoe = points_of(surface, [Bone::Foot(side), Bone::Toes(side)]).map(in_foot);
+        let ball = skeleton.has(Bone::Toes(side)).then(|| in_foot(ball));
+        let bent = 2.0 * thigh_m * calf_m * STRAIGHTEST_KNEE_RAD.cos();
+        Leg {
+            hip: hip - pelvis,
+            thigh_m,
+            calf_m,
+            reach_m: (thigh_m * thigh_m + calf_m * calf_m + bent).sqrt(),
+            sole: Sole::measure(ankle.y, ball, shoe),
+            unbind_thigh: frame(hip - knee, Vec3::Z).inverse(),
+            unbind_calf: frame(knee - ankle, Vec3::Z).inverse(),
+            unbind_foot,
+        }
+    }
+}
+
+impl Arm {
+    fn measure(skeleton: &Skeleton, side: Side, size: f32, surface: &[(Vec3, u16)]) -> Arm {
+        let [shoulder, elbow, wrist] = [Bone::UpperArm, Bone::Forearm, Bone::Hand].map(|bone| skeleton.at(bone(side)));
+        let length_m = shoulder.distance(elbow) + elbow.distance(wrist);
+        let wrist_y = shoulder.y - length_m;
+        let beside_hand = wrist_y - 0.12 * size..wrist_y + 0.08 * size;
+        let hip_out_m = points_of(surface, [Bone::Hips, Bone::Spine, Bone::Thigh(side)])
+            .filter(|point| beside_hand.contains(&point.y))
+            .map(|point| (point.x - shoulder.x) * side.sign())
+            .fold(-0.05, f32::max);
+        let upper = shoulder - elbow;
+        Arm {
+            hang_rad: ((hip_out_m + WRIST_CLEARANCE_M * size) / length_m).clamp(0.07, 0.4).asin(),
+            bind_rad: upper.x.abs().atan2(upper.y),
+            unbind_upper: frame(upper, Vec3::Z).inverse(),
+            unbind_forearm: frame(elbow - wrist, Vec3::Z).inverse(),
+            hand: Hand::measure(skeleton, side),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Reads materials, decoding each image that they use once.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow};
+use gltf::material::AlphaMode;
+use image::RgbaImage;
+use serde::Deserialize;
+
+use super::file::{File, extras};
+use crate::cast::{Material, Surface};
+
+/// Larger images are scaled down: a headset cannot show the difference, and a crowd's would fill the GPU.
+const MAX_IMAGE_PX: u32 = 2048;
+
+pub struct Materials<'a> {
+    pub images: Vec<RgbaImage>,
+    file: &'a File<'a>,
+    /// By the file's image index.
+    decoded: BTreeMap<usize, Decoded>,
+}
+
+#[derive(Clone, Copy)]
+struct Decoded {
+    index: usize,
+    has_alpha: bool,
+}
+
+#[derive(Deserialize)]
+struct Tag {
+    surface: Surface,
+}
+
+impl<'a> Materials<'a> {
+    pub fn new(file: &'a File) -> Materials<'a> {
+        Materials { images: Vec::new(), file, decoded: BTreeMap::new() }
+    }
+
+    /// `None` for something like a lens, which would hide the eyes if it were drawn opaque.
+    pub fn read(&mut self, material: &gltf::Material) -> Result<Option<Material>> {
+        let (pbr, name) = (material.pbr_metallic_roughness(), material.name().unwrap_or_default());
+        let color = pbr.base_color_texture().map(|info| self.decode(&info.texture())).transpose()?;
+        // Rocketbox's hair comes out of some converters marked opaque, and with an alpha factor of 0.
+        let is_see_through = material.alpha_mode() != AlphaMode::Opaque || name.contains("opacity");
+        let cutout = is_see_through && color.is_some_and(|image| image.has_alpha);
+        let [red, green, blue, alpha] = pbr.base_color_factor();
+        if is_see_through && !cutout && alpha < 0.5 {
+            return Ok(None);
+        }
+        let normal = material.normal_texture().map(|info| self.decode(&info.texture())).transpose()?;
+        Ok(Some(Material {
+            surface: extras::<Tag>(material.extras()).map_or_else(|| Surface::from_name(name), |tag| tag.surface),
+            base_color: [red, green, blue, 1.0],
+            base_color_image: color.map(|image| image.index),
+            normal_image: normal.map(|image| image.index),
+            roughness: pbr.roughness_factor().clamp(0.0, 1.0),
+            cutout,
+        }))
+    }
+
+    fn decode(&mut self, texture: &gltf::Texture) -> Result<Decoded> {
+        let number = texture.source().index();
+        if let Some(&decoded) = self.decoded.get(&number) {
+            return Ok(decoded);
+        }
+        let mut image = image::load_from_memory(self.file.image(&texture.source())?)
+            .map_err(|error| anyhow!("image {number} cannot be read ({error}). Export it with PNG or JPEG textures"))?;
+        if image.width().max(image.height()) > MAX_IMAGE_PX {
+            image = image.thumbnail(MAX_IMAGE_PX, MAX_IMAGE_PX);
+        }
+        let decoded = Decoded { index: self.images.len(), has_alpha: image.color().has_alpha() };
+        self.images.push(image.into_rgba8());
+        self.decoded.insert(number, decoded);
+        Ok(decoded)
+    }
+}

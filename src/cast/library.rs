@@ -1,0 +1,124 @@
+//! Finds characters by name, among the built-in ones and those that the user has imported.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use directories::ProjectDirs;
+use rust_embed::RustEmbed;
+
+use super::{Character, glb, import};
+use crate::source::suggestion;
+
+/// In work clothes, so it plays only where a scene asks for it.
+const SPECIALIST: &str = "factory-worker";
+
+#[derive(RustEmbed)]
+#[folder = "assets/cast"]
+struct BuiltIn;
+
+#[derive(Clone, Debug)]
+pub struct Library {
+    /// Holds `NAME.glb` for each import. It is made by the first one.
+    pub(super) folder: PathBuf,
+}
+
+impl Library {
+    pub fn open() -> Result<Library> {
+        let home = match std::env::var_os("COPRESENCE_HOME").filter(|home| !home.is_empty()) {
+            Some(home) => PathBuf::from(home),
+            None => ProjectDirs::from("", "", "copresence")
+                .context("this account has no home folder. Set COPRESENCE_HOME to a folder for your characters")?
+                .data_dir()
+                .into(),
+        };
+        Ok(Library { folder: home.join("cast") })
+    }
+
+    pub fn built_in(&self) -> Vec<String> {
+        names(BuiltIn::iter())
+    }
+
+    pub fn imported(&self) -> Vec<String> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        names(entries.filter_map(|entry| entry.file_name().into_string().ok()))
+    }
+
+    /// Who plays in a scene that names nobody.
+    pub fn default_cast(&self) -> Vec<String> {
+        let imported = self.imported();
+        // Rocketbox has each person twice, with and without blend shapes.
+        let is_twin = |name: &str| name.strip_suffix("_facial").is_some_and(|base| imported.contains(&base.into()));
+        let is_child = |name: &str| name.to_lowercase().split(['_', '-', ' ']).any(|word| word == "child");
+        let adults: Vec<_> = imported.iter().filter(|name| !is_twin(name) && !is_child(name)).cloned().collect();
+        if adults.is_empty() { self.built_in().into_iter().filter(|name| name != SPECIALIST).collect() } else { adults }
+    }
+
+    /// The binary glTF of a character, given by name or as the path of a `.glb` file.
+    pub fn bytes(&self, name: &str) -> Result<Vec<u8>> {
+        if let Some(file) = BuiltIn::get(&format!("{name}.glb")) {
+            return Ok(file.data.into_owned());
+        }
+        let (given, imported) = (Path::new(name), self.imported());
+        if imported.iter().any(|known| known == name) {
+            return read(&self.file(name));
+        }
+        if has_extension(given, "fbx") {
+            bail!("`{name}` is an FBX file. Run `copresence cast import` on it, then use the name that it prints");
+        }
+        if has_extension(given, "glb") || has_extension(given, "gltf") {
+            return read(given);
+        }
+        bail!(
+            "there is no character `{name}`. Import it with `copresence cast import PATH`, or give a .glb file's path \
+             or a name from `copresence cast list`: {}",
+            suggestion(name, &[self.built_in(), imported].concat())
+        )
+    }
+
+    pub fn load(&self, name: &str) -> Result<Character> {
+        glb::load(&self.bytes(name)?).with_context(|| format!("cannot use the character `{name}`"))
+    }
+
+    /// Imports a file, or every character in a folder, and returns their names. `progress` gets a
+    /// line for each file and each missing texture.
+    pub fn import(&self, path: &Path, progress: &mut dyn FnMut(&str)) -> Result<Vec<String>> {
+        import::run(self, path, progress)
+    }
+
+    /// A reader sees the old file or the new one, never a part of either.
+    pub(super) fn store(&self, name: &str, glb: &[u8]) -> Result<()> {
+        let write = || -> std::io::Result<()> {
+            fs::create_dir_all(&self.folder)?;
+            let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+            file.write_all(glb)?;
+            file.as_file().sync_all()?;
+            file.persist(self.file(name))?;
+            Ok(())
+        };
+        write().with_context(|| {
+            format!("cannot write to `{}`. Make room there, or set COPRESENCE_HOME elsewhere", self.folder.display())
+        })
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("{name}.glb"))
+    }
+}
+
+fn names(files: impl Iterator<Item = impl AsRef<str>>) -> Vec<String> {
+    let mut names: Vec<String> = files.filter_map(|file| Some(file.as_ref().strip_suffix(".glb")?.into())).collect();
+    names.retain(|name| !name.starts_with('.'));
+    names.sort();
+    names
+}
+
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
+    ensure!(path.is_file(), "there is no file `{}`. Check its name and folder", path.display());
+    fs::read(path).with_context(|| format!("cannot read `{}`", path.display()))
+}
