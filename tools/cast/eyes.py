@@ -123,7 +123,9 @@ def eye_texture(face: Face) -> Image.Image:
     radius, angle = np.hypot(x, y) / IRIS_RADIUS, np.arctan2(y, x)
     spokes = np.dstack([np.cos(angle), np.sin(angle), radius * 0.08])
     pigment = colour(face.iris)
-    iris = mix(pigment * vec(1.35, 1.05, 0.6), pigment, smoothstep(0.42, 0.66, radius + noise(spokes, 7) / 20))
+    iris = mix(
+        pigment * vec(1.35, 1.05, 0.6), pigment, smoothstep(0.42, 0.66, radius + noise(spokes, 7) / 20)
+    )
     iris *= np.exp(0.3 * noise(spokes, 18) + 0.2 * noise(spokes, 8))[..., None]
     limbal_ring, pupil = smoothstep(0.74, 0.98, radius), smoothstep(0.41, 0.34, radius)
     iris = iris * ((1 - 0.78 * limbal_ring) * (1 - pupil))[..., None] + 0.002

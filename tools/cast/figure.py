@@ -118,5 +118,5 @@ def build_figure(person: Person) -> Figure:
     vertices += source.displacement(_resting_expression(person.face.smile))
     vertices = _legs_under_hips(vertices * person.body.height / np.ptp(vertices[skin, 1]))
     hips = rig.joint_positions(vertices)["Hips"]
-    vertices -= vec(hips[0], vertices[skin, 1].min() - SOLE_THICKNESS, hips[2])
+    vertices -= vec(0, vertices[skin, 1].min() - SOLE_THICKNESS, hips[2])
     return Figure(vertices, person.body.height / 1.7)

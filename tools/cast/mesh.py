@@ -1,7 +1,9 @@
 """A skinned triangle mesh, and the operations that shape one."""
 
+import ctypes
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import meshoptimizer
@@ -9,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from .arrays import Array, Scalars, mix, unit
+from .arrays import Array, Scalars, dot, mix, unit
 
 QUAD_TRIANGLES = [[0, 1, 2], [0, 2, 3]]
 _VERTEX_FIELDS = ("position", "normal", "base", "anchor", "weights", "shade")
@@ -60,8 +62,19 @@ class Mesh:
     def select(self, keep: Array) -> "Mesh":
         return self.with_faces(self.faces[keep], self.uv[keep])
 
+    @cached_property
+    def _tree(self) -> KDTree:
+        return KDTree(self.position)
+
     def nearest(self, points: Array, count: int = 1) -> Array:
-        return KDTree(self.position).query(points, count)[1]
+        return self._tree.query(points, count)[1]
+
+    def project(self, points: Array, lift: Scalars, count: int = 6) -> tuple[Array, Array]:
+        """Move points to a height above the surface. Also gives the normals there."""
+        near = self._tree.query(points, count)[1]
+        normal = unit(self.normal[near].mean(-2))
+        height = dot(points - self.position[near].mean(-2), normal)
+        return points + normal * (lift - height)[..., None], normal
 
     def vertex_areas(self) -> Array:
         areas = np.linalg.norm(face_cross_products(self.position, self.faces), axis=1) / 6
@@ -101,6 +114,13 @@ def open_edges(faces: Array) -> Array:
     keys = edges.min(1).astype(np.int64) * (faces.max() + 1) + edges.max(1)
     _, which, counts = np.unique(keys, return_inverse=True, return_counts=True)
     return edges[counts[which] == 1]
+
+
+def distance_to_edge(mesh: Mesh, points: Array, limit: float = 0.08) -> Array:
+    """How far points are from the mesh's open edges, up to a limit."""
+    start, end = mesh.position[open_edges(mesh.faces).T]
+    samples = mix(start[:, None], end[:, None], np.linspace(0, 1, 8)).reshape(-1, 3)
+    return np.minimum(KDTree(samples).query(points, distance_upper_bound=limit)[0], limit)
 
 
 def merge(meshes: Sequence[Mesh]) -> Mesh:
@@ -169,6 +189,13 @@ def clip(mesh: Mesh, field: Array) -> Mesh:
     return grown.with_faces(faces, uv)
 
 
+def trim(mesh: Mesh, *fields: Callable[[Mesh], Array]) -> Mesh:
+    """Clip by one field after another, which keeps the corners between them sharp."""
+    for field in fields:
+        mesh = clip(mesh, field(mesh))
+    return mesh
+
+
 def close_hems(mesh: Mesh) -> Mesh:
     """Add a shaded wall from every open edge to its anchors, so that nobody sees inside."""
     edges = open_edges(mesh.faces)
@@ -205,8 +232,11 @@ def simplify(mesh: Mesh, triangles: int, locked: Array | None = None) -> Mesh:
         np.ascontiguousarray(attributes, np.float32),
         np.array([0.15] * 3 + [0.15] * 4),
         vertex_lock=None if locked is None else locked[old],
-        target_index_count=min(triangles * 3, faces.size),
-        target_error=1.0,
+        # The binding declares no argument types for this function.
+        vertex_attributes_stride=ctypes.c_size_t(attributes.shape[1] * 4),
+        attribute_count=ctypes.c_size_t(attributes.shape[1]),
+        target_index_count=ctypes.c_size_t(min(triangles * 3, faces.size)),
+        target_error=ctypes.c_float(1.0),
     )
     faces = kept[:count].reshape(-1, 3)
     return mesh.with_faces(old[faces], uv[faces])

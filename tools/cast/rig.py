@@ -10,10 +10,11 @@ from .arrays import Array
 
 SIDES = {"Left": 1.0, "Right": -1.0}
 """The sign of x on each side."""
+SPINE = ["Hips", "Spine", "Spine1", "Spine2", "Neck", "Head"]
 
 
 def _hierarchy() -> dict[str, str | None]:
-    chains = [["Hips", "Spine", "Spine1", "Spine2", "Neck", "Head"]]
+    chains = [SPINE]
     for side in SIDES:
         chains += [["Head", f"{side}Eye"], ["Head", f"{side}Eyelid"]]
         chains.append(["Spine2", *(side + bone for bone in ("Shoulder", "Arm", "ForeArm", "Hand"))])
@@ -64,4 +65,8 @@ def joint_positions(vertices: Array) -> dict[str, Array]:
             return groups[head["cube_name"]]
         return np.array(head.get("vertex_indices") or [head["vertex_index"]])
 
-    return {bone: vertices[marker(bone)].mean(0) for bone in BONES}
+    joints = {bone: vertices[marker(bone)].mean(0) for bone in BONES}
+    # Some of the spine's markers are a few millimetres off centre.
+    for bone in SPINE:
+        joints[bone][0] = 0
+    return joints

@@ -5,7 +5,9 @@ from typing import Literal
 
 Fabric = Literal["poplin", "jersey", "knit", "wool", "twill", "denim", "nylon", "check", "stripes"]
 Collar = Literal["crew", "shirt", "stand", "lapel", "hood", "none"]
-HairStyle = Literal["parted", "tousled", "cropped", "balding", "curls", "bob", "fringe", "ponytail", "bun"]
+HairStyle = Literal[
+    "parted", "tousled", "cropped", "balding", "curls", "bob", "fringe", "long", "ponytail", "bun"
+]
 
 
 @dataclass(frozen=True)

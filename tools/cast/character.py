@@ -1,0 +1,56 @@
+"""Builds one person, from their description to a glTF file's bytes."""
+
+import zlib
+
+import numpy as np
+
+from . import eyes, gltf, strands
+from .arrays import colour, mix, smoothstep
+from .atlas import Piece, Textures, bake
+from .complexion import SkinPainter
+from .figure import build_figure
+from .hair import build_hair
+from .mesh import merge
+from .occlusion import Occluders
+from .outfit import dress
+from .skin import build_skin, skin_layout
+from .spec import Person
+
+TEXTURE_SIZE = 1024
+LASH_COLOUR = colour("#2a211d")
+
+
+def build_character(person: Person, seed: int) -> bytes:
+    # One stream a part, so that a change to the hair leaves the folds as they were.
+    streams = np.random.default_rng([seed, zlib.crc32(person.name.encode())]).spawn(3)
+    figure = build_figure(person)
+    lids = eyes.fit_eyelids(figure)
+    outfit = dress(person, figure, streams[0])
+    hair = build_hair(person, figure, streams[1])
+    bare = build_skin(figure, lids, outfit.exposed)
+    painter = SkinPainter(person, figure, streams[2])
+    skin, skin_textures = bake([Piece(bare, painter)], TEXTURE_SIZE, skin_layout(bare, TEXTURE_SIZE))
+    cloth, cloth_textures = bake(outfit.pieces, TEXTURE_SIZE)
+    eyeballs, lashes = eyes.build_eyeballs(figure), eyes.build_lashes(figure, person.face, lids)
+
+    solid = [skin, eyeballs, *(piece.mesh for piece in outfit.pieces if piece.casts_shadow)]
+    occluders = Occluders(solid, [hair])
+    # Light that scatters under the skin keeps its shadows warm.
+    skin.shade *= (0.1 + 0.9 * occluders.openness(skin))[:, None] ** np.array([0.72, 0.9, 0.98])
+    cloth.shade *= (0.25 + 0.75 * occluders.openness(cloth))[:, None]
+    hair.shade *= (0.45 + 0.55 * occluders.openness(hair))[:, None]
+    under_lid = smoothstep(-0.002, 0.007, eyeballs.position[:, 1] - figure.joints["LeftEye"][1])
+    eyeballs.shade = mix(eyeballs.shade, eyeballs.shade * 0.55, under_lid)
+
+    pigment = np.minimum(colour(person.hair.colour) / strands.MEAN_BRIGHTNESS * 1.25, 1)
+    lashes.shade *= np.minimum(LASH_COLOUR * 4 / pigment, 1)
+    strand_textures = Textures(strands.strand_texture())
+    primitives = [
+        gltf.Primitive("skin", "skin", skin, skin_textures, 0.55, jpeg_quality=85),
+        gltf.Primitive(
+            "eyes", "eye", eyeballs, Textures(eyes.eye_texture(person.face)), 0.1, jpeg_quality=88
+        ),
+        gltf.Primitive("clothes", "cloth", cloth, cloth_textures, 0.85),
+        gltf.Primitive("hair", "hair", merge([hair, lashes]), strand_textures, 0.5, pigment.tolist()),
+    ]
+    return gltf.encode(person.name, primitives, figure.joints, lids.closed_deg)

@@ -1,0 +1,72 @@
+"""Cuts shirts, jumpers and jackets out of a draped shell."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from . import needlework
+from .arrays import Array, Rng, smoothstep
+from .atlas import Canvas, Piece
+from .collars import build_collar
+from .folds import top_folds
+from .mesh import Mesh, close_hems, distance_to_edge, simplify, subdivide, trim
+from .pattern import TopPattern, in_front
+from .top_details import TopPainter
+
+TRIANGLES_PER_M2 = 3900
+OVERLAP = 0.03
+"""How far a layer goes on under the one that covers it."""
+
+
+def uncovered(mesh: Mesh, covers: Sequence[TopPattern]) -> Array:
+    """Marks the vertices that are in sight or nearly so."""
+    return np.all([np.ones(len(mesh.position)), *(cover.coverage(mesh) < OVERLAP for cover in covers)], 0)
+
+
+def finish(cloth: Mesh, covers: Sequence[TopPattern], triangles_per_m2: float) -> Mesh:
+    """Drop what is covered, reduce the rest and close its edges."""
+    cloth = cloth.select(uncovered(cloth, covers)[cloth.faces].any(1))
+    cloth.uv = np.zeros_like(cloth.uv)
+    return close_hems(simplify(cloth, int(150 + cloth.vertex_areas().sum() * triangles_per_m2)))
+
+
+def _lapels(pattern: TopPattern, shell: Mesh) -> Piece:
+    top, throat = pattern.top, pattern.figure.throat
+    notch, tip = throat - 0.035, throat - top.opening
+
+    def within_width(mesh: Mesh) -> Array:
+        return 0.07 * ((mesh.position[:, 1] - tip) / (notch - tip)) - pattern.opening(mesh)
+
+    def below_notch(mesh: Mesh) -> Array:
+        return notch + 0.04 - 0.75 * pattern.opening(mesh) - mesh.position[:, 1]
+
+    chest = subdivide(
+        trim(shell, lambda mesh: np.minimum(in_front(mesh) - 0.01, 0.16 - abs(mesh.base[:, 0])))
+    )
+    flat = trim(chest, pattern.neckline, pattern.opening, within_width, below_notch)
+    raised = replace(
+        flat, position=flat.position + flat.normal * 0.005, anchor=flat.position - flat.normal * 0.002
+    )
+
+    def paint(canvas: Canvas) -> None:
+        x, y, _ = canvas.position.T
+        needlework.weave(canvas, top.fabric, top.colour, top.accent, x, y)
+        needlework.stitches(canvas, distance_to_edge(raised, canvas.position) - 0.005)
+        canvas.brighten(np.full(len(x), 0.12))
+
+    return Piece(close_hems(simplify(raised, 130)), paint, 1.3)
+
+
+def build_top(pattern: TopPattern, shell: Mesh, covers: Sequence[TopPattern], rng: Rng) -> list[Piece]:
+    top = pattern.top
+    cloth = trim(shell, pattern.hem, pattern.cuff, pattern.neckline, pattern.opening)
+    folds = top_folds(pattern, cloth, rng)
+    bare = np.min([np.ones(len(cloth.position)), *(-cover.coverage(cloth) for cover in covers)], 0)
+    cloth = folds.model(cloth, smoothstep(0, 0.04, np.minimum(pattern.coverage(cloth), bare)))
+    pieces = [Piece(finish(cloth, covers, TRIANGLES_PER_M2), TopPainter(pattern, cloth, folds), 1.25)]
+    if top.collar in ("shirt", "stand", "lapel", "hood"):
+        pieces.append(build_collar(pattern, shell))
+    if top.collar == "lapel":
+        pieces.append(_lapels(pattern, shell))
+    return pieces
