@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
 
 from .arrays import Array, Scalars, length, mix, srgb_bytes, unit
-from .mesh import Mesh, merge
+from .mesh import Mesh, close_hems, merge
 
 BLEED_TEXELS = 2
 
@@ -51,6 +51,8 @@ class Piece:
     detail: float = 1.0
     """Texel density, relative to the other pieces."""
     casts_shadow: bool = True
+    hemmed: bool = False
+    """Whether its open edges get walls."""
 
 
 @dataclass
@@ -152,4 +154,7 @@ def paint(pieces: Sequence[Piece], layout: Array, size: int) -> Textures:
 def bake(pieces: Sequence[Piece], size: int, layout: Array | None = None) -> tuple[Mesh, Textures]:
     """Join pieces into one mesh with one set of textures."""
     layout = unwrap(pieces, size) if layout is None else layout
-    return replace(merge([piece.mesh for piece in pieces]), uv=layout), paint(pieces, layout, size)
+    shares = np.split(layout, np.cumsum([len(piece.mesh.faces) for piece in pieces])[:-1])
+    meshes = [replace(piece.mesh, uv=uv) for piece, uv in zip(pieces, shares, strict=True)]
+    meshes = [close_hems(mesh) if piece.hemmed else mesh for piece, mesh in zip(pieces, meshes, strict=True)]
+    return merge(meshes), paint(pieces, layout, size)

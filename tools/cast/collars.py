@@ -69,7 +69,10 @@ def build_collar(pattern: TopPattern, shell: Mesh) -> Piece:
     ends = points[:, [0, -1]]
     ends = mix(ends, shell.project(ends, -0.001)[0], 0.9)
     points = np.concatenate([ends[:, :1], points, ends[:, 1:]], 1)
-    weights = shell.weights[shell.nearest(points, 8)].mean(-2)
+    # What stands above the neckline follows it, and not the jaw beside it.
+    seam = np.pad(loop, ((1, 1), (0, 0)), "edge")
+    footing = np.where(points[..., 1:2] > seam[:, 1:2], seam, points)
+    weights = shell.weights[shell.nearest(footing, 8)].mean(-2)
     mesh = grid(points, weights)
     around = np.cumsum(np.linalg.norm(np.diff(points[2], axis=0, prepend=points[2, :1]), axis=1))
     down = np.cumsum(np.linalg.norm(np.diff(points, axis=0, prepend=points[:1]), axis=2), 0)

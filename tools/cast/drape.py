@@ -66,7 +66,13 @@ def _around_torso(figure: Figure, shell: Mesh, position: Array, taper: float, am
     axis = vec(0, 0, 0.02)
     span = (figure.throat - 0.06, figure.crotch - 0.03)
     hung = _hang(position - axis, past_armhole(shell) < -0.012, span, taper, lambda y: 0 * y[:, None])
-    return mix(position, hung + axis, amount)
+    # The crotch faces down, and would be flung out from the axis.
+    upright = smoothstep(
+        0.06,
+        0.025,
+        length(hung + axis - position) * smoothstep(figure.hip, figure.hip - 0.04, position[:, 1]),
+    )
+    return mix(position, hung + axis, amount * upright)
 
 
 def drape_top(pattern: TopPattern, under: Mesh) -> Mesh:
@@ -111,7 +117,7 @@ def drape_trousers(figure: Figure, bottom: Bottom, under: Mesh) -> Mesh:
         + 0.004 * bottom.width * smoothstep(0.05, 0.2, below)
     )
     position = _membrane(under, under.position, gap, 40)
-    seat = smoothstep(figure.crotch + 0.01, figure.crotch + 0.09, y) * smoothstep(-0.04, 0, below)
+    seat = smoothstep(figure.crotch + 0.025, figure.crotch + 0.1, y) * smoothstep(-0.04, 0, below)
     position = _around_torso(figure, under, position, 9, seat * 0.85)
     # The shell turns into a foot at the ankle, so its shin is stretched down over the shoe.
     position[:, 1] -= 0.075 * smoothstep(knee, 0.12, y)
@@ -129,7 +135,6 @@ def drape_trousers(figure: Figure, bottom: Bottom, under: Mesh) -> Mesh:
         position = mix(position, hung, own * smoothstep(figure.crotch, figure.crotch - 0.13, y))
     position = mix(under.position, position, smoothstep(-0.05, -0.015, below))
     anchor = under.position - under.normal * 0.002
-    anchor[y < knee] = (
-        leg_axis(figure, position[:, 1] + 0.03) * np.sign(position * vec(1, 0, 0) + vec(0, 1, 1))
-    )[y < knee]
+    anchor[y < knee] = leg_axis(figure, position[y < knee, 1] + 0.03)
+    anchor[:, 0] = np.copysign(anchor[:, 0], position[:, 0])
     return replace(under.moved(position), anchor=anchor)

@@ -58,7 +58,7 @@ def fit_eyelids(figure: Figure) -> Eyelids:
     """Turn the blink shape into one rotation. It also lifts the lower lid, so the upper must go further."""
     centre = figure.joints["LeftEye"]
     opened = mirrored(figure.vertices) - centre
-    blinked = mirrored(figure.vertices + source.displacement({"eyeBlink*": 0.8})) - centre
+    blinked = mirrored(figure.vertices + source.displacement({"eyeBlink*": 0.75})) - centre
     elevation = np.arctan2(opened[:, 1], opened[:, 2])
     drop = elevation - np.arctan2(blinked[:, 1], blinked[:, 2])
     upper, lower = lash_strip("Left", True)[0], lash_strip("Left", False)[0]

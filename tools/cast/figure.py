@@ -89,7 +89,8 @@ def _resting_expression(smile: float) -> dict[str, float]:
         "mouthSmile*": smile,
         "cheekSquint*": smile * 0.55,
         "mouthShrugLower": 0.14,
-        "browOuterUp*": 0.1,
+        "browOuterUp*": 0.15,
+        "eyeBlink*": 0.06,
         "mouth/mouth-angles-up": 0.3,
     }
 

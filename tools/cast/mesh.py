@@ -109,11 +109,15 @@ def averager(faces: Array) -> sparse.csr_array:
     return (sparse.diags_array(1 / links.sum(1)) @ links).tocsr()
 
 
-def open_edges(faces: Array) -> Array:
+def _is_open(faces: Array) -> Array:
     edges = _directed_edges(faces)
     keys = edges.min(1).astype(np.int64) * (faces.max() + 1) + edges.max(1)
     _, which, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    return edges[counts[which] == 1]
+    return counts[which] == 1
+
+
+def open_edges(faces: Array) -> Array:
+    return _directed_edges(faces)[_is_open(faces)]
 
 
 def distance_to_edge(mesh: Mesh, points: Array, limit: float = 0.08) -> Array:
@@ -203,7 +207,8 @@ def close_hems(mesh: Mesh) -> Mesh:
     count = len(mesh.position)
     quads = np.hstack([edges[:, ::-1], local.reshape(-1, 2) + count])
     walls = quads[:, QUAD_TRIANGLES].reshape(-1, 3)
-    uv = np.vstack([mesh.uv, np.zeros((len(walls), 3, 2))])
+    edge_uv = np.stack([mesh.uv, np.roll(mesh.uv, -1, 1)], 2).reshape(-1, 2, 2)[_is_open(mesh.faces)]
+    uv = np.vstack([mesh.uv, edge_uv[:, [1, 0, 0, 1]][:, QUAD_TRIANGLES].reshape(-1, 3, 2)])
     closed = mesh.rebuilt(lambda values: np.vstack([values, values[rim]]), np.vstack([mesh.faces, walls]), uv)
     closed.position[count:] = mesh.anchor[rim]
     closed.normal[count:] = smooth_normals(closed.position, walls)[count:]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .accessories import build_accessories
 from .arrays import Array, Rng
 from .atlas import Piece
 from .drape import drape_top, drape_trousers, second_skin
@@ -32,4 +33,7 @@ def dress(person: Person, figure: Figure, rng: Rng) -> Outfit:
     for index, pattern in enumerate(untucked):
         shell = drape_top(pattern, shell)
         pieces += build_top(pattern, shell, untucked[index + 1 :], rng)
-    return Outfit(pieces, uncovered(figure.body, patterns) & (below_waist(figure, figure.body) < 0))
+    above_trousers = below_waist(figure, figure.body) < -0.1
+    return Outfit(
+        pieces + build_accessories(person, figure, shell), uncovered(figure.body, patterns) & above_trousers
+    )

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from .arrays import Array, bell, length, mirrored, mix, smoothstep, unit, vec
+from .arrays import Array, length, mirrored, mix, smoothstep, unit, vec
 from .figure import Figure
 from .spec import Top
 
@@ -69,12 +69,12 @@ class TopPattern:
         return self.figure.waist - 0.03 if self.top.hem is None else self.figure.hip + self.top.hem
 
     def neckline(self, points: Points) -> Array:
-        x, y, z = mirrored(points.base).T
-        level = (
-            0.59 - 0.46 * (z + 0.005) + 2 * x**2 + 30 * np.maximum(x - 0.07 - self.top.neck_drop / 3, 0) ** 2
-        )
-        level -= self.top.neck_drop * (0.3 + 0.7 * smoothstep(0, 0.09, z)) * bell(x, 0.1)
-        return np.maximum(level - y, 0.47 - y)
+        """An ellipse in front view, deeper in front than behind."""
+        x, y, z = points.base.T
+        drop, below_jaw = self.top.neck_drop, np.maximum(0.612 - y, 1e-4)
+        depth = 0.026 + 0.3 * drop + (0.037 + 0.7 * drop) * smoothstep(-0.025, 0.06, z)
+        radii = np.hypot(x / (0.074 + 0.45 * drop), below_jaw / depth)
+        return np.minimum(np.hypot(x, below_jaw) * (1 - 1 / radii), (0.608 - y) * 3)
 
     def opening_half_width(self, y: Array) -> Array:
         """Negative below the tip of the V."""

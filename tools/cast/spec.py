@@ -83,7 +83,7 @@ class Top:
 class Bottom:
     colour: str
     fabric: Fabric
-    cut: Literal["jeans", "slacks", "cargo", "track", "skirt"]
+    cut: Literal["jeans", "slacks", "cargo", "track"]
     width: float = 1.0
     belt: str | None = None
 
@@ -108,4 +108,5 @@ class Person:
     glasses: str | None = None
     hard_hat: str | None = None
     earrings: str | None = None
-    lanyard: Literal["none", "badge", "whistle"] = "none"
+    badge: str = ""
+    whistle: bool = False

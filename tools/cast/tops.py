@@ -10,7 +10,7 @@ from .arrays import Array, Rng, smoothstep
 from .atlas import Canvas, Piece
 from .collars import build_collar
 from .folds import top_folds
-from .mesh import Mesh, close_hems, distance_to_edge, simplify, subdivide, trim
+from .mesh import Mesh, distance_to_edge, simplify, subdivide, trim
 from .pattern import TopPattern, in_front
 from .top_details import TopPainter
 
@@ -25,10 +25,10 @@ def uncovered(mesh: Mesh, covers: Sequence[TopPattern]) -> Array:
 
 
 def finish(cloth: Mesh, covers: Sequence[TopPattern], triangles_per_m2: float) -> Mesh:
-    """Drop what is covered, reduce the rest and close its edges."""
+    """Drop what is covered and reduce the rest."""
     cloth = cloth.select(uncovered(cloth, covers)[cloth.faces].any(1))
     cloth.uv = np.zeros_like(cloth.uv)
-    return close_hems(simplify(cloth, int(150 + cloth.vertex_areas().sum() * triangles_per_m2)))
+    return simplify(cloth, int(150 + cloth.vertex_areas().sum() * triangles_per_m2))
 
 
 def _lapels(pattern: TopPattern, shell: Mesh) -> Piece:
@@ -55,7 +55,7 @@ def _lapels(pattern: TopPattern, shell: Mesh) -> Piece:
         needlework.stitches(canvas, distance_to_edge(raised, canvas.position) - 0.005)
         canvas.brighten(np.full(len(x), 0.12))
 
-    return Piece(close_hems(simplify(raised, 130)), paint, 1.3)
+    return Piece(simplify(raised, 130), paint, 1.3, hemmed=True)
 
 
 def build_top(pattern: TopPattern, shell: Mesh, covers: Sequence[TopPattern], rng: Rng) -> list[Piece]:
@@ -64,7 +64,9 @@ def build_top(pattern: TopPattern, shell: Mesh, covers: Sequence[TopPattern], rn
     folds = top_folds(pattern, cloth, rng)
     bare = np.min([np.ones(len(cloth.position)), *(-cover.coverage(cloth) for cover in covers)], 0)
     cloth = folds.model(cloth, smoothstep(0, 0.04, np.minimum(pattern.coverage(cloth), bare)))
-    pieces = [Piece(finish(cloth, covers, TRIANGLES_PER_M2), TopPainter(pattern, cloth, folds), 1.25)]
+    pieces = [
+        Piece(finish(cloth, covers, TRIANGLES_PER_M2), TopPainter(pattern, cloth, folds), 1.25, hemmed=True)
+    ]
     if top.collar in ("shirt", "stand", "lapel", "hood"):
         pieces.append(build_collar(pattern, shell))
     if top.collar == "lapel":

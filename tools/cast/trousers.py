@@ -122,4 +122,4 @@ def build_trousers(
     cloth = folds.model(
         replace(cloth, weights=weights), smoothstep(figure.crotch, figure.crotch - 0.05, cloth.position[:, 1])
     )
-    return Piece(finish(cloth, covers, TRIANGLES_PER_M2), _Painter(figure, bottom, folds), 0.9)
+    return Piece(finish(cloth, covers, TRIANGLES_PER_M2), _Painter(figure, bottom, folds), 0.9, hemmed=True)
