@@ -23,7 +23,7 @@ const SWIVEL_RAD: f32 = 45.0 * DEG;
 /// How far the heel may rise to let a trailing leg reach, before it pushes off.
 const HEEL_RISE_RAD: f32 = 38.0 * DEG;
 /// The pelvis is lowest this share of a step after a footfall.
-const BOB_DELAY: f32 = 0.04;
+const BOB_DELAY: f32 = 0.06;
 
 pub struct Gait {
     pub steps: Steps,
@@ -48,7 +48,9 @@ pub struct Rhythm {
     /// The trunk's lean forwards and to the left.
     pub lean_rad: Spring,
     pub bank_rad: Spring,
+    /// How far the pelvis drops at each footfall, and how much further a stretched leg holds it.
     bob_m: Spring,
+    sag_m: Spring,
     swivel_rad: Spring,
     facing_rad: Spring,
 }
@@ -106,7 +108,7 @@ impl Gait {
             facing_rad: Spring::at(travel.heading_rad),
             ..Rhythm::default()
         };
-        self.carry_pelvis(rig, manner, travel);
+        self.carry_pelvis(rig, manner, travel, 0.0);
     }
 
     pub fn advance(&mut self, rig: &Rig, manner: &Manner, travel: &Travel, dt_s: f32) {
@@ -118,7 +120,7 @@ impl Gait {
         self.steps.advance(&plan, free, dt_s);
         self.follow_steps(&plan, dt_s);
         self.shift_weight(&plan, dt_s);
-        self.carry_pelvis(rig, manner, travel);
+        self.carry_pelvis(rig, manner, travel, dt_s);
     }
 
     fn follow_steps(&mut self, plan: &Planner, dt_s: f32) {
@@ -134,9 +136,10 @@ impl Gait {
         rhythm.late_scissor.follow(rhythm.scissor.value, 0.06, dt_s);
 
         // The pelvis drops just enough for a straight leg to reach the next footfall.
-        let heel_ahead_m = (0.46 * plan.step_length_m(speed.abs()) - 0.04 * rig.size).max(0.0);
-        let drop_m = 0.42 * heel_ahead_m * heel_ahead_m / rig.legs[0].reach_m;
-        rhythm.bob_m.follow(drop_m, 0.2, dt_s);
+        let coming_mps = travel.velocity_in(0.15).dot(ahead).abs();
+        let heel_ahead_m = (0.46 * plan.step_length_m(coming_mps) - 0.04 * rig.size).max(0.0);
+        let drop_m = 0.4 * heel_ahead_m * heel_ahead_m / rig.legs[0].reach_m;
+        rhythm.bob_m.follow(drop_m, 0.25, dt_s);
 
         let push = travel.acceleration;
         rhythm.lean_rad.follow((1.8 * speed + 1.3 * push.dot(ahead)) * DEG, 0.25, dt_s);
@@ -166,7 +169,7 @@ impl Gait {
     }
 
     /// Sets the pelvis as high as the rhythm asks and both legs allow, then rolls the planted feet to suit.
-    fn carry_pelvis(&mut self, rig: &Rig, manner: &Manner, travel: &Travel) {
+    fn carry_pelvis(&mut self, rig: &Rig, manner: &Manner, travel: &Travel, dt_s: f32) {
         let rhythm = &self.rhythm;
         self.facing_rad = rhythm.facing_rad.value;
         let yaw_rad = self.facing_rad - 7.0 * DEG * manner.hip_sway * rhythm.scissor.value;
@@ -180,11 +183,18 @@ impl Gait {
         let rolls = Side::BOTH.map(|side| self.roll_range(rig.leg(side), side, hips[side as usize]));
         let [left_m, right_m] = Side::BOTH.map(|side| {
             let foot = Foot { pitch_rad: rolls[side as usize].1, ..self.steps.feet[side as usize] };
-            headroom_m(rig.leg(side), &foot, hips[side as usize])
+            // A foot in the air can hang short of its path until it is about to land.
+            let slack_m = self.steps.swing(side).map_or(0.0, |swing| (1.0 - swing) * (0.12 + (1.0 - swing).powi(4)));
+            headroom_m(rig.leg(side), &foot, hips[side as usize]) + slack_m
         });
         // Legs that are both at full stretch should stay so, as they do in standing.
         let width_m = lerp(0.002, 0.014, ease(0.0, 0.8, rhythm.speed_mps.value));
-        let height_m = soft_min(tallest_m - bob_m, soft_min(left_m, right_m, width_m), width_m).max(0.6 * tallest_m);
+        let wanted_m = tallest_m - bob_m;
+        let sag_m = wanted_m - soft_min(wanted_m, soft_min(left_m, right_m, width_m), width_m).max(0.6 * tallest_m);
+        // A stretched leg pulls the pelvis down at once, but letting go must not throw it up.
+        self.rhythm.sag_m.follow(sag_m, 0.1, dt_s);
+        self.rhythm.sag_m.value = self.rhythm.sag_m.value.max(sag_m);
+        let height_m = wanted_m - self.rhythm.sag_m.value;
         self.pelvis = at_height(ground, height_m);
 
         for side in Side::BOTH {
@@ -197,7 +207,7 @@ impl Gait {
     /// The least and the most pitch that a foot may have now.
     fn roll_range(&self, leg: &Leg, side: Side, hip: Vec3) -> (f32, f32) {
         let foot = &self.steps.feet[side as usize];
-        if !self.steps.is_planted(side) {
+        if self.steps.swing(side).is_some() {
             return (foot.pitch_rad, foot.pitch_rad);
         }
         let from_foot = (hip.xz() - foot.print.position) / leg.reach_m;
@@ -209,7 +219,7 @@ impl Gait {
         let most_rad = rise_rad.max(side_rise_rad);
         let toe_off_rad = Steps::toe_off_rad(behind_legs).max(most_rad);
         let push = self.steps.push_off(side);
-        let least_rad = lerp(0.45 * most_rad * ease(0.15, 0.5, behind_legs), toe_off_rad, push.powf(1.4));
+        let least_rad = lerp(0.5 * most_rad * ease(0.2, 0.55, behind_legs), toe_off_rad, push.powf(1.1));
         (landing_rad + least_rad, landing_rad + lerp(most_rad, toe_off_rad, push).max(least_rad))
     }
 }

@@ -111,7 +111,9 @@ impl Gaze {
         if self.head_wait_s == 0.0 {
             self.head_goal_rad = self.head_share(rig, goal);
         }
-        self.head_yaw_rad.follow(self.head_goal_rad.x, HEAD_LAG_S, dt_s);
+        // A wide turn takes longer, which keeps the head to a calm pace.
+        let to_go_rad = (self.head_goal_rad.x - self.head_yaw_rad.value).abs();
+        self.head_yaw_rad.follow(self.head_goal_rad.x, HEAD_LAG_S * (1.0 + 0.6 * to_go_rad), dt_s);
         self.head_pitch_rad.follow(self.head_goal_rad.y, 1.2 * HEAD_LAG_S, dt_s);
     }
 

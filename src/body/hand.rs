@@ -8,9 +8,9 @@ use super::skeleton::Skeleton;
 
 /// Flexion at each joint of a hand at rest, index to little finger: each curls more than the last.
 const REST_DEG: [[f32; SEGMENTS]; FINGERS - 1] =
-    [[14.0, 22.0, 10.0], [19.0, 28.0, 12.0], [22.0, 32.0, 13.0], [24.0, 33.0, 14.0]];
-/// How much of the bind pose's spread between the fingers is kept.
-const SPREAD: f32 = 0.35;
+    [[14.0, 27.0, 12.0], [18.0, 33.0, 14.0], [20.0, 38.0, 15.0], [21.0, 40.0, 16.0]];
+/// Each finger's slope towards the thumb's side: at rest they gather.
+const GATHER: [f32; FINGERS - 1] = [-0.05, 0.0, 0.04, 0.1];
 
 pub struct Hand {
     /// Undoes the hand's [`frame`] in the bind pose: +Y towards the wrist, +Z to the thumb's side.
@@ -38,7 +38,7 @@ impl Hand {
             let bones = [0, 1].map(|at| (unbind * (joint(at + 1) - joint(at))).normalize_or(Vec3::NEG_Y));
             let relaxed = match finger {
                 0 => relax_thumb(side, bones),
-                _ => relax_finger(side, bones, REST_DEG[finger - 1]),
+                _ => relax_finger(side, bones, REST_DEG[finger - 1], GATHER[finger - 1]),
             };
             relaxed.map(|rotation| bind * rotation * unbind)
         });
@@ -48,9 +48,9 @@ impl Hand {
 
 /// `bones` are the first two segments' directions in the hand's frame, where the palm faces the
 /// body. No file says where a finger ends, so the last segment is taken to continue the second.
-fn relax_finger(side: Side, bones: [Vec3; 2], rest_deg: [f32; SEGMENTS]) -> [Quat; SEGMENTS] {
+fn relax_finger(side: Side, bones: [Vec3; 2], rest_deg: [f32; SEGMENTS], gather: f32) -> [Quat; SEGMENTS] {
     let curl = |angle_deg: f32| Quat::from_rotation_z(-side.sign() * angle_deg * DEG);
-    let straight = Vec3::new(0.0, -1.0, SPREAD * bones[0].z).normalize();
+    let straight = Vec3::new(0.0, -1.0, gather).normalize();
     let first = Quat::from_rotation_arc(bones[0], curl(rest_deg[0]) * straight);
     let second = Quat::from_rotation_arc(first * bones[1], curl(rest_deg[0] + rest_deg[1]) * straight) * first;
     [first, second, curl(rest_deg[2]) * second]

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::Body;
 use super::bone::{Bone, FINGERS, SEGMENTS, Side};
-use super::curve::{DEG, ease, frame, soft_max};
+use super::curve::{DEG, ease, frame, soft_max, soft_min};
 use super::gait::Gait;
 use super::pose::Pose;
 use crate::space::{at_height, direction};
@@ -13,6 +13,9 @@ pub fn leg(pose: &mut Pose, gait: &Gait, side: Side) {
     let leg = pose.rig.leg(side);
     let foot = &gait.steps.feet[side as usize];
     let (hip, ankle) = (pose.joint(Bone::Thigh(side)), foot.ankle(&leg.sole));
+    // In the air a leg eases into its full stretch, or the knee would snap straight.
+    let easing_m = gait.steps.swing(side).map_or(0.0, |swing| 0.16 * swing * (1.0 - swing));
+    let ankle = hip + (ankle - hip).clamp_length_max(soft_min(hip.distance(ankle), leg.reach_m, easing_m));
     // The knee points between the way of the hips and the way of the foot.
     let front = at_height(direction(0.4 * gait.facing_rad + 0.6 * foot.print.yaw_rad), 0.0);
     let knee = knee(hip, ankle, front, leg.thigh_m, leg.calf_m);
@@ -50,7 +53,7 @@ pub fn arm(pose: &mut Pose, body: &Body, side: Side, chest_yaw_rad: f32) {
     let elbow_rad = manner.elbow_rad[side as usize] + (4.0 * walking + 22.0 * soft_max(late_swing, -0.15, 0.6)) * DEG;
 
     // The shoulder comes down with the arm, or the armpit would be crushed.
-    let shrug_rad = 0.7 * DEG * body.gait.breath_rad.sin() - 0.11 * (arm.bind_rad - arm.hang_rad);
+    let shrug_rad = 0.7 * DEG * body.gait.breath_rad.sin() - (0.2 * (arm.bind_rad - arm.hang_rad)).min(10.0 * DEG);
     let clavicle = pose.rotation(Bone::Spine2) * inwards(3.0 * DEG * swing) * outwards(shrug_rad);
     pose.set(Bone::Clavicle(side), clavicle);
 
@@ -60,7 +63,7 @@ pub fn arm(pose: &mut Pose, body: &Body, side: Side, chest_yaw_rad: f32) {
     let pronation_rad = manner.pronation_rad[side as usize];
     let forearm = upper * forwards(elbow_rad) * inwards(0.5 * pronation_rad);
     let wrist_rad = 9.0 * DEG * (late_swing - swing);
-    let hand = forearm * forwards(wrist_rad - 4.0 * DEG) * inwards(0.5 * pronation_rad) * arm.hand.unbind;
+    let hand = forearm * forwards(wrist_rad) * inwards(0.5 * pronation_rad) * arm.hand.unbind;
     pose.set(Bone::UpperArm(side), upper * arm.unbind_upper);
     pose.set(Bone::Forearm(side), forearm * arm.unbind_forearm);
     pose.set(Bone::Hand(side), hand);

@@ -10,6 +10,7 @@
 mod blink;
 mod bone;
 mod curve;
+mod eye;
 mod foot;
 mod gait;
 mod gaze;
@@ -27,7 +28,7 @@ use glam::{Mat4, Vec2, Vec3};
 
 #[cfg(test)]
 pub use bone::{Bone, Side};
-pub use rig::Rig;
+pub use rig::{Rig, SkinPoint};
 pub use skeleton::{Joint, Skeleton};
 
 use gait::Gait;

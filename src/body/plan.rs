@@ -12,11 +12,13 @@ use crate::space::direction;
 
 /// An adult's step is this times the square root of the speed, in metres.
 const STEP_LENGTH_PER_ROOT_SPEED: f32 = 0.62;
+/// To go faster than this allows, people quicken their steps.
+const LONGEST_STEP_M: f32 = 0.84;
 /// A step that only puts a foot right.
 const ADJUSTING_STEP_S: f32 = 0.56;
 const QUICKEST_STEP_S: f32 = 0.34;
-/// Both feet are down for at least this share of a step, and no foot is up for longer than this.
-const LEAST_DOUBLE_SUPPORT: f32 = 0.19;
+/// Both feet are down for these shares of a quick step and an easy one, and no foot is up for longer than this.
+const DOUBLE_SUPPORT: [f32; 2] = [0.13, 0.2];
 const LONGEST_SWING_S: f32 = 0.66;
 /// From the midline to each ankle in a walk.
 const WALKING_TRACK_M: f32 = 0.062;
@@ -42,7 +44,9 @@ impl Planner<'_> {
     }
 
     pub fn step_length_m(&self, speed_mps: f32) -> f32 {
-        STEP_LENGTH_PER_ROOT_SPEED * self.manner.step_length * (speed_mps * self.rig.size).sqrt()
+        let size = self.rig.size;
+        let length_m = STEP_LENGTH_PER_ROOT_SPEED * self.manner.step_length * (speed_mps * size).sqrt();
+        soft_min(length_m, LONGEST_STEP_M * size, 0.2 * size)
     }
 
     /// The time from one footfall to the next, for feet that now face `feet_yaw_rad`.
@@ -66,7 +70,7 @@ impl Planner<'_> {
 
     /// The share of a step of `step_s` for which both feet are down.
     pub fn double_support(step_s: f32) -> f32 {
-        LEAST_DOUBLE_SUPPORT.max(1.0 - LONGEST_SWING_S / step_s)
+        lerp(DOUBLE_SUPPORT[0], DOUBLE_SUPPORT[1], ease(0.38, 0.62, step_s)).max(1.0 - LONGEST_SWING_S / step_s)
     }
 
     /// How much of `left_s` can pass before the body has gone too far from the `planted` foot.
@@ -100,9 +104,11 @@ impl Planner<'_> {
         let forward_speed = velocity.dot(direction(wanted_rad));
         let forwards = forward_speed / velocity.length().max(0.01);
         // A rising heel lengthens the leg behind, so a walker's foot lands less far ahead than it leaves.
-        let midstance_s = step_s * (0.5 * (1.0 + Self::double_support(step_s)) - 0.04 - 0.1 * forwards);
+        let midstance_s = step_s * (0.5 * (1.0 + Self::double_support(step_s)) - 0.04 - 0.072 * forwards);
         let body = self.travel.position_in(landing_s);
-        let lead = (self.travel.position_in(landing_s + midstance_s) - body).clamp_length_max(0.38 * self.rig.size);
+        // A first step is short: no further ahead of the body than the other foot is behind.
+        let most_m = (0.38 * self.rig.size).min(0.04 + 0.7 * body.distance(other.position));
+        let lead = (self.travel.position_in(landing_s + midstance_s) - body).clamp_length_max(most_m);
 
         let turn_rad = side.sign() * (wanted_rad - other.yaw_rad);
         let facing_rad = other.yaw_rad + side.sign() * turn_rad.clamp(-TOES_APART_RAD, TOES_APART_RAD);

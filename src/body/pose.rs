@@ -17,6 +17,10 @@ const CHEST_LOOK_RAD: f32 = 7.0 * DEG;
 const EYE_YAW_RAD: f32 = 45.0 * DEG;
 const EYE_UP_RAD: f32 = 28.0 * DEG;
 const EYE_DOWN_RAD: f32 = 40.0 * DEG;
+/// For lids that were not made to turn, fitted to Rocketbox's: they must also move forwards as they
+/// close, or the eyeball comes through them.
+const LID_CLOSED_RAD: f32 = 42.0 * DEG;
+const LID_BULGE_M: f32 = 0.004;
 
 pub struct Pose<'a> {
     pub rig: &'a Rig,
@@ -99,12 +103,18 @@ impl<'a> Pose<'a> {
         let sight = head.conjugate() * (gaze.point - self.joint(Bone::Eye(side)));
         let yaw_rad = sight.x.atan2(sight.z).clamp(-EYE_YAW_RAD, EYE_YAW_RAD);
         let pitch_rad = (-sight.y).atan2(sight.xz().length()).clamp(-EYE_UP_RAD, EYE_DOWN_RAD);
-        self.set(Bone::Eye(side), head * Quat::from_rotation_y(yaw_rad) * Quat::from_rotation_x(pitch_rad));
+        self.set(Bone::Eye(side), head * turn(yaw_rad, pitch_rad, 0.0) * self.rig.unbind_eyes[side as usize]);
 
         let closure = gaze.blink.closure();
-        let closed_rad = self.rig.skeleton.lid_closed_rad[side as usize];
+        let fitted_rad = self.rig.skeleton.lid_closed_rad[side as usize];
+        let closed_rad = fitted_rad.unwrap_or(LID_CLOSED_RAD);
         let following_rad = (0.8 * pitch_rad).clamp(-12.0 * DEG, 0.7 * closed_rad.abs());
-        self.set(Bone::UpperLid(side), head * Quat::from_rotation_x(lerp(following_rad, closed_rad, closure)));
+        let lid_rad = lerp(following_rad, closed_rad, closure);
+        self.set(Bone::UpperLid(side), head * Quat::from_rotation_x(lid_rad));
+        if fitted_rad.is_none() {
+            self.positions[Bone::UpperLid(side).index()] +=
+                head * Vec3::Z * LID_BULGE_M * (lid_rad / closed_rad).max(0.0);
+        }
         self.set(Bone::LowerLid(side), head * Quat::from_rotation_x(lerp(0.3 * pitch_rad, -6.0 * DEG, closure)));
     }
 }

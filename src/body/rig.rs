@@ -1,10 +1,11 @@
 //! A skeleton with the measurements that animation needs, taken once from its bones and its mesh.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3Swizzles};
 
 use super::bone::{Bone, Side};
 use super::curve::{DEG, frame};
-use super::foot::Sole;
+use super::eye::Eyeball;
+use super::foot::{Sole, Tread};
 use super::hand::Hand;
 use super::skeleton::Skeleton;
 
@@ -15,10 +16,30 @@ const STRAIGHTEST_KNEE_RAD: f32 = 6.0 * DEG;
 /// From the wrist joint to the side of the hip: half a hand's thickness, its curled fingers and air.
 const WRIST_CLEARANCE_M: f32 = 0.055;
 
+/// A vertex in the bind pose.
+pub struct SkinPoint {
+    pub position: Vec3,
+    /// Indices into the skinning palette, strongest first.
+    pub joints: [u16; 4],
+    pub weights: [f32; 4],
+}
+
+impl SkinPoint {
+    fn follows(&self, bones: &[Bone]) -> bool {
+        bones.iter().any(|bone| bone.index() == usize::from(self.joints[0]))
+    }
+
+    fn weight_of(&self, bone: Bone) -> f32 {
+        let slot = self.joints.iter().position(|&joint| usize::from(joint) == bone.index());
+        slot.map_or(0.0, |slot| self.weights[slot])
+    }
+}
+
 pub struct Rig {
     pub(super) skeleton: Skeleton,
     pub(super) legs: [Leg; 2],
     pub(super) arms: [Arm; 2],
+    pub(super) unbind_eyes: [Quat; 2],
     /// Midway between the hip joints, in the bind pose.
     pub(super) pelvis: Vec3,
     pub(super) eye_height_m: f32,
@@ -52,8 +73,15 @@ pub(super) struct Arm {
 }
 
 impl Rig {
-    /// `surface` holds each vertex in the bind pose, with the palette index that moves it most.
-    pub fn new(skeleton: Skeleton, surface: &[(Vec3, u16)]) -> Rig {
+    pub fn new(mut skeleton: Skeleton, surface: &[SkinPoint]) -> Rig {
+        let unbind_eyes = Side::BOTH.map(|side| {
+            let points: Vec<_> = points_of(surface, [Bone::Eye(side)]).collect();
+            let eyeball = Eyeball::measure(skeleton.at(Bone::Eye(side)), &points);
+            if skeleton.has(Bone::Eye(side)) {
+                skeleton.centre_eye(side, eyeball.centre);
+            }
+            eyeball.unbind
+        });
         let pelvis = skeleton.at(Bone::Thigh(Side::Left)).midpoint(skeleton.at(Bone::Thigh(Side::Right)));
         let legs = Side::BOTH.map(|side| Leg::measure(&skeleton, side, pelvis, surface));
         let size = legs[0].reach_m / ADULT_LEG_M;
@@ -62,7 +90,7 @@ impl Rig {
             true => skeleton.at(Bone::Eye(Side::Left)).y,
             false => skeleton.at(Bone::Head).y + 0.09 * size,
         };
-        Rig { skeleton, legs, arms, pelvis, eye_height_m, size }
+        Rig { skeleton, legs, arms, unbind_eyes, pelvis, eye_height_m, size }
     }
 
     /// The length of the skinning palette.
@@ -75,6 +103,11 @@ impl Rig {
         self.skeleton.at(bone)
     }
 
+    #[cfg(test)]
+    pub fn bind_sight(&self, side: Side) -> Vec3 {
+        self.unbind_eyes[side as usize].inverse() * Vec3::Z
+    }
+
     pub(super) fn leg(&self, side: Side) -> &Leg {
         &self.legs[side as usize]
     }
@@ -84,20 +117,20 @@ impl Rig {
     }
 }
 
-fn points_of<const N: usize>(surface: &[(Vec3, u16)], bones: [Bone; N]) -> impl Iterator<Item = Vec3> {
-    let indices = bones.map(|bone| bone.index() as u16);
-    surface.iter().filter(move |(_, index)| indices.contains(index)).map(|(point, _)| *point)
+fn points_of<const N: usize>(surface: &[SkinPoint], bones: [Bone; N]) -> impl Iterator<Item = Vec3> {
+    surface.iter().filter(move |point| point.follows(&bones)).map(|point| point.position)
 }
 
 impl Leg {
-    fn measure(skeleton: &Skeleton, side: Side, pelvis: Vec3, surface: &[(Vec3, u16)]) -> Leg {
+    fn measure(skeleton: &Skeleton, side: Side, pelvis: Vec3, surface: &[SkinPoint]) -> Leg {
         let [hip, knee, ankle, ball] =
             [Bone::Thigh, Bone::Calf, Bone::Foot, Bone::Toes].map(|bone| skeleton.at(bone(side)));
         let (thigh_m, calf_m) = (hip.distance(knee), knee.distance(ankle));
         let to_ball = ball - ankle;
         let unbind_foot = Quat::from_rotation_y(-to_ball.x.atan2(to_ball.z.max(1e-3)));
-        let in_foot = |point: Vec3| unbind_foot * (point - ankle.with_y(0.0));
-        let shoe = points_of(surface, [Bone::Foot(side), Bone::Toes(side)]).map(in_foot);
+        let in_foot = |point: Vec3| (unbind_foot * (point - ankle.with_y(0.0))).zy();
+        let shoe = (surface.iter().filter(|point| point.follows(&[Bone::Foot(side), Bone::Toes(side)])))
+            .map(|point| Tread { point: in_foot(point.position), toe_share: point.weight_of(Bone::Toes(side)) });
         let ball = skeleton.has(Bone::Toes(side)).then(|| in_foot(ball));
         let bent = 2.0 * thigh_m * calf_m * STRAIGHTEST_KNEE_RAD.cos();
         Leg {
@@ -114,7 +147,7 @@ impl Leg {
 }
 
 impl Arm {
-    fn measure(skeleton: &Skeleton, side: Side, size: f32, surface: &[(Vec3, u16)]) -> Arm {
+    fn measure(skeleton: &Skeleton, side: Side, size: f32, surface: &[SkinPoint]) -> Arm {
         let [shoulder, elbow, wrist] = [Bone::UpperArm, Bone::Forearm, Bone::Hand].map(|bone| skeleton.at(bone(side)));
         let length_m = shoulder.distance(elbow) + elbow.distance(wrist);
         let wrist_y = shoulder.y - length_m;

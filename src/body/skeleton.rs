@@ -5,9 +5,6 @@ use glam::Vec3;
 
 use super::bone::{Bone, Side, plain_name};
 
-/// For lids whose file does not say how far they close. Fitted to Rocketbox's.
-const DEFAULT_LID_CLOSED_DEG: f32 = 42.0;
-
 /// A joint as a file has it.
 pub struct Joint {
     pub name: String,
@@ -23,7 +20,8 @@ pub struct Joint {
 pub struct Skeleton {
     /// By [`Bone::index`]. A bone that the file lacks sits on its parent.
     pub(super) bind: [Vec3; Bone::COUNT],
-    pub(super) lid_closed_rad: [f32; 2],
+    /// Where the file says.
+    pub(super) lid_closed_rad: [Option<f32>; 2],
     present: [bool; Bone::COUNT],
     palette_of_joint: Vec<u16>,
 }
@@ -34,7 +32,7 @@ impl Skeleton {
         let plain: Vec<String> = joints.iter().map(|joint| plain_name(&joint.name)).collect();
         let mut skeleton = Skeleton {
             bind: [Vec3::ZERO; Bone::COUNT],
-            lid_closed_rad: [DEFAULT_LID_CLOSED_DEG.to_radians(); 2],
+            lid_closed_rad: [None; 2],
             present: [false; Bone::COUNT],
             palette_of_joint: Vec::new(),
         };
@@ -54,7 +52,7 @@ impl Skeleton {
             skeleton.present[bone.index()] = true;
             skeleton.bind[bone.index()] = joints[found].position;
             if let (Bone::UpperLid(side), Some(closed_deg)) = (bone, joints[found].closed_deg) {
-                skeleton.lid_closed_rad[side as usize] = closed_deg.clamp(-120.0, 120.0).to_radians();
+                skeleton.lid_closed_rad[side as usize] = Some(closed_deg.clamp(-120.0, 120.0).to_radians());
             }
         }
         if !missing.is_empty() {
@@ -65,7 +63,7 @@ impl Skeleton {
             );
         }
         skeleton.check_stance()?;
-        skeleton.centre_lids();
+
         skeleton.palette_of_joint = (0..joints.len())
             .map(|joint| {
                 // The `take` ends the walk up a hierarchy that loops.
@@ -96,12 +94,9 @@ impl Skeleton {
     }
 
     /// Lids slide over the eyeball, wherever the file put their joints.
-    fn centre_lids(&mut self) {
-        for side in Side::BOTH {
-            if self.has(Bone::Eye(side)) {
-                self.bind[Bone::UpperLid(side).index()] = self.at(Bone::Eye(side));
-                self.bind[Bone::LowerLid(side).index()] = self.at(Bone::Eye(side));
-            }
+    pub(super) fn centre_eye(&mut self, side: Side, centre: Vec3) {
+        for bone in [Bone::Eye, Bone::UpperLid, Bone::LowerLid] {
+            self.bind[bone(side).index()] = centre;
         }
     }
 

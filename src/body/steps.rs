@@ -16,7 +16,7 @@ const SETTLED_SHARE: f32 = 0.55;
 const WALKING_MPS: f32 = 0.15;
 const HEEL_STRIKE_RAD: f32 = -21.0 * DEG;
 const TOE_STRIKE_RAD: f32 = 12.0 * DEG;
-const TOE_OFF_RAD: f32 = 60.0 * DEG;
+const TOE_OFF_RAD: f32 = 56.0 * DEG;
 
 /// From one footfall to the next: first both feet are down, then the one on `side` swings.
 #[derive(Clone, Copy)]
@@ -72,8 +72,9 @@ impl Steps {
         0.5 * (self.feet[0].print.yaw_rad + self.feet[1].print.yaw_rad)
     }
 
-    pub fn is_planted(&self, side: Side) -> bool {
-        !self.step.is_some_and(|step| step.side == side && step.swing().is_some())
+    /// How far a foot is through the air, from 0 to 1.
+    pub fn swing(&self, side: Side) -> Option<f32> {
+        self.step.filter(|step| step.side == side)?.swing()
     }
 
     /// How far a planted foot is through pushing off, from 0 to 1.
@@ -83,7 +84,7 @@ impl Steps {
 
     /// The pitch at which a foot leaves the ground: the further behind, the steeper.
     pub fn toe_off_rad(behind_legs: f32) -> f32 {
-        lerp(8.0 * DEG, TOE_OFF_RAD, ease(0.0, 0.62, behind_legs)) * ease(-0.2, 0.0, behind_legs)
+        lerp(8.0 * DEG, TOE_OFF_RAD, ease(0.05, 0.7, behind_legs)) * ease(-0.2, 0.0, behind_legs)
     }
 
     /// What remains of the pitch that a planted foot landed with.
@@ -167,7 +168,9 @@ impl Steps {
 
     fn swinging(&self, step: &Step, plan: &Planner, swing: f32) -> Foot {
         let (from, size) = (step.from, plan.rig.size);
-        let mut print = from.print.lerp(step.to, ease(0.0, 1.0, swing));
+        // Pushing off flings the foot forwards, so it does not start from rest.
+        let fling = 0.75 * from.pitch_rad.max(0.0) * swing * ease(0.02, 0.16, swing) * (1.0 - swing).powi(3);
+        let mut print = from.print.lerp(step.to, ease(0.0, 1.0, swing) + fling);
         let arc = (PI * swing).sin().max(0.0);
         let midway = from.print.lerp(step.to, 0.5);
         print.position += plan.uncrossing(step.side, midway, self.print(step.side.other())) * (arc * arc);
@@ -177,15 +180,16 @@ impl Steps {
         let strike_rad = lerp(TOE_STRIKE_RAD, 5.0 * DEG, ease(-0.5, 0.0, ahead_m)) * (1.0 - ease(0.1, 0.45, ahead_m))
             + HEEL_STRIKE_RAD * ease(0.0, 1.5, ahead_m);
         // The heel goes on rising for a moment after the toes have left.
-        let follow_through_rad = 1.3 * from.pitch_rad.max(0.0) * swing * (1.0 - swing).powi(3);
+        let follow_through_rad = 2.0 * from.pitch_rad.max(0.0) * swing * (1.0 - swing).powi(5);
         // A long stride clears the ground by its pitch; a short one has to be lifted.
         let clearance_m =
-            lerp(0.032, 0.016, ease(0.3, 1.0, ahead_m)) * lerp(0.6, 1.0, ease(0.0, 0.25, stride.length()));
+            lerp(0.028, 0.018, ease(0.3, 1.0, ahead_m)) * lerp(0.6, 1.0, ease(0.0, 0.25, stride.length()));
         Foot {
             print,
             pitch_rad: lerp(from.pitch_rad, strike_rad, ease(0.0, 0.95, swing)) + follow_through_rad,
             toe_bend_rad: TOE_BEND_RAD * (1.0 - ease(0.0, 0.6, swing) + ease(0.75, 1.0, swing)),
-            lift_m: clearance_m * size * arc,
+            // Flat-topped, so that the sole is clear of the ground whenever it moves fast.
+            lift_m: clearance_m * size * 1.6 * arc / (0.6 + arc),
         }
     }
 

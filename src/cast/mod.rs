@@ -6,6 +6,8 @@ mod fbx;
 mod glb;
 mod import;
 mod library;
+#[cfg(test)]
+mod tests;
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};

@@ -26,7 +26,8 @@ impl Maps {
 
     /// An error is worded as the start of a warning.
     pub fn decode(&self, texture: &ufbx::Texture) -> Result<DynamicImage> {
-        let name = texture.filename.rsplit(['/', '\\']).next().unwrap_or_default();
+        let path = if texture.filename.is_empty() { &texture.absolute_filename } else { &texture.filename };
+        let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
         let unreadable = || format!("`{name}` is not a readable TGA, PNG or JPEG image");
         if !texture.content.is_empty() {
             return decode(&texture.content).with_context(unreadable);

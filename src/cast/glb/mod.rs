@@ -13,7 +13,7 @@ use serde::Deserialize;
 pub use write::{Model, Piece, Texture};
 
 use super::{Character, Material, Part, Surface, Vertex, strongest_four};
-use crate::body::{Joint, Rig, Skeleton};
+use crate::body::{Joint, Rig, Skeleton, SkinPoint};
 use file::File;
 use material::Materials;
 
@@ -46,7 +46,9 @@ pub fn load(bytes: &[u8]) -> Result<Character> {
     }
     let parts: Vec<_> = parts.into_iter().flat_map(with_eyes_apart).collect();
     let vertices = parts.iter().flat_map(|part| &part.vertices);
-    let surface: Vec<_> = vertices.map(|vertex| (vertex.position.into(), vertex.joints[0])).collect();
+    let surface: Vec<_> = vertices
+        .map(|&Vertex { position, joints, weights, .. }| SkinPoint { position: position.into(), joints, weights })
+        .collect();
     Ok(Character { rig: Rig::new(skeleton, &surface), parts, images: materials.images })
 }
 
