@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Quat, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
@@ -24,6 +24,10 @@ const SWIVEL_RAD: f32 = 45.0 * DEG;
 const HEEL_RISE_RAD: f32 = 38.0 * DEG;
 /// The pelvis is lowest this share of a step after a footfall.
 const BOB_DELAY: f32 = 0.06;
+/// How far an adult's planted foot can be from under them without a lunge: any way, and straight behind.
+const EASY_REACH_M: f32 = 0.36;
+const EASY_TRAIL_M: f32 = 0.62;
+const MOST_LAG_M: f32 = 0.3;
 
 pub struct Gait {
     pub steps: Steps,
@@ -51,6 +55,8 @@ pub struct Rhythm {
     /// How far the pelvis drops at each footfall, and how much further a stretched leg holds it.
     bob_m: Spring,
     sag_m: Spring,
+    /// From the simulated position to the pelvis, in x and z.
+    lag_m: [Spring; 2],
     swivel_rad: Spring,
     facing_rad: Spring,
 }
@@ -120,6 +126,7 @@ impl Gait {
         self.steps.advance(&plan, free, dt_s);
         self.follow_steps(&plan, dt_s);
         self.shift_weight(&plan, dt_s);
+        self.wait_for_feet(rig, travel, dt_s);
         self.carry_pelvis(rig, manner, travel, dt_s);
     }
 
@@ -168,13 +175,31 @@ impl Gait {
         self.rhythm.roll_rad.follow(roll_rad, lag_s, dt_s);
     }
 
+    /// The simulation can swerve faster than legs can follow. The body then hangs back a little, which
+    /// shows far less than a lunge.
+    fn wait_for_feet(&mut self, rig: &Rig, travel: &Travel, dt_s: f32) {
+        let mut pull = Vec2::ZERO;
+        for side in Side::BOTH.into_iter().filter(|&side| self.steps.swing(side).is_none()) {
+            let print = self.steps.feet[side as usize].print;
+            let offset = print.position - travel.position_in(0.06);
+            let behind = -offset.normalize_or_zero().dot(direction(print.yaw_rad));
+            let easy_m = lerp(EASY_REACH_M, EASY_TRAIL_M, ease(0.5, 0.95, behind)) * rig.size;
+            pull += offset - offset.clamp_length_max(easy_m);
+        }
+        for (axis, pull_m) in self.rhythm.lag_m.iter_mut().zip(pull.clamp_length_max(MOST_LAG_M).to_array()) {
+            let is_growing = (pull_m - axis.value) * pull_m > 0.0;
+            axis.follow(pull_m, if is_growing { 0.08 } else { 0.25 }, dt_s);
+        }
+    }
+
     /// Sets the pelvis as high as the rhythm asks and both legs allow, then rolls the planted feet to suit.
     fn carry_pelvis(&mut self, rig: &Rig, manner: &Manner, travel: &Travel, dt_s: f32) {
         let rhythm = &self.rhythm;
         self.facing_rad = rhythm.facing_rad.value;
         let yaw_rad = self.facing_rad - 7.0 * DEG * manner.hip_sway * rhythm.scissor.value;
         self.pelvis_rotation = turn(yaw_rad, 0.4 * rhythm.lean_rad.value, rhythm.roll_rad.value);
-        let ground = travel.position + leftward(self.facing_rad) * rhythm.sway_m.value;
+        let lag = Vec2::from(rhythm.lag_m.map(|axis| axis.value));
+        let ground = travel.position + lag + leftward(self.facing_rad) * rhythm.sway_m.value;
         let hips = Side::BOTH.map(|side| at_height(ground, 0.0) + self.pelvis_rotation * rig.leg(side).hip);
 
         let phase = self.steps.step.map_or(0.0, |step| step.phase);
@@ -229,7 +254,9 @@ fn swivel_rad(travel: &Travel) -> f32 {
     let leftwards = travel.velocity.dot(leftward(travel.heading_rad));
     let forwards = travel.velocity.normalize_or_zero().dot(direction(travel.heading_rad));
     let amount = ease(0.3, 1.1, leftwards.abs()) * lerp(-1.0, 1.0, ease(-0.6, -0.2, forwards));
-    SWIVEL_RAD * amount * leftwards.signum()
+    // Someone who is turning already will soon face the right way.
+    let steady = 1.0 - ease(0.8, 2.0, travel.turn_rad_per_s.abs());
+    SWIVEL_RAD * amount * steady * leftwards.signum()
 }
 
 /// How far `hip` could rise before the leg is at full stretch.

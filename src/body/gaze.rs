@@ -173,7 +173,7 @@ impl Gaze {
     }
 
     fn head_share(&self, rig: &Rig, goal: Aim) -> Vec2 {
-        let share = match (self.on_target, rig.has_eyes()) {
+        let share = match (self.on_target, rig.has_eyes) {
             (true, true) => Vec2::new(HEAD_YAW_SHARE, HEAD_PITCH_SHARE),
             (true, false) => Vec2::ONE,
             (false, _) => Vec2::new(0.3, 0.45),

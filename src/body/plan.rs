@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::bone::Side;
-use super::curve::{DEG, ease, leftward, lerp, soft_max, soft_min};
+use super::curve::{DEG, ease, leftward, lerp, soft_clamp, soft_max, soft_min};
 use super::foot::Print;
 use super::manner::Manner;
 use super::rig::Rig;
@@ -16,7 +16,7 @@ const STEP_LENGTH_PER_ROOT_SPEED: f32 = 0.62;
 const LONGEST_STEP_M: f32 = 0.84;
 /// A step that only puts a foot right.
 const ADJUSTING_STEP_S: f32 = 0.56;
-const QUICKEST_STEP_S: f32 = 0.34;
+const QUICKEST_STEP_S: f32 = 0.3;
 /// Both feet are down for these shares of a quick step and an easy one, and no foot is up for longer than this.
 const DOUBLE_SUPPORT: [f32; 2] = [0.13, 0.2];
 const LONGEST_SWING_S: f32 = 0.66;
@@ -29,6 +29,8 @@ const STANDING_SETBACK_M: f32 = 0.035;
 /// How far a foot may land turned away from the other, and towards it.
 const TOES_APART_RAD: f32 = 88.0 * DEG;
 const TOES_TOGETHER_RAD: f32 = 12.0 * DEG;
+/// In a brisk turn the outer foot swings round the inner one, and may land turned in this far.
+const PIVOT_RAD: f32 = 50.0 * DEG;
 
 pub struct Planner<'a> {
     pub rig: &'a Rig,
@@ -113,22 +115,32 @@ impl Planner<'_> {
         let turn_rad = side.sign() * (wanted_rad - other.yaw_rad);
         let facing_rad = other.yaw_rad + side.sign() * turn_rad.clamp(-TOES_APART_RAD, TOES_APART_RAD);
         let mut print = self.place(side, body + lead, facing_rad, ease(0.1, 0.8, forward_speed));
-        let apart_rad = (side.sign() * (print.yaw_rad - other.yaw_rad)).clamp(-TOES_TOGETHER_RAD, TOES_APART_RAD);
+        let together_rad = lerp(TOES_TOGETHER_RAD, PIVOT_RAD, self.striding());
+        let apart_rad = (side.sign() * (print.yaw_rad - other.yaw_rad)).clamp(-together_rad, TOES_APART_RAD);
         print.yaw_rad = other.yaw_rad + side.sign() * apart_rad;
-        print.position += self.uncrossing(side, print, other);
-        print
+        // At speed it is better to cross the legs than to be left behind.
+        print.position += self.uncrossing(side, print, other).clamp_length_max(lerp(0.5, 0.22, self.striding()));
+        let from_other = (print.position - other.position).try_normalize().unwrap_or(Vec2::X);
+        let apart_m = print.position.distance(other.position).max(ANKLE_GAP_M * self.rig.size);
+        Print { position: other.position + from_other * apart_m, ..print }
+    }
+
+    /// From 0 for someone who shuffles to 1 for someone who has to keep up.
+    fn striding(&self) -> f32 {
+        ease(0.5, 1.0, self.travel.velocity_in(0.3).length() / self.rig.size)
     }
 
     /// The push that keeps a foot on its own side of the other, with room for heels or toes that turn in.
     pub fn uncrossing(&self, side: Side, print: Print, other: Print) -> Vec2 {
-        let between_rad = 0.5 * (print.yaw_rad + other.yaw_rad);
+        let feet_rad = 0.5 * (print.yaw_rad + other.yaw_rad);
+        let between_rad = feet_rad + self.striding() * soft_clamp(self.facing_in(0.15) - feet_rad, PIVOT_RAD);
         let outwards = leftward(between_rad) * side.sign();
         let offset = print.position - other.position;
         let apart_rad = side.sign() * (print.yaw_rad - other.yaw_rad);
         let turned_m = (0.05 * (apart_rad - 0.3)).max(-0.17 * apart_rad).max(0.0);
-        // A foot well ahead of the other may land nearer its line.
+        // A foot well ahead of the other may land on its line, or across it.
         let ahead_m = offset.dot(direction(between_rad)).abs();
-        let gap_m = soft_min(ANKLE_GAP_M + turned_m, 0.3 - 0.4 * ahead_m / self.rig.size, 0.02).max(0.0);
+        let gap_m = soft_min(ANKLE_GAP_M + turned_m, 0.36 - 0.9 * ahead_m / self.rig.size, 0.02);
         outwards * soft_max(gap_m * self.rig.size - offset.dot(outwards), 0.0, 0.01)
     }
 }

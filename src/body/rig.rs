@@ -43,6 +43,8 @@ pub struct Rig {
     /// Midway between the hip joints, in the bind pose.
     pub(super) pelvis: Vec3,
     pub(super) eye_height_m: f32,
+    /// Without eyes that move, the head does all the looking.
+    pub(super) has_eyes: bool,
     /// The legs' length as a share of an adult's.
     pub(super) size: f32,
 }
@@ -90,7 +92,8 @@ impl Rig {
             true => skeleton.at(Bone::Eye(Side::Left)).y,
             false => skeleton.at(Bone::Head).y + 0.09 * size,
         };
-        Rig { skeleton, legs, arms, unbind_eyes, pelvis, eye_height_m, size }
+        let has_eyes = surface.iter().any(|point| point.follows(&Side::BOTH.map(Bone::Eye)));
+        Rig { skeleton, legs, arms, unbind_eyes, pelvis, eye_height_m, has_eyes, size }
     }
 
     /// The length of the skinning palette.
@@ -110,10 +113,6 @@ impl Rig {
 
     pub(super) fn leg(&self, side: Side) -> &Leg {
         &self.legs[side as usize]
-    }
-
-    pub(super) fn has_eyes(&self) -> bool {
-        self.skeleton.has(Bone::Eye(Side::Left)) && self.skeleton.has(Bone::Eye(Side::Right))
     }
 }
 

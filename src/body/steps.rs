@@ -2,10 +2,12 @@
 
 use std::f32::consts::PI;
 
+use glam::Vec3Swizzles;
+
 use super::bone::Side;
 use super::curve::{DEG, decay, ease, leftward, lerp};
 use super::foot::{Foot, Print, TOE_BEND_RAD};
-use super::plan::Planner;
+use super::plan::{ANKLE_GAP_M, Planner};
 use crate::space::direction;
 
 /// How far a standing foot may be from its place before it steps, and how near it must get.
@@ -184,13 +186,18 @@ impl Steps {
         // A long stride clears the ground by its pitch; a short one has to be lifted.
         let clearance_m =
             lerp(0.028, 0.018, ease(0.3, 1.0, ahead_m)) * lerp(0.6, 1.0, ease(0.0, 0.25, stride.length()));
-        Foot {
+        let mut foot = Foot {
             print,
             pitch_rad: lerp(from.pitch_rad, strike_rad, ease(0.0, 0.95, swing)) + follow_through_rad,
             toe_bend_rad: TOE_BEND_RAD * (1.0 - ease(0.0, 0.6, swing) + ease(0.75, 1.0, swing)),
             // Flat-topped, so that the sole is clear of the ground whenever it moves fast.
             lift_m: clearance_m * size * 1.6 * arc / (0.6 + arc),
-        }
+        };
+        // Legs that have to cross do so with one ankle lifted over the other.
+        let other = self.feet[step.side.other() as usize].ankle(&plan.rig.leg(step.side.other()).sole);
+        let apart_m = foot.ankle(&plan.rig.leg(step.side).sole).xz().distance(other.xz());
+        foot.lift_m += 0.09 * size * arc.sqrt() * (1.0 - ease(0.2, 1.0, apart_m / (ANKLE_GAP_M * size)));
+        foot
     }
 
     /// Plants the swinging foot, and begins the next step if one is needed.

@@ -91,7 +91,8 @@ impl Library {
     pub(super) fn store(&self, name: &str, glb: &[u8]) -> Result<()> {
         let write = || -> std::io::Result<()> {
             fs::create_dir_all(&self.folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+            // With the usual permissions, not a temporary file's: a lab's accounts may share the folder.
+            let mut file = tempfile::Builder::new().make_in(&self.folder, |path| fs::File::create_new(path))?;
             file.write_all(glb)?;
             file.as_file().sync_all()?;
             file.persist(self.file(name))?;

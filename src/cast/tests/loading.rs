@@ -6,7 +6,7 @@ use super::actor::{Actor, Span, vertices};
 use super::fixtures::{self, HEIGHT_M, MIXAMO, ROCKETBOX, edited_glb};
 use super::{Cast, built_in, empty_library, refusal};
 use crate::body::{Bone, Side};
-use crate::cast::{Library, Surface, glb};
+use crate::cast::{Surface, glb};
 
 pub fn check_meshes(cast: &Cast) {
     for (name, character) in cast {
@@ -106,8 +106,8 @@ fn an_unknown_name_gets_a_suggestion_and_the_remedy() {
 #[test]
 fn a_library_can_be_shared_between_threads() {
     let (_home, library) = empty_library();
-    let shared: Library = library.clone();
-    let listed = std::thread::scope(|scope| scope.spawn(|| shared.built_in()).join().unwrap());
+    let shared = std::sync::Arc::new(library.clone());
+    let listed = std::thread::spawn(move || shared.built_in()).join().unwrap();
     assert_eq!(listed, library.built_in());
 }
 

@@ -1,9 +1,9 @@
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::actor::{Actor, Span, TICK_S};
-use super::{Cast, built_in};
+use super::{Cast, built_in, fixtures};
 use crate::body::{Bone, Side};
-use crate::cast::Surface;
+use crate::cast::{Surface, glb};
 use crate::space::{at_height, direction, heading, wrap};
 
 /// From the eyeball's centre through the pupil.
@@ -63,6 +63,15 @@ fn the_eyes_lead_then_the_head_turns_and_the_chest_a_little() {
     assert!((25.0..38.0).contains(&yaw_deg(&actor, Bone::Head)));
     assert!((0.5..8.0).contains(&yaw_deg(&actor, Bone::Spine2)));
     assert!(yaw_deg(&actor, Bone::Hips).abs() < 1.0);
+}
+
+#[test]
+fn a_figure_without_eyes_looks_with_its_head() {
+    let character = glb::load(&fixtures::edited_glb(|_| {})).unwrap();
+    let mut actor = Actor::new(&character, 1);
+    actor.motion.look_at = Some(at_bearing(40.0, 3.0, 1.6));
+    actor.wait(1.5, |_| {});
+    assert!((yaw_deg(&actor, Bone::Head) - 40.0).abs() < 1.0);
 }
 
 #[test]

@@ -16,7 +16,7 @@ const TOUCH_M: f32 = 0.003;
 /// A foot this far up has left the ground.
 const AIRBORNE_M: f32 = 0.008;
 const MOST_SLIDE_M: f32 = 0.02;
-const MOST_SINK_M: f32 = 0.004;
+const MOST_SINK_M: f32 = 0.003;
 
 /// Seconds, a velocity and a heading.
 type Leg = (f32, Vec2, f32);
@@ -37,6 +37,7 @@ struct Feet {
     lowest_m: f32,
     ticks_in_flight: u32,
     ankles_apart_m: Span,
+    head_m: Span,
 }
 
 impl Feet {
@@ -50,7 +51,15 @@ impl Feet {
             let last = outline.iter().map(|vertex| actor.skinned(vertex)).collect();
             Sole { outline, last, is_down: true, slide_m: 0.0 }
         });
-        Feet { soles, footfalls: 0, worst_slide_m: 0.0, lowest_m: 1.0, ticks_in_flight: 0, ankles_apart_m: Span::EMPTY }
+        Feet {
+            soles,
+            footfalls: 0,
+            worst_slide_m: 0.0,
+            lowest_m: 1.0,
+            ticks_in_flight: 0,
+            ankles_apart_m: Span::EMPTY,
+            head_m: Span::EMPTY,
+        }
     }
 
     fn watch(&mut self, actor: &Actor) {
@@ -74,17 +83,25 @@ impl Feet {
             self.worst_slide_m = self.worst_slide_m.max(sole.slide_m);
             self.lowest_m = self.lowest_m.min(height_m);
         }
+        self.head_m.see(actor.joint(Bone::Head).y);
         self.ticks_in_flight += u32::from(self.soles.iter().all(|sole| !sole.is_down));
         self.ankles_apart_m.see(actor.joint(Bone::Foot(Side::Left)).distance(actor.joint(Bone::Foot(Side::Right))));
     }
 
     fn check(&self, what: &str) {
         let (slide_m, lowest_m, apart_m) = (self.worst_slide_m, self.lowest_m, self.ankles_apart_m);
-        println!("{what}: slide {:.1} mm, lowest point {:.1} mm", slide_m * 1e3, lowest_m * 1e3);
+        let dip_m = self.head_m.width();
+        println!(
+            "{what}: slide {:.1} mm, lowest point {:.1} mm, dip {:.0} mm",
+            slide_m * 1e3,
+            lowest_m * 1e3,
+            dip_m * 1e3
+        );
+        assert!(dip_m < 0.2, "{what}: it lunges, and the head drops {dip_m} m");
         assert!(slide_m < MOST_SLIDE_M, "{what}: a foot slid {slide_m} m");
         assert!(lowest_m > -MOST_SINK_M, "{what}: a foot sank to {lowest_m} m");
         assert_eq!(self.ticks_in_flight, 0, "{what}: both feet left the ground");
-        assert!(apart_m.low > 0.06 && apart_m.high < 1.0, "{what}: the ankles were {apart_m:?} m apart");
+        assert!(apart_m.low > 0.04 && apart_m.high < 1.0, "{what}: the ankles were {apart_m:?} m apart");
     }
 }
 
@@ -112,7 +129,8 @@ pub fn check_manoeuvres(cast: &Cast) {
         let check = |what: &str, route: &[Leg]| check_route(character, seed, &format!("{name}, {what}"), route);
         check("turning on the spot", &[(1.6, Vec2::ZERO, 3.1), (0.6, Vec2::ZERO, 3.1 - FRAC_PI_2)]);
         check("side-stepping", &[(1.5, vec2(0.4, 0.0), 0.0), (1.2, vec2(-0.8, 0.0), 0.0), (1.0, vec2(0.0, -0.5), 0.0)]);
-        check("cornering", &[(1.5, vec2(0.0, 1.3), 0.0), (1.5, vec2(1.3, 0.0), FRAC_PI_2)]);
+        let (north, east, west) = (vec2(0.0, 1.3), vec2(1.3, 0.0), vec2(-1.3, 0.2));
+        check("cornering and turning back", &[(1.5, north, 0.0), (1.3, east, FRAC_PI_2), (1.5, west, -1.42)]);
     }
 }
 
