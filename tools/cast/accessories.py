@@ -33,8 +33,8 @@ def _glasses(figure: Figure, frame: str) -> Piece:
     rim = tube(outline, 0.0015 + 0.0005 * y, head, FORWARD)
     hinge, inner, ear = outline[1], outline[9], figure.landmark(0.074, 0.738, 0.06)
     bridge = np.array([vec(0, inner[1] + 0.002, front + 0.002), inner + vec(-0.003, 0.001, 0.001), inner])
-    side = ear[0] + 0.004
-    arm = [hinge, vec(side - 0.004, hinge[1], hinge[2] - 0.008), vec(side + 0.001, hinge[1], hinge[2] - 0.05)]
+    side = ear[0] + 0.001
+    arm = [hinge, vec(side - 0.009, hinge[1], hinge[2] - 0.008), vec(side - 0.001, hinge[1], hinge[2] - 0.05)]
     arm += [vec(side, ear[1] + 0.002, ear[2]), vec(side - 0.004, ear[1] - 0.012, ear[2] - 0.025)]
     left = merge([rim, tube(bridge, 0.0018, head, UP), tube(np.array(arm), 0.0021, head, UP)])
     return Piece(_both_sides(left), plain(colour(frame)), 0.5, casts_shadow=False)

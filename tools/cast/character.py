@@ -30,13 +30,15 @@ def build_character(person: Person, seed: int) -> bytes:
     bare = build_skin(figure, lids, outfit.exposed)
     painter = SkinPainter(person, figure, streams[2])
     skin, skin_textures = bake([Piece(bare, painter)], TEXTURE_SIZE, skin_layout(bare, TEXTURE_SIZE))
+    # Pores are below a headset's resolution, and the creases survive at half size.
+    skin_textures.normal = skin_textures.normal and skin_textures.normal.reduce(2)
     cloth, cloth_textures = bake(outfit.pieces, TEXTURE_SIZE)
     eyeballs, lashes = eyes.build_eyeballs(figure), eyes.build_lashes(figure, person.face, lids)
 
     solid = [skin, eyeballs, *(piece.mesh for piece in outfit.pieces if piece.casts_shadow)]
     occluders = Occluders(solid, [hair])
     # Light that scatters under the skin keeps its shadows warm.
-    skin.shade *= (0.1 + 0.9 * occluders.openness(skin))[:, None] ** np.array([0.72, 0.9, 0.98])
+    skin.shade *= (0.1 + 0.9 * occluders.openness(skin))[:, None] ** np.array([0.85, 1.08, 1.18])
     cloth.shade *= (0.25 + 0.75 * occluders.openness(cloth))[:, None]
     hair.shade *= (0.45 + 0.55 * occluders.openness(hair))[:, None]
     under_lid = smoothstep(-0.002, 0.007, eyeballs.position[:, 1] - figure.joints["LeftEye"][1])
@@ -44,13 +46,16 @@ def build_character(person: Person, seed: int) -> bytes:
 
     pigment = np.minimum(colour(person.hair.colour) / strands.MEAN_BRIGHTNESS * 1.25, 1)
     lashes.shade *= np.minimum(LASH_COLOUR * 4 / pigment, 1)
+    hair_roughness = 0.75 if person.hair.style == "curls" else 0.5
     strand_textures = Textures(strands.strand_texture())
     primitives = [
         gltf.Primitive("skin", "skin", skin, skin_textures, 0.55, jpeg_quality=85),
         gltf.Primitive(
             "eyes", "eye", eyeballs, Textures(eyes.eye_texture(person.face)), 0.1, jpeg_quality=88
         ),
-        gltf.Primitive("clothes", "cloth", cloth, cloth_textures, 0.85),
-        gltf.Primitive("hair", "hair", merge([hair, lashes]), strand_textures, 0.5, pigment.tolist()),
+        gltf.Primitive("clothes", "cloth", cloth, cloth_textures, 0.85, jpeg_quality=76),
+        gltf.Primitive(
+            "hair", "hair", merge([hair, lashes]), strand_textures, hair_roughness, pigment.tolist()
+        ),
     ]
     return gltf.encode(person.name, primitives, figure.joints, lids.closed_deg)

@@ -28,6 +28,9 @@ def _neckline(pattern: TopPattern, shell: Mesh) -> Array:
     start = angles[clear.argmax()]
     loop = at(np.linspace(start, 2 * np.pi - start, COLUMNS))
     loop[1:-1] = ndimage.gaussian_filter1d(loop, 1, axis=0, mode="nearest")[1:-1]
+    behind = smoothstep(0.8, 0.4, abs(np.linspace(-1, 1, COLUMNS)))
+    loop = mix(loop, ndimage.gaussian_filter1d(loop, 2, axis=0, mode="nearest"), behind)
+    loop[:, 2] -= 0.004 * behind
     return loop
 
 
@@ -54,9 +57,9 @@ def _sections(pattern: TopPattern, shell: Mesh, loop: Array) -> list[Array]:
         bulge = resting(mix(loop, edge, 0.8), 0.004) + (out + UP * 0.3) * 0.016 * full
         shoulder = mix(crest, bulge, 0.45) + (out + UP * 0.6) * 0.016 * full
         return [edge, bulge, shoulder, crest + out * 0.012 * full + UP * 0.002, crest, inner]
-    height, point = (0.016, 0.02) if kind == "lapel" else (0.022, 0.034)
+    height, point = (0.014, 0.036) if kind == "lapel" else (0.022, 0.034)
     crest = loop + UP * height * (1 - 0.8 * tip**2) + out * 0.001
-    spread = np.sign(loop[:, :1]) * tip**2 * vec(0.024, 0, 0)
+    spread = np.sign(loop[:, :1]) * tip**2 * vec(0.002 if kind == "lapel" else 0.02, 0, 0)
     edge = resting(loop + out * 0.02 - UP * (0.008 + point * tip**1.5) + spread, 0.006)
     middle = mix(crest, edge, 0.5) + out * 0.004 + UP * 0.002
     return [resting(edge, -0.001), edge, middle, crest + out * 0.004 + UP * 0.001, crest - out * 0.001, inner]

@@ -76,7 +76,9 @@ class SkinPainter:
             canvas.colour *= 1 + noise(base, frequency)[:, None] * amount * vec(0.7, 1.2, 1.25)
         flush = blob(base, [0.044, 0.696, 0.13], [0.022, 0.019, 0.04]) * (0.7 + 0.3 * face.make_up)
         flush += 0.75 * blob(base, [0, 0.692, 0.165], [0.018, 0.014, 0.02])
-        flush += 0.7 * source.mask("ears", canvas.uv) + 0.35 * blob(base, [0, 0.628, 0.15], 0.018)
+        flush += 0.6 * smoothstep(0.068, 0.082, abs(base[:, 0])) * bell(
+            base[:, 1] - 0.71, 0.04
+        ) + 0.35 * blob(base, [0, 0.628, 0.15], 0.018)
         canvas.tint([0.98, 0.76, 0.76], flush * (1 + 0.25 * noise(base, 220)))
         canvas.tint([1.06, 1.06, 1.0], blob(base, [0, 0.772, 0.14], [0.05, 0.022, 0.05]))
         canvas.tint([1.08, 1.08, 1.06], blob(base, [0, 0.715, 0.16], [0.005, 0.016, 0.02]))
@@ -84,7 +86,7 @@ class SkinPainter:
         canvas.tint([0.86, 0.83, 0.83], blob(base, [0.06, 0.672, 0.1], [0.018, 0.018, 0.03]))
         canvas.tint([0.3, 0.17, 0.16], 1.3 * blob(base, [0.008, 0.6875, 0.153], [0.0042, 0.0035, 0.005]))
         sunned = 0.3 + blob(base, [0.02, 0.705, 0.15], [0.045, 0.022, 0.05])
-        canvas.tint([0.7, 0.56, 0.46], smoothstep(0.6, 1.4, noise(base + 3, 420)) * face.freckles * sunned)
+        canvas.tint([0.7, 0.56, 0.46], smoothstep(0.3, 1.6, noise(base + 3, 520)) * face.freckles * sunned)
         canvas.tint([0.76, 0.67, 0.6], smoothstep(0.9, 1.6, noise(base + 5, 130)) * old * 0.7)
         for mole in base[self.rng.integers(len(base), size=9)]:
             canvas.tint([0.55, 0.43, 0.38], 0.8 * bell(length(base - mole), self.rng.uniform(0.0006, 0.0012)))
@@ -105,7 +107,7 @@ class SkinPainter:
                 along = joint - wrist
                 knuckle = bell(length(position[on_hand] - joint), 0.012)
                 lines = np.sin(position[on_hand] @ along / length(along) * 1500)
-                canvas.colour[on_hand] *= 1 - (knuckle * (1 + 0.5 * lines))[:, None] * vec(0.16, 0.3, 0.3)
+                canvas.colour[on_hand] *= 1 - (knuckle * (1 + 0.3 * lines))[:, None] * vec(0.13, 0.2, 0.2)
         nail = mix(colour(self.person.face.skin), colour("#d9aca0"), 0.65)
         canvas.cover(nail, source.mask("fingernails", canvas.uv))
 
@@ -138,7 +140,7 @@ class SkinPainter:
     def _lids(self, canvas: Canvas) -> None:
         base, make_up = mirrored(canvas.base), self.person.face.make_up
         shadow = blob(base, [0.034, 0.7355, 0.138], [0.018, 0.0065, 0.02])
-        canvas.tint(mix([0.82, 0.75, 0.75], [0.62, 0.54, 0.56], make_up), shadow)
+        canvas.tint(mix([0.82, 0.75, 0.75], [0.7, 0.61, 0.62], make_up), shadow)
         canvas.tint([0.92, 0.62, 0.6], smoothstep(0.0165, 0.015, length(base - BASE_EYE)))
         for upper, width, darkness in ((True, 0.002 + 0.0008 * make_up, 0.85), (False, 0.0017, 0.4)):
             margin = source.base_mesh().vertices[lash_strip("Left", upper)[0]]
@@ -148,14 +150,15 @@ class SkinPainter:
     def _beard(self, canvas: Canvas) -> None:
         face, pigment = self.person.face, colour(self.person.hair.colour)
         density = scalp.beard_density(face, canvas.base) * (1 - source.mask("lips", canvas.uv))
-        canvas.tint([0.68, 0.73, 0.79], density * face.stubble)
-        canvas.cover(
-            pigment * 0.6, density * face.stubble * 0.5 * smoothstep(-0.3, 1, noise(canvas.base, 1100))
-        )
+        canvas.tint([0.66, 0.7, 0.75], density * face.stubble)
+        specks = smoothstep(-0.6, 1.4, noise(canvas.base, 1900))
+        canvas.cover(pigment * 0.6, density * face.stubble * 0.42 * specks)
         if face.beard != "none":
-            hairs = noise(canvas.base, [1000, 260, 700])
-            cover = smoothstep(0.15, 1.1, density + 0.3 * hairs * (density > 0.05)) * 0.88
-            canvas.cover(pigment * (0.65 + 0.25 * hairs[:, None]), cover)
+            hairs = noise(canvas.base, [1500, 330, 1100])
+            cover = smoothstep(0, 1.25, density + 0.55 * hairs * np.sqrt(density)) * 0.93
+            greying = np.exp(0.55 * noise(canvas.base + 2, [1300, 300, 1000]))
+            canvas.cover(pigment * 0.8 * greying[:, None], cover)
+            canvas.height += cover * (0.0005 + 0.0001 * hairs)
 
     def _brow_image(self) -> Array:
         """Single hairs seen from the front: 70 mm out from the nose, and 35 mm up from `BROW_BOTTOM`."""
@@ -195,8 +198,9 @@ class SkinPainter:
         flow = flatten_onto(scalp.comb(hair, base), canvas.normal[near])
         # Noise smeared along the combing looks like strands.
         smear = np.arange(-1, 2) if hair.style == "curls" else np.arange(-6, 7)
-        streaks[near] = sum(noise(base + flow * 0.001 * step, 800) for step in smear) / np.sqrt(len(smear))
-        cover = smoothstep(-0.007, 0.008, depth + 0.003 * streaks)
+        streaks[near] = sum(noise(base + flow * 0.0008 * step, 1000) for step in smear) / np.sqrt(len(smear))
+        clipped = (self.person.body.sex == "male") * smoothstep(0.79, 0.75, canvas.base[:, 1])
+        cover = smoothstep(-0.008, 0.009 + 0.009 * clipped, depth + 0.0032 * streaks)
         cover *= smoothstep(0.3, 0.02, source.mask("ears", canvas.uv))
-        canvas.cover(colour(hair.colour) * (0.55 * np.exp(0.35 * streaks))[:, None], cover * 0.97)
+        canvas.cover(colour(hair.colour) * (0.68 * np.exp(0.4 * streaks))[:, None], cover * 0.97)
         canvas.height += cover * streaks * 0.00006

@@ -55,6 +55,9 @@ def _hang(
     radii = np.maximum(hull_radii(offsets[members], heights), least(heights))
     for row in range(1, len(heights)):
         radii[row] = np.maximum(radii[row], radii[row - 1] - taper * SLICE)
+    # Cloth spans the hollows between bulges too, such as that of a knee.
+    for _ in range(60):
+        radii[1:-1] = np.maximum(radii[1:-1], (radii[:-2] + radii[2:]) / 2)
     radii = ndimage.gaussian_filter(radii, (2, 1), mode=("nearest", "wrap"))
     rows = np.clip((span[0] - offsets[:, 1]) / SLICE, 0, len(heights) - 1)
     columns = (np.arctan2(offsets[:, 0], offsets[:, 2]) + np.pi) / (2 * np.pi) * len(BEARINGS)
@@ -119,8 +122,10 @@ def drape_trousers(figure: Figure, bottom: Bottom, under: Mesh) -> Mesh:
     position = _membrane(under, under.position, gap, 40)
     seat = smoothstep(figure.crotch + 0.025, figure.crotch + 0.1, y) * smoothstep(-0.04, 0, below)
     position = _around_torso(figure, under, position, 9, seat * 0.85)
+    fork = bell(under.position[:, 0], 0.045) * bell(y - figure.crotch, 0.06)
+    position[:, 1] -= 0.026 * bottom.width**3 * fork
     # The shell turns into a foot at the ankle, so its shin is stretched down over the shoe.
-    position[:, 1] -= 0.075 * smoothstep(knee, 0.12, y)
+    position[:, 1] -= 0.08 * smoothstep(knee, 0.12, y)
 
     def straight_leg(heights: Array) -> Array:
         radius = np.interp(heights, [0.05, knee, figure.crotch], [0.058, 0.064, 0.07]) * bottom.width
@@ -129,10 +134,11 @@ def drape_trousers(figure: Figure, bottom: Bottom, under: Mesh) -> Mesh:
     for sign in (1, -1):
         axis = leg_axis(figure, position[:, 1]) * vec(sign, 0, 1)
         own = (under.base[:, 0] * sign > 0) & (below > 0)
-        span = (figure.crotch - 0.01, 0.02)
-        hung = _hang(position - axis, own & (y > 0.14), span, 0.2 - 0.09 * bottom.width, straight_leg) + axis
+        span = (figure.crotch + 0.07, 0.02)
+        hung = _hang(position - axis, own & (y > 0.14), span, 0.36 - 0.24 * bottom.width, straight_leg) + axis
         hung[:, 0] = sign * np.maximum(sign * hung[:, 0], 0.004)
-        position = mix(position, hung, own * smoothstep(figure.crotch, figure.crotch - 0.13, y))
+        start = figure.crotch - 0.005 + 0.07 * smoothstep(0.02, 0.09, abs(under.position[:, 0]))
+        position = mix(position, hung, own * smoothstep(start, start - 0.11, y))
     position = mix(under.position, position, smoothstep(-0.05, -0.015, below))
     anchor = under.position - under.normal * 0.002
     anchor[y < knee] = leg_axis(figure, position[y < knee, 1] + 0.03)

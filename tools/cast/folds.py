@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Rng, bell, flatten_onto, smoothstep, unit, vec
+from .arrays import Array, Rng, bell, flatten_onto, noise, smoothstep, unit, vec
 from .atlas import Canvas
 from .figure import Figure
 from .mesh import Mesh
@@ -84,8 +84,11 @@ class Folds:
     def paint(self, canvas: Canvas, wear: float = 1.0) -> None:
         """Crests also lighten, so that folds still show in flat light."""
         height = self.height(canvas.position)
+        warped = canvas.position + 0.012 * noise(canvas.position + 1, 22)[:, None]
+        rumpled = smoothstep(-0.5, 0.8, noise(canvas.position + 2, 9))
+        height += 0.0011 * rumpled * (0.5 - np.hypot(noise(warped, [30, 17, 30]), 0.12))
         canvas.height += height * 0.75
-        canvas.brighten(np.tanh(height * 220) * 0.15 * wear)
+        canvas.brighten(np.tanh(height * 220) * 0.19 * wear)
 
 
 def top_folds(pattern: TopPattern, cloth: Mesh, rng: Rng) -> Folds:
@@ -103,6 +106,11 @@ def top_folds(pattern: TopPattern, cloth: Mesh, rng: Rng) -> Folds:
         flank = vec(0.11, hem + 0.2, 0) + facing
         folds.scatter(3, flank, [0.05, 0.07, 0], size(0.12, 0.014, 0.005), vec(0.35, 1, 0))
         folds.scatter(3, vec(0.12, hem + 0.1, 0) + facing, [0.07, 0.05, 0.02], size(0.07, 0.009, 0.003))
+        breast = vec(0.09, figure.throat - 0.11, 0) + facing
+        folds.scatter(3, breast, [0.06, 0.06, 0], size(0.08, 0.016, 0.0028), vec(0.75, 1, 0))
+        folds.scatter(
+            2, vec(0.05, hem + 0.16, 0) + facing, [0.04, 0.06, 0], size(0.13, 0.018, 0.005), vec(0, 1, 0)
+        )
         if top.hem is None or top.ribbed:
             gathers = vec(0.09, hem + 0.07, 0) + facing
             folds.scatter(7, gathers, [0.09, 0.008, 0], size(0.035, 0.006, 0.0035), vec(0.2, 1, 0))

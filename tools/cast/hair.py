@@ -71,7 +71,7 @@ class Head:
     def layers(self, count: int) -> tuple[Array, Array]:
         """How high each card lies in the hair, 0 to 1, and its kind: dense below, wispy on top."""
         layer = self.rng.random(count)
-        return layer, np.digitize(layer, [0.42, 0.72, 0.92])
+        return layer, np.digitize(layer, [0.3, 0.62, 0.88])
 
 
 def _grow(
@@ -86,8 +86,17 @@ def _grow(
     return ndimage.gaussian_filter1d(np.stack(path, 1), lift.shape[1] / 45, axis=1, mode="nearest")
 
 
-def _resample(paths: Array, last_step: Array, rows: int, bias: float = 1.0) -> Array:
-    at = np.linspace(0, 1, rows) ** bias * last_step[:, None]
+def _resample(paths: Array, last_step: Array, rows: int) -> Array:
+    """Rows up to each strand's last step, closer together where it bends."""
+    pace = 0.02 * length(np.diff(paths[..., 3:], axis=1)) + 0.15 * length(np.diff(paths[..., :3], axis=1))
+    travelled = np.pad(np.cumsum(pace + 1e-9, 1), ((0, 0), (1, 0)))
+    steps = np.arange(paths.shape[1])
+    at = np.array(
+        [
+            np.interp(np.linspace(0, np.interp(last, steps, own), rows), own, steps)
+            for own, last in zip(travelled, last_step, strict=True)
+        ]
+    )
     before = np.minimum(at.astype(int), paths.shape[1] - 2)
     strand = np.arange(len(paths))[:, None]
     return mix(paths[strand, before], paths[strand, before + 1], at - before)
@@ -104,7 +113,7 @@ def _cards(head: Head, paths: Array, half_width: Scalars, kinds: Array, layer: A
     uv[flipped] = uv[flipped][:, :, ::-1]
     mesh = grid(np.stack([centre - across, centre + across], 2), rig.rigid("Head"), uv)
     mesh.normal = np.repeat(normal.reshape(-1, 3), 2, 0)
-    lock = head.rng.normal(0, 0.11, count) + 0.14 * noise(centre[:, 0], 55) + 0.3 * (layer - 1)
+    lock = head.rng.normal(0, 0.08, count) + 0.16 * noise(centre[:, 0], 55) + 0.4 * (layer - 1)
     tone = np.exp(lock[:, None] + np.linspace(-0.2, 0.05, rows))
     mesh.shade *= np.repeat(tone.ravel(), 2)[:, None]
     return mesh
@@ -116,35 +125,39 @@ def _rise(steps: int, share: float) -> Array:
 
 
 def _short(head: Head) -> list[Mesh]:
+    """Cards stop short of the hairline, where the painted scalp makes a softer edge than they can."""
     hair, rng = head.person.hair, head.rng
     close = hair.style in ("cropped", "balding")
-    count = 520 if hair.style == "balding" else 780
-    density = (head.depth > 0.002) * (1 + 1.5 * smoothstep(0.02, 0, head.depth))
+    count = 380 if close else 660
+    height_on_head = head.skin.base[:, 1]
+    density = (head.depth > 0.004) * (1 + 1.5 * smoothstep(0.76, 0.8, height_on_head))
     if head.person.hard_hat:
-        density, count = density * (head.skin.base[:, 1] < 0.775), 320
+        density, count = density * (height_on_head < 0.772), 200
     roots = head.roots(density, count)
-    depth = scalp.above_hairline(head.person, roots.base)
-    top = smoothstep(0.765, 0.815, roots.base[:, 1]) * (0.15 if close else 1)
+    top = smoothstep(0.77, 0.815, roots.base[:, 1]) * (0.15 if close else 1)
     layer, kinds = head.layers(count)
-    kinds = np.maximum(kinds, np.where(depth < 0.007, Card.LOOSE, Card.DENSE))
-    reach = (0.012 + 0.036 * top + 0.018 * smoothstep(0, 0.03, depth)) * rng.uniform(0.85, 1.15, count)
-    height = (0.001 + 0.003 * top + layer * (0.003 + 0.01 * top)) * hair.volume
-    unruly = 0.4 if hair.style == "tousled" else 0.12
+    reach = (0.03 + 0.03 * top) * rng.uniform(0.85, 1.15, count)
+    height = (0.0008 + 0.003 * top + layer * (0.0025 + 0.009 * top)) * hair.volume
+    unruly = 0.35 if hair.style == "tousled" else 0.12
     stray = np.column_stack([noise(roots.base + shift, 45) for shift in range(3)]) * unruly
-    stray += rng.normal(0, 0.06, stray.shape)
+    stray += rng.normal(0, 0.05, stray.shape)
     side = np.sign(roots.base[:, 0] - hair.parting)
     paths = _grow(
         roots.position,
         reach,
-        0.0006 + height[:, None] * _rise(13, 0.6),
+        0.0008 + height[:, None] * _rise(13, 0.6),
         lambda point: scalp.comb(hair, head.to_base(point), side) + stray,
         head.skin.project,
     )
-    width = (0.0065 + 0.003 * smoothstep(0, 0.03, depth))[:, None]
-    groups = ((reach > 0.04, 4), (reach <= 0.04, 3))
+    depth = scalp.above_hairline(head.person, head.to_base(paths[..., :3].reshape(-1, 3))).reshape(count, -1)
+    overhang = top * (0.03 if hair.style == "tousled" else 0.006) - 0.002
+    last = np.maximum(np.cumprod(depth > -overhang[:, None], 1).sum(1) - 1, 3)
+    margin = smoothstep(0.002, 0.02, depth[:, :8].min(1) + 0.012 * top)
+    kinds = np.maximum(kinds, np.digitize(-margin, [-0.8, -0.45, -0.15]))
+    width = (0.005 + 0.006 * margin)[:, None]
     return [
-        _cards(head, _resample(paths[own], np.full(own.sum(), 12), rows), width[own], kinds[own], layer[own])
-        for own, rows in groups
+        _cards(head, _resample(paths[own], last[own], rows), width[own], kinds[own], layer[own])
+        for own, rows in ((top > 0.4, 4), (top <= 0.4, 3))
         if own.any()
     ]
 
@@ -168,7 +181,7 @@ def _hanging_surface(head: Head) -> Surface:
 
 
 def _loose(head: Head) -> list[Mesh]:
-    hair, rng, count = head.person.hair, head.rng, 250
+    hair, rng, count = head.person.hair, head.rng, 230
     x, y, z = head.skin.base.T
     by_parting = bell(x - hair.parting, 0.006) * smoothstep(-0.02, 0.01, z) * (y > 0.78)
     by_face = smoothstep(0.012, 0, head.depth) * (z > 0.07)
@@ -176,23 +189,23 @@ def _loose(head: Head) -> list[Mesh]:
     side = np.sign(roots.base[:, 0] - hair.parting)
     top = smoothstep(0.75, 0.82, roots.base[:, 1])
     layer, kinds = head.layers(count)
-    height = (0.002 + 0.005 * top + 0.009 * layer * (0.4 + 0.6 * top)) * hair.volume
+    height = (0.003 + 0.002 * top + 0.008 * layer * (0.5 + 0.5 * top)) * hair.volume
     surface = _hanging_surface(head)
     paths = _grow(
         roots.position - np.outer(side, vec(0.003, 0, 0)),
         np.full(count, 0.45),
-        0.0008 + height[:, None] * _rise(STEPS * 2, 0.1),
+        0.0008 + height[:, None] * _rise(STEPS * 2, 0.13),
         lambda point: scalp.comb(hair, head.to_base(point), side),
         surface,
     )
     drop = 0.2 if hair.style == "long" else 0.135
     end = head.centre[1] - drop + rng.normal(0, 0.006, count) + 0.02 * layer * top
-    paths = _resample(paths, np.maximum((paths[..., 1] > end[:, None]).sum(1) - 1, 4), 10, 1.45)
-    centre, normal, t = paths[..., :3], paths[..., 3:], np.linspace(0, 1, 10)
+    paths = _resample(paths, np.maximum((paths[..., 1] > end[:, None]).sum(1) - 1, 4), 11)
+    centre, normal, t = paths[..., :3], paths[..., 3:], np.linspace(0, 1, 11) ** 1.3
     locks = noise(centre * vec(1, 0.22, 1), 48) * 0.003 * smoothstep(0, 0.5, t)
     turn_under = 0.014 * smoothstep(0.07, 0, centre[..., 1] - end[:, None]) ** 2
     centre += normal * (locks - turn_under)[..., None]
-    cards = [_cards(head, paths, 0.008 + 0.007 * smoothstep(0, 0.5, t), kinds, layer)]
+    cards = [_cards(head, paths, 0.009 + 0.009 * smoothstep(0, 0.5, t), kinds, layer)]
     return cards + ([_fringe(head, surface)] if hair.style == "fringe" else [])
 
 
@@ -212,22 +225,24 @@ def _tied(head: Head) -> list[Mesh]:
     hair, count = head.person.hair, 260
     tie = head.skin.project(head.from_base(scalp.TIES[hair.style]), 0.0)[0]
     far = length(head.skin.position - tie) > 0.06
-    roots = head.roots((head.depth > 0) * far * (1 + 6 * smoothstep(0.014, 0, head.depth)), count)
+    roots = head.roots((head.depth > 0.003) * far * (1 + 4 * smoothstep(0.014, 0, head.depth)), count)
     layer, kinds = head.layers(count)
     side = np.sign(roots.base[:, 0] - hair.parting)
     top = smoothstep(0.73, 0.81, roots.base[:, 1])
-    height = (0.002 + 0.003 * top + layer * (0.003 + 0.005 * top)) * hair.volume
+    height = (0.003 + 0.004 * top + layer * (0.003 + 0.003 * top)) * hair.volume
+    at_edge = scalp.above_hairline(head.person, roots.base) < 0.008
+    kinds = np.maximum(kinds, at_edge * Card.LOOSE)
     paths = _grow(
         roots.position,
         np.full(count, 0.28),
-        0.0006 + height[:, None] * _rise(STEPS, 0.15),
+        0.0006 + height[:, None] * _rise(STEPS, 0.2),
         lambda point: scalp.comb(hair, head.to_base(point), side),
         head.skin.project,
     )
     distance = length(paths[..., :3] - tie)
     arrival = (distance < distance.min(1, keepdims=True) + 0.006).argmax(1)
     width = vec(0.007, 0.011, 0.012, 0.012, 0.011, 0.009, 0.007)
-    swept = _cards(head, _resample(paths, np.maximum(arrival, 3), 7, 1.25), width, kinds, layer)
+    swept = _cards(head, _resample(paths, np.maximum(arrival, 3), 7), width, kinds, layer)
     return [swept, (_ponytail if hair.style == "ponytail" else _bun)(head, tie)]
 
 
@@ -258,39 +273,42 @@ def _bun(head: Head, tie: Array) -> Mesh:
     return _cards(head, np.dstack([centre, normal]), 0.01, kinds, layer)
 
 
+def _tufts(head: Head, centre: Array, along: Array, facing: Array, kind: Card, layer: Array) -> Mesh:
+    """Square cards. `along` is half of one's length."""
+    paths = np.dstack([np.stack([centre - along, centre + along], 1), np.stack([facing] * 2, 1)])
+    return _cards(head, paths, length(along)[:, None], np.full(len(centre), kind), layer)
+
+
 def _curls(head: Head) -> list[Mesh]:
-    count, rng = 1500, head.rng
-    roots = head.roots((head.depth > 0.002) * (1 + smoothstep(0.02, 0, head.depth)), count)
+    rng, thickness = head.rng, 0.012 * head.person.hair.volume
+    count = int(700 + 20000 * thickness)
+    roots = head.roots(smoothstep(0.004, 0.012, head.depth), count)
     depth = scalp.above_hairline(head.person, roots.base)
     layer = rng.random(count)
-    fullness = smoothstep(-0.006, 0.035, depth) * (0.45 + 0.55 * smoothstep(0.72, 0.81, roots.base[:, 1]))
-    height = 0.012 * head.person.hair.volume * fullness * (1 + 0.18 * noise(roots.base, 45))
-    outward = unit(roots.normal + unit(roots.position - head.centre))
-    centre = roots.position + outward * (0.002 + height * (0.55 + 0.45 * layer))[:, None]
-    facing = unit(outward + rng.normal(0, 0.3, (count, 3)) * fullness[:, None])
-    size = 0.007 + 0.005 * fullness + 0.22 * height
-    along = flatten_onto(rng.normal(size=(count, 3)), facing) * size[:, None]
-    paths = np.dstack([np.stack([centre - along, centre + along], 1), np.stack([facing] * 2, 1)])
-    cards = _cards(head, paths, size[:, None], np.full(count, Card.CURLY), layer)
-    cards.normal = np.repeat(unit(outward + facing * 0.5), 4, 0)
+    fullness = np.sqrt(np.clip(depth / 0.04, 0, 1)) * (0.4 + 0.6 * smoothstep(0.68, 0.79, roots.base[:, 1]))
+    height = thickness * fullness * (1 + 0.08 * noise(roots.base, 45))
+    outward = unit(roots.position - head.centre + UP * 0.015)
+    centre = roots.position + outward * (0.001 + height * (0.65 + 0.35 * layer))[:, None]
+    facing = unit(outward + rng.normal(0, 0.12 + 4 * thickness, (count, 3)))
+    size = 0.006 + 0.005 * fullness + 0.17 * height
+    along = flatten_onto(rng.normal(-UP, 0.25, (count, 3)), facing) * size[:, None]
+    cards = _tufts(head, centre, along, facing, Card.CURLY, layer)
+    cards.normal = np.repeat(outward, 4, 0)
     return [cards]
 
 
 def _beard(head: Head) -> Mesh:
-    face = head.person.face
-    count = 420 if face.beard == "full" else 170
-    density = scalp.beard_density(face, head.skin.base)
-    roots = head.roots((density > 0.6) * (1 + 1.5 * (head.skin.base[:, 2] > 0.14)), count)
-    x, y, z = roots.base.T
+    """Sparse bristles, which roughen the outline of a beard that is mostly painted."""
+    face, base = head.person.face, head.skin.base
+    count = 260 if face.beard == "full" else 90
+    off_lips = np.hypot(base[:, 0] / 0.031, (base[:, 1] - 0.661) / 0.015) > 1
+    roots = head.roots((scalp.beard_density(face, base) > 0.9) * off_lips * (base[:, 1] < 0.675) * 1.0, count)
     layer = head.rng.random(count)
-    moustache = (y > 0.655) & (abs(x) < 0.03)
-    fall = np.column_stack([np.where(moustache, x * 40, 0), np.full(count, -1), 0.3 - 0.9 * (y < 0.625)])
+    fall = mix(vec(0, -1, 0.3), vec(0, -1, -0.6), smoothstep(0.635, 0.618, roots.base[:, 1]))
     along = flatten_onto(fall + head.rng.normal(0, 0.15, (count, 3)), roots.normal)
-    reach = np.where(moustache, 0.008, 0.013 + 0.004 * (z > 0.12))[:, None]
-    start = roots.position + roots.normal * 0.0008 - along * reach * 0.3
-    tip = start + along * reach + roots.normal * reach * (0.1 + 0.22 * layer[:, None])
-    paths = np.dstack([np.stack([start, tip], 1), np.stack([roots.normal] * 2, 1)])
-    cards = _cards(head, paths, reach * 0.45, np.where(layer < 0.4, Card.LOOSE, Card.WISPY), layer)
+    along = (along + roots.normal * (0.05 + 0.2 * layer[:, None])) * 0.007
+    centre = roots.position + roots.normal * (0.001 + 0.0015 * layer[:, None])
+    cards = _tufts(head, centre, along, roots.normal, Card.BRISTLY, layer)
     cards.weights = np.repeat(roots.weights, 4, 0)
     return cards
 

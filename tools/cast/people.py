@@ -15,7 +15,10 @@ _MASCULINE = {
     "chin/chin-prominent-incr": 0.2,
     "eyes/?-eye-height2-incr": 0.3,
     "eyes/?-eye-scale-incr": 0.1,
-    "torso/torso-scale-horiz-decr": 0.2,
+    "torso/torso-scale-horiz-decr": 0.25,
+    "torso/torso-vshape-decr": 0.25,
+    "arms/?-upperarm-shoulder-muscle-decr": 0.5,
+    "torso/torso-muscle-dorsi-decr": 0.4,
 }
 
 PEOPLE = (
@@ -24,9 +27,9 @@ PEOPLE = (
         Body(
             "female", 29, 1.68, (0.1, 0.1, 0.8), -0.1, shape=_FEMININE | {"nose/nose-point-width-decr": 0.3}
         ),
-        Face("#c9a08a", "#56645a", (0.86, 0.54, 0.58), freckles=0.6, make_up=0.5),
+        Face("#c69b82", "#56645a", (0.86, 0.54, 0.58), freckles=0.6, make_up=0.5),
         Hair("bob", "#4d3524"),
-        (Top("#7d3439", "knit", hem=0.0, neck_drop=0.015, ribbed=True),),
+        (Top("#74363a", "knit", hem=0.0, neck_drop=0.015, ribbed=True),),
         Bottom("#33435c", "denim", "jeans", 0.88),
         Shoes("trainer", "#c9c6bf", "#e0ddd6"),
     ),
@@ -35,7 +38,7 @@ PEOPLE = (
         Body("male", 35, 1.8, (0.2, 0.05, 0.75), -0.05, 0.1, _MASCULINE | {"head/head-square": 0.25}),
         Face("#b68c74", "#4d3826", (0.86, 0.66, 0.69), stubble=0.7),
         Hair("parted", "#30241d", parting=0.04),
-        (Top("#8ba1bd", "poplin", "shirt", hem=None, opening=0.045, closure="buttons", chest_pockets=1),),
+        (Top("#8a9cb4", "poplin", "shirt", hem=None, opening=0.045, closure="buttons", chest_pockets=1),),
         Bottom("#46464a", "wool", "slacks", belt="#3b261a"),
         Shoes("derby", "#4d3020", "#241c18"),
     ),
@@ -43,7 +46,7 @@ PEOPLE = (
         "guide",
         Body("female", 38, 1.7, (0.2, 0.1, 0.7), 0.0, shape=_FEMININE | {"nose/nose-hump-incr": 0.2}),
         Face("#b98b6c", "#54391f", (0.8, 0.46, 0.52), 1.1, make_up=0.7, smile=0.5),
-        Hair("bun", "#2a1d17", parting=0.015),
+        Hair("bun", "#35251c", parting=0.015),
         (
             Top("#e3e0d8", "poplin", "none", hem=None, ease=0.004, neck_drop=0.02),
             Top(
@@ -74,12 +77,12 @@ PEOPLE = (
             _MASCULINE
             | {"head/head-round": 0.4, "nose/nose-volume-incr": 0.3, "stomach/stomach-pregnant-incr": 0.2},
         ),
-        Face("#c1957e", "#5a6a72", (0.88, 0.68, 0.7), stubble=0.6, beard="goatee"),
+        Face("#bd9279", "#5a6a72", (0.88, 0.68, 0.7), stubble=0.6, beard="goatee"),
         Hair("cropped", "#4a392c"),
         (
             Top("#33425a", "twill", "shirt", hem=None, opening=0.03, closure="buttons"),
             Top(
-                "#e8701c",
+                "#dc6c22",
                 "nylon",
                 "none",
                 0,
@@ -92,16 +95,16 @@ PEOPLE = (
         ),
         Bottom("#33425a", "twill", "cargo", 1.1),
         Shoes("boot", "#6b4a2b", "#22201e"),
-        hard_hat="#e3b722",
+        hard_hat="#d6ad2a",
     ),
     Person(
         "coach",
         Body("male", 33, 1.85, (0.9, 0.0, 0.1), 0.05, 0.6, _MASCULINE),
         Face("#74503d", "#35231a", (0.85, 0.68, 0.74), freckles=0, stubble=0.6, smile=0.45),
-        Hair("curls", "#1c1715", 0.45),
+        Hair("curls", "#241d1a", 0.45),
         (
             Top(
-                "#a3262b",
+                "#8f2a2e",
                 "nylon",
                 "stand",
                 ease=0.012,
@@ -121,7 +124,7 @@ PEOPLE = (
         "mei",
         Body("female", 24, 1.61, (0.0, 0.95, 0.05), -0.3, shape=_FEMININE | {"eyes/?-eye-height2-incr": 0.3}),
         Face("#d0a888", "#33221a", (0.88, 0.56, 0.58), freckles=0.1, make_up=0.4),
-        Hair("fringe", "#1d1817"),
+        Hair("fringe", "#241d1b"),
         (Top("#e0dbd0", "stripes", sleeve=0.75, hem=0.01, neck_drop=0.02, accent="#252d45"),),
         Bottom("#24252a", "twill", "jeans", 0.85),
         Shoes("trainer", "#8c3a36", "#e0ddd6"),
@@ -130,8 +133,8 @@ PEOPLE = (
         "amara",
         Body("female", 31, 1.72, (0.95, 0.0, 0.05), 0.3, shape=_FEMININE),
         Face("#7d5640", "#3a2518", (0.82, 0.56, 0.62), freckles=0, make_up=0.6, smile=0.45),
-        Hair("curls", "#211814", 3.2),
-        (Top("#c8932e", "jersey", sleeve=0.3, hem=None, ease=0.006, neck_drop=0.035),),
+        Hair("curls", "#2b201a", 3.2),
+        (Top("#b58a3e", "jersey", sleeve=0.3, hem=None, ease=0.006, neck_drop=0.035),),
         Bottom("#3a4a40", "twill", "slacks", 1.12, "#5a3a22"),
         Shoes("derby", "#7a5233", "#33261d"),
         earrings="#d4af55",
@@ -153,8 +156,8 @@ PEOPLE = (
                 "stomach/stomach-pregnant-incr": 0.25,
             },
         ),
-        Face("#c9a08e", "#5d7180", (0.88, 0.7, 0.73), stubble=0.25, smile=0.42),
-        Hair("balding", "#a9a6a0"),
+        Face("#c39a84", "#5d7180", (0.88, 0.7, 0.73), stubble=0.25, smile=0.42),
+        Hair("balding", "#9a9791"),
         (
             Top(
                 "#d9d6cb",
@@ -183,11 +186,11 @@ PEOPLE = (
             -0.2,
             _FEMININE | {"head/head-age-incr": 0.4, "head/head-round": 0.3},
         ),
-        Face("#d0a996", "#607585", (0.86, 0.58, 0.63), 0.8, make_up=0.3, smile=0.48),
-        Hair("bob", "#aeaaa4", 1.1, -0.03),
+        Face("#caa18a", "#607585", (0.86, 0.58, 0.63), 0.8, make_up=0.3, smile=0.48),
+        Hair("bob", "#9c9892", 1.1, -0.03),
         (
             Top("#ddd5c6", "jersey", hem=None, ease=0.004, neck_drop=0.012),
-            Top("#3d6a70", "knit", hem=-0.04, neck_drop=0.015, opening=0.25, gap=0.045, ribbed=True),
+            Top("#42636a", "knit", hem=-0.04, neck_drop=0.015, opening=0.25, gap=0.045, ribbed=True),
         ),
         Bottom("#4a4652", "wool", "slacks"),
         Shoes("derby", "#4f3a35", "#2a2422"),
@@ -206,9 +209,9 @@ PEOPLE = (
             | {"nose/nose-hump-incr": 0.5, "head/head-oval": 0.5, "nose/nose-scale-vert-incr": 0.15},
         ),
         Face("#a67c5f", "#3d2919", (0.84, 0.64, 0.68), 1.15, stubble=0.6, beard="full"),
-        Hair("parted", "#1f1a18", 0.7, -0.04, 0.008),
+        Hair("parted", "#29211c", 0.7, -0.04, 0.008),
         (
-            Top("#d8d5cf", "jersey", hem=None, ease=0.004),
+            Top("#d8d5cf", "jersey", hem=None, ease=0.004, neck_drop=0.01),
             Top(
                 "#66625e",
                 "wool",
@@ -229,8 +232,8 @@ PEOPLE = (
             "male", 23, 1.73, (0.0, 0.95, 0.05), -0.3, 0.0, _MASCULINE | {"head/head-invertedtriangular": 0.3}
         ),
         Face("#c59e7e", "#30211a", (0.88, 0.66, 0.68), freckles=0.1, stubble=0.12),
-        Hair("tousled", "#1b1817", 1.2),
-        (Top("#4d6650", "jersey", "hood", hem=-0.02, ease=0.016, hip_pockets="pouch", ribbed=True),),
+        Hair("tousled", "#231e1c", 1.2),
+        (Top("#4b5c4e", "jersey", "hood", hem=-0.02, ease=0.016, hip_pockets="pouch", ribbed=True),),
         Bottom("#566a84", "denim", "jeans"),
         Shoes("trainer", "#2a2b2f", "#e0ddd6"),
     ),
@@ -246,8 +249,8 @@ PEOPLE = (
             _FEMININE
             | {"head/head-square": 0.3, "nose/nose-point-up": 0.4, "nose/nose-scale-vert-decr": 0.3},
         ),
-        Face("#d6af9b", "#57748c", (0.88, 0.58, 0.61), 0.9, 0.9, 0.3),
-        Hair("ponytail", "#9a7648", parting=-0.02),
+        Face("#d0a790", "#57748c", (0.88, 0.58, 0.61), 0.9, 0.9, 0.3),
+        Hair("ponytail", "#8f724f", parting=-0.02),
         (
             Top("#2c2c30", "jersey", hem=None, ease=0.004, neck_drop=0.025),
             Top("#5b7596", "denim", "shirt", hem=0.04, opening=0.12, gap=0.04, chest_pockets=2),

@@ -41,7 +41,7 @@ void main() {
     float diffuse = max((dot(n, key) + wrap) / (1 + wrap), 0);
     float power = 2 / pow(max(roughness, 0.2), 4) - 2;
     float gloss = 0.005 * (power + 2) * pow(max(dot(n, halfway), 0), power);
-    if (surface == HAIR) gloss = 0.03 * texel.g * pow(max(1 - pow(dot(along_v, halfway), 2), 0), 50);
+    if (surface == HAIR) gloss = 0.06 * (1 - roughness) * texel.g * texel.g * pow(max(1 - pow(dot(along_v, halfway), 2), 0), 50);
     vec3 light = mix(vec3(0.27, 0.25, 0.23), vec3(0.45, 0.48, 0.53), n.y / 2 + 0.5) + vec3(0.95, 0.9, 0.82) * diffuse;
     vec3 linear = (pow(texel.rgb, vec3(2.2)) * factor * light + gloss * diffuse) * v_shade;
     pixel = vec4(pow(linear / (1 + 0.15 * linear), vec3(1 / 2.2)), 1);

@@ -25,10 +25,10 @@ _HAIRLINES = {
         0.748,
         0.74,
         0.695,
-        0.67,
-        0.662,
+        0.676,
+        0.675,
     ],
-    "male": [0.797, 0.799, 0.802, 0.799, 0.772, 0.752, 0.716, 0.712, 0.742, 0.748, 0.74, 0.695, 0.67, 0.665],
+    "male": [0.797, 0.799, 0.802, 0.799, 0.772, 0.752, 0.716, 0.712, 0.742, 0.748, 0.74, 0.692, 0.672, 0.671],
 }
 
 
@@ -48,11 +48,11 @@ def beard_density(face: Face, base: Array) -> Array:
     """0 to 1 over the part of the face that a man shaves."""
     x, y, z = mirrored(base).T
     cheek_line = np.interp(
-        x, [0, 0.014, 0.026, 0.036, 0.055, 0.072], [0.683, 0.684, 0.678, 0.676, 0.69, 0.718]
+        x, [0, 0.014, 0.026, 0.036, 0.055, 0.072], [0.683, 0.684, 0.68, 0.68, 0.692, 0.745]
     )
     density = smoothstep(-0.002, 0.006 + 0.2 * x, cheek_line - y)
-    density *= smoothstep(0.592, 0.616, y - 0.45 * np.maximum(0.11 - z, 0)) * smoothstep(0.058, 0.072, z)
-    density *= smoothstep(0.9, 1.2, np.hypot(x / 0.026, (y - 0.66) / 0.0105))
+    density *= smoothstep(0.592, 0.616, y - 0.45 * np.maximum(0.11 - z, 0)) * smoothstep(0.058, 0.078, z)
+    density *= smoothstep(0.8, 1.15, np.hypot(x / 0.025, (y - 0.66) / 0.0105))
     density *= 1 - 0.8 * bell(np.hypot((x - 0.017) / 0.009, (y - 0.646) / 0.006), 1)
     return (
         density * smoothstep(0.04, 0.03, x) * smoothstep(0.1, 0.12, z) if face.beard == "goatee" else density
@@ -70,7 +70,7 @@ def comb(hair: Hair, base: Array, side: Array | None = None) -> Array:
     if hair.style in TIES:
         over_ears = bell(z - 0.02, 0.04) * smoothstep(0.03, 0, y) * smoothstep(-0.03, 0, y)
         outwards = side * smoothstep(0.03, 0.08, z) * smoothstep(0.06, 0.02, abs(x))
-        return unit(unit(TIES[hair.style] - base) + _columns(outwards * 0.9, over_ears * 0.4, 0 * z))
+        return unit(unit(TIES[hair.style] - base) + _columns(outwards * 0.5, over_ears * 0.4, 0 * z))
     if hair.style in LOOSE_STYLES:
         front, high = smoothstep(-0.05, 0.01, z), smoothstep(-0.005, 0.055, y)
         off_face = smoothstep(0.025, 0.075, z) * (1 - 0.8 * high)

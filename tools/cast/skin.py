@@ -10,8 +10,8 @@ from .eyes import BASE_EYE, Eyelids
 from .figure import Figure
 from .mesh import Mesh, adjacency, merge, simplify, split_at_seams
 
-HEAD_TRIANGLES = 5000
-LIMB_TRIANGLES = 1900
+HEAD_TRIANGLES = 4800
+LIMB_TRIANGLES = 1750
 HEAD_SHARE = 0.72
 """Of the texture's height."""
 _NOSE = vec(0, 0.7, 0.165)

@@ -103,6 +103,10 @@ class TopPainter:
     def _closure(self, canvas: Canvas, front: Array) -> None:
         top, (x, y, _) = self.pattern.top, canvas.position.T
         below = self.pattern.figure.throat - top.opening - y
+        if top.collar == "hood":
+            cord = box(abs(x) - 0.03 - 0.004 * np.sin(y * 35 + x * 30), below - 0.08, 0.0028, 0.09)
+            panel(canvas, cord, front)
+            canvas.cover(colour(top.accent), inside(cord) * front)
         dark = colour(top.colour) * 0.3
         if top.closure in ("buttons", "polo"):
             end, spacing = (0.1, 0.04) if top.closure == "polo" else (1, 0.083)

@@ -36,17 +36,17 @@ def _lapels(pattern: TopPattern, shell: Mesh) -> Piece:
     notch, tip = throat - 0.035, throat - top.opening
 
     def within_width(mesh: Mesh) -> Array:
-        return 0.07 * ((mesh.position[:, 1] - tip) / (notch - tip)) - pattern.opening(mesh)
+        return 0.062 * ((mesh.position[:, 1] - tip) / (notch - tip)) - pattern.opening(mesh)
 
     def below_notch(mesh: Mesh) -> Array:
-        return notch + 0.04 - 0.75 * pattern.opening(mesh) - mesh.position[:, 1]
+        return notch + 0.055 - 0.85 * pattern.opening(mesh) - mesh.position[:, 1]
 
     chest = subdivide(
         trim(shell, lambda mesh: np.minimum(in_front(mesh) - 0.01, 0.16 - abs(mesh.base[:, 0])))
     )
     flat = trim(chest, pattern.neckline, pattern.opening, within_width, below_notch)
     raised = replace(
-        flat, position=flat.position + flat.normal * 0.005, anchor=flat.position - flat.normal * 0.002
+        flat, position=flat.position + flat.normal * 0.006, anchor=flat.position - flat.normal * 0.002
     )
 
     def paint(canvas: Canvas) -> None:

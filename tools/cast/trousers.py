@@ -23,7 +23,7 @@ BAND_HEIGHT = 0.038
 def _above_hem(figure: Figure, points: Points) -> Array:
     """The hem rides up over the instep."""
     _, y, z = points.position.T
-    return y - 0.068 - 0.3 * np.clip(z - figure.joints["LeftFoot"][2], -0.03, 0.07)
+    return y - 0.062 - 0.3 * np.clip(z - figure.joints["LeftFoot"][2], -0.03, 0.07)
 
 
 @dataclass
