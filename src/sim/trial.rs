@@ -95,6 +95,8 @@ impl Event {
 pub struct Sample {
     pub time_s: f64,
     pub input: UserInput,
+    /// The trial's time stood still.
+    pub paused: bool,
     /// On every third tick and on each with an event; else empty.
     pub agents: Vec<AgentState>,
     pub events: Vec<Event>,
@@ -111,7 +113,7 @@ struct Tally {
 pub struct Trial {
     pub simulation: Simulation,
     pub outcome: Option<Outcome>,
-    ending: Ending,
+    pub ending: Ending,
     target: Option<usize>,
     /// The latest tick; none before the first.
     tick: Option<u64>,
@@ -159,7 +161,7 @@ impl Trial {
         events.extend(self.outcome.map(|outcome| Event::new("trial", "end", &outcome.name())));
         let with_agents = tick.is_multiple_of(3) || !events.is_empty();
         let agents = if with_agents { self.simulation.agents().to_vec() } else { Vec::new() };
-        Sample { time_s: self.time_s(), input: *input, agents, events }
+        Sample { time_s: self.time_s(), input: *input, paused: false, agents, events }
     }
 
     fn report_changes(&self, events: &mut Vec<Event>) {

@@ -48,6 +48,15 @@ pub fn check_range<T: PartialOrd + Display>(key: impl Display, value: T, range: 
     Err(Problem::new(key, format!("{value} is out of range"), help))
 }
 
+/// Refuses a key that is known but has no meaning for `noun`.
+pub fn check_keys(table: &toml::Value, noun: &str, allowed: &[&str]) -> Checked {
+    let mut keys = table.as_table().into_iter().flat_map(toml::Table::keys);
+    keys.try_for_each(|key| {
+        let help = format!("remove it, or change the type. The keys here are {}", allowed.join(", "));
+        require(allowed.contains(&key.as_str()), key, format!("{noun} has no `{key}`"), help)
+    })
+}
+
 /// Names go into CSV cells and are joined into conditions, so they are kept plain.
 pub fn check_name(key: impl Display, name: &str) -> Checked {
     let plain = name.starts_with(char::is_alphanumeric)
@@ -94,7 +103,7 @@ pub fn decode<T: DeserializeOwned>(table: toml::Table) -> Checked<T> {
                 Problem::new(key, format!("the key `{name}` is missing"), format!("add a line `{name} = ...`"))
             }
             _ => {
-                let plain = [("f32", "a number"), ("f64", "a number"), ("u32", "a whole number from 0"), ("i32", "a whole number"), ("a sequence", "a list in [ ]")]
+                let plain = [("f32", "a number"), ("f64", "a number"), ("u32", "a whole number from 0"), ("u64", "a whole number from 0"), ("usize", "a whole number from 0"), ("i32", "a whole number"), ("a sequence", "a list in [ ]")]
                     .iter()
                     .fold(message.to_owned(), |text, (term, words)| {
                         text.replace(&format!("expected {term}"), &format!("expected {words}"))

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use rust_embed::RustEmbed;
 
-pub use document::{Checked, Document, Problem, check_name, check_range, decode, require, suggestion};
+pub use document::{Checked, Document, Problem, check_keys, check_name, check_range, decode, require, suggestion};
 pub use table::Table;
 
 #[derive(RustEmbed)]

@@ -1,0 +1,153 @@
+//! Starting or resuming a session: the id, its order, and the study's pins.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use jiff::Timestamp;
+
+use super::folder::{Hold, StudyFolder, open_session};
+use super::recorder::Recorder;
+use super::register::Register;
+use super::writer::Writer;
+use super::{id, pins};
+use crate::study::Study;
+use crate::study::entry::{Entry, Equipment, FORMAT_VERSION, Header, Pins, Record, Run};
+use crate::study::plan::Plan;
+use crate::study::progress::Progress;
+use crate::study::session::Session;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Visit {
+    #[default]
+    First,
+    Resume,
+    NewSession,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub participant: String,
+    pub visit: Visit,
+    pub simulated: bool,
+    pub accept_changes: bool,
+    pub pins: Pins,
+}
+
+/// A refusal that the operator can get past by making a choice.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Obstacle {
+    Known { participant: String, last: u32, resumable: bool },
+    Changed(Vec<String>),
+    Cramped(String),
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Known { participant, last, resumable: true } => write!(out, "`{participant}` has not finished session {last}"),
+            Self::Known { participant, last, .. } => write!(out, "`{participant}` has already had session {last}"),
+            Self::Changed(changes) => write!(out, "the study differs from what earlier participants met: {}", changes.join("; ")),
+            Self::Cramped(why) => out.write_str(why),
+        }
+    }
+}
+
+impl std::error::Error for Obstacle {}
+
+/// An id and an order, held against other programs. Nothing about it is on disk yet.
+pub struct Claim {
+    pub(super) study: Arc<Study>,
+    pub(super) folder: StudyFolder,
+    pub(super) header: Header,
+    pub(super) pins: Pins,
+    pub(super) accepted: Vec<String>,
+    pub(super) progress: Progress,
+    _holds: Vec<Hold>,
+}
+
+impl StudyFolder {
+    pub fn claim(&self, study: &Arc<Study>, request: Request) -> Result<Claim> {
+        let Request { participant, visit, simulated, accept_changes, pins } = request;
+        let mut holds = vec![self.hold_id(&participant)?];
+        ensure!(simulated == id::is_simulated(&participant), "ids that start with `sim-` are kept for rehearsals. Use another than `{participant}`");
+        let register = self.register()?;
+        let mut known = register.participants.keys().cloned().chain(self.participants());
+        if let Some(other) = known.find(|other| *other != participant && other.eq_ignore_ascii_case(&participant)) {
+            bail!("`{participant}` differs from `{other}` only in case, and Windows would mix up their folders. Use `{other}` for the same person, or another id");
+        }
+        let enrolled = register.participants.get(&participant).copied().flatten();
+        let (session, progress) = self.session_for(&participant, visit, enrolled.is_some())?;
+        let accepted = register.pins[usize::from(simulated)].as_ref().map(|pinned| pins::differences(pinned, &pins)).unwrap_or_default();
+        if !accepted.is_empty() && !accept_changes {
+            bail!(Obstacle::Changed(accepted));
+        }
+        let slot = match enrolled {
+            Some(slot) => slot,
+            None => self.hold_slot(study, &register, simulated, &mut holds)?,
+        };
+        let plan = study.plan(slot);
+        let (outline, Plan { order, group, seed, .. }) = (plan.outline(study), plan);
+        let header = Header { format: FORMAT_VERSION, study: study.name.clone(), participant, session, simulated, slot, order, group, seed, outline };
+        let began = &progress.header;
+        ensure!(
+            progress.runs.is_empty() || (&began.outline, began.seed) == (&header.outline, header.seed),
+            "session {session} of `{}` cannot be resumed, because the study's steps, orders or seed have changed. \
+             Put back the files kept in `{}`, or start a new session",
+            header.participant,
+            self.session(&header.participant, session).join("files").display()
+        );
+        Ok(Claim { study: study.clone(), folder: self.clone(), header, pins, accepted, progress, _holds: holds })
+    }
+
+    /// The session's number, and what it holds so far.
+    fn session_for(&self, participant: &str, visit: Visit, enrolled: bool) -> Result<(u32, Progress)> {
+        let Some(&last) = self.sessions(participant).last() else {
+            ensure!(visit != Visit::Resume || enrolled, "`{}` has no session of `{participant}` to resume. Check the id and the data folder", self.path.display());
+            return Ok((1, Progress::default()));
+        };
+        if visit == Visit::NewSession {
+            return Ok((last + 1, Progress::default()));
+        }
+        let progress = open_session(&self.session(participant, last))?.1;
+        let resumable = enrolled && progress.status.is_none();
+        if visit != Visit::Resume || !resumable {
+            bail!(Obstacle::Known { participant: participant.into(), last, resumable });
+        }
+        Ok((last, progress))
+    }
+
+    fn hold_slot(&self, study: &Study, register: &Register, simulated: bool, holds: &mut Vec<Hold>) -> Result<usize> {
+        let alike = register.participants.iter().filter(|(other, _)| id::is_simulated(other) == simulated);
+        let mut taken: BTreeSet<_> = alike.filter_map(|(_, slot)| *slot).collect();
+        loop {
+            let slot = study.next_slot(&taken);
+            // Someone at another station may be reading the consent page with this order in hand.
+            match self.hold(&format!("{}slot-{slot}", if simulated { "sim-" } else { "" }))? {
+                Some(hold) => break Ok((holds.push(hold), slot).1),
+                None => taken.insert(slot),
+            };
+        }
+    }
+}
+
+impl Claim {
+    pub fn session_folder(&self) -> std::path::PathBuf {
+        self.folder.session(&self.header.participant, self.header.session)
+    }
+
+    /// Starts the session's clock. `cast` fills the scenes that name none.
+    pub fn begin(self, equipment: Equipment, cast: Vec<String>) -> (Session, Recorder) {
+        let utc = Timestamp::now();
+        let run = Run { utc, program: env!("CARGO_PKG_VERSION").into(), equipment, pins: self.pins.clone() };
+        let entry = if self.progress.runs.is_empty() { Entry::Started { header: self.header.clone(), run } } else { Entry::Resumed { run } };
+        let opening = Record { session_s: self.progress.session_s_at(utc), entry };
+        let plan = self.study.plan(self.header.slot);
+        let mut session = Session::new(self.study.clone(), plan, self.progress.clone(), opening, cast);
+        for change in &self.accepted {
+            session.log("operator", "accept_change", change);
+        }
+        (session, Recorder::spawn(Writer::new(self)))
+    }
+}

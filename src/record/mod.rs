@@ -1,0 +1,21 @@
+//! The data folder. docs/data.md describes every file in it.
+
+mod claim;
+mod folder;
+mod id;
+mod journal;
+pub mod pins;
+mod recorder;
+mod register;
+#[cfg(test)]
+mod tests;
+mod trial_files;
+mod views;
+mod writer;
+
+pub use claim::{Claim, Obstacle, Request, Visit};
+pub use folder::{JOURNAL, StudyFolder};
+pub use id::simulated_id;
+pub use recorder::Recorder;
+pub use trial_files::TrialFiles;
+pub use views::{csv_line, measure_cells, text_cell};

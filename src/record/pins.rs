@@ -1,0 +1,35 @@
+//! Fingerprints of all that shapes what a participant meets.
+
+use sha2::{Digest, Sha256};
+
+use crate::study::Study;
+use crate::study::entry::Pins;
+
+pub fn fingerprint(bytes: &[u8]) -> String {
+    Sha256::digest(bytes)[..12].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// A study's files by their meaning: a comment or a line end may change freely.
+pub fn of_study(study: &Study, gaze_source: &str) -> Pins {
+    let mut pins = Pins::new();
+    for document in &study.documents {
+        let meaning = serde_json::to_string(&document.table).unwrap_or_default().replace("\\r\\n", "\\n");
+        pins.insert(format!("{} {}", document.source.kind.noun(), document.source.stem()), fingerprint(meaning.as_bytes()));
+    }
+    for (step, orders) in study.listed_orders() {
+        pins.insert(format!("orders of step {}", step + 1), fingerprint(orders.as_bytes()));
+    }
+    pins.extend(study.font.as_ref().map(|font| ("font".into(), fingerprint(&font.bytes))));
+    let fixed = [("seed", &study.seed.to_string()[..]), ("gaze source", gaze_source), ("motion set", "procedural"), ("voice clips", "none")];
+    pins.extend(fixed.map(|(name, value)| (name.into(), value.into())));
+    pins
+}
+
+pub fn differences(pinned: &Pins, now: &Pins) -> Vec<String> {
+    let changed = now.iter().filter_map(|(name, value)| match pinned.get(name) {
+        None => Some(format!("{name} is new")),
+        Some(was) if was != value => Some(format!("{name} was {was} and is now {value}")),
+        Some(_) => None,
+    });
+    changed.chain(pinned.keys().filter(|name| !now.contains_key(*name)).map(|name| format!("{name} is gone"))).collect()
+}

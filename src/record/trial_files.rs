@@ -1,0 +1,105 @@
+//! A trial's `user.csv`, `agents.csv` and `events.csv`.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::views::csv_line;
+use crate::sim::trial::Sample;
+use crate::space::{Placement, Pose};
+
+/// A CSV file that only grows. What a full disk refuses waits in memory.
+struct Sheet {
+    path: PathBuf,
+    pending: Vec<u8>,
+}
+
+impl Sheet {
+    fn add(&mut self, cells: impl IntoIterator<Item = String>) {
+        self.pending.extend(csv_line(cells));
+    }
+
+    fn sync(&mut self) -> io::Result<()> {
+        if self.pending.is_empty() {
+            return Ok(());
+        }
+        self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut file = File::options().append(true).create(true).open(&self.path)?;
+        while !self.pending.is_empty() {
+            match file.write(&self.pending)? {
+                0 => return Err(io::ErrorKind::WriteZero.into()),
+                written => drop(self.pending.drain(..written)),
+            }
+        }
+        file.sync_data()
+    }
+}
+
+pub struct TrialFiles {
+    sheets: [Sheet; 3],
+    agent_ids: Vec<String>,
+}
+
+/// Rounded first, so that no cell reads `-0.0000`.
+fn fixed(value: impl Into<f64>, decimals: usize) -> String {
+    let scale = 10f64.powi(decimals as i32);
+    format!("{:.decimals$}", (value.into() * scale).round() / scale + 0.0)
+}
+
+fn flag(holds: bool) -> String {
+    u8::from(holds).to_string()
+}
+
+fn ground_cells(place: Placement) -> [String; 3] {
+    let heading_deg = (f64::from(place.heading_rad).to_degrees() * 100.0).round() / 100.0;
+    [fixed(place.position.x, 4), fixed(place.position.y, 4), fixed(180.0 - (180.0 - heading_deg).rem_euclid(360.0), 2)]
+}
+
+fn pose_cells(Pose { position, rotation }: Pose) -> Vec<String> {
+    position.to_array().map(|value| fixed(value, 4)).into_iter().chain(rotation.to_array().map(|value| fixed(value, 5))).collect()
+}
+
+impl TrialFiles {
+    pub const NAMES: [&str; 3] = ["user.csv", "agents.csv", "events.csv"];
+
+    pub fn new(folder: &Path, agent_ids: Vec<String>) -> Self {
+        let hand = |side| ["x", "y", "z", "qx", "qy", "qz", "qw", "trigger"].map(|part| format!("{side}_{part}")).join(",");
+        let headers = [
+            format!("time_s,x,z,heading_deg,y,qx,qy,qz,qw,{},{},tracked,focused,paused", hand("left"), hand("right")),
+            "time_s,agent,x,z,heading_deg,gaze_target,p_interact,engaged,speed_mps".into(),
+            "time_s,source,kind,subject".into(),
+        ];
+        let sheet = |index: usize| Sheet { path: folder.join(Self::NAMES[index]), pending: format!("{},session_s\n", headers[index]).into() };
+        Self { sheets: std::array::from_fn(sheet), agent_ids }
+    }
+
+    pub fn add(&mut self, session_s: f64, Sample { time_s, input, paused, agents, events }: &Sample) {
+        let timed = |cells: Vec<String>| [fixed(*time_s, 4)].into_iter().chain(cells).chain([fixed(session_s, 4)]);
+        let [user_sheet, agent_sheet, event_sheet] = &mut self.sheets;
+        let mut cells = ground_cells(input.head.on_ground()).to_vec();
+        cells.push(fixed(input.head.position.y, 4));
+        cells.extend(pose_cells(input.head).into_iter().skip(3));
+        for hand in &input.hands {
+            cells.extend(hand.aim.map_or(vec![String::new(); 7], pose_cells));
+            cells.push(flag(hand.trigger));
+        }
+        cells.extend([input.tracked, input.focused, *paused].map(flag));
+        user_sheet.add(timed(cells));
+        for (id, agent) in self.agent_ids.iter().zip(agents) {
+            let ([x, z, heading], belief) = (ground_cells(agent.place), agent.belief);
+            let target = if belief.looks_at_user { "user" } else { "" }.into();
+            let p_interact = ((f64::from(belief.p_interact) * 1e4).round() / 1e4).to_string();
+            agent_sheet.add(timed(vec![id.clone(), x, z, heading, target, p_interact, flag(belief.engaged), fixed(agent.velocity.length(), 3)]));
+        }
+        for event in events {
+            event_sheet.add(timed(vec![event.source.clone(), event.kind.into(), super::text_cell(&event.subject)]));
+        }
+    }
+
+    /// Returns once all rows so far are on disk.
+    pub fn sync(&mut self) -> Result<()> {
+        self.sheets.iter_mut().try_for_each(|sheet| sheet.sync().with_context(|| format!("cannot write `{}`", sheet.path.display())))
+    }
+}

@@ -1,0 +1,206 @@
+//! The CSV views of a session's journal.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::sim::trial::{Measures, Outcome};
+use crate::study::entry::{Answer, Header, Setting};
+use crate::study::item::{Coded, ItemKind};
+use crate::study::progress::{Kept, Moment, Progress, TrialRun};
+
+/// A row's cells with their columns' names, so that the two cannot drift apart.
+type Row = Vec<(&'static str, String)>;
+
+pub fn csv_line(cells: impl IntoIterator<Item = String>) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    writer.write_record(cells).expect("memory takes any record");
+    writer.into_inner().expect("memory takes any record")
+}
+
+/// An apostrophe keeps a spreadsheet from running someone's words as a formula.
+pub fn text_cell(text: &str) -> String {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
+}
+
+fn number(value: impl Into<Option<f64>>) -> String {
+    value.into().map(|value| ((value * 1e4).round() / 1e4 + 0.0).to_string()).unwrap_or_default()
+}
+
+fn when(at: Moment) -> Row {
+    vec![("session_s", number(at.session_s)), ("utc", format!("{:.3}", at.utc))]
+}
+
+fn who(header: &Header) -> Row {
+    vec![
+        ("session", header.session.to_string()),
+        ("simulated", u8::from(header.simulated).to_string()),
+        ("group", header.group.clone()),
+        ("order", header.order.to_string()),
+    ]
+}
+
+/// `own` comes straight after participant, scene and condition.
+fn placed(header: &Header, setting: &Setting, attempt: u32, own: Row) -> Row {
+    let lead = vec![("participant", header.participant.clone()), ("scene", text_cell(&setting.scene)), ("condition", setting.condition.clone())];
+    let place = vec![
+        ("step", setting.step.to_string()),
+        ("trial", setting.trial.to_string()),
+        ("position", setting.position.to_string()),
+        ("repetition", setting.repetition.to_string()),
+        ("attempt", attempt.to_string()),
+    ];
+    [lead, own, place, who(header)].concat()
+}
+
+fn answer_row(header: &Header, Kept { at, what: answer, .. }: &Kept<Answer>, coded: &Coded) -> Row {
+    let typed = answer.item_type == ItemKind::Text;
+    let value = |value: Option<f64>| if typed { text_cell(&coded.label) } else { number(value) };
+    let own = vec![
+        ("item", coded.item.clone()),
+        ("value", value(coded.value)),
+        ("raw_value", value(coded.raw_value)),
+        ("shown_first", answer.shown_first.clone()),
+        ("label", if typed { String::new() } else { text_cell(&coded.label) }),
+        ("type", answer.item_type.name()),
+        ("response_s", number(answer.response_s)),
+    ];
+    [placed(header, &answer.setting, answer.attempt, own), when(*at)].concat()
+}
+
+pub fn measure_cells(measures: &Measures) -> Row {
+    vec![
+        ("duration_s", number(measures.duration_s)),
+        ("path_length_m", number(measures.path_length_m)),
+        ("nearest_approach_m", number(measures.nearest_approach_m)),
+        ("nearest_bystander_m", number(measures.nearest_bystander_m)),
+        ("looked_at_s", number(measures.looked_at_s)),
+        ("bystanders_looked", measures.bystanders_looked.to_string()),
+        ("bystander_look_s", number(measures.bystander_look_s)),
+        ("false_inferences", measures.false_inferences.to_string()),
+        ("false_inference_s", number(measures.false_inference_s)),
+        ("target_detected_s", number(measures.target_detected_s)),
+        ("target_look_s", number(measures.target_look_s)),
+    ]
+}
+
+fn trial_row(header: &Header, Kept { at, what: TrialRun { start, gaze_source, end }, voided }: &Kept<TrialRun>) -> Row {
+    let (outcome, measures, quality) = end.clone().unwrap_or((Outcome::Interrupted, Default::default(), Default::default()));
+    let mut measured = measure_cells(&measures);
+    measured.extend([
+        ("missed_frames", quality.missed_frames.to_string()),
+        ("lost_tracking_s", number(quality.lost_tracking_s)),
+        ("lost_focus_s", number(quality.lost_focus_s)),
+        ("paused_s", number(quality.paused_s)),
+    ]);
+    if end.is_none() || start.folder.is_empty() {
+        measured.iter_mut().for_each(|(_, cell)| cell.clear());
+    }
+    let valid = outcome.is_complete() && voided.is_none() && start.setting.trial > 0;
+    let own = vec![("outcome", outcome.name()), ("valid", u8::from(valid).to_string())];
+    let rest = vec![
+        ("gaze_source", gaze_source.clone()),
+        ("seed", start.seed.to_string()),
+        ("cast", text_cell(&start.cast.join(" "))),
+        ("folder", start.folder.clone()),
+    ];
+    [placed(header, &start.setting, start.attempt, own), measured, rest, when(*at)].concat()
+}
+
+fn score_row(header: &Header, answer: &Answer, score: &crate::study::entry::Score) -> Row {
+    let own = vec![
+        ("item", score.subscale.clone()),
+        ("value", number((score.answered > 0).then(|| score.sum / score.answered as f64))),
+        ("sum", number((score.answered == score.items).then_some(score.sum))),
+        ("answered", score.answered.to_string()),
+        ("items", score.items.to_string()),
+    ];
+    placed(header, &answer.setting, answer.attempt, own)
+}
+
+fn session_row(progress: &Progress) -> Row {
+    let (header, (began, run)) = (&progress.header, progress.runs.first().cloned().unwrap_or_default());
+    let own = vec![
+        ("study", text_cell(&header.study)),
+        ("status", progress.status.map_or("unfinished".into(), |status| status.name())),
+        ("eye_height_m", number(progress.eye_height_m)),
+        ("seed", header.seed.to_string()),
+        ("utc", format!("{:.3}", began.utc)),
+        ("starts", progress.runs.len().to_string()),
+        ("format", header.format.to_string()),
+        ("program", run.program),
+        ("runtime", text_cell(&run.equipment.runtime)),
+        ("headset", text_cell(&run.equipment.headset)),
+        ("gpu", text_cell(&run.equipment.gpu)),
+        ("gaze_source", run.equipment.gaze_source),
+    ];
+    [vec![("participant", header.participant.clone())], who(header), own].concat()
+}
+
+fn log_row((at, [source, kind, detail]): &(Moment, [String; 3])) -> Row {
+    [when(*at), vec![("source", source.clone()), ("kind", kind.clone()), ("detail", text_cell(detail))]].concat()
+}
+
+/// `blank` is any row of the table, and gives its header.
+fn table(blank: Row, rows: impl Iterator<Item = Row>) -> Vec<u8> {
+    let header = csv_line(blank.into_iter().map(|(name, _)| name.into()));
+    header.into_iter().chain(rows.flat_map(|row| csv_line(row.into_iter().map(|(_, cell)| cell)))).collect()
+}
+
+fn tables(progress: &Progress) -> [(&'static str, Vec<u8>); 6] {
+    let header = &progress.header;
+    let blank_answer = answer_row(header, &Kept::default(), &Coded::default());
+    let answers = |voided: bool| {
+        let kept = progress.answers.iter().filter(move |kept| kept.voided.is_some() == voided);
+        kept.flat_map(move |kept| kept.what.rows.iter().map(move |coded| (kept, answer_row(header, kept, coded))))
+    };
+    let with_reason = |row: Row, reason: Option<String>| [row, vec![("voided", reason.unwrap_or_default())]].concat();
+    let scores = progress.scores.iter().flat_map(|(&task, scores)| {
+        scores.iter().filter_map(move |score| Some(score_row(header, progress.answers_to(task).next()?, score)))
+    });
+    [
+        ("answers.csv", table(blank_answer.clone(), answers(false).map(|(_, row)| row))),
+        ("voided_answers.csv", table(with_reason(blank_answer, None), answers(true).map(|(kept, row)| with_reason(row, kept.voided.clone())))),
+        ("scores.csv", table(score_row(header, &Default::default(), &Default::default()), scores)),
+        ("trials.csv", table(trial_row(header, &Kept::default()), progress.trials.iter().map(|kept| trial_row(header, kept)))),
+        ("log.csv", table(log_row(&Default::default()), progress.log.iter().map(log_row))),
+        ("session.csv", table(session_row(progress), std::iter::once(session_row(progress)))),
+    ]
+}
+
+/// Remembers what it wrote, and writes only the views that have changed.
+#[derive(Default)]
+pub struct Views {
+    written: BTreeMap<&'static str, Vec<u8>>,
+}
+
+impl Views {
+    /// Tries every view, and returns the first failure.
+    pub fn rebuild(&mut self, folder: &Path, progress: &Progress) -> Result<()> {
+        let mut result = Ok(());
+        for (name, bytes) in tables(progress) {
+            if self.written.get(name) != Some(&bytes) {
+                let replaced = replace(&folder.join(name), &bytes).map(|()| drop(self.written.insert(name, bytes)));
+                result = result.and(replaced);
+            }
+        }
+        result
+    }
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let fresh = path.with_added_extension("new");
+    let write = || {
+        let mut file = File::create(&fresh)?;
+        file.write_all(bytes).and_then(|()| file.sync_data())?;
+        drop(file);
+        fs::rename(&fresh, path)
+    };
+    write().with_context(|| {
+        let help = "The journal has every row: close any program that has the file open, and if need be run `study rebuild`";
+        format!("`{}` is out of date. {help}", path.display())
+    })
+}

@@ -1,0 +1,122 @@
+//! Puts one session's output on disk. Every step can be tried again after an error.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::claim::Claim;
+use super::folder::{JOURNAL, open_session};
+use super::journal::{Journal, sync_parent};
+use super::register::Change;
+use super::trial_files::TrialFiles;
+use super::views::Views;
+use crate::sim::trial::Sample;
+use crate::study::entry::{Entry, Record, Status};
+
+pub struct Writer {
+    claim: Claim,
+    pub folder: PathBuf,
+    journal: Option<Journal<Record>>,
+    trial: Option<TrialFiles>,
+    views: Views,
+}
+
+impl Writer {
+    pub fn new(claim: Claim) -> Self {
+        Self { folder: claim.session_folder(), claim, journal: None, trial: None, views: Views::default() }
+    }
+
+    pub fn record(&mut self, record: &Record) -> Result<()> {
+        match &record.entry {
+            Entry::Started { .. } | Entry::Resumed { .. } => self.enrol()?,
+            // A trial that the journal calls complete has all of its motion on disk.
+            Entry::TrialEnded { .. } => self.trial.as_mut().map_or(Ok(()), TrialFiles::sync)?,
+            Entry::Ended { status: Status::Withdrawn | Status::Stopped } => {
+                let participant = self.claim.header.participant.clone();
+                self.claim.folder.register()?.record(Change::Withdrawn { participant })?;
+            }
+            _ => {}
+        }
+        if self.journal.is_none() {
+            self.open(record)?;
+        }
+        if let Some(journal) = self.journal.as_mut().filter(|_| !matches!(record.entry, Entry::Started { .. })) {
+            journal.append(record)?;
+        }
+        self.claim.progress.apply(record);
+        match &record.entry {
+            Entry::TrialStarted(start) if !start.folder.is_empty() => {
+                self.trial = Some(TrialFiles::new(&self.folder.join(&start.folder), start.agents.clone()));
+            }
+            Entry::TrialEnded { .. } => self.trial = None,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn enrol(&self) -> Result<()> {
+        let Claim { header, pins, accepted, .. } = &self.claim;
+        let mut register = self.claim.folder.register()?;
+        let pinned = &register.pins[usize::from(header.simulated)];
+        if pinned.is_none() || !accepted.is_empty() && pinned.as_ref() != Some(pins) {
+            register.record(Change::Pinned { simulated: header.simulated, pins: pins.clone(), accepted: accepted.clone() })?;
+        }
+        if register.participants.get(&header.participant) != Some(&Some(header.slot)) {
+            register.record(Change::Enrolled { participant: header.participant.clone(), slot: header.slot })?;
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, opening: &Record) -> Result<()> {
+        let runs = &self.claim.progress.runs;
+        if !self.folder.exists() {
+            // Built aside and renamed, so that a kill never leaves a session without its first record.
+            let staging = self.folder.with_file_name(".new-session");
+            if staging.exists() {
+                fs::remove_dir_all(&staging).with_context(|| format!("cannot clear `{}`", staging.display()))?;
+            }
+            self.copy_files(&staging.join("files"))?;
+            Journal::open(&staging.join(JOURNAL))?.0.append(opening)?;
+            let publish = || {
+                fs::rename(&staging, &self.folder)?;
+                self.folder.ancestors().take(2).try_for_each(sync_parent)
+            };
+            publish().with_context(|| format!("cannot make `{}`", self.folder.display()))?;
+        } else if runs.last().is_some_and(|(_, run)| run.pins != self.claim.pins) {
+            self.copy_files(&self.folder.join(format!("files-{}", runs.len() + 1)))?;
+        }
+        self.journal = Some(open_session(&self.folder)?.0);
+        Ok(())
+    }
+
+    fn copy_files(&self, folder: &Path) -> Result<()> {
+        let study = &self.claim.study;
+        let documents = study.documents.iter().map(|document| (&document.source, "toml"));
+        for (source, extension) in documents.chain(study.tables.iter().map(|table| (table, "csv"))) {
+            let folder = folder.join(source.kind.noun());
+            let path = folder.join(source.stem()).with_added_extension(extension);
+            let copy = || {
+                let mut file = fs::create_dir_all(&folder).and_then(|()| File::create(&path))?;
+                file.write_all(&source.bytes).and_then(|()| file.sync_data())
+            };
+            copy().with_context(|| format!("cannot write `{}`", path.display()))?;
+        }
+        Ok(())
+    }
+
+    pub fn sample(&mut self, session_s: f64, sample: &Sample) {
+        if let Some(trial) = &mut self.trial {
+            trial.add(session_s, sample);
+        }
+    }
+
+    pub fn sync_motion(&mut self) -> Result<()> {
+        self.trial.as_mut().map_or(Ok(()), TrialFiles::sync)
+    }
+
+    pub fn refresh_views(&mut self) -> Result<()> {
+        self.journal.as_ref().map_or(Ok(()), |_| self.views.rebuild(&self.folder, &self.claim.progress))
+    }
+}

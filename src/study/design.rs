@@ -1,0 +1,122 @@
+//! Factors, and the conditions that crossing them gives.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+
+use crate::source::{Checked, Problem, check_name, require};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Factor {
+    name: String,
+    /// Each participant meets one level only.
+    #[serde(default)]
+    between: bool,
+    #[serde(rename = "level")]
+    levels: Vec<Level>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Level {
+    name: String,
+    #[serde(default)]
+    set: toml::Table,
+}
+
+/// A *group* crosses the between factors, a *treatment* the within factors, and a *condition*
+/// is one of each.
+pub struct Design {
+    factors: Vec<Factor>,
+}
+
+impl Design {
+    const MOST_CONDITIONS: usize = 128;
+
+    pub fn new(factors: Vec<Factor>) -> Checked<Self> {
+        let (mut names, mut conditions) = (BTreeSet::new(), 1usize);
+        for (index, factor) in factors.iter().enumerate() {
+            let key = format!("factor.{index}");
+            check_distinct(&format!("{key}.name"), &factor.name, &mut names)?;
+            require(!factor.levels.is_empty(), &key, "this factor has no levels", "add a [[factor.level]]")?;
+            let mut levels = BTreeSet::new();
+            for (number, level) in factor.levels.iter().enumerate() {
+                check_distinct(&format!("{key}.level.{number}.name"), &level.name, &mut levels)?;
+            }
+            conditions *= factor.levels.len();
+            let help = format!("the limit is {}: remove a factor or some levels", Self::MOST_CONDITIONS);
+            require(conditions <= Self::MOST_CONDITIONS, key, format!("the factors give {conditions} conditions"), help)?;
+        }
+        Ok(Self { factors })
+    }
+
+    fn count(&self, between: bool) -> usize {
+        self.factors.iter().filter(|factor| factor.between == between).map(|factor| factor.levels.len()).product()
+    }
+
+    pub fn group_count(&self) -> usize {
+        self.count(true)
+    }
+
+    pub fn treatment_count(&self) -> usize {
+        self.count(false)
+    }
+
+    pub fn condition_count(&self) -> usize {
+        self.group_count() * self.treatment_count()
+    }
+
+    pub fn condition(&self, group: usize, treatment: usize) -> usize {
+        group * self.treatment_count() + treatment
+    }
+
+    /// Each factor with the index of its level. The last factor changes fastest.
+    fn levels(&self, condition: usize) -> Vec<(&Factor, usize)> {
+        let mut left = [condition % self.treatment_count(), condition / self.treatment_count()];
+        let mut levels: Vec<_> = (self.factors.iter().rev())
+            .map(|factor| {
+                let left = &mut left[usize::from(factor.between)];
+                let level = *left % factor.levels.len();
+                *left /= factor.levels.len();
+                (factor, level)
+            })
+            .collect();
+        levels.reverse();
+        levels
+    }
+
+    fn join(&self, condition: usize, wanted: impl Fn(&Factor) -> bool) -> String {
+        let levels = self.levels(condition).into_iter().filter(|(factor, _)| wanted(factor));
+        levels.map(|(factor, level)| factor.levels[level].name.as_str()).collect::<Vec<_>>().join("+")
+    }
+
+    pub fn name(&self, condition: usize) -> String {
+        if self.factors.is_empty() { "default".into() } else { self.join(condition, |_| true) }
+    }
+
+    pub fn group_name(&self, group: usize) -> String {
+        self.join(self.condition(group, 0), |factor| factor.between)
+    }
+
+    pub fn treatment_names(&self) -> Vec<String> {
+        (0..self.treatment_count()).map(|treatment| self.join(treatment, |factor| !factor.between)).collect()
+    }
+
+    pub fn find_treatment(&self, key: String, name: &str) -> Checked<usize> {
+        let names = self.treatment_names();
+        names.iter().position(|known| known == name).ok_or_else(|| Problem::unknown(key, "condition", name, &names))
+    }
+
+    /// The condition's `set` tables, each with its key in the study file.
+    pub fn changes(&self, condition: usize) -> impl Iterator<Item = (String, &toml::Table)> {
+        let levels = self.levels(condition).into_iter().enumerate();
+        levels.map(|(index, (factor, level))| (format!("factor.{index}.level.{level}.set"), &factor.levels[level].set))
+    }
+}
+
+/// Letter case alone does not tell names apart, because spreadsheets ignore it.
+pub fn check_distinct(key: &str, name: &str, taken: &mut BTreeSet<String>) -> Checked {
+    check_name(key, name)?;
+    require(taken.insert(name.to_lowercase()), key, format!("`{name}` is used twice"), "give each its own name")
+}

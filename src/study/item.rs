@@ -1,0 +1,234 @@
+//! Questionnaire items: what they ask, and how an answer is coded.
+
+use serde::{Deserialize, Serialize};
+
+use super::Wording;
+use crate::source::{Checked, check_keys, check_name, check_range, require};
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ItemKind {
+    #[default]
+    Likert,
+    Comparison,
+    Sickness,
+    Choice,
+    Multiple,
+    Slider,
+    Number,
+    Text,
+}
+
+impl ItemKind {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    fn keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Likert => &["points", "first", "anchors", "reverse", "subscale", "stop_at"],
+            Self::Comparison => &["points", "anchors", "reverse", "subscale"],
+            Self::Sickness => &["anchors", "stop_at"],
+            Self::Choice | Self::Multiple => &["options"],
+            Self::Slider => &["min", "max", "step", "anchors", "reverse", "subscale", "stop_at"],
+            Self::Number => &["min", "max", "step"],
+            Self::Text => &["max_length", "keys"],
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Item {
+    pub id: String,
+    #[serde(rename = "type")]
+    pub kind: ItemKind,
+    #[serde(default)]
+    pub text: String,
+    #[serde(default)]
+    pub optional: bool,
+    points: Option<u32>,
+    /// The code of a scale's first point.
+    first: Option<i32>,
+    /// Spread evenly from one end of the scale to the other.
+    #[serde(default)]
+    pub anchors: Vec<String>,
+    #[serde(default)]
+    pub options: Vec<String>,
+    #[serde(default)]
+    pub min: f64,
+    #[serde(default = "hundred")]
+    pub max: f64,
+    #[serde(default = "one")]
+    pub step: f64,
+    #[serde(default = "short")]
+    pub max_length: usize,
+    /// The rows of a text item's keyboard.
+    #[serde(default)]
+    pub keys: Vec<String>,
+    #[serde(default)]
+    reverse: bool,
+    pub subscale: Option<String>,
+    /// An answer this high ends the session.
+    pub stop_at: Option<f64>,
+}
+
+fn hundred() -> f64 {
+    100.0
+}
+
+fn one() -> f64 {
+    1.0
+}
+
+fn short() -> usize {
+    200
+}
+
+/// What the participant has entered so far.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Draft {
+    #[default]
+    Blank,
+    /// A point of a scale or an option, counted from 0.
+    Point(usize),
+    Ticked(Vec<usize>),
+    Typed(String),
+}
+
+/// One row of the answers.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+pub struct Coded {
+    pub item: String,
+    pub value: Option<f64>,
+    pub raw_value: Option<f64>,
+    /// The option or anchor chosen, or the text typed.
+    pub label: String,
+}
+
+impl Item {
+    const SICKNESS_STOP_AT: f64 = 15.0;
+
+    /// Checks the item against `written`, its table in the file, and fills in its defaults.
+    pub fn complete(&mut self, written: &toml::Value, wording: &Wording) -> Checked {
+        let noun = format!("an item of type `{}`", self.kind.name());
+        check_keys(written, &noun, &[&["id", "type", "text", "optional"], self.kind.keys()].concat())?;
+        self.fill_in(wording)?;
+        require(!self.text.trim().is_empty(), "text", "this item has no question", "add `text = \"...\"`")?;
+        self.subscale.as_ref().map_or(Ok(()), |name| check_name("subscale", name))?;
+        check_range("max_length", self.max_length, 1..=2000)?;
+        let fits = self.keys.len() <= 4 && self.keys.iter().all(|row| (1..=14).contains(&row.chars().count()));
+        require(fits, "keys", "this keyboard does not fit the panel", "give up to 4 rows of 1 to 14 characters")?;
+        check_range("min", self.min, -1e9..=1e9)?;
+        check_range("step", self.step, 0.001..=1e9)?;
+        check_range("max", self.max, self.min + self.step..=2e9)?;
+        let steps = (self.max - self.min) / self.step;
+        require((steps - steps.round()).abs() < 1e-6, "step", "the steps do not end at `max`", "make `max` - `min` a multiple of `step`")?;
+        self.stop_at.map_or(Ok(()), |stop_at| check_range("stop_at", stop_at, self.min + self.step..=self.max))?;
+        let (anchors, gaps) = (self.anchors.len(), self.point_count() - 1);
+        require(
+            anchors == 0 || (2..=11).contains(&anchors) && (self.kind == ItemKind::Slider || gaps.is_multiple_of(anchors - 1)),
+            "anchors",
+            format!("{anchors} anchors cannot be spread evenly over {} points", gaps + 1),
+            "name both ends, both ends and the middle, or each of up to 11 points; \"\" leaves one blank",
+        )
+    }
+
+    fn fill_in(&mut self, wording: &Wording) -> Checked {
+        match self.kind {
+            ItemKind::Likert | ItemKind::Comparison => {
+                let points = self.points.unwrap_or(7);
+                check_range("points", points, 2..=101)?;
+                check_range("first", self.first.unwrap_or(1), -1000..=1000)?;
+                self.min = f64::from(self.first.unwrap_or(1));
+                self.max = self.min + f64::from(points - 1);
+                if self.kind == ItemKind::Comparison && self.anchors.is_empty() {
+                    self.anchors = vec![wording.prefer_first.clone(), wording.prefer_second.clone()];
+                    if points % 2 == 1 {
+                        self.anchors.insert(1, wording.no_preference.clone());
+                    }
+                }
+            }
+            ItemKind::Sickness => {
+                self.max = 20.0;
+                self.stop_at.get_or_insert(Self::SICKNESS_STOP_AT);
+                if self.text.is_empty() {
+                    self.text.clone_from(&wording.sickness);
+                }
+                if self.anchors.is_empty() {
+                    self.anchors = vec![wording.not_sick.clone(), wording.very_sick.clone()];
+                }
+            }
+            ItemKind::Choice | ItemKind::Multiple => {
+                let count = self.options.len();
+                require((2..=250).contains(&count), "options", format!("there are {count} options"), "give 2 to 250")?;
+                (self.min, self.max) = (1.0, count as f64);
+            }
+            ItemKind::Text if self.keys.is_empty() => {
+                self.keys = ["1234567890-", "qwertyuiop'", "asdfghjkl?!", "zxcvbnm,."].map(String::from).into();
+            }
+            ItemKind::Slider | ItemKind::Number | ItemKind::Text => {}
+        }
+        Ok(())
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let lists = [("anchors", &self.anchors), ("options", &self.options), ("keys", &self.keys)];
+        let listed = lists.into_iter().flat_map(|(key, texts)| texts.iter().map(move |text| (key, text.as_str())));
+        listed.chain([("text", self.text.as_str())])
+    }
+
+    pub fn point_count(&self) -> usize {
+        ((self.max - self.min) / self.step).round() as usize + 1
+    }
+
+    pub fn code(&self, point: usize) -> f64 {
+        ((self.min + point as f64 * self.step) * 1e6).round() / 1e6
+    }
+
+    fn label(&self, point: usize) -> String {
+        let (gaps, anchor_gaps) = (self.point_count() - 1, self.anchors.len().saturating_sub(1));
+        let anchor = self.anchors.get(point * anchor_gaps / gaps).filter(|_| (point * anchor_gaps).is_multiple_of(gaps));
+        self.options.get(point).or(anchor).cloned().unwrap_or_default()
+    }
+
+    /// The point that a typed number stands for, if it is one of the item's.
+    fn typed_point(&self, typed: &str) -> Option<usize> {
+        let steps = (typed.parse::<f64>().ok()? - self.min) / self.step;
+        let point = steps.round();
+        ((steps - point).abs() < 1e-6 && (0.0..self.point_count() as f64).contains(&point)).then_some(point as usize)
+    }
+
+    pub fn accepts(&self, draft: &Draft) -> bool {
+        match draft {
+            Draft::Blank => self.optional,
+            Draft::Typed(typed) if self.kind == ItemKind::Number => self.typed_point(typed).is_some(),
+            Draft::Typed(typed) => self.optional || !typed.trim().is_empty(),
+            Draft::Point(_) | Draft::Ticked(_) => true,
+        }
+    }
+
+    /// `swapped` says that the pair's first named condition was shown second.
+    pub fn coded(&self, draft: &Draft, swapped: bool) -> Vec<Coded> {
+        let blank = Coded { item: self.id.clone(), ..Coded::default() };
+        let at = |point: usize| {
+            let mirrored = self.reverse != (swapped && self.kind == ItemKind::Comparison);
+            let value = self.code(if mirrored { self.point_count() - 1 - point } else { point });
+            Coded { value: Some(value), raw_value: Some(self.code(point)), label: self.label(point), ..blank.clone() }
+        };
+        if self.kind == ItemKind::Multiple {
+            let row = |(index, option): (usize, &String)| {
+                let value = if let Draft::Ticked(ticked) = draft { Some(f64::from(ticked.contains(&index))) } else { None };
+                Coded { item: format!("{}.{}", self.id, index + 1), value, raw_value: value, label: option.clone() }
+            };
+            return self.options.iter().enumerate().map(row).collect();
+        }
+        vec![match draft {
+            Draft::Point(point) => at(*point),
+            Draft::Typed(typed) if self.kind == ItemKind::Number => self.typed_point(typed).map_or(blank.clone(), at),
+            Draft::Typed(typed) => Coded { label: typed.trim().into(), ..blank },
+            Draft::Blank | Draft::Ticked(_) => blank,
+        }]
+    }
+}

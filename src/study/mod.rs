@@ -1,0 +1,235 @@
+//! Studies: the design in a file, each participant's plan, and the session as a state machine.
+
+mod design;
+pub mod entry;
+mod form;
+pub mod item;
+mod order;
+mod order_table;
+pub mod page;
+pub mod plan;
+pub mod progress;
+pub mod rehearsal;
+pub mod room;
+pub mod session;
+mod step;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use crate::scene::{Scene, resolve_character};
+use crate::source::{Checked, Document, Kind, Problem, Source, check_range, decode, require};
+use design::{Design, Factor};
+use order::Order;
+use order_table::OrderTable;
+use page::PanelSettings;
+use step::{Step, StepKind};
+pub use wording::Wording;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    title: String,
+    seed: u64,
+    font: Option<PathBuf>,
+    cast: Vec<String>,
+    panel: PanelSettings,
+    wording: Wording,
+    factor: Vec<Factor>,
+    step: Vec<Step>,
+}
+
+pub struct Study {
+    /// The file's stem, which names the study's data folder.
+    pub name: String,
+    pub title: String,
+    pub seed: u64,
+    pub font: Option<Source>,
+    /// Empty leaves it to the library.
+    pub cast: Vec<String>,
+    pub panel: PanelSettings,
+    pub wording: Wording,
+    /// The study's own file, then its scenes.
+    pub documents: Vec<Document>,
+    /// The files that its orders are read from.
+    pub tables: Vec<Source>,
+    pub warnings: Vec<String>,
+    design: Design,
+    steps: Vec<Step>,
+    /// By step: each of its scenes under each condition.
+    scenes: Vec<Vec<Vec<Arc<Scene>>>>,
+    order_tables: BTreeMap<usize, OrderTable>,
+}
+
+impl Study {
+    const MOST_STEPS: usize = 500;
+    const MOST_TRIALS: usize = 2000;
+
+    pub fn open(reference: &Path) -> Result<Self> {
+        Self::from_source(Source::open(Kind::Study, reference, Path::new(""))?)
+    }
+
+    pub fn from_source(source: Source) -> Result<Self> {
+        let document = Document::parse(source)?;
+        let (mut file, design) = Self::read(&document.table).map_err(|problem| document.explain(problem))?;
+        let folder = document.source.folder().to_owned();
+        file.cast.iter_mut().for_each(|character| resolve_character(character, &folder));
+        let mut study = Self {
+            name: document.source.stem(),
+            title: if file.title.is_empty() { document.source.stem() } else { file.title },
+            seed: file.seed,
+            font: None,
+            cast: file.cast,
+            panel: file.panel,
+            wording: file.wording,
+            documents: vec![document],
+            tables: Vec::new(),
+            warnings: Vec::new(),
+            design,
+            steps: file.step,
+            scenes: Vec::new(),
+            order_tables: BTreeMap::new(),
+        };
+        study.font = file.font.map(|path| study.open_beside(Kind::Font, &path, "font")).transpose()?;
+        for index in 0..study.steps.len() {
+            study.load_step(index)?;
+        }
+        Ok(study)
+    }
+
+    fn read(table: &toml::Table) -> Checked<(File, Design)> {
+        let mut file: File = decode(table.clone())?;
+        file.panel.check().map_err(|problem| problem.under("panel"))?;
+        let design = Design::new(std::mem::take(&mut file.factor))?;
+        require(!file.step.is_empty(), "step", "this study has no steps", "add a [[step]]; `new study` writes an example")?;
+        check_range("step", file.step.len(), 1..=Self::MOST_STEPS)?;
+        let mut trials = 0;
+        for (index, step) in file.step.iter_mut().enumerate() {
+            let key = format!("step.{index}");
+            step.complete(&table["step"][index], &design, &file.wording).map_err(|problem| problem.under(&key))?;
+            trials += step.trial_count();
+            require(
+                trials <= Self::MOST_TRIALS,
+                key,
+                format!("a session would have {trials} trials"),
+                format!("the limit is {}: use fewer conditions or repetitions", Self::MOST_TRIALS),
+            )?;
+        }
+        let first = file.step.iter().position(|step| step.kind != StepKind::Instructions);
+        let late = |&index: &usize| file.step[index].kind == StepKind::Consent && Some(index) != first;
+        if let Some(index) = (0..file.step.len()).find(late) {
+            let help = "nothing may be recorded before consent: ask once, after instructions at most";
+            return Err(Problem::new(format!("step.{index}"), "consent comes too late", help));
+        }
+        Ok((file, design))
+    }
+
+    pub fn explain(&self, problem: Problem) -> anyhow::Error {
+        self.documents[0].explain(problem)
+    }
+
+    fn open_beside(&self, kind: Kind, reference: &Path, key: &str) -> Result<Source> {
+        Source::open(kind, reference, self.documents[0].source.folder()).map_err(|error| {
+            self.explain(Problem::new(key, format!("{error:#}"), "a path starts from the study file's folder"))
+        })
+    }
+
+    fn load_step(&mut self, index: usize) -> Result<()> {
+        let mut scenes: Vec<Vec<Arc<Scene>>> = Vec::new();
+        for (number, reference) in self.steps[index].scenes.clone().iter().enumerate() {
+            let key = format!("step.{index}.scenes.{number}");
+            let document = Document::parse(self.open_beside(Kind::Scene, reference, &key)?)?;
+            let name = Scene::from_document(&document)?.name;
+            let namesake = self.documents[1..].iter().find(|other| other.source.stem().eq_ignore_ascii_case(&name));
+            let is_new = namesake.is_none();
+            if namesake.is_some_and(|other| other.table != document.table)
+                || scenes.iter().any(|versions| versions[0].name == name)
+            {
+                let help = "the data tells scenes apart by file name: rename one, or use `repetitions`";
+                return Err(self.explain(Problem::new(key, format!("two scenes are called `{name}`"), help)));
+            }
+            let versions = self.scene_versions(index, &document).map_err(|problem| self.explain(problem))?;
+            self.warn_of_twins(&versions);
+            scenes.push(versions);
+            self.documents.extend(is_new.then_some(document));
+        }
+        if let Order::Table(path) = &self.steps[index].order {
+            let source = self.open_beside(Kind::Table, path, &format!("step.{index}.order"))?;
+            let names: Vec<_> = scenes.iter().map(|versions| versions[0].name.as_str()).collect();
+            let paired = self.steps[index].kind == StepKind::Pairs;
+            self.order_tables.insert(index, OrderTable::read(&source, &names, &self.design, paired)?);
+            self.tables.push(source);
+        }
+        self.scenes.push(scenes);
+        Ok(())
+    }
+
+    /// The scene under each condition; for training, under none.
+    fn scene_versions(&self, index: usize, document: &Document) -> Checked<Vec<Arc<Scene>>> {
+        let step = &self.steps[index];
+        let conditions = if step.kind == StepKind::Training { 1 } else { self.design.condition_count() };
+        let version = |condition| {
+            let mut changes = vec![(format!("step.{index}.set"), &step.set)];
+            if step.kind != StepKind::Training {
+                changes.extend(self.design.changes(condition));
+            }
+            let tables: Vec<_> = changes.iter().map(|(_, table)| *table).collect();
+            let scene = Scene::changed(document, &tables).map_err(|mut problem| {
+                // Blame the first table that the scene cannot take.
+                let spoils = |count: &usize| Scene::changed(document, &tables[..=*count]).is_err();
+                let culprit = (0..tables.len()).find(spoils).unwrap_or(0);
+                problem.message = format!("{} (`{}` of {})", problem.message, problem.key, document.source.stem());
+                problem.under(&changes[culprit].0)
+            })?;
+            require(
+                step.end.within_m.is_none() || scene.target().is_some(),
+                format!("step.{index}.end"),
+                format!("trials end near the target, but the scene `{}` has none", scene.name),
+                "set `target` under [user] in the scene, or end on `after_s`, `area` or `choice`",
+            )?;
+            Ok(Arc::new(scene))
+        };
+        (0..conditions).map(version).collect()
+    }
+
+    fn warn_of_twins(&mut self, versions: &[Arc<Scene>]) {
+        let mut seen = BTreeMap::new();
+        let mut numbered = versions.iter().enumerate();
+        let twins = numbered.find_map(|(index, scene)| Some((seen.insert(format!("{scene:?}"), index)?, index)));
+        if let Some((one, other)) = twins {
+            let (one, other, scene) = (self.design.name(one), self.design.name(other), &versions[0].name);
+            self.warnings.push(format!("`{one}` and `{other}` are the same in `{scene}`. Is a `set` missing?"));
+        }
+    }
+
+    /// Every scene as it may be run, with the ending of its trials.
+    pub fn scenes(&self) -> impl Iterator<Item = (&Arc<Scene>, &crate::sim::trial::Ending)> {
+        let steps = self.steps.iter().zip(&self.scenes);
+        steps.flat_map(|(step, scenes)| scenes.iter().flatten().map(|scene| (scene, &step.end)))
+    }
+
+    /// The orders that steps read from files, by step, in a form that does not depend on how they were saved.
+    pub fn listed_orders(&self) -> impl Iterator<Item = (usize, String)> {
+        let text = |table: &OrderTable| serde_json::to_string(&table.orders).unwrap_or_default();
+        self.order_tables.iter().map(move |(&step, table)| (step, text(table)))
+    }
+
+    /// All that a participant may read, each with the key it stands at.
+    pub fn texts(&self) -> Vec<(String, &str)> {
+        let mut texts: Vec<_> = self.wording.phrases().map(|(key, text)| (format!("wording.{key}"), text)).collect();
+        for (index, step) in self.steps.iter().enumerate() {
+            texts.extend([("title", &step.title), ("text", &step.text)].map(|(key, text)| (format!("step.{index}.{key}"), text.as_str())));
+            for (number, item) in step.items.iter().enumerate() {
+                texts.extend(item.texts().map(|(key, text)| (format!("step.{index}.item.{number}.{key}"), text)));
+            }
+        }
+        texts
+    }
+}

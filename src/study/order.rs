@@ -1,0 +1,110 @@
+//! Ways to order a few things so that their order does not bias a study.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use crate::seed;
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
+#[serde(try_from = "String")]
+pub enum Order {
+    #[default]
+    Latin,
+    Random,
+    Permutations,
+    Fixed,
+    Table(PathBuf),
+}
+
+impl TryFrom<String> for Order {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        Ok(match name.as_str() {
+            "latin" => Self::Latin,
+            "random" => Self::Random,
+            "permutations" => Self::Permutations,
+            "fixed" => Self::Fixed,
+            _ if name.to_lowercase().ends_with(".csv") => Self::Table(name.into()),
+            _ => return Err(format!("unknown variant `{name}`, expected `latin`, `random`, `permutations`, `fixed`, `FILE.csv`")),
+        })
+    }
+}
+
+impl Order {
+    /// How many participants it takes to balance `count` things.
+    pub fn rows(&self, count: usize) -> usize {
+        match self {
+            Self::Latin if count % 2 == 1 && count > 1 => 2 * count,
+            Self::Latin => count,
+            Self::Permutations => (1..=count).product(),
+            Self::Random | Self::Fixed | Self::Table(_) => 1,
+        }
+    }
+
+    /// An order of `0..count`: the given row, or for a random order one drawn from `seed`.
+    pub fn row(&self, count: usize, row: usize, seed: u64) -> Vec<usize> {
+        let row = row % self.rows(count);
+        match self {
+            Self::Latin => williams_row(count, row),
+            Self::Permutations => permutation(count, row),
+            Self::Random => seed::shuffled(seed, "order", count),
+            Self::Fixed | Self::Table(_) => (0..count).collect(),
+        }
+    }
+}
+
+/// Williams's square: 0, 1, n-1, 2, n-2, ..., shifted by the row. Odd sizes need its mirror too.
+fn williams_row(count: usize, row: usize) -> Vec<usize> {
+    let first = |place: usize| if place % 2 == 1 { place.div_ceil(2) } else { count - place / 2 };
+    let mut order: Vec<_> = (0..count).map(|place| (first(place) + row) % count).collect();
+    if row >= count {
+        order.reverse();
+    }
+    order
+}
+
+/// Each run of `count` rows is one order's rotations, so a part of the list is nearly balanced.
+fn permutation(count: usize, row: usize) -> Vec<usize> {
+    let (mut rest, mut left): (Vec<_>, _) = ((1..count).collect(), row / count);
+    let mut order = vec![0];
+    while !rest.is_empty() {
+        let choices = rest.len();
+        order.push(rest.remove(left % choices));
+        left /= choices;
+    }
+    order.iter().map(|thing| (thing + row) % count).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeMap, BTreeSet};
+
+    use super::*;
+
+    #[test]
+    fn f12_a_latin_square_balances_positions_and_neighbours() {
+        for count in 2..=8 {
+            let rows = Order::Latin.rows(count);
+            assert_eq!(rows, if count % 2 == 0 { count } else { 2 * count });
+            let (mut positions, mut neighbours) = (BTreeMap::new(), BTreeMap::new());
+            for order in (0..rows).map(|row| Order::Latin.row(count, row, 0)) {
+                order.iter().enumerate().for_each(|(place, &thing)| *positions.entry((place, thing)).or_insert(0) += 1);
+                order.windows(2).for_each(|pair| *neighbours.entry((pair[0], pair[1])).or_insert(0) += 1);
+            }
+            assert_eq!((positions.len(), neighbours.len()), (count * count, count * (count - 1)));
+            assert!(positions.values().chain(neighbours.values()).all(|&seen| seen == rows / count), "{count}");
+        }
+    }
+
+    #[test]
+    fn permutations_are_all_there_once() {
+        for (count, expected) in [(1, 1), (2, 2), (3, 6), (4, 24), (5, 120)] {
+            let rows = 0..Order::Permutations.rows(count);
+            let orders: BTreeSet<_> = rows.map(|row| Order::Permutations.row(count, row, 0)).collect();
+            assert_eq!(orders.len(), expected);
+            assert!(orders.iter().all(|order| order.iter().copied().collect::<BTreeSet<_>>().into_iter().eq(0..count)));
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! What the panel shows, and what a participant can do on it.
+
+use serde::Deserialize;
+
+use super::item::{Draft, Item};
+use crate::source::{Checked, check_range};
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(default, deny_unknown_fields)]
+pub struct PanelSettings {
+    pub distance_m: f32,
+    pub width_m: f32,
+    /// How far the panel's middle lies below the eyes, wherever those are.
+    pub below_eyes_m: f32,
+}
+
+impl Default for PanelSettings {
+    fn default() -> Self {
+        Self { distance_m: 1.5, width_m: 1.6, below_eyes_m: 0.15 }
+    }
+}
+
+impl PanelSettings {
+    pub fn check(&self) -> Checked {
+        check_range("distance_m", self.distance_m, 0.4..=5.0)?;
+        check_range("width_m", self.width_m, 0.3..=5.0)?;
+        check_range("below_eyes_m", self.below_eyes_m, -1.0..=1.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Control {
+    /// A point of a scale or slider, or an option, counted from 0.
+    Pick(usize),
+    Type(char),
+    Erase,
+    Next,
+    Back,
+    Decline,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Page {
+    /// Differs from one page to the next, and holds while a page is being filled in.
+    pub serial: u64,
+    pub title: String,
+    pub text: String,
+    /// A count in the corner, such as "2 / 4".
+    pub corner: String,
+    pub question: Option<(Item, Draft)>,
+    /// The label of the way on, and whether it can be taken yet.
+    pub next: Option<(String, bool)>,
+    /// The way back or out.
+    pub other: Option<(String, Control)>,
+}
+
+impl Page {
+    pub fn notice(serial: u64, title: &str, text: &str) -> Self {
+        Self { serial, title: title.into(), text: text.into(), ..Self::default() }
+    }
+
+    /// With nothing to press, a page is a small sign that leaves the view free.
+    pub fn is_notice(&self) -> bool {
+        self.next.is_none() && self.question.is_none()
+    }
+}

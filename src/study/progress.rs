@@ -1,0 +1,129 @@
+//! What a journal adds up to. A live session and a resumed one both learn their state here.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::entry::{Answer, Entry, Header, Quality, Record, Run, Score, Status, TrialStart};
+use crate::sim::trial::{Measures, Outcome};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Moment {
+    pub session_s: f64,
+    pub utc: Timestamp,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Kept<T> {
+    pub at: Moment,
+    pub what: T,
+    /// Why it no longer counts.
+    pub voided: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TrialRun {
+    pub start: TrialStart,
+    pub gaze_source: String,
+    /// Absent if the program died during the trial.
+    pub end: Option<(Outcome, Measures, Quality)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    pub header: Header,
+    pub runs: Vec<(Moment, Run)>,
+    pub latest: Moment,
+    pub eye_height_m: Option<f64>,
+    pub status: Option<Status>,
+    pub done: BTreeSet<usize>,
+    pub skipped: BTreeSet<usize>,
+    pub trials: Vec<Kept<TrialRun>>,
+    pub answers: Vec<Kept<Answer>>,
+    pub scores: BTreeMap<usize, Vec<Score>>,
+    /// Source, kind and detail of all but trials and answers.
+    pub log: Vec<(Moment, [String; 3])>,
+}
+
+impl Progress {
+    pub fn of(records: &[Record]) -> Self {
+        let mut progress = Self::default();
+        records.iter().for_each(|record| progress.apply(record));
+        progress
+    }
+
+    pub fn apply(&mut self, Record { session_s, entry }: &Record) {
+        if let Entry::Started { run, .. } | Entry::Resumed { run } = entry {
+            self.runs.push((Moment { session_s: *session_s, utc: run.utc }, run.clone()));
+        }
+        let anchor = self.runs.last().map(|(anchor, _)| *anchor).unwrap_or_default();
+        let since = SignedDuration::try_from_secs_f64(session_s - anchor.session_s).unwrap_or_default();
+        let at = Moment { session_s: *session_s, utc: anchor.utc.checked_add(since).unwrap_or(anchor.utc) };
+        self.latest = at;
+        match entry {
+            Entry::Started { header, .. } => {
+                self.header = header.clone();
+                self.note("session", "start", "");
+            }
+            Entry::Resumed { .. } => self.note("session", "resume", ""),
+            Entry::Calibrated { eye_height_m } => self.eye_height_m = Some(*eye_height_m),
+            Entry::TrialStarted(start) => {
+                let gaze_source = self.runs.last().map(|(_, run)| run.equipment.gaze_source.clone()).unwrap_or_default();
+                self.trials.push(Kept { at, what: TrialRun { start: start.clone(), gaze_source, end: None }, voided: None });
+            }
+            Entry::TrialEnded { task, outcome, measures, quality } => {
+                if let Some(trial) = self.trials.last_mut() {
+                    trial.what.end = Some((*outcome, measures.clone(), quality.clone()));
+                }
+                self.skipped.extend((*outcome == Outcome::Skipped).then_some(task));
+                self.done.extend((outcome.is_complete() || *outcome == Outcome::Skipped).then_some(task));
+            }
+            Entry::Answered(answer) => {
+                void(&mut self.answers, "changed", |earlier| earlier.task == answer.task && earlier.item == answer.item);
+                self.answers.push(Kept { at, what: answer.clone(), voided: None });
+            }
+            Entry::Done { task, scores } => {
+                self.done.insert(*task);
+                self.scores.insert(*task, scores.clone());
+            }
+            Entry::Restarted { tasks, reason } => {
+                self.done.retain(|task| !tasks.contains(task));
+                self.skipped.retain(|task| !tasks.contains(task));
+                self.scores.retain(|task, _| !tasks.contains(task));
+                void(&mut self.answers, reason, |answer| tasks.contains(&answer.task));
+                void(&mut self.trials, reason, |trial| tasks.contains(&trial.start.task));
+                self.note("session", "restart", reason);
+            }
+            Entry::Logged { source, what, detail } => self.note(source, what, detail),
+            Entry::Ended { status } => {
+                self.status = Some(*status);
+                self.note("session", "end", &status.name());
+            }
+        }
+    }
+
+    fn note(&mut self, source: &str, what: &str, detail: &str) {
+        self.log.push((self.latest, [source, what, detail].map(String::from)));
+    }
+
+    /// The answers to a task's questions that still count.
+    pub fn answers_to(&self, task: usize) -> impl Iterator<Item = &Answer> {
+        self.answers.iter().filter(move |kept| kept.voided.is_none() && kept.what.task == task).map(|kept| &kept.what)
+    }
+
+    pub fn attempts(&self, task: usize) -> u32 {
+        self.trials.iter().filter(|kept| kept.what.start.task == task).count() as u32
+    }
+
+    /// The session's clock at `now`. It never runs back, even if the wall clock does.
+    pub fn session_s_at(&self, now: Timestamp) -> f64 {
+        let since_s = if self.runs.is_empty() { 0.0 } else { now.duration_since(self.latest.utc).as_secs_f64() };
+        self.latest.session_s + since_s.max(0.0)
+    }
+}
+
+fn void<T>(list: &mut [Kept<T>], reason: &str, is_meant: impl Fn(&T) -> bool) {
+    for kept in list.iter_mut().filter(|kept| is_meant(&kept.what)) {
+        kept.voided.get_or_insert_with(|| reason.into());
+    }
+}

@@ -1,0 +1,73 @@
+//! A simulated participant, who goes through a session as a real one would.
+
+use anyhow::{Result, ensure};
+
+use super::item::{Draft, Item, ItemKind};
+use super::page::Control;
+use super::session::Session;
+use crate::clock::{TICK_HZ, seconds};
+use crate::input::UserInput;
+use crate::seed;
+use crate::sim::script::ScriptedUser;
+
+/// How long a trial lasts that the participant ends, or that has no end in sight.
+const OPEN_ENDED_S: f64 = 30.0;
+const GIVES_UP_AFTER_S: f64 = 600.0;
+
+#[derive(Default)]
+pub struct Rehearser {
+    ticks: u64,
+    walker: Option<ScriptedUser>,
+}
+
+impl Rehearser {
+    /// Acts for one tick of a trial, or for one press on a page.
+    pub fn act(&mut self, session: &mut Session) -> Result<()> {
+        let mut input = UserInput::default();
+        let mut page = None;
+        if session.shows_tile() {
+            self.ticks += 1;
+            self.walker = None;
+            input.hands[1].trigger = self.ticks.is_multiple_of(TICK_HZ);
+        } else if let Some(live) = session.live() {
+            let (trial, scene) = (&live.trial, &live.trial.simulation.scene);
+            let walker = self.walker.get_or_insert_with(|| ScriptedUser::new(scene, trial.ending.area.as_ref()));
+            input = UserInput::standing(walker.step(&trial.simulation)).moved(&scene.start().inverse());
+            input.hands[1].trigger = trial.ending.choice && trial.time_s() >= OPEN_ENDED_S - 1.0;
+            ensure!(
+                trial.ending.after_s.is_some() || trial.time_s() < GIVES_UP_AFTER_S,
+                "a trial in `{}` has not ended after {GIVES_UP_AFTER_S} s: its target or area cannot be reached. \
+                 Move it, or add `after_s` to the step's `end`",
+                scene.name
+            );
+        } else {
+            page = session.page();
+        }
+        session.tick(session.now_s() + seconds(if page.is_some() { TICK_HZ } else { 1 }), &input);
+        if let Some(page) = page {
+            if let Some((item, Draft::Blank)) = &page.question {
+                let label = format!("{}/{}", session.describe().0, item.id);
+                for control in presses(item, seed::unit(session.plan.seed, label)) {
+                    session.press(control);
+                }
+            }
+            session.press(Control::Next);
+        }
+        Ok(())
+    }
+}
+
+/// An answer by chance alone, so that rehearsed data shows no effect. It never stops the session.
+fn presses(item: &Item, chance: f32) -> Vec<Control> {
+    let is_safe = |point: &usize| {
+        let stops = |stop_at| item.coded(&Draft::Point(*point), false)[0].value >= Some(stop_at);
+        !item.stop_at.is_some_and(stops)
+    };
+    let drawn = (f64::from(chance) * item.point_count() as f64) as usize;
+    let point = [drawn, drawn / 4, 0].into_iter().find(is_safe).unwrap_or(item.point_count() - 1);
+    match item.kind {
+        ItemKind::Number => item.code(point).to_string().chars().map(Control::Type).collect(),
+        ItemKind::Text => "simulated".chars().map(Control::Type).collect(),
+        _ => vec![Control::Pick(point)],
+    }
+}

@@ -1,0 +1,120 @@
+//! Fitting a study's walks into the play area.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::Study;
+use crate::clock::TICK_HZ;
+use crate::input::UserInput;
+use crate::scene::Scene;
+use crate::sim::script::ScriptedUser;
+use crate::sim::trial::{Ending, Trial};
+use crate::space::{Placement, heading};
+
+pub const SPARE_M: f32 = 0.5;
+
+/// Where a participant is expected to walk, in the room's frame.
+#[derive(Clone, Debug, Default)]
+pub struct Walks {
+    points: Vec<Vec2>,
+}
+
+pub struct Fit {
+    /// The start tile, in the play area's frame.
+    pub tile: Placement,
+    /// How near the walks come to the play area's edge; negative beyond it.
+    pub spare_m: f32,
+}
+
+impl Walks {
+    const LONGEST_S: f64 = 120.0;
+
+    /// Found by walking each scene with a scripted user.
+    pub fn of(study: &Study) -> Self {
+        let scenes = study.scenes().filter(|(_, ending)| ending.needs_a_walk());
+        Self { points: scenes.flat_map(|(scene, ending)| Self::through(scene, ending).points).collect() }
+    }
+
+    pub fn through(scene: &Arc<Scene>, ending: &Ending) -> Self {
+        let mut trial = Trial::new(scene.clone(), 0, ending.clone());
+        let mut user = ScriptedUser::new(scene, ending.area.as_ref());
+        let (room_from_scene, mut points) = (scene.start().inverse(), Vec::new());
+        for tick in 0.. {
+            trial.tick(&UserInput::standing(user.step(&trial.simulation)));
+            let over = trial.outcome.is_some() || trial.time_s() > Self::LONGEST_S;
+            points.extend((over || tick % (TICK_HZ / 10) == 0).then(|| room_from_scene.point(user.place.position)));
+            if over {
+                break;
+            }
+        }
+        Self { points }
+    }
+
+    pub fn reach_m(&self) -> f32 {
+        self.points.iter().map(|point| point.length()).fold(0.0, f32::max)
+    }
+
+    /// Lays the walks along the diagonal of a play area of this `size`, centred on its origin.
+    pub fn fit(&self, size: Vec2) -> Fit {
+        let inner = (size / 2.0 - SPARE_M).max(Vec2::splat(0.01));
+        // OpenXR's forward is -Z, so the walk leads the way that the room was set up to face.
+        let heading_rad = heading(Vec2::new(inner.x, -inner.y));
+        let turned = Placement { position: Vec2::ZERO, heading_rad };
+        let points = self.points.iter().map(|&point| turned.point(point));
+        let (low, high) = points.fold((Vec2::ZERO, Vec2::ZERO), |(low, high), point| (low.min(point), high.max(point)));
+        // The tile goes as far back as it may, which leaves a brisk walker all the rest.
+        let centred = -(low + high) / 2.0;
+        let slack = (size - (high - low)) / 2.0 - SPARE_M;
+        let back_m = (slack / turned.forward().abs()).min_element().max(0.0);
+        let position = if self.points.is_empty() { centred } else { centred - turned.forward() * back_m };
+        let spare = size / 2.0 - (position + low).abs().max((position + high).abs());
+        Fit { tile: Placement { position, heading_rad }, spare_m: spare.min_element() }
+    }
+
+    /// With no bounds known: forwards, through the middle.
+    pub fn centred(&self) -> Placement {
+        Placement { position: Vec2::Y * self.reach_m() / 2.0, heading_rad: std::f32::consts::PI }
+    }
+}
+
+impl Fit {
+    pub fn is_safe(&self) -> bool {
+        self.spare_m >= SPARE_M - 1e-3
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn the_atom_study_fits_the_papers_room_but_not_a_small_one() {
+        let walks = Walks::of(&Study::open(Path::new("atom")).unwrap());
+        assert!((2.8..3.5).contains(&walks.reach_m()), "{}", walks.reach_m());
+        assert!(walks.fit(Vec2::splat(3.8)).is_safe());
+        assert!(!walks.fit(Vec2::new(2.5, 2.0)).is_safe());
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::cases(300))]
+
+        #[test]
+        fn a_straight_walk_fits_just_when_the_inner_diagonal_is_longer(
+            width in 1.1f32..8.0, depth in 1.1f32..8.0, length in 0.1f32..8.0,
+        ) {
+            let size = Vec2::new(width, depth);
+            let diagonal = (size - 1.0).length();
+            prop_assume!((diagonal - length).abs() > 0.1);
+            let fit = Walks { points: vec![Vec2::Y * length] }.fit(size);
+            prop_assert_eq!(fit.is_safe(), length < diagonal);
+            for end in [Vec2::ZERO, Vec2::Y * length].into_iter().filter(|_| fit.is_safe()) {
+                prop_assert!(fit.tile.point(end).abs().cmple(size / 2.0 - 0.499).all());
+            }
+        }
+    }
+}

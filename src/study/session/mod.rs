@@ -1,0 +1,231 @@
+//! A session as a state machine: ticks and presses go in, records and pages come out.
+//!
+//! It moves on from an answer or a trial only once it is told that the record is on disk.
+
+mod operator;
+mod pages;
+mod trials;
+
+use std::sync::Arc;
+
+use super::entry::{Entry, Quality, Record, Status};
+use super::form::Form;
+use super::plan::{Activity, Plan, Task};
+use super::progress::Progress;
+use super::step::{Step, StepKind};
+use super::Study;
+use crate::input::UserInput;
+use crate::sim::trial::{Sample, Trial};
+pub use operator::Command;
+pub use trials::TILE_RADIUS_M;
+
+pub enum Output {
+    Record(Record),
+    Sample { session_s: f64, sample: Sample },
+}
+
+enum Phase {
+    Page,
+    Form(Form),
+    /// Waiting for the trigger. The scene appears once the participant is on the tile.
+    Ready { live: Box<Live>, on_tile: bool },
+    Running(Box<Live>),
+    Over(Status),
+}
+
+/// A trial that is on stage.
+pub struct Live {
+    pub trial: Trial,
+    pub cast: Vec<String>,
+    quality: Quality,
+}
+
+/// What comes once all is saved.
+enum Onward {
+    Task,
+    Item(usize),
+}
+
+pub struct Session {
+    pub study: Arc<Study>,
+    pub plan: Plan,
+    pub progress: Progress,
+    cast: Vec<String>,
+    task: usize,
+    phase: Phase,
+    onward: Option<Onward>,
+    outbox: Vec<Output>,
+    written: u64,
+    saved: u64,
+    now_s: f64,
+    /// Counts pages and trials shown.
+    serial: u64,
+    shown_s: f64,
+    input: UserInput,
+    paused: bool,
+    /// The disk refuses to take the data.
+    stalled: bool,
+}
+
+impl Session {
+    /// `opening` is the record that starts or resumes it; `cast` fills scenes that name none.
+    pub fn new(study: Arc<Study>, plan: Plan, progress: Progress, opening: Record, cast: Vec<String>) -> Self {
+        let mut session = Self {
+            study,
+            plan,
+            progress,
+            cast,
+            task: 0,
+            phase: Phase::Page,
+            onward: None,
+            outbox: Vec::new(),
+            written: 0,
+            saved: 0,
+            now_s: opening.session_s,
+            serial: 0,
+            shown_s: opening.session_s,
+            input: UserInput::default(),
+            paused: false,
+            stalled: false,
+        };
+        session.write(opening.entry);
+        session.restart_broken_pair();
+        session.enter_next_task();
+        session
+    }
+
+    /// Two trials are only comparable if they follow each other at once.
+    fn restart_broken_pair(&mut self) {
+        let Some(task) = self.first_unfinished() else { return };
+        let unit = self.plan.tasks[task].unit.clone();
+        if self.plan.tasks[task].is_trial() && task > unit.start && !self.progress.skipped.contains(&unit.start) {
+            self.write(Entry::Restarted { tasks: unit, reason: "interrupted".into() });
+        }
+    }
+
+    fn first_unfinished(&self) -> Option<usize> {
+        let is_void = |task: &Task| !task.is_trial() && self.progress.skipped.range(task.unit.clone()).next().is_some();
+        let mut tasks = self.plan.tasks.iter().enumerate();
+        tasks.position(|(index, task)| !self.progress.done.contains(&index) && !is_void(task))
+    }
+
+    fn step(&self) -> &Step {
+        &self.study.steps[self.plan.tasks[self.task].step]
+    }
+
+    fn write(&mut self, entry: Entry) {
+        let record = Record { session_s: self.now_s, entry };
+        self.progress.apply(&record);
+        self.outbox.push(Output::Record(record));
+        self.written += 1;
+    }
+
+    pub fn log(&mut self, source: &str, what: &str, detail: &str) {
+        self.write(Entry::Logged { source: source.into(), what: what.into(), detail: detail.into() });
+    }
+
+    fn awaits_consent(&self) -> bool {
+        let is_consent = |task: &Task| self.study.steps[task.step].kind == StepKind::Consent;
+        self.plan.tasks.iter().position(is_consent).is_some_and(|task| !self.progress.done.contains(&task))
+    }
+
+    /// What is to be stored. Before consent that is nothing.
+    pub fn take_output(&mut self) -> Vec<Output> {
+        if self.awaits_consent() { Vec::new() } else { std::mem::take(&mut self.outbox) }
+    }
+
+    /// `records` of those handed out are on disk; `stalled` says that writing the rest fails.
+    pub fn report_saved(&mut self, records: u64, stalled: bool) {
+        (self.saved, self.stalled) = (records, stalled);
+        if self.is_saved() {
+            match self.onward.take() {
+                Some(Onward::Task) => self.enter_next_task(),
+                Some(Onward::Item(index)) => self.enter_item(index),
+                None => {}
+            }
+        }
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.saved >= self.written || self.awaits_consent()
+    }
+
+    fn show(&mut self, phase: Phase) {
+        (self.phase, self.shown_s) = (phase, self.now_s);
+        self.serial += 1;
+    }
+
+    fn enter_next_task(&mut self) {
+        let (None, Some(task)) = (self.progress.status, self.first_unfinished()) else {
+            return match self.progress.status {
+                Some(status) => self.show(Phase::Over(status)),
+                None => self.end(Status::Finished),
+            };
+        };
+        self.task = task;
+        match &self.plan.tasks[task].activity {
+            Activity::Page => self.show(Phase::Page),
+            Activity::Form { .. } => {
+                let items = &self.step().items;
+                // An answer that stops the session is put again if the stop was not recorded.
+                let is_open = |item: &super::item::Item| {
+                    let answer = self.progress.answers_to(task).find(|answer| answer.item == item.id);
+                    answer.is_none_or(|answer| pages::stops(item, answer))
+                };
+                self.enter_item(items.iter().position(is_open).unwrap_or(items.len() - 1));
+            }
+            Activity::Trial { scene, seed } => {
+                let trial = Trial::new(scene.clone(), *seed, self.step().end.clone());
+                let live = Box::new(Live { trial, cast: scene.casting(&self.cast, *seed), quality: Quality::default() });
+                self.show(Phase::Ready { live, on_tile: false });
+            }
+        }
+    }
+
+    fn enter_item(&mut self, index: usize) {
+        self.show(Phase::Form(Form::at(index, &self.step().items, self.progress.answers_to(self.task))));
+    }
+
+    fn end(&mut self, status: Status) {
+        self.write(Entry::Ended { status });
+        self.onward = Some(Onward::Task);
+    }
+
+    /// One 90 Hz tick. `input` is in the room's frame: the start tile at its origin, facing +Z.
+    pub fn tick(&mut self, session_s: f64, input: &UserInput) {
+        self.now_s = session_s;
+        let before = std::mem::replace(&mut self.input, *input);
+        match self.phase {
+            Phase::Ready { .. } if self.onward.is_none() => self.wait_for_start(input.trigger() && !before.trigger()),
+            Phase::Running(_) if self.onward.is_none() => self.run_trial(&before),
+            _ => {}
+        }
+    }
+
+    fn is_held(&self) -> bool {
+        self.paused || self.stalled
+    }
+
+    pub fn now_s(&self) -> f64 {
+        self.now_s
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        if let Phase::Over(status) = self.phase { Some(status) } else { None }
+    }
+
+    /// The current task's index, and a line about it for the operator.
+    pub fn describe(&self) -> (usize, String) {
+        let setting = &self.plan.tasks[self.task].setting;
+        let trial = || format!("trial {}: {}, {}", setting.trial, setting.scene, setting.condition);
+        let line = match &self.phase {
+            Phase::Page => self.step().kind.name(),
+            Phase::Form(form) => format!("question {}", self.step().items[form.index].id),
+            Phase::Ready { on_tile: false, .. } => format!("to the tile for {}", trial()),
+            Phase::Ready { on_tile: true, .. } => format!("ready for {}", trial()),
+            Phase::Running(_) => format!("running {}", trial()),
+            Phase::Over(status) => return (self.plan.tasks.len(), status.name()),
+        };
+        (self.task, line)
+    }
+}

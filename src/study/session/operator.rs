@@ -1,0 +1,80 @@
+//! What the operator can do to a session. Each is logged.
+
+use std::ops::Range;
+
+use super::{Onward, Phase, Session};
+use crate::sim::trial::Outcome;
+use crate::study::entry::{Entry, Status};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Pause,
+    Continue,
+    Repeat,
+    Skip,
+    Note(String),
+    Withdraw,
+}
+
+impl Session {
+    pub fn allows(&self, command: &Command) -> bool {
+        let open = self.status().is_none() && self.progress.status.is_none();
+        match command {
+            Command::Pause => open && !self.paused,
+            Command::Continue => open && self.paused,
+            Command::Repeat => open && self.onward.is_none() && self.repeatable().is_some(),
+            Command::Skip => open && self.onward.is_none() && self.plan.tasks[self.task].is_trial(),
+            Command::Note(_) => true,
+            Command::Withdraw => open,
+        }
+    }
+
+    /// The trial or pair under way, or else the one just finished.
+    fn repeatable(&self) -> Option<Range<usize>> {
+        let tasks = &self.plan.tasks;
+        let unit = &tasks[self.task].unit;
+        let under_way = self.task > unit.start || matches!(self.phase, Phase::Running(_));
+        let unit = if under_way { unit } else { &tasks[self.task.checked_sub(1)?].unit };
+        tasks[unit.start].is_trial().then(|| unit.clone())
+    }
+
+    pub fn command(&mut self, command: Command) {
+        if !self.allows(&command) {
+            return;
+        }
+        let (what, detail) = match &command {
+            Command::Note(text) => ("note".into(), text.clone()),
+            other => (format!("{other:?}").to_lowercase(), self.describe().1),
+        };
+        self.log("operator", &what, &detail);
+        match command {
+            Command::Pause | Command::Continue => self.paused = command == Command::Pause,
+            Command::Note(_) => {}
+            Command::Repeat => {
+                let tasks = self.repeatable().unwrap_or_default();
+                self.end_trial(Outcome::Repeated);
+                self.write(Entry::Restarted { tasks, reason: "repeated".into() });
+                self.onward = Some(Onward::Task);
+            }
+            Command::Skip => {
+                if self.shows_tile() {
+                    self.start_trial(false);
+                }
+                self.end_trial(Outcome::Skipped);
+            }
+            Command::Withdraw if self.awaits_consent() => self.show(Phase::Over(Status::Declined)),
+            Command::Withdraw => {
+                self.end_trial(Outcome::Interrupted);
+                self.end(Status::Withdrawn);
+            }
+        }
+    }
+
+    /// The program is closing. The session can be resumed.
+    pub fn interrupt(&mut self, reason: &str) {
+        if self.progress.status.is_none() {
+            self.end_trial(Outcome::Interrupted);
+            self.log("session", "interrupt", reason);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The session's side of the panel: the page to show, and what a press does.
+
+use super::{Onward, Phase, Session};
+use crate::study::entry::{Answer, Entry, Status};
+use crate::study::form;
+use crate::study::item::{Draft, Item};
+use crate::study::page::{Control, Page};
+use crate::study::plan::Activity;
+use crate::study::step::StepKind;
+
+/// A second pull this soon after a page appears was meant for the page before.
+const SETTLING_S: f64 = 0.3;
+/// Outside this range the headset is on a table, or the floor is set wrongly.
+const EYE_HEIGHTS_M: std::ops::Range<f32> = 0.5..2.5;
+
+pub(super) fn stops(item: &Item, answer: &Answer) -> bool {
+    let value = answer.rows.first().and_then(|row| row.value);
+    item.stop_at.zip(value).is_some_and(|(stop_at, value)| value >= stop_at)
+}
+
+impl Session {
+    pub fn page(&self) -> Option<Page> {
+        let (step, wording) = (self.step(), &self.study.wording);
+        let notice = |title: &str, text: &str| Page::notice(self.serial, title, text);
+        Some(match &self.phase {
+            Phase::Over(Status::Finished) => notice("", &wording.finished),
+            Phase::Over(Status::Declined) => notice("", &wording.declined),
+            Phase::Over(Status::Withdrawn | Status::Stopped) => notice("", &wording.stopped),
+            _ if self.is_held() => Page::notice(u64::MAX, "", &wording.paused),
+            Phase::Running(_) => return None,
+            Phase::Ready { on_tile: false, .. } => notice("", &wording.go_to_tile),
+            Phase::Ready { on_tile: true, .. } => {
+                let title = match (step.kind, self.plan.tasks[self.task].setting.position) {
+                    (StepKind::Pairs, 1) => &wording.first_trial,
+                    (StepKind::Pairs, _) => &wording.second_trial,
+                    _ => &step.title,
+                };
+                let lines = [step.text.trim(), if step.end.choice { &wording.hold_to_end } else { "" }, &wording.start];
+                notice(title, &lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
+            }
+            Phase::Page => {
+                let consent = step.kind == StepKind::Consent;
+                let left_s = (step.seconds - (self.now_s - self.shown_s)).ceil() as u64;
+                Page {
+                    corner: if left_s > 0 { format!("{}:{:02}", left_s / 60, left_s % 60) } else { String::new() },
+                    next: Some((if consent { &wording.agree } else { &wording.next }.clone(), self.may_go_on())),
+                    other: consent.then(|| (wording.decline.clone(), Control::Decline)),
+                    ..notice(&step.title, &step.text)
+                }
+            }
+            Phase::Form(form) => {
+                let item = &step.items[form.index];
+                let label = match form.draft {
+                    Draft::Blank if item.optional => &wording.leave_blank,
+                    _ if form.index + 1 == step.items.len() => &wording.confirm,
+                    _ => &wording.next,
+                };
+                // The title and text of a step with trials belong to its start tile.
+                let (title, lead) = if step.scenes.is_empty() { (step.title.as_str(), step.text.trim()) } else { ("", "") };
+                Page {
+                    corner: format!("{} / {}", form.index + 1, step.items.len()),
+                    question: Some((item.clone(), form.draft.clone())),
+                    next: Some((label.clone(), self.may_go_on())),
+                    other: (form.index > 0).then(|| (wording.back.clone(), Control::Back)),
+                    ..notice(title, format!("{lead}\n{}", item.text).trim())
+                }
+            }
+        })
+    }
+
+    fn may_go_on(&self) -> bool {
+        let step = self.step();
+        match &self.phase {
+            Phase::Form(form) => step.items[form.index].accepts(&form.draft),
+            Phase::Page if step.kind == StepKind::Calibration => {
+                self.input.tracked && EYE_HEIGHTS_M.contains(&self.input.head.position.y)
+            }
+            Phase::Page => self.now_s - self.shown_s >= step.seconds,
+            _ => false,
+        }
+    }
+
+    /// Returns whether the press was taken.
+    pub fn press(&mut self, control: Control) -> bool {
+        if self.onward.is_some() || self.is_held() || self.now_s - self.shown_s < SETTLING_S {
+            return false;
+        }
+        let (study, may_go_on) = (self.study.clone(), self.may_go_on());
+        let step = &study.steps[self.plan.tasks[self.task].step];
+        match (&mut self.phase, control) {
+            (Phase::Page, Control::Decline) if step.kind == StepKind::Consent => self.show(Phase::Over(Status::Declined)),
+            (Phase::Page, Control::Next) if may_go_on => self.leave_page(step.kind),
+            (Phase::Form(form), Control::Next) if may_go_on => {
+                let (index, draft) = (form.index, form.draft.clone());
+                self.answer(&step.items, index, draft);
+            }
+            (Phase::Form(form), Control::Back) if form.index > 0 => {
+                let index = form.index - 1;
+                self.enter_item(index);
+            }
+            (Phase::Form(form), Control::Pick(_) | Control::Type(_) | Control::Erase) => form.edit(&step.items[form.index], control),
+            _ => return false,
+        }
+        true
+    }
+
+    fn leave_page(&mut self, kind: StepKind) {
+        match kind {
+            StepKind::Calibration => self.write(Entry::Calibrated { eye_height_m: f64::from(self.input.head.position.y) }),
+            StepKind::Consent => self.log("participant", "consent", ""),
+            _ => {}
+        }
+        self.write(Entry::Done { task: self.task, scores: Vec::new() });
+        self.onward = Some(Onward::Task);
+    }
+
+    fn answer(&mut self, items: &[Item], index: usize, draft: Draft) {
+        let (task, item) = (&self.plan.tasks[self.task], &items[index]);
+        let Activity::Form { shown_first, swapped } = &task.activity else { return };
+        let answer = Answer {
+            task: self.task,
+            setting: task.setting.clone(),
+            attempt: self.progress.attempts(task.unit.start).max(1),
+            item: item.id.clone(),
+            item_type: item.kind,
+            rows: item.coded(&draft, *swapped),
+            draft,
+            shown_first: shown_first.clone(),
+            response_s: self.now_s - self.shown_s,
+        };
+        let stop = stops(item, &answer);
+        // Passing an answer again after going back does not change it, nor its response time.
+        if !self.progress.answers_to(self.task).any(|earlier| earlier.item == answer.item && earlier.rows == answer.rows) {
+            self.write(Entry::Answered(answer));
+        }
+        if stop {
+            self.end(Status::Stopped);
+        } else if index + 1 < items.len() {
+            self.onward = Some(Onward::Item(index + 1));
+        } else {
+            let scores = form::scores(items, &self.progress.answers_to(self.task).collect::<Vec<_>>());
+            self.write(Entry::Done { task: self.task, scores });
+            self.onward = Some(Onward::Task);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! The program's own words to a participant. A study replaces any of them under `[wording]`.
+
+use serde::Deserialize;
+
+macro_rules! wording {
+    ($($key:ident: $text:literal,)*) => {
+        #[derive(Clone, Debug, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Wording {
+            $(pub $key: String,)*
+        }
+
+        impl Default for Wording {
+            fn default() -> Self {
+                Self { $($key: $text.into(),)* }
+            }
+        }
+
+        impl Wording {
+            pub fn phrases(&self) -> impl Iterator<Item = (&'static str, &str)> {
+                [$((stringify!($key), self.$key.as_str()),)*].into_iter()
+            }
+        }
+    };
+}
+
+wording! {
+    next: "Next",
+    back: "Back",
+    confirm: "Confirm",
+    leave_blank: "Leave blank",
+    agree: "I agree",
+    decline: "I do not agree",
+    calibration: "Hold yourself upright and look straight ahead. Then point at the button and pull the trigger.",
+    rest: "Take a break. Go on when you feel ready.",
+    go_to_tile: "Please stand on the red tile and face the way its arrow points.",
+    start: "Pull the trigger to start.",
+    hold_to_end: "Hold the trigger for a second when you have finished.",
+    first_trial: "First simulation",
+    second_trial: "Second simulation",
+    prefer_first: "Strongly the first",
+    no_preference: "No preference",
+    prefer_second: "Strongly the second",
+    sickness: "How queasy or dizzy do you feel right now?",
+    not_sick: "Not at all",
+    very_sick: "As bad as it could be",
+    paused: "Paused. Please wait a moment.",
+    finished: "That was everything. Thank you! You can take the headset off.",
+    stopped: "We will stop here. Please take the headset off and talk to the researcher.",
+    declined: "Nothing has been kept. You can take the headset off.",
+}
