@@ -1,0 +1,114 @@
+// Skinned people. A draw's instance number is the index of the person's first joint.
+
+const SKIN = 1u;
+const HAIR = 2u;
+const EYE = 3u;
+
+struct PersonVertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) color: vec4f,
+    @location(4) joints: vec4u,
+    @location(5) weights: vec4f,
+}
+
+struct PersonPoint {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) @interpolate(perspective, centroid) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) @interpolate(perspective, centroid) occlusion: vec3f,
+    @location(4) @interpolate(flat) eye: vec3f,
+}
+
+fn skinning(call: Call, vertex: PersonVertex) -> mat4x4f {
+    let index = vertex.joints + call.instance;
+    return joints[index.x] * vertex.weights.x + joints[index.y] * vertex.weights.y
+        + joints[index.z] * vertex.weights.z + joints[index.w] * vertex.weights.w;
+}
+
+@vertex
+fn person_vertex(call: Call, vertex: PersonVertex) -> PersonPoint {
+    let skin = skinning(call, vertex);
+    let position = skin * vec4f(vertex.position, 1.0);
+    let normal = (skin * vec4f(vertex.normal, 0.0)).xyz;
+    let eye = eye_of(call);
+    let clip = globals.clip_from_world[eye] * position;
+    return PersonPoint(clip, position.xyz, normal, vertex.uv, vertex.color.rgb, globals.eyes[eye].xyz);
+}
+
+struct ShadowPoint {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+}
+
+@vertex
+fn person_shadow(call: Call, vertex: PersonVertex) -> ShadowPoint {
+    return ShadowPoint(globals.shadow_from_world[1] * (skinning(call, vertex) * vec4f(vertex.position, 1.0)), vertex.uv);
+}
+
+@fragment
+fn cutout_shadow(point: ShadowPoint) {
+    if textureSample(color_map, smooth_sampler, point.uv).a < 0.5 {
+        discard;
+    }
+}
+
+// The tangent frame comes from how position and texture change across the screen.
+fn bumped(normal: vec3f, position: vec3f, uv: vec2f) -> vec3f {
+    let mapped = textureSample(normal_map, smooth_sampler, uv).xyz * 2.0 - 1.0;
+    let across = cross(dpdy(position), normal);
+    let down = cross(normal, dpdx(position));
+    let side = sign(dot(dpdx(position), across));
+    let tangent = (across * dpdx(uv).x + down * dpdy(uv).x) * side;
+    let bitangent = (across * dpdx(uv).y + down * dpdy(uv).y) * -side;
+    let scale = inverseSqrt(max(max(dot(tangent, tangent), dot(bitangent, bitangent)), 1e-30));
+    return normalize((tangent * mapped.x + bitangent * mapped.y) * scale + normal * max(mapped.z, 0.1));
+}
+
+@fragment
+fn person_fragment(point: PersonPoint, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    let texel = textureSample(color_map, smooth_sampler, point.uv) * material.base_color;
+    // Hair cards carry the normals of the whole head of hair, which hold on both sides.
+    let smooth_normal = normalize(point.normal) * select(-1.0, 1.0, front || material.surface == HAIR);
+    var normal = smooth_normal;
+    if material.has_normals != 0u {
+        normal = bumped(normal, point.position, point.uv);
+    }
+    let to_eye = point.eye - point.position;
+    let view = normalize(to_eye);
+    let facing = dot(normal, globals.to_sun);
+    let glint = saturate(dot(normal, normalize(globals.to_sun + view)));
+    let rim = pow(1.0 - saturate(dot(normal, view)), 4.0);
+    let sun = sunlight(point.position, smooth_normal);
+    let gloss = 1.0 - material.roughness;
+    var occlusion = point.occlusion;
+
+    var direct = vec3f(saturate(facing) * sun);
+    var shine = sun * saturate(facing) * gloss * gloss * 0.4 * pow(glint, 8.0 + 80.0 * gloss * gloss) + 0.02 * rim;
+    switch material.surface {
+        case SKIN: {
+            // Red light travels furthest under the skin, into shade and creases.
+            let wrap = vec3f(0.4, 0.24, 0.2);
+            direct = saturate((facing + wrap) / (1.0 + wrap)) * pow(vec3f(mix(0.12, 1.0, sun)), vec3f(0.85, 1.0, 1.05)) * 0.85;
+            occlusion = pow(max(occlusion, vec3f(1e-3)), vec3f(0.8, 1.05, 1.15));
+            shine = sun * saturate(facing) * (0.018 * pow(glint, 10.0) + 0.035 * pow(glint, 50.0)) + 0.05 * rim;
+        }
+        case HAIR: {
+            direct = vec3f(saturate(facing * 0.6 + 0.35) * mix(0.25, 1.0, sun));
+            shine = sun * pow(glint, 24.0) * (0.012 + 0.25 * texel.g);
+        }
+        case EYE: {
+            // An eye lies in the brow's shadow; a steady catchlight keeps it alive.
+            direct = vec3f(saturate(facing * 0.5 + 0.4) * mix(0.4, 0.7, sun));
+            let catchlight = dot(smooth_normal, normalize(globals.to_sun + view * 2.0));
+            shine = 1.2 * smoothstep(0.993, 0.998, catchlight) + 0.02 * pow(glint, 30.0);
+        }
+        default: {}
+    }
+    let light = texel.rgb * (SUN * direct * mix(occlusion, vec3f(1.0), 0.5) + ambient(normal) * occlusion) + shine * occlusion;
+    // Mipmaps thin a strand's alpha out, so it is raised before it becomes coverage.
+    let coverage = select(1.0, saturate(texel.a * 1.5 - 0.1), material.cutout != 0u);
+    return vec4f(develop(light, length(to_eye)), coverage);
+}

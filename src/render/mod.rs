@@ -1,0 +1,198 @@
+//! Drawing with wgpu: one forward pass for one eye or both, after a shadow pass.
+
+mod canvas;
+mod gpu;
+mod model;
+mod pipelines;
+mod shadow;
+mod texture;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec2, Vec3, Vec4};
+
+use crate::scene::mesh::Mesh;
+use crate::space::Pose;
+pub use canvas::{Canvas, Painting};
+pub use gpu::Gpu;
+use gpu::GrowingBuffer;
+pub use model::{Model, Scenery};
+use pipelines::{DEPTH, Pipelines, SAMPLES};
+use shadow::Shadows;
+pub use texture::{COLOR, describe, read_picture};
+
+const NEAR_M: f32 = 0.05;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Eye {
+    pub pose: Pose,
+    /// Tangents of the angles to the view's left, right, bottom and top edges.
+    pub edges: [f32; 4],
+}
+
+impl Eye {
+    /// The eye of a flat screen.
+    pub fn flat(pose: Pose, [width, height]: [u32; 2]) -> Self {
+        let up = 30f32.to_radians().tan();
+        let right = up * width as f32 / height as f32;
+        Self { pose, edges: [-right, right, -up, up] }
+    }
+
+    /// Depth runs from 1 at the near plane to 0 at infinity, which keeps far surfaces apart.
+    fn clip_from_world(&self) -> Mat4 {
+        let [left, right, bottom, top] = self.edges;
+        let (width, height) = (right - left, top - bottom);
+        let skew = Vec4::new((right + left) / width, (top + bottom) / height, 0.0, -1.0);
+        Mat4::from_cols(Vec4::X * 2.0 / width, Vec4::Y * 2.0 / height, skew, Vec4::Z * NEAR_M) * self.pose.matrix().inverse()
+    }
+}
+
+/// All that one frame shows, in the scene's frame.
+pub struct Picture<'a> {
+    pub eyes: &'a [Eye],
+    pub scenery: &'a Scenery,
+    /// Each with the index of its first matrix in `joints`.
+    pub people: &'a [(&'a Model, u32)],
+    pub joints: &'a [Mat4],
+    pub props: &'a Mesh,
+    /// Takes a unit square about the origin to where the panel hangs.
+    pub panel: Option<Mat4>,
+    pub brightness: f32,
+}
+
+/// As in `shaders/common.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Globals {
+    clip_from_world: [Mat4; 2],
+    world_from_clip: [Mat4; 2],
+    eyes: [Vec4; 2],
+    shadow_from_world: [Mat4; 2],
+    world_from_panel: Mat4,
+    to_sun: Vec3,
+    brightness: f32,
+    shadow_texel_m: Vec2,
+    padding: Vec2,
+}
+
+pub struct Renderer {
+    pub gpu: Gpu,
+    pipelines: Pipelines,
+    shadows: Shadows,
+    globals: GrowingBuffer,
+    joints: GrowingBuffer,
+    props: GrowingBuffer,
+    /// Multisampled colour and depth, kept while the target's size holds.
+    attachments: Option<[wgpu::TextureView; 2]>,
+    mipmapper: texture::Mipmapper,
+    panel: canvas::Sheet,
+    panel_material: wgpu::BindGroup,
+}
+
+impl Renderer {
+    /// Draws `eyes` layers at once into targets of this format. `height` sets the shadows' detail.
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, eyes: u32, height: u32) -> Self {
+        let pipelines = Pipelines::new(&gpu.device, format, eyes);
+        let panel = canvas::Sheet::new(gpu);
+        Self {
+            gpu: gpu.clone(),
+            shadows: Shadows::new(&gpu.device, &pipelines.shadow_layout, if height < 500 { 1024 } else { 2048 }),
+            globals: GrowingBuffer::new(gpu, wgpu::BufferUsages::UNIFORM),
+            joints: GrowingBuffer::new(gpu, wgpu::BufferUsages::STORAGE),
+            props: GrowingBuffer::new(gpu, wgpu::BufferUsages::VERTEX),
+            attachments: None,
+            mipmapper: texture::Mipmapper::new(&gpu.device),
+            panel_material: model::plain_material(gpu, &pipelines.material_layout, &panel.view),
+            panel,
+            pipelines,
+        }
+    }
+
+    pub fn paint_panel(&mut self, painting: Painting) {
+        self.panel.paint(&self.gpu, &self.mipmapper, painting);
+    }
+
+    fn write_globals(&mut self, picture: &Picture) -> wgpu::BindGroup {
+        let eyes = [picture.eyes[0], picture.eyes[picture.eyes.len() - 1]];
+        let frames = self.shadows.frames(picture.scenery, eyes[0].pose.position);
+        let globals = Globals {
+            clip_from_world: eyes.map(|eye| eye.clip_from_world()),
+            world_from_clip: eyes.map(|eye| eye.clip_from_world().inverse()),
+            eyes: eyes.map(|eye| eye.pose.position.extend(1.0)),
+            shadow_from_world: frames.map(|(matrix, _)| matrix),
+            world_from_panel: picture.panel.unwrap_or_default(),
+            to_sun: shadow::to_sun(),
+            brightness: picture.brightness,
+            shadow_texel_m: frames.map(|(_, texel_m)| texel_m).into(),
+            padding: Vec2::ZERO,
+        };
+        self.globals.write(&self.gpu, bytemuck::bytes_of(&globals));
+        self.joints.write(&self.gpu, bytemuck::cast_slice(picture.joints));
+        self.props.write(&self.gpu, bytemuck::cast_slice(&picture.props.vertices));
+        let sampler = wgpu::BindingResource::Sampler(&self.pipelines.sampler);
+        let resources = [self.globals.buffer.as_entire_binding(), self.joints.buffer.as_entire_binding(), sampler];
+        gpu::bind(&self.gpu.device, &self.pipelines.frame_layout, resources)
+    }
+
+    fn attachments(&mut self, target: &wgpu::Texture) -> [wgpu::TextureView; 2] {
+        self.attachments.take_if(|[color, _]| color.texture().size() != target.size());
+        let make = |format| {
+            let layers = target.depth_or_array_layers();
+            let plain = describe([target.width(), target.height()], layers, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+            self.gpu.device.create_texture(&wgpu::TextureDescriptor { sample_count: SAMPLES, ..plain }).create_view(&Default::default())
+        };
+        self.attachments.get_or_insert_with(|| [target.format(), DEPTH].map(make)).clone()
+    }
+
+    /// Submit `encoder` before drawing again.
+    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, picture: &Picture, target: &wgpu::TextureView) {
+        let frame = self.write_globals(picture);
+        self.shadows.draw(encoder, &self.pipelines, &frame, picture);
+        let [color, depth] = self.attachments(target.texture());
+        let pipelines = &self.pipelines;
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &color,
+                resolve_target: Some(target),
+                depth_slice: None,
+                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Discard },
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &depth,
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
+                stencil_ops: None,
+            }),
+            multiview_mask: pipelines.eye_mask,
+            ..Default::default()
+        });
+        pass.set_bind_group(0, &frame, &[]);
+        pass.set_bind_group(2, &self.shadows.group, &[]);
+        model::draw_people(&mut pass, picture.people, &pipelines.people);
+        pass.set_bind_group(1, &self.panel_material, &[]);
+        pass.set_pipeline(&pipelines.scenery);
+        pass.set_vertex_buffer(0, self.props.buffer.slice(..));
+        pass.draw(0..picture.props.vertices.len() as u32, 0..1);
+        picture.scenery.draw(&mut pass);
+        pass.set_pipeline(&pipelines.sky);
+        pass.draw(0..3, 0..1);
+        if picture.panel.is_some() {
+            pass.set_pipeline(&pipelines.panel);
+            pass.draw(0..6, 0..1);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lopsided_view_projects_like_glams_frustum() {
+        let eye = Eye { pose: Pose::facing(Vec3::new(1.0, 1.6, 2.0), 0.4, 0.1), edges: [-1.3, 0.9, -1.1, 1.2] };
+        let [left, right, bottom, top] = eye.edges.map(|edge| edge * NEAR_M);
+        let frustum = glam::camera::rh::proj::directx::frustum(left, right, bottom, top, NEAR_M, 1e6);
+        for point in [Vec3::new(2.0, 1.0, 5.0), Vec3::new(0.5, 2.0, 3.0)] {
+            let expected = (frustum * eye.pose.matrix().inverse()).project_point3(point);
+            assert!(eye.clip_from_world().project_point3(point).abs_diff_eq(expected.with_z(1.0 - expected.z), 1e-4));
+        }
+    }
+}

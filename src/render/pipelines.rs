@@ -1,0 +1,152 @@
+//! The shaders, and the state that each is drawn with.
+
+use std::num::NonZeroU32;
+
+pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+pub const SAMPLES: u32 = 4;
+
+const SCENERY: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<crate::scene::mesh::Vertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Uint32],
+};
+const PERSON: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<crate::cast::Vertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4, 4 => Uint16x4, 5 => Float32x4],
+};
+
+fn source(eyes: u32) -> String {
+    [
+        if eyes > 1 { include_str!("../../shaders/two-eyes.wgsl") } else { include_str!("../../shaders/one-eye.wgsl") },
+        include_str!("../../shaders/common.wgsl"),
+        include_str!("../../shaders/scenery.wgsl"),
+        include_str!("../../shaders/people.wgsl"),
+        include_str!("../../shaders/backdrop.wgsl"),
+    ]
+    .concat()
+}
+
+pub struct Pipelines {
+    pub frame_layout: wgpu::BindGroupLayout,
+    pub material_layout: wgpu::BindGroupLayout,
+    pub shadow_layout: wgpu::BindGroupLayout,
+    pub sampler: wgpu::Sampler,
+    pub eye_mask: Option<NonZeroU32>,
+    pub scenery: wgpu::RenderPipeline,
+    pub scenery_shadow: wgpu::RenderPipeline,
+    /// Solid, then cut out.
+    pub people: [wgpu::RenderPipeline; 2],
+    pub people_shadow: [wgpu::RenderPipeline; 2],
+    pub sky: wgpu::RenderPipeline,
+    pub panel: wgpu::RenderPipeline,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Solid,
+    Cutout,
+    Blended,
+    Shadow,
+}
+
+fn group_layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 3] {
+    let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let texture = |sample_type, view_dimension| wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false };
+    let (uniform, storage) = (buffer(wgpu::BufferBindingType::Uniform), buffer(wgpu::BufferBindingType::Storage { read_only: true }));
+    let map = texture(wgpu::TextureSampleType::Float { filterable: true }, wgpu::TextureViewDimension::D2);
+    let shadows = texture(wgpu::TextureSampleType::Depth, wgpu::TextureViewDimension::D2Array);
+    let groups: [&[_]; 3] = [
+        &[uniform, storage, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)],
+        &[uniform, map, map],
+        &[shadows, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison)],
+    ];
+    groups.map(|types| {
+        let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::VERTEX_FRAGMENT, ty, count: None };
+        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &types.iter().zip(0..).map(entry).collect::<Vec<_>>() })
+    })
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat, eyes: u32) -> Self {
+        let compile = |eyes| device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source(eyes).into()) });
+        let (for_eyes, for_sun, layouts) = (compile(eyes), compile(1), group_layouts(device));
+        let eye_mask = NonZeroU32::new(if eyes > 1 { (1 << eyes) - 1 } else { 0 });
+        // `groups` counts the bind groups that the shaders use.
+        let build = |way: Way, groups: usize, vertices: Option<wgpu::VertexBufferLayout>, vertex: &str, fragment: Option<&str>| {
+            let shadow = way == Way::Shadow;
+            let module = if shadow { &for_sun } else { &for_eyes };
+            let bind_group_layouts = &layouts.each_ref().map(Some)[..groups];
+            let blend = (way == Way::Blended).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            // Alpha stays at 1, or a compositor could show through hair.
+            let target = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })];
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(vertex),
+                layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })),
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: Some(vertex),
+                    compilation_options: Default::default(),
+                    buffers: &vertices.into_iter().map(Some).collect::<Vec<_>>(),
+                },
+                fragment: fragment.map(|name| wgpu::FragmentState {
+                    module,
+                    entry_point: Some(name),
+                    compilation_options: Default::default(),
+                    targets: if shadow { &[] } else { &target },
+                }),
+                primitive: wgpu::PrimitiveState { cull_mode: (way == Way::Solid).then_some(wgpu::Face::Back), ..Default::default() },
+                depth_stencil: Some(wgpu::DepthStencilState {
+                    format: DEPTH,
+                    depth_write_enabled: Some(way != Way::Blended),
+                    depth_compare: Some(if shadow { wgpu::CompareFunction::Less } else { wgpu::CompareFunction::GreaterEqual }),
+                    stencil: Default::default(),
+                    bias: Default::default(),
+                }),
+                multisample: wgpu::MultisampleState { count: if shadow { 1 } else { SAMPLES }, mask: !0, alpha_to_coverage_enabled: way == Way::Cutout },
+                multiview_mask: eye_mask.filter(|_| !shadow),
+                cache: None,
+            })
+        };
+        let [frame_layout, material_layout, shadow_layout] = layouts.clone();
+        Self {
+            frame_layout,
+            material_layout,
+            shadow_layout,
+            sampler: device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: wgpu::AddressMode::Repeat,
+                address_mode_v: wgpu::AddressMode::Repeat,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                anisotropy_clamp: 4,
+                ..Default::default()
+            }),
+            eye_mask,
+            scenery: build(Way::Solid, 3, Some(SCENERY), "scenery_vertex", Some("scenery_fragment")),
+            scenery_shadow: build(Way::Shadow, 1, Some(SCENERY), "scenery_shadow", None),
+            people: [Way::Solid, Way::Cutout].map(|way| build(way, 3, Some(PERSON), "person_vertex", Some("person_fragment"))),
+            people_shadow: [None, Some("cutout_shadow")].map(|fragment| build(Way::Shadow, 2, Some(PERSON), "person_shadow", fragment)),
+            sky: build(Way::Solid, 3, None, "sky_vertex", Some("sky_fragment")),
+            panel: build(Way::Blended, 3, None, "panel_vertex", Some("panel_fragment")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::naga;
+
+    #[test]
+    fn the_shaders_are_valid_and_only_the_stereo_ones_need_multiview() {
+        for (eyes, capabilities, valid) in [
+            (1, naga::valid::Capabilities::default(), true),
+            (2, naga::valid::Capabilities::default(), false),
+            (2, naga::valid::Capabilities::default() | naga::valid::Capabilities::MULTIVIEW, true),
+        ] {
+            let module = naga::front::wgsl::parse_str(&super::source(eyes)).unwrap();
+            let checked = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), capabilities).validate(&module);
+            assert_eq!(checked.is_ok(), valid, "{checked:?}");
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Aim, trigger, stick and vibration of both hands.
+
+use anyhow::{Result, ensure};
+use glam::Vec2;
+use openxr as xr;
+
+use super::valid_pose;
+use crate::input::Hand;
+
+/// A profile, its trigger, and its stick or trackpad.
+const PROFILES: [(&str, &str, Option<&str>); 3] = [
+    ("htc/vive_controller", "trigger/value", Some("trackpad")),
+    ("valve/index_controller", "trigger/value", Some("thumbstick")),
+    ("khr/simple_controller", "select/click", None),
+];
+const HANDS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
+
+pub struct Controllers {
+    set: xr::ActionSet,
+    trigger: xr::Action<f32>,
+    stick: xr::Action<xr::Vector2f>,
+    pad_click: xr::Action<bool>,
+    vibration: xr::Action<xr::Haptic>,
+    hands: Vec<(xr::Path, xr::Space)>,
+    pulled: [bool; 2],
+}
+
+/// The gap between pull and release keeps a trembling finger from clicking twice.
+fn is_pulled(was_pulled: bool, travel: f32) -> bool {
+    travel > if was_pulled { 0.3 } else { 0.6 }
+}
+
+impl Controllers {
+    pub fn new(session: &xr::Session<xr::Vulkan>) -> Result<Self> {
+        let instance = session.instance();
+        let paths = [instance.string_to_path(HANDS[0])?, instance.string_to_path(HANDS[1])?];
+        let set = instance.create_action_set("main", "Main", 0)?;
+        let aim = set.create_action::<xr::Posef>("aim", "Point", &paths)?;
+        let trigger = set.create_action("trigger", "Select", &paths)?;
+        let stick = set.create_action("stick", "Move the selection", &paths)?;
+        let pad_click = set.create_action("pad_click", "Press the trackpad", &paths)?;
+        let vibration = set.create_action("vibration", "Vibrate", &paths)?;
+        let suggest = |(profile, button, axis): (&str, &str, Option<&str>)| {
+            let mut bindings = Vec::new();
+            for hand in HANDS {
+                let path = |tail: &str| instance.string_to_path(&format!("{hand}/{tail}"));
+                bindings.push(xr::Binding::new(&aim, path("input/aim/pose")?));
+                bindings.push(xr::Binding::new(&trigger, path(&format!("input/{button}"))?));
+                bindings.push(xr::Binding::new(&vibration, path("output/haptic")?));
+                if let Some(axis) = axis {
+                    bindings.push(xr::Binding::new(&stick, path(&format!("input/{axis}"))?));
+                }
+                if axis == Some("trackpad") {
+                    bindings.push(xr::Binding::new(&pad_click, path("input/trackpad/click")?));
+                }
+            }
+            instance.suggest_interaction_profile_bindings(instance.string_to_path(&format!("/interaction_profiles/{profile}"))?, &bindings)
+        };
+        // One profile that a runtime rejects must not cost the others.
+        let refusals = PROFILES.into_iter().filter_map(|profile| Some((profile.0, suggest(profile).err()?)));
+        let refused = refusals.inspect(|(profile, error)| crate::console::warn(format!("the runtime refuses the bindings for {profile}: {error}"))).count();
+        ensure!(refused < PROFILES.len(), "the runtime takes none of their bindings");
+        session.attach_action_sets(&[&set])?;
+        let hands = paths.into_iter().map(|path| Ok((path, aim.create_space(session, path, xr::Posef::IDENTITY)?)));
+        Ok(Self { hands: hands.collect::<Result<_>>()?, set, trigger, stick, pad_click, vibration, pulled: [false; 2] })
+    }
+
+    pub fn read(&mut self, session: &xr::Session<xr::Vulkan>, stage: &xr::Space, time: xr::Time) -> Result<[Hand; 2]> {
+        session.sync_actions(&[(&self.set).into()])?;
+        let mut hands = [Hand::default(); 2];
+        for (((path, space), hand), pulled) in self.hands.iter().zip(&mut hands).zip(&mut self.pulled) {
+            *pulled = is_pulled(*pulled, self.trigger.state(session, *path)?.current_state);
+            let (stick, click) = (self.stick.state(session, *path)?.current_state, self.pad_click.state(session, *path)?);
+            // A thumb rests on a trackpad, so that counts only while pressed.
+            let stick = if click.is_active && !click.current_state { Vec2::ZERO } else { Vec2::new(stick.x, stick.y) };
+            *hand = Hand { aim: valid_pose(space.locate(stage, time)?), trigger: *pulled, stick };
+        }
+        Ok(hands)
+    }
+
+    pub fn buzz(&self, session: &xr::Session<xr::Vulkan>, hand: usize, strength: f32) {
+        let pulse = xr::HapticVibration::new().amplitude(strength).duration(xr::Duration::from_nanos(20_000_000));
+        // A controller that cannot vibrate still works.
+        let _ = self.vibration.apply_feedback(session, self.hands[hand].0, &pulse);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_trembling_finger_pulls_once() {
+        let mut pulled = false;
+        let states = [0.0, 0.55, 0.65, 0.5, 0.7, 0.35, 0.1].map(|travel| (pulled = super::is_pulled(pulled, travel), pulled).1);
+        assert_eq!(states, [false, false, true, true, true, true, false]);
+    }
+}

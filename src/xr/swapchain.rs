@@ -1,0 +1,108 @@
+//! The runtime's images for both eyes, as wgpu textures.
+
+use anyhow::{Context, Result};
+use ash::vk::{self, Handle};
+use openxr as xr;
+use wgpu::hal::{self, api::Vulkan};
+
+use crate::render::{Gpu, describe};
+
+/// Best first. A runtime takes every format but sRGB as linear, which is what the shaders write.
+const FORMATS: [(vk::Format, wgpu::TextureFormat); 6] = [
+    (vk::Format::R8G8B8A8_SRGB, wgpu::TextureFormat::Rgba8UnormSrgb),
+    (vk::Format::B8G8R8A8_SRGB, wgpu::TextureFormat::Bgra8UnormSrgb),
+    (vk::Format::R16G16B16A16_SFLOAT, wgpu::TextureFormat::Rgba16Float),
+    (vk::Format::A2B10G10R10_UNORM_PACK32, wgpu::TextureFormat::Rgb10a2Unorm),
+    (vk::Format::R8G8B8A8_UNORM, wgpu::TextureFormat::Rgba8Unorm),
+    (vk::Format::B8G8R8A8_UNORM, wgpu::TextureFormat::Bgra8Unorm),
+];
+
+fn choose_format(offered: &[u32]) -> Option<(u32, wgpu::TextureFormat)> {
+    FORMATS.into_iter().map(|(vulkan, ours)| (vulkan.as_raw() as u32, ours)).find(|(vulkan, _)| offered.contains(vulkan))
+}
+
+pub struct Swapchain {
+    images: Vec<wgpu::TextureView>,
+    handle: xr::Swapchain<xr::Vulkan>,
+    gpu: Gpu,
+    pub format: wgpu::TextureFormat,
+    pub size: [u32; 2],
+}
+
+impl Swapchain {
+    pub fn new(session: &xr::Session<xr::Vulkan>, gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
+        let offered = session.enumerate_swapchain_formats()?;
+        let (vulkan_format, format) = choose_format(&offered).with_context(|| format!("the runtime offers no usable colour format, only {offered:?}"))?;
+        let handle = session.create_swapchain(&xr::SwapchainCreateInfo {
+            create_flags: xr::SwapchainCreateFlags::EMPTY,
+            usage_flags: xr::SwapchainUsageFlags::COLOR_ATTACHMENT | xr::SwapchainUsageFlags::SAMPLED,
+            format: vulkan_format,
+            sample_count: 1,
+            width: size[0],
+            height: size[1],
+            face_count: 1,
+            array_size: 2,
+            mip_count: 1,
+        })?;
+        let ours = describe(size, 2, format, wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING);
+        let theirs = hal::TextureDescriptor {
+            label: None,
+            size: ours.size,
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: ours.dimension,
+            format,
+            usage: wgpu::TextureUses::COLOR_TARGET | wgpu::TextureUses::RESOURCE,
+            memory_flags: hal::MemoryFlags::empty(),
+            view_formats: Vec::new(),
+        };
+        // SAFETY: each image matches both descriptors, and outlives its texture's last use (see Drop).
+        let wrap = |image| unsafe {
+            let device = gpu.device.as_hal::<Vulkan>().context("the GPU is not a Vulkan one")?;
+            // The empty drop callback keeps wgpu from destroying the runtime's image.
+            let raw = device.texture_from_raw(vk::Image::from_raw(image), &theirs, Some(Box::new(|| ())), hal::vulkan::TextureMemory::External);
+            drop(device);
+            Ok(gpu.device.create_texture_from_hal::<Vulkan>(raw, &ours, wgpu::TextureUses::UNINITIALIZED).create_view(&Default::default()))
+        };
+        let images = handle.enumerate_images()?.into_iter().map(wrap).collect::<Result<_>>()?;
+        Ok(Self { images, handle, gpu: gpu.clone(), format, size })
+    }
+
+    /// The runtime uses wgpu's queue without its lock, so all of this stays on one thread.
+    pub fn draw(&mut self, draw: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::TextureView)) -> Result<()> {
+        let target = &self.images[self.handle.acquire_image()? as usize];
+        self.handle.wait_image(xr::Duration::INFINITE)?;
+        let mut encoder = self.gpu.encoder();
+        draw(&mut encoder, target);
+        // OpenXR wants the image back as a colour attachment, and the mirror may have read it.
+        let back = wgpu::TextureTransition { texture: target.texture(), selector: None, state: wgpu::TextureUses::COLOR_TARGET };
+        encoder.transition_resources(std::iter::empty(), std::iter::once(back));
+        self.gpu.queue.submit([encoder.finish()]);
+        Ok(self.handle.release_image()?)
+    }
+
+    pub fn layer(&self, index: u32) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
+        let extent = xr::Extent2Di { width: self.size[0] as i32, height: self.size[1] as i32 };
+        xr::SwapchainSubImage::new().swapchain(&self.handle).image_array_index(index).image_rect(xr::Rect2Di { offset: Default::default(), extent })
+    }
+}
+
+impl Drop for Swapchain {
+    /// The GPU has to be done with the images before the runtime frees them.
+    fn drop(&mut self) {
+        self.gpu.wait();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_format_comes_from_the_runtimes_list() {
+        let chosen = |offered: &[vk::Format]| choose_format(&offered.iter().map(|format| format.as_raw() as u32).collect::<Vec<_>>()).map(|(_, ours)| ours);
+        assert_eq!(chosen(&[vk::Format::R8G8B8A8_UNORM, vk::Format::B8G8R8A8_SRGB]), Some(wgpu::TextureFormat::Bgra8UnormSrgb));
+        assert_eq!(chosen(&[vk::Format::D32_SFLOAT, vk::Format::B8G8R8A8_UNORM]), Some(wgpu::TextureFormat::Bgra8Unorm));
+        assert_eq!(chosen(&[vk::Format::D32_SFLOAT]), None);
+    }
+}
