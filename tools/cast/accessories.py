@@ -34,7 +34,7 @@ def _glasses(figure: Figure, frame: str) -> Piece:
     hinge, inner, ear = outline[1], outline[9], figure.landmark(0.074, 0.738, 0.06)
     bridge = np.array([vec(0, inner[1] + 0.002, front + 0.002), inner + vec(-0.003, 0.001, 0.001), inner])
     side = ear[0] + 0.001
-    arm = [hinge, vec(side - 0.009, hinge[1], hinge[2] - 0.008), vec(side - 0.001, hinge[1], hinge[2] - 0.05)]
+    arm = [hinge, hinge + vec(0.007, 0, -0.007), vec(side - 0.001, hinge[1], hinge[2] - 0.05)]
     arm += [vec(side, ear[1] + 0.002, ear[2]), vec(side - 0.004, ear[1] - 0.012, ear[2] - 0.025)]
     left = merge([rim, tube(bridge, 0.0018, head, UP), tube(np.array(arm), 0.0021, head, UP)])
     return Piece(_both_sides(left), plain(colour(frame)), 0.5, casts_shadow=False)
@@ -82,10 +82,10 @@ def _onto_chest(chest: Mesh, x: Array, y: Array, lift: float) -> Array:
 
 
 def _badge(figure: Figure, chest: Mesh, text: str) -> Piece:
-    middle, half = vec(0.098, figure.throat - 0.1), vec(0.036, 0.014)
+    middle, half = vec(0.092, figure.throat - 0.115), vec(0.036, 0.014)
     x, y = np.meshgrid(*(middle[:, None] + half[:, None] * vec(-1, 1)))
-    corners = _onto_chest(chest, x, y, 0.011)
-    plate = np.pad(corners, ((1, 1), (1, 1), (0, 0)), "edge") - FORWARD * 0.01
+    corners = _onto_chest(chest, x, y, 0.015)
+    plate = np.pad(corners, ((1, 1), (1, 1), (0, 0)), "edge") - FORWARD * 0.014
     plate[1:3, 1:3] = corners
     mesh = grid(plate, chest.weights[chest.nearest(corners.mean((0, 1)))])
     mesh.normal = unit(mesh.normal + FORWARD * 2)

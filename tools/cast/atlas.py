@@ -74,21 +74,31 @@ def lettering(text: str, x: Array, y: Array, height: float) -> Array:
     return ndimage.map_coordinates(ndimage.gaussian_filter(np.asarray(image) / 255, 1.2), at, order=1)
 
 
-def unwrap(pieces: Sequence[Piece], size: int) -> Array:
-    """(face, corner, 2) UVs for the pieces' faces in order."""
+def _pack(pieces: Sequence[Piece], size: int, chart_cost: float) -> Array | None:
     atlas = xatlas.Atlas()
     for piece in pieces:
         # In millimetres, because xatlas leaves out triangles of a very small area.
         scaled = piece.mesh.position * piece.detail * 1000
         atlas.add_mesh(scaled.astype(np.float32), piece.mesh.faces.astype(np.uint32))
     charts = xatlas.ChartOptions()
-    charts.max_cost = 8.0
+    charts.max_cost = chart_cost
     charts.normal_seam_weight = 0.0
     packing = xatlas.PackOptions()
     packing.resolution = size
     packing.padding = 2
     atlas.generate(charts, packing)
+    if max(atlas.width, atlas.height) > size * 1.6:
+        return None
     return np.vstack([uv[faces] for _, faces, uv in (atlas[i] for i in range(len(pieces)))]).astype(float)
+
+
+def unwrap(pieces: Sequence[Piece], size: int) -> Array:
+    """(face, corner, 2) UVs for the pieces' faces in order."""
+    # Now and then xatlas flattens a chart into a long line, which squeezes all others. Other charts cure it.
+    for chart_cost in (8.0, 5.0, 3.0, 2.0, 1.0):
+        if (layout := _pack(pieces, size, chart_cost)) is not None:
+            return layout
+    raise RuntimeError("xatlas found no usable layout")
 
 
 def _rasterise(corners: Array, size: int) -> tuple[Array, Array]:

@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 
-from . import eyes, gltf, strands
+from . import eyes, gltf, rig, strands
 from .arrays import colour, mix, smoothstep
 from .atlas import Piece, Textures, bake
 from .complexion import SkinPainter
@@ -27,7 +27,7 @@ def build_character(person: Person, seed: int) -> bytes:
     lids = eyes.fit_eyelids(figure)
     outfit = dress(person, figure, streams[0])
     hair = build_hair(person, figure, streams[1])
-    bare = build_skin(figure, lids, outfit.exposed)
+    bare = build_skin(figure, lids, outfit.cover_depth)
     painter = SkinPainter(person, figure, streams[2])
     skin, skin_textures = bake([Piece(bare, painter)], TEXTURE_SIZE, skin_layout(bare, TEXTURE_SIZE))
     # Pores are below a headset's resolution, and the creases survive at half size.
@@ -39,10 +39,13 @@ def build_character(person: Person, seed: int) -> bytes:
     occluders = Occluders(solid, [hair])
     # Light that scatters under the skin keeps its shadows warm.
     skin.shade *= (0.1 + 0.9 * occluders.openness(skin))[:, None] ** np.array([0.85, 1.08, 1.18])
+    # The lid is baked folded away, and would come down black.
+    on_lid = skin.weights @ (rig.rigid("LeftEyelid") + rig.rigid("RightEyelid"))
+    skin.shade = mix(skin.shade, np.maximum(skin.shade, 0.7), 0.6 * smoothstep(0.1, 0.5, on_lid))
     cloth.shade *= (0.25 + 0.75 * occluders.openness(cloth))[:, None]
     hair.shade *= (0.45 + 0.55 * occluders.openness(hair))[:, None]
-    under_lid = smoothstep(-0.002, 0.007, eyeballs.position[:, 1] - figure.joints["LeftEye"][1])
-    eyeballs.shade = mix(eyeballs.shade, eyeballs.shade * 0.55, under_lid)
+    under_lid = smoothstep(-0.001, 0.006, eyeballs.position[:, 1] - figure.joints["LeftEye"][1])
+    eyeballs.shade = mix(eyeballs.shade, eyeballs.shade * 0.42, under_lid)
 
     pigment = np.minimum(colour(person.hair.colour) / strands.MEAN_BRIGHTNESS * 1.25, 1)
     lashes.shade *= np.minimum(LASH_COLOUR * 4 / pigment, 1)

@@ -86,7 +86,9 @@ class SkinPainter:
         canvas.tint([0.86, 0.83, 0.83], blob(base, [0.06, 0.672, 0.1], [0.018, 0.018, 0.03]))
         canvas.tint([0.3, 0.17, 0.16], 1.3 * blob(base, [0.008, 0.6875, 0.153], [0.0042, 0.0035, 0.005]))
         sunned = 0.3 + blob(base, [0.02, 0.705, 0.15], [0.045, 0.022, 0.05])
-        canvas.tint([0.7, 0.56, 0.46], smoothstep(0.3, 1.6, noise(base + 3, 520)) * face.freckles * sunned)
+        canvas.tint(
+            [0.7, 0.56, 0.46], smoothstep(0.2, 1.5, noise(base + 3, 620)) * face.freckles * 0.65 * sunned
+        )
         canvas.tint([0.76, 0.67, 0.6], smoothstep(0.9, 1.6, noise(base + 5, 130)) * old * 0.7)
         for mole in base[self.rng.integers(len(base), size=9)]:
             canvas.tint([0.55, 0.43, 0.38], 0.8 * bell(length(base - mole), self.rng.uniform(0.0006, 0.0012)))
@@ -142,7 +144,7 @@ class SkinPainter:
         shadow = blob(base, [0.034, 0.7355, 0.138], [0.018, 0.0065, 0.02])
         canvas.tint(mix([0.82, 0.75, 0.75], [0.7, 0.61, 0.62], make_up), shadow)
         canvas.tint([0.92, 0.62, 0.6], smoothstep(0.0165, 0.015, length(base - BASE_EYE)))
-        for upper, width, darkness in ((True, 0.002 + 0.0008 * make_up, 0.85), (False, 0.0017, 0.4)):
+        for upper, width, darkness in ((True, 0.0026 + 0.0012 * make_up, 0.85), (False, 0.002, 0.4)):
             margin = source.base_mesh().vertices[lash_strip("Left", upper)[0]]
             line = smoothstep(width, 0.0006, _distance_to_curve(base, margin)[0])
             canvas.tint([0.1, 0.09, 0.09], line * (darkness + 0.2 * make_up))
@@ -200,7 +202,7 @@ class SkinPainter:
         smear = np.arange(-1, 2) if hair.style == "curls" else np.arange(-6, 7)
         streaks[near] = sum(noise(base + flow * 0.0008 * step, 1000) for step in smear) / np.sqrt(len(smear))
         clipped = (self.person.body.sex == "male") * smoothstep(0.79, 0.75, canvas.base[:, 1])
-        cover = smoothstep(-0.008, 0.009 + 0.009 * clipped, depth + 0.0032 * streaks)
+        cover = smoothstep(-0.008, 0.009 + 0.009 * clipped, depth + 0.0023 * streaks)
         cover *= smoothstep(0.3, 0.02, source.mask("ears", canvas.uv))
         canvas.cover(colour(hair.colour) * (0.68 * np.exp(0.4 * streaks))[:, None], cover * 0.97)
         canvas.height += cover * streaks * 0.00006

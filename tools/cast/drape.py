@@ -48,15 +48,23 @@ def hull_radii(offsets: Array, heights: Array) -> Array:
 
 
 def _hang(
-    offsets: Array, members: Array, span: tuple[float, float], taper: float, least: Callable[[Array], Array]
+    offsets: Array,
+    members: Array,
+    span: tuple[float, float],
+    taper: float,
+    stiffness: int,
+    least: Callable[[Array], Array],
 ) -> Array:
-    """Move points about a vertical axis onto cloth that falls from the bulges, narrowing by `taper`."""
+    """Move points about a vertical axis onto cloth that falls from the bulges of `members`.
+
+    It narrows by at most `taper` metres a metre, and to no less than the radii that `least` gives by height.
+    """
     heights = np.arange(span[0], span[1], -SLICE)
     radii = np.maximum(hull_radii(offsets[members], heights), least(heights))
     for row in range(1, len(heights)):
         radii[row] = np.maximum(radii[row], radii[row - 1] - taper * SLICE)
     # Cloth spans the hollows between bulges too, such as that of a knee.
-    for _ in range(60):
+    for _ in range(stiffness):
         radii[1:-1] = np.maximum(radii[1:-1], (radii[:-2] + radii[2:]) / 2)
     radii = ndimage.gaussian_filter(radii, (2, 1), mode=("nearest", "wrap"))
     rows = np.clip((span[0] - offsets[:, 1]) / SLICE, 0, len(heights) - 1)
@@ -68,7 +76,7 @@ def _hang(
 def _around_torso(figure: Figure, shell: Mesh, position: Array, taper: float, amount: Scalars) -> Array:
     axis = vec(0, 0, 0.02)
     span = (figure.throat - 0.06, figure.crotch - 0.03)
-    hung = _hang(position - axis, past_armhole(shell) < -0.012, span, taper, lambda y: 0 * y[:, None])
+    hung = _hang(position - axis, past_armhole(shell) < -0.012, span, taper, 8, lambda y: 0 * y[:, None])
     # The crotch faces down, and would be flung out from the axis.
     upright = smoothstep(
         0.06,
@@ -98,7 +106,13 @@ def drape_top(pattern: TopPattern, under: Mesh) -> Mesh:
     torso = smoothstep(0, -0.05, arm) * smoothstep(0.48, 0.39, under.base[:, 1])
     torso *= smoothstep(figure.crotch - 0.04, figure.crotch, y)
     position = _around_torso(figure, under, position, 9, torso)
-    position = _around_torso(figure, under, position, 0.3 - 15 * min(top.ease, 0.015), torso * (1 - gathered))
+    position = _around_torso(
+        figure,
+        under,
+        position,
+        np.interp(top.ease, [0.004, 0.008, 0.015], [0.4, 0.2, 0.07]),
+        torso * (1 - gathered),
+    )
 
     along, outward = arm_frame(figure, position)
     girth = np.interp(along, [-0.2, -0.05, 0.05, 0.25], [0.047, 0.044, 0.041, 0.033]) * figure.scale**2
@@ -123,7 +137,7 @@ def drape_trousers(figure: Figure, bottom: Bottom, under: Mesh) -> Mesh:
     seat = smoothstep(figure.crotch + 0.025, figure.crotch + 0.1, y) * smoothstep(-0.04, 0, below)
     position = _around_torso(figure, under, position, 9, seat * 0.85)
     fork = bell(under.position[:, 0], 0.045) * bell(y - figure.crotch, 0.06)
-    position[:, 1] -= 0.026 * bottom.width**3 * fork
+    position[:, 1] -= 0.014 * bottom.width**3 * fork
     # The shell turns into a foot at the ankle, so its shin is stretched down over the shoe.
     position[:, 1] -= 0.08 * smoothstep(knee, 0.12, y)
 
@@ -135,10 +149,15 @@ def drape_trousers(figure: Figure, bottom: Bottom, under: Mesh) -> Mesh:
         axis = leg_axis(figure, position[:, 1]) * vec(sign, 0, 1)
         own = (under.base[:, 0] * sign > 0) & (below > 0)
         span = (figure.crotch + 0.07, 0.02)
-        hung = _hang(position - axis, own & (y > 0.14), span, 0.36 - 0.24 * bottom.width, straight_leg) + axis
+        hung = (
+            _hang(position - axis, own & (y > 0.14), span, 0.36 - 0.24 * bottom.width, 60, straight_leg)
+            + axis
+        )
         hung[:, 0] = sign * np.maximum(sign * hung[:, 0], 0.004)
         start = figure.crotch - 0.005 + 0.07 * smoothstep(0.02, 0.09, abs(under.position[:, 0]))
         position = mix(position, hung, own * smoothstep(start, start - 0.11, y))
+    lap = bell(y - figure.crotch - 0.03, 0.09) * (below > 0)
+    position = mix(position, _membrane(under.moved(position), position, 0 * gap, 50), lap)
     position = mix(under.position, position, smoothstep(-0.05, -0.015, below))
     anchor = under.position - under.normal * 0.002
     anchor[y < knee] = leg_axis(figure, position[y < knee, 1] + 0.03)

@@ -16,7 +16,7 @@ from .strands import lash_uv
 
 BASE_EYE = vec(0.0308, 0.7284, 0.1245)
 """The left eyeball's centre on the base mesh."""
-IRIS_RADIUS = 0.0063
+IRIS_RADIUS = 0.0065
 TEXTURE_RADIUS = 0.016
 LASH_ROWS = 5
 LID_OVERLAP = np.radians(4.5)
@@ -87,9 +87,11 @@ def build_lashes(figure: Figure, face: Face, lids: Eyelids) -> Mesh:
             columns = np.linspace(0, strip.shape[1] - 1, 9 if upper else 6).round().astype(int)
             strip = strip[::2, columns] if upper else strip[::4, columns]
             points = figure.vertices[strip]
-            reach = (0.6 + 0.35 * face.make_up) * (1 if upper else 0.5)
+            reach = (0.75 + 0.5 * face.make_up) * (1 if upper else 0.4)
             points = points[0] + (points - points[0]) * reach
-            mesh = grid(points, rig.rigid("Head"), lash_uv(*strip.shape, upper))
+            # The helper starts just inside the lid.
+            points += unit(points - figure.joints[f"{side}Eye"]) * 0.0007
+            mesh = grid(points, rig.rigid("Head"), lash_uv(len(strip), len(columns), upper))
             mesh.normal = unit(mesh.position - figure.joints[f"{side}Eye"])
             lids.bind(mesh, strip.ravel())
             strips.append(mesh)
@@ -130,5 +132,5 @@ def eye_texture(face: Face) -> Image.Image:
     limbal_ring, pupil = smoothstep(0.74, 0.98, radius), smoothstep(0.41, 0.34, radius)
     iris = iris * ((1 - 0.78 * limbal_ring) * (1 - pupil))[..., None] + 0.002
     veins = smoothstep(0.12, 0, abs(noise(np.dstack([x * 0.4, y, 0 * x]), 600)))
-    white = mix(colour("#cdc3ba"), colour("#bf948c"), smoothstep(1.2, 2.6, radius) * (0.75 + 0.25 * veins))
+    white = mix(colour("#d3c7bb"), colour("#bf948c"), smoothstep(1.15, 2.3, radius) * (0.75 + 0.25 * veins))
     return Image.fromarray(srgb_bytes(mix(iris, white, smoothstep(0.94, 1.08, radius))))

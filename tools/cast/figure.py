@@ -11,6 +11,30 @@ from .mesh import QUAD_TRIANGLES, Mesh
 from .spec import Body, Person
 
 SOLE_THICKNESS = 0.02
+# MakeHuman's averages have small eyes, heavy jaws and an athlete's back.
+_DEFAULT_FEATURES = {
+    "female": {
+        "breast/nipple-point-decr": 1,
+        "head/head-oval": 0.4,
+        "head/head-invertedtriangular": 0.25,
+        "chin/chin-bones-decr": 0.45,
+        "head/head-fat-decr": 0.25,
+        "neck/neck-scale-horiz-decr": 0.3,
+        "mouth/mouth-scale-horiz-incr": 0.2,
+        "cheek/?-cheek-bones-incr": 0.25,
+        "eyes/?-eye-scale-incr": 0.2,
+    },
+    "male": {
+        "breast/nipple-point-decr": 1,
+        "chin/chin-prominent-incr": 0.2,
+        "eyes/?-eye-height2-incr": 0.3,
+        "eyes/?-eye-scale-incr": 0.1,
+        "torso/torso-scale-horiz-decr": 0.25,
+        "torso/torso-vshape-decr": 0.25,
+        "arms/?-upperarm-shoulder-muscle-decr": 0.5,
+        "torso/torso-muscle-dorsi-decr": 0.4,
+    },
+}
 
 
 @dataclass(frozen=True)
@@ -90,7 +114,8 @@ def _resting_expression(smile: float) -> dict[str, float]:
         "cheekSquint*": smile * 0.55,
         "mouthShrugLower": 0.14,
         "browOuterUp*": 0.15,
-        "eyeBlink*": 0.06,
+        "eyeBlink*": 0.03,
+        "eyeSquint*": 0.22,
         "mouth/mouth-angles-up": 0.3,
     }
 
@@ -115,7 +140,7 @@ def build_figure(person: Person) -> Figure:
     )
     per_unit = np.ptp((vertices + taller)[skin, 1]) - np.ptp(vertices[skin, 1])
     vertices += taller * 0.5 * (person.body.height - np.ptp(vertices[skin, 1])) / per_unit
-    vertices += source.displacement({"breast/nipple-point-decr": 1, **person.body.shape})
+    vertices += source.displacement(_DEFAULT_FEATURES[person.body.sex] | person.features)
     vertices += source.displacement(_resting_expression(person.face.smile))
     vertices = _legs_under_hips(vertices * person.body.height / np.ptp(vertices[skin, 1]))
     hips = rig.joint_positions(vertices)["Hips"]

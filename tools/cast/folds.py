@@ -38,7 +38,7 @@ class Folds:
         centre: ArrayLike,
         spread: ArrayLike,
         size: tuple[float, float, float],
-        along: ArrayLike | None = None,
+        along: Array | None = None,
         around: ArrayLike = (0, 1, 0),
     ) -> None:
         """Add folds on both sides of the figure, of about `size`: half length, width and depth.
@@ -105,9 +105,9 @@ def top_folds(pattern: TopPattern, cloth: Mesh, rng: Rng) -> Folds:
         folds.scatter(3, armpit + facing * 0.6, [0.02, 0.035, 0], size(0.05, 0.007, 0.003), vec(0.6, 1, 0))
         flank = vec(0.11, hem + 0.2, 0) + facing
         folds.scatter(3, flank, [0.05, 0.07, 0], size(0.12, 0.014, 0.005), vec(0.35, 1, 0))
-        folds.scatter(3, vec(0.12, hem + 0.1, 0) + facing, [0.07, 0.05, 0.02], size(0.07, 0.009, 0.003))
+        folds.scatter(2, vec(0.2, hem + 0.12, 0) + facing / 2, [0.03, 0.05, 0.03], size(0.06, 0.011, 0.003))
         breast = vec(0.09, figure.throat - 0.11, 0) + facing
-        folds.scatter(3, breast, [0.06, 0.06, 0], size(0.08, 0.016, 0.0028), vec(0.75, 1, 0))
+        folds.scatter(3, breast, [0.06, 0.06, 0], size(0.08, 0.018, 0.002), vec(0.75, 1, 0))
         folds.scatter(
             2, vec(0.05, hem + 0.16, 0) + facing, [0.04, 0.06, 0], size(0.13, 0.018, 0.005), vec(0, 1, 0)
         )

@@ -57,6 +57,10 @@ class Head:
     def from_base(self, base: Array) -> Array:
         return (base - self._to_base[3]) @ np.linalg.inv(self._to_base[:3])
 
+    def by_parting(self) -> Array:
+        x, y, z = self.skin.base.T
+        return bell(x - self.person.hair.parting, 0.006) * smoothstep(-0.02, 0.01, z) * (y > 0.78)
+
     def roots(self, density: Array, count: int) -> Mesh:
         """Points spread evenly by density: each is the farthest of many candidates from those before."""
         odds = density * self.skin.vertex_areas()
@@ -114,7 +118,7 @@ def _cards(head: Head, paths: Array, half_width: Scalars, kinds: Array, layer: A
     mesh = grid(np.stack([centre - across, centre + across], 2), rig.rigid("Head"), uv)
     mesh.normal = np.repeat(normal.reshape(-1, 3), 2, 0)
     lock = head.rng.normal(0, 0.08, count) + 0.16 * noise(centre[:, 0], 55) + 0.4 * (layer - 1)
-    tone = np.exp(lock[:, None] + np.linspace(-0.2, 0.05, rows))
+    tone = np.exp(lock[:, None] + np.linspace(-0.3, 0.1, rows))
     mesh.shade *= np.repeat(tone.ravel(), 2)[:, None]
     return mesh
 
@@ -141,7 +145,7 @@ def _short(head: Head) -> list[Mesh]:
     unruly = 0.35 if hair.style == "tousled" else 0.12
     stray = np.column_stack([noise(roots.base + shift, 45) for shift in range(3)]) * unruly
     stray += rng.normal(0, 0.05, stray.shape)
-    side = np.sign(roots.base[:, 0] - hair.parting)
+    side = scalp.side_of_parting(hair, roots.base)
     paths = _grow(
         roots.position,
         reach,
@@ -182,11 +186,10 @@ def _hanging_surface(head: Head) -> Surface:
 
 def _loose(head: Head) -> list[Mesh]:
     hair, rng, count = head.person.hair, head.rng, 230
-    x, y, z = head.skin.base.T
-    by_parting = bell(x - hair.parting, 0.006) * smoothstep(-0.02, 0.01, z) * (y > 0.78)
+    _, y, z = head.skin.base.T
     by_face = smoothstep(0.012, 0, head.depth) * (z > 0.07)
-    roots = head.roots((head.depth > 0.001) * (y > 0.715) * (1 + 14 * by_parting + 3 * by_face), count)
-    side = np.sign(roots.base[:, 0] - hair.parting)
+    roots = head.roots((head.depth > 0.001) * (y > 0.715) * (1 + 14 * head.by_parting() + 3 * by_face), count)
+    side = scalp.side_of_parting(hair, roots.base)
     top = smoothstep(0.75, 0.82, roots.base[:, 1])
     layer, kinds = head.layers(count)
     height = (0.003 + 0.002 * top + 0.008 * layer * (0.5 + 0.5 * top)) * hair.volume
@@ -198,8 +201,7 @@ def _loose(head: Head) -> list[Mesh]:
         lambda point: scalp.comb(hair, head.to_base(point), side),
         surface,
     )
-    drop = 0.2 if hair.style == "long" else 0.135
-    end = head.centre[1] - drop + rng.normal(0, 0.006, count) + 0.02 * layer * top
+    end = head.centre[1] - hair.length + rng.normal(0, 0.006, count) + 0.02 * layer * top
     paths = _resample(paths, np.maximum((paths[..., 1] > end[:, None]).sum(1) - 1, 4), 11)
     centre, normal, t = paths[..., :3], paths[..., 3:], np.linspace(0, 1, 11) ** 1.3
     locks = noise(centre * vec(1, 0.22, 1), 48) * 0.003 * smoothstep(0, 0.5, t)
@@ -222,32 +224,39 @@ def _fringe(head: Head, surface: Surface) -> Mesh:
 
 
 def _tied(head: Head) -> list[Mesh]:
-    hair, count = head.person.hair, 260
+    hair, count = head.person.hair, 220
     tie = head.skin.project(head.from_base(scalp.TIES[hair.style]), 0.0)[0]
     far = length(head.skin.position - tie) > 0.06
-    roots = head.roots((head.depth > 0.003) * far * (1 + 4 * smoothstep(0.014, 0, head.depth)), count)
+    crowding = 1 + 4 * smoothstep(0.014, 0, head.depth) + 14 * head.by_parting()
+    roots = head.roots((head.depth > 0.003) * far * crowding, count)
     layer, kinds = head.layers(count)
-    side = np.sign(roots.base[:, 0] - hair.parting)
+    side = scalp.side_of_parting(hair, roots.base)
     top = smoothstep(0.73, 0.81, roots.base[:, 1])
-    height = (0.003 + 0.004 * top + layer * (0.003 + 0.003 * top)) * hair.volume
+    height = (0.004 + 0.001 * top + layer * (0.004 + 0.001 * top)) * hair.volume
     at_edge = scalp.above_hairline(head.person, roots.base) < 0.008
     kinds = np.maximum(kinds, at_edge * Card.LOOSE)
+
+    def flat_at_hairline(points: Array, lift: Array) -> tuple[Array, Array]:
+        base = head.to_base(points)
+        fullness = smoothstep(-0.012, 0.03, scalp.above_hairline(head.person, base))
+        return head.skin.project(points, 0.002 + lift * fullness * smoothstep(0.72, 0.8, base[:, 1]))
+
     paths = _grow(
         roots.position,
-        np.full(count, 0.28),
-        0.0006 + height[:, None] * _rise(STEPS, 0.2),
+        np.full(count, 0.32),
+        height[:, None] * _rise(STEPS, 0.25) - 0.0008,
         lambda point: scalp.comb(hair, head.to_base(point), side),
-        head.skin.project,
+        flat_at_hairline,
     )
     distance = length(paths[..., :3] - tie)
     arrival = (distance < distance.min(1, keepdims=True) + 0.006).argmax(1)
-    width = vec(0.007, 0.011, 0.012, 0.012, 0.011, 0.009, 0.007)
-    swept = _cards(head, _resample(paths, np.maximum(arrival, 3), 7), width, kinds, layer)
+    width = vec(0.008, 0.012, 0.014, 0.014, 0.014, 0.013, 0.011, 0.008)
+    swept = _cards(head, _resample(paths, np.maximum(arrival, 3), len(width)), width, kinds, layer)
     return [swept, (_ponytail if hair.style == "ponytail" else _bun)(head, tie)]
 
 
 def _ponytail(head: Head, tie: Array) -> Mesh:
-    count, t = 70, np.linspace(0, 1, 9) ** 1.4
+    count, t = 56, np.linspace(0, 1, 9) ** 1.4
     layer, kinds = head.layers(count)
     back = np.interp(t, [0, 0.08, 0.2, 0.4, 1], [-0.008, 0.022, 0.046, 0.056, 0.046])
     down = np.interp(t, [0, 0.08, 0.2, 0.4, 1], [0, -0.004, 0.014, 0.065, 0.22])
@@ -262,7 +271,7 @@ def _ponytail(head: Head, tie: Array) -> Mesh:
 
 
 def _bun(head: Head, tie: Array) -> Mesh:
-    count, t = 70, np.linspace(0, 1, 8)
+    count, t = 56, np.linspace(0, 1, 8)
     layer, kinds = head.layers(count)
     axis = unit(tie - head.centre)
     angle = ((np.arange(count) * 2.4)[:, None] + 1.5 * t)[..., None]

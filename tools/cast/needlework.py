@@ -17,11 +17,9 @@ def weave(canvas: Canvas, fabric: Fabric, dye: str, accent: str, across: Array, 
         canvas.cover(colour(accent), inside(0.0045 - abs(repeat(along, 0.027)), 0.0012))
     if fabric == "check":
         for distance in (across, along):
-            canvas.cover(colour(accent), 0.55 * inside(0.012 - abs(repeat(distance, 0.056)), 0.0012))
-        for distance in (across, along):
-            canvas.cover(colour("#d8d2c4"), 0.16 * bell(repeat(distance + 0.028, 0.056), 0.0015))
-    grain = {"knit": 0.13, "wool": 0.08, "denim": 0.13, "jersey": 0.045, "twill": 0.05}.get(fabric, 0.02)
-    threads = noise(position, [430, 70 if fabric == "denim" else 330, 430])
+            canvas.cover(colour(accent), 0.55 * inside(0.005 - abs(repeat(distance, 0.024)), 0.0012))
+    grain = {"knit": 0.13, "wool": 0.08, "denim": 0.1, "jersey": 0.045, "twill": 0.05}.get(fabric, 0.02)
+    threads = noise(position, [430, 130 if fabric == "denim" else 330, 430])
     canvas.brighten(grain * threads + (0.012 + 0.2 * grain) * noise(position, 40))
     if fabric == "knit":
         wales = np.sin(across * 2 * np.pi / 0.009)

@@ -2,23 +2,26 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from .accessories import build_accessories
 from .arrays import Array, Rng
 from .atlas import Piece
 from .drape import drape_top, drape_trousers, second_skin
 from .figure import Figure
+from .layers import cover_depth
 from .pattern import TopPattern, below_waist
 from .shoes import build_shoes
 from .spec import Person
-from .tops import build_top, uncovered
+from .tops import build_top
 from .trousers import build_trousers
 
 
 @dataclass
 class Outfit:
     pieces: list[Piece]
-    exposed: Array
-    """Marks the body's vertices that stay in sight."""
+    cover_depth: Array
+    """How far each of the body's vertices lies under the clothes; negative if it is in sight."""
 
 
 def dress(person: Person, figure: Figure, rng: Rng) -> Outfit:
@@ -33,7 +36,5 @@ def dress(person: Person, figure: Figure, rng: Rng) -> Outfit:
     for index, pattern in enumerate(untucked):
         shell = drape_top(pattern, shell)
         pieces += build_top(pattern, shell, untucked[index + 1 :], rng)
-    above_trousers = below_waist(figure, figure.body) < -0.1
-    return Outfit(
-        pieces + build_accessories(person, figure, shell), uncovered(figure.body, patterns) & above_trousers
-    )
+    depth = np.where(below_waist(figure, figure.body) > -0.1, 1, cover_depth(figure.body, patterns))
+    return Outfit(pieces + build_accessories(person, figure, shell), depth)

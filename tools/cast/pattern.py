@@ -61,7 +61,7 @@ class TopPattern:
     @property
     def sleeve_end(self) -> float:
         shoulder, elbow, wrist = (self.figure.joints[f"Left{bone}"] for bone in ("Arm", "ForeArm", "Hand"))
-        ends = [-length(elbow - shoulder), 0, length(wrist - elbow) - 0.004]
+        ends = np.array([-length(elbow - shoulder), 0, length(wrist - elbow) - 0.004])
         return float(np.interp(self.top.sleeve, [0, 0.55, 1], ends))
 
     @property

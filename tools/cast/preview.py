@@ -41,8 +41,10 @@ void main() {
     float diffuse = max((dot(n, key) + wrap) / (1 + wrap), 0);
     float power = 2 / pow(max(roughness, 0.2), 4) - 2;
     float gloss = 0.005 * (power + 2) * pow(max(dot(n, halfway), 0), power);
-    if (surface == HAIR) gloss = 0.06 * (1 - roughness) * texel.g * texel.g * pow(max(1 - pow(dot(along_v, halfway), 2), 0), 50);
-    vec3 light = mix(vec3(0.27, 0.25, 0.23), vec3(0.45, 0.48, 0.53), n.y / 2 + 0.5) + vec3(0.95, 0.9, 0.82) * diffuse;
+    float slant = dot(along_v, halfway);
+    if (surface == HAIR) gloss = 0.06 * (1 - roughness) * texel.g * texel.g * exp(-50 * slant * slant);
+    vec3 light = mix(vec3(0.27, 0.25, 0.23), vec3(0.45, 0.48, 0.53), n.y / 2 + 0.5);
+    light += vec3(0.95, 0.9, 0.82) * diffuse;
     vec3 linear = (pow(texel.rgb, vec3(2.2)) * factor * light + gloss * diffuse) * v_shade;
     pixel = vec4(pow(linear / (1 + 0.15 * linear), vec3(1 / 2.2)), 1);
 }"""
@@ -62,10 +64,11 @@ VIEWS = {
     "profile": View(55, 0.19, 0.85, 0.04, Pose(blink=1)),
     "nape": View(150, 0.24, 0.8, 0.08, Pose()),
     "bust": View(-15, 0.45, 0.7, 0.27, Pose(head_turn_deg=-35)),
-    "front": View(8, 0.98, 0.4, 0.76, Pose()),
-    "back": View(172, 0.98, 0.4, 0.76, Pose()),
-    "stride": View(-50, 0.98, 0.5, 0.76, Pose(stride=1)),
-    "legs": View(35, 0.5, 0.6, 1.2, Pose()),
+    "front": View(8, 1.0, 0.4, 0.78, Pose()),
+    "back": View(172, 1.0, 0.4, 0.78, Pose()),
+    "stride": View(-50, 1.0, 0.55, 0.78, Pose(stride=1)),
+    "pointing": View(10, 0.45, 0.9, 0.27, Pose(head_turn_deg=-55, pointing=True)),
+    "legs": View(35, 0.55, 0.6, 1.24, Pose()),
 }
 
 

@@ -17,11 +17,12 @@ from .gltf import COMPONENT_TYPES, ELEMENT_TYPES, Json
 
 @dataclass(frozen=True)
 class Pose:
-    """Arms down, and optionally in mid-stride, with the head turned or with the eyes shut."""
+    """Arms down, and optionally in mid-stride, pointing, with the head turned or with the eyes shut."""
 
     stride: float = 0.0
     head_turn_deg: float = 0.0
     blink: float = 0.0
+    pointing: bool = False
 
 
 class Model:
@@ -74,6 +75,9 @@ class Model:
                 f"{side}Leg": euler(-24 * swing + 22 * pose.stride),
                 f"{side}Eyelid": turns["Head"] @ euler(closed_deg * pose.blink),
             }
+        if pose.pointing:
+            arm = aim("RightArm", "RightForeArm", vec(-0.6, 0.15, 1), np.eye(3))
+            turns |= {"RightShoulder": euler(0, 10, -8), "RightArm": arm, "RightForeArm": arm}
         return turns
 
     def skinning(self, pose: Pose) -> Array:

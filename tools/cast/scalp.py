@@ -8,7 +8,7 @@ from .spec import Face, Hair, Person
 SKULL_CENTRE = vec(0, 0.745, 0.052)
 WHORL = vec(0.008, 0.826, -0.008)
 TIES = {"ponytail": vec(0, 0.765, -0.04), "bun": vec(0, 0.79, -0.034)}
-LOOSE_STYLES = ("bob", "fringe", "long")
+LOOSE_STYLES = ("bob", "fringe")
 
 _BEARINGS_DEG = [0, 14, 28, 40, 52, 62, 69, 76, 82, 96, 108, 124, 150, 180]
 _HAIRLINES = {
@@ -50,7 +50,7 @@ def beard_density(face: Face, base: Array) -> Array:
     cheek_line = np.interp(
         x, [0, 0.014, 0.026, 0.036, 0.055, 0.072], [0.683, 0.684, 0.68, 0.68, 0.692, 0.745]
     )
-    density = smoothstep(-0.002, 0.006 + 0.2 * x, cheek_line - y)
+    density = smoothstep(-0.002, 0.006 + 0.12 * x, cheek_line - y)
     density *= smoothstep(0.592, 0.616, y - 0.45 * np.maximum(0.11 - z, 0)) * smoothstep(0.058, 0.078, z)
     density *= smoothstep(0.8, 1.15, np.hypot(x / 0.025, (y - 0.66) / 0.0105))
     density *= 1 - 0.8 * bell(np.hypot((x - 0.017) / 0.009, (y - 0.646) / 0.006), 1)
@@ -63,14 +63,18 @@ def _columns(x: Array, y: Array, z: Array) -> Array:
     return np.stack([x, y, z], -1)
 
 
+def side_of_parting(hair: Hair, base: Array) -> Array:
+    return np.where(base[:, 0] < hair.parting, -1.0, 1.0)
+
+
 def comb(hair: Hair, base: Array, side: Array | None = None) -> Array:
     """The direction of the hair. `side` holds a strand to the side of the parting that it grew on."""
-    x, y, z = (base - SKULL_CENTRE).T
-    side = np.sign(x - hair.parting) if side is None else side
+    _, y, z = (base - SKULL_CENTRE).T
+    side = side_of_parting(hair, base) if side is None else side
     if hair.style in TIES:
-        over_ears = bell(z - 0.02, 0.04) * smoothstep(0.03, 0, y) * smoothstep(-0.03, 0, y)
-        outwards = side * smoothstep(0.03, 0.08, z) * smoothstep(0.06, 0.02, abs(x))
-        return unit(unit(TIES[hair.style] - base) + _columns(outwards * 0.5, over_ears * 0.4, 0 * z))
+        sweep = smoothstep(-0.01, 0.06, z) * smoothstep(-0.03, 0.06, y)
+        aside = _columns(side * sweep * 1.9, -sweep * 0.8, sweep * 0.25)
+        return unit(unit(TIES[hair.style] - base) + aside)
     if hair.style in LOOSE_STYLES:
         front, high = smoothstep(-0.05, 0.01, z), smoothstep(-0.005, 0.055, y)
         off_face = smoothstep(0.025, 0.075, z) * (1 - 0.8 * high)

@@ -8,26 +8,28 @@ from .arrays import Array, bell, length, mirrored, vec
 from .atlas import Piece, unwrap
 from .eyes import BASE_EYE, Eyelids
 from .figure import Figure
+from .layers import tuck_away
 from .mesh import Mesh, adjacency, merge, simplify, split_at_seams
 
-HEAD_TRIANGLES = 4800
+HEAD_TRIANGLES = 5100
 LIMB_TRIANGLES = 1750
 HEAD_SHARE = 0.72
 """Of the texture's height."""
 _NOSE = vec(0, 0.7, 0.165)
 
 
-def build_skin(figure: Figure, lids: Eyelids, exposed: Array) -> Mesh:
-    """`exposed` marks the body's vertices that clothes leave in sight."""
+def build_skin(figure: Figure, lids: Eyelids, cover_depth: Array) -> Mesh:
     body = figure.part("body")
     lids.bind(body, np.arange(len(body.position)))
+    body = tuck_away(body, cover_depth)
     centres = body.base[body.faces].mean(1)
-    in_mouth = (source.mask("inside-mouth", body.uv.mean(1)) > 0.5) & (centres[:, 2] < 0.135)
-    keep = exposed[body.faces].any(1) & ~in_mouth
+    keep = (source.mask("inside-mouth", body.uv.mean(1)) < 0.5) | (centres[:, 2] > 0.135)
     on_head = (centres[:, 1] > 0.3) & (abs(centres[:, 0]) < 0.16)
     head = body.select(keep & on_head)
     lid_margins = abs(length(mirrored(head.base) - BASE_EYE) - 0.018) < 0.003
-    head = simplify(head, HEAD_TRIANGLES, lid_margins & (head.base[:, 2] > 0.132))
+    # A coarser neck would cut through necklines.
+    neck = abs(head.base[:, 1] - 0.575) < 0.03
+    head = simplify(head, HEAD_TRIANGLES, (lid_margins & (head.base[:, 2] > 0.132)) | neck)
     return merge([head, simplify(body.select(keep & ~on_head), LIMB_TRIANGLES)])
 
 

@@ -1,13 +1,11 @@
 """The description of a person, from which everything else is generated. Colours are sRGB hex codes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 Fabric = Literal["poplin", "jersey", "knit", "wool", "twill", "denim", "nylon", "check", "stripes"]
 Collar = Literal["crew", "shirt", "stand", "lapel", "hood", "none"]
-HairStyle = Literal[
-    "parted", "tousled", "cropped", "balding", "curls", "bob", "fringe", "long", "ponytail", "bun"
-]
+HairStyle = Literal["parted", "tousled", "cropped", "balding", "curls", "bob", "fringe", "ponytail", "bun"]
 
 
 @dataclass(frozen=True)
@@ -22,8 +20,6 @@ class Body:
     """-1 to 1."""
     muscle: float = 0.0
     """-1 to 1."""
-    shape: dict[str, float] = field(default_factory=dict)
-    """Further morph targets, named as for `source.displacement`."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +45,8 @@ class Hair:
     """How far to the left of the middle."""
     recession: float = 0.0
     """How far the temples have receded."""
+    length: float = 0.135
+    """How far loose hair hangs below the brows."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +66,7 @@ class Top:
     """Depth of the V at the front."""
     gap: float = 0.0
     """Half the width by which the front hangs open."""
-    closure: Literal["none", "buttons", "polo", "zip", "jacket"] = "none"
+    closure: Literal["none", "buttons", "zip", "jacket"] = "none"
     chest_pockets: int = 0
     hip_pockets: Literal["none", "flap", "slant", "pouch"] = "none"
     ribbed: bool = False
@@ -99,6 +97,8 @@ class Shoes:
 class Person:
     name: str
     body: Body
+    features: dict[str, float]
+    """Further morph targets, named as for `source.displacement`."""
     face: Face
     hair: Hair
     tops: tuple[Top, ...]

@@ -108,29 +108,21 @@ class TopPainter:
             panel(canvas, cord, front)
             canvas.cover(colour(top.accent), inside(cord) * front)
         dark = colour(top.colour) * 0.3
-        if top.closure in ("buttons", "polo"):
-            end, spacing = (0.1, 0.04) if top.closure == "polo" else (1, 0.083)
-            panel(
-                canvas,
-                np.minimum(0.015 - self.pattern.opening(canvas).clip(None, abs(x)), end - below),
-                front,
-            )
+        if top.closure == "buttons":
+            panel(canvas, 0.015 - np.minimum(self.pattern.opening(canvas), abs(x)), front)
             paint = dark if top.fabric == "knit" else mix(colour(top.colour), colour("#e4dfd3"), 0.7)
-            button(
-                canvas,
-                x,
-                repeat(below - 0.02, spacing),
-                0.0056,
-                paint,
-                front * (below < end - 0.01) * (below > 0),
-            )
+            button(canvas, x, repeat(below - 0.02, 0.083), 0.0056, paint, front * (below > 0))
         elif top.closure == "zip":
             from_edge = np.minimum(self.pattern.opening(canvas), abs(x))
             panel(canvas, from_edge - 0.007, front)
             canvas.cover(METAL * (0.5 + 0.3 * np.sin(y * 1200))[:, None], inside(0.003 - from_edge) * front)
             canvas.cover(METAL, inside(box(x, below - 0.018, 0.0045, 0.015)) * front * (not top.gap))
         elif top.closure == "jacket" and not top.gap:
-            panel(canvas, x + 0.014 * smoothstep(0, 0.02, below), front * (below > 0))
+            panel(
+                canvas,
+                x + 0.014 * smoothstep(0, 0.02, below),
+                front * smoothstep(-0.02, 0, below) * bell(x, 0.05),
+            )
             button(canvas, x - 0.004, abs(below - 0.07) - 0.045, 0.0095, dark, front)
 
     def _pockets(self, canvas: Canvas, front: Array) -> None:

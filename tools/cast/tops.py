@@ -10,25 +10,12 @@ from .arrays import Array, Rng, smoothstep
 from .atlas import Canvas, Piece
 from .collars import build_collar
 from .folds import top_folds
+from .layers import cover_depth, finish
 from .mesh import Mesh, distance_to_edge, simplify, subdivide, trim
 from .pattern import TopPattern, in_front
 from .top_details import TopPainter
 
-TRIANGLES_PER_M2 = 3900
-OVERLAP = 0.03
-"""How far a layer goes on under the one that covers it."""
-
-
-def uncovered(mesh: Mesh, covers: Sequence[TopPattern]) -> Array:
-    """Marks the vertices that are in sight or nearly so."""
-    return np.all([np.ones(len(mesh.position)), *(cover.coverage(mesh) < OVERLAP for cover in covers)], 0)
-
-
-def finish(cloth: Mesh, covers: Sequence[TopPattern], triangles_per_m2: float) -> Mesh:
-    """Drop what is covered and reduce the rest."""
-    cloth = cloth.select(uncovered(cloth, covers)[cloth.faces].any(1))
-    cloth.uv = np.zeros_like(cloth.uv)
-    return simplify(cloth, int(150 + cloth.vertex_areas().sum() * triangles_per_m2))
+TRIANGLES_PER_M2 = 3500
 
 
 def _lapels(pattern: TopPattern, shell: Mesh) -> Piece:
@@ -62,7 +49,7 @@ def build_top(pattern: TopPattern, shell: Mesh, covers: Sequence[TopPattern], rn
     top = pattern.top
     cloth = trim(shell, pattern.hem, pattern.cuff, pattern.neckline, pattern.opening)
     folds = top_folds(pattern, cloth, rng)
-    bare = np.min([np.ones(len(cloth.position)), *(-cover.coverage(cloth) for cover in covers)], 0)
+    bare = -cover_depth(cloth, covers)
     cloth = folds.model(cloth, smoothstep(0, 0.04, np.minimum(pattern.coverage(cloth), bare)))
     pieces = [
         Piece(finish(cloth, covers, TRIANGLES_PER_M2), TopPainter(pattern, cloth, folds), 1.25, hemmed=True)

@@ -10,13 +10,13 @@ from .arrays import Array, Rng, bell, box, colour, inside, mirrored, noise, repe
 from .atlas import Canvas, Piece
 from .figure import Figure
 from .folds import Folds, trouser_folds
+from .layers import finish
 from .mesh import Mesh, trim
 from .needlework import button, panel, seam, stitches, weave
 from .pattern import Points, TopPattern, below_waist, leg_axis
 from .spec import Bottom
-from .tops import finish
 
-TRIANGLES_PER_M2 = 1900
+TRIANGLES_PER_M2 = 1750
 BAND_HEIGHT = 0.038
 
 
