@@ -86,7 +86,9 @@ impl Writer {
     }
 
     fn accessor(&mut self, view: usize, offset: usize, count: usize, shape: &str, component: u32) -> usize {
-        let accessor = json!({ "bufferView": view, "byteOffset": offset, "count": count, "type": shape, "componentType": component });
+        let accessor = json!({
+            "bufferView": view, "byteOffset": offset, "count": count, "type": shape, "componentType": component,
+        });
         self.add("accessors", accessor)
     }
 
