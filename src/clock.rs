@@ -31,11 +31,7 @@ impl Ticker {
     }
 
     /// The time of each tick now due, with the input at that moment between two frames.
-    pub fn resample(
-        &mut self,
-        frame_s: f64,
-        input: UserInput,
-    ) -> impl Iterator<Item = (f64, UserInput)> + use<> {
+    pub fn resample(&mut self, frame_s: f64, input: UserInput) -> impl Iterator<Item = (f64, UserInput)> + use<> {
         let (before_s, before) = self.last_frame.replace((frame_s, input)).unwrap_or((frame_s, input));
         self.due(frame_s).map(move |tick| {
             let share = (seconds(tick) - before_s) / (frame_s - before_s).max(1e-9);

@@ -10,3 +10,7 @@ pub fn say(line: impl Display) {
 pub fn warn(line: impl Display) {
     let _ = writeln!(std::io::stderr(), "warning: {line}");
 }
+
+pub fn fail(line: impl Display) {
+    let _ = writeln!(std::io::stderr(), "error: {line}");
+}

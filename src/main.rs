@@ -1,1 +1,36 @@
-fn main(){}
+//! Copresence: virtual people who notice you. docs/architecture.md is the map of these modules.
+
+mod app;
+mod body;
+mod cast;
+mod cli;
+mod clock;
+mod console;
+mod desktop;
+mod input;
+mod record;
+mod render;
+mod scene;
+mod seed;
+mod sim;
+mod source;
+mod space;
+mod study;
+#[cfg(test)]
+mod testing;
+mod ui;
+mod xr;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    match cli::Cli::parse().run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::fail(format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -50,11 +50,7 @@ impl Pose {
     pub fn on_ground(&self) -> Placement {
         let forward = self.forward();
         // Looking straight up or down, the top of the head tells the heading instead.
-        let level = if forward.y.abs() > 0.99 {
-            self.rotation * Vec3::Y * -forward.y
-        } else {
-            forward
-        };
+        let level = if forward.y.abs() > 0.99 { self.rotation * Vec3::Y * -forward.y } else { forward };
         Placement { position: self.position.xz(), heading_rad: heading(level.xz()) }
     }
 
@@ -96,17 +92,11 @@ impl Placement {
     }
 
     pub fn inverse(&self) -> Self {
-        Self {
-            position: Vec2::from_angle(self.heading_rad).rotate(-self.position),
-            heading_rad: -self.heading_rad,
-        }
+        Self { position: Vec2::from_angle(self.heading_rad).rotate(-self.position), heading_rad: -self.heading_rad }
     }
 
     pub fn matrix(&self) -> Mat4 {
-        Mat4::from_rotation_translation(
-            Quat::from_rotation_y(self.heading_rad),
-            at_height(self.position, 0.0),
-        )
+        Mat4::from_rotation_translation(Quat::from_rotation_y(self.heading_rad), at_height(self.position, 0.0))
     }
 
     /// Turns the short way round.

@@ -46,9 +46,13 @@ pub enum Obstacle {
 impl fmt::Display for Obstacle {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Known { participant, last, resumable: true } => write!(out, "`{participant}` has not finished session {last}"),
+            Self::Known { participant, last, resumable: true } => {
+                write!(out, "`{participant}` has not finished session {last}")
+            }
             Self::Known { participant, last, .. } => write!(out, "`{participant}` has already had session {last}"),
-            Self::Changed(changes) => write!(out, "the study differs from what earlier participants met: {}", changes.join("; ")),
+            Self::Changed(changes) => {
+                write!(out, "the study differs from what earlier participants met: {}", changes.join("; "))
+            }
             Self::Cramped(why) => out.write_str(why),
         }
     }
@@ -67,29 +71,55 @@ pub struct Claim {
     _holds: Vec<Hold>,
 }
 
+fn changes(register: &Register, pins: &Pins, simulated: bool, accept: bool) -> Result<Vec<String>> {
+    let changes = register.pins[usize::from(simulated)]
+        .as_ref()
+        .map(|pinned| pins::differences(pinned, pins))
+        .unwrap_or_default();
+    ensure!(accept || changes.is_empty(), Obstacle::Changed(changes));
+    Ok(changes)
+}
+
 impl StudyFolder {
+    pub fn check_pins(&self, pins: &Pins, simulated: bool, accept_changes: bool) -> Result<()> {
+        changes(&self.register()?, pins, simulated, accept_changes).map(drop)
+    }
+
     pub fn claim(&self, study: &Arc<Study>, request: Request) -> Result<Claim> {
         let Request { participant, visit, simulated, accept_changes, pins } = request;
         let mut holds = vec![self.hold_id(&participant)?];
-        ensure!(simulated == id::is_simulated(&participant), "ids that start with `sim-` are kept for rehearsals. Use another than `{participant}`");
+        ensure!(
+            simulated == id::is_simulated(&participant),
+            "ids that start with `sim-` are kept for rehearsals. Use another than `{participant}`"
+        );
         let register = self.register()?;
         let mut known = register.participants.keys().cloned().chain(self.participants());
         if let Some(other) = known.find(|other| *other != participant && other.eq_ignore_ascii_case(&participant)) {
-            bail!("`{participant}` differs from `{other}` only in case, and Windows would mix up their folders. Use `{other}` for the same person, or another id");
+            bail!(
+                "`{participant}` differs from `{other}` only in case, and Windows would mix up their folders. Use `{other}` for the same person, or another id"
+            );
         }
         let enrolled = register.participants.get(&participant).copied().flatten();
         let (session, progress) = self.session_for(&participant, visit, enrolled.is_some())?;
-        let accepted = register.pins[usize::from(simulated)].as_ref().map(|pinned| pins::differences(pinned, &pins)).unwrap_or_default();
-        if !accepted.is_empty() && !accept_changes {
-            bail!(Obstacle::Changed(accepted));
-        }
+        let accepted = changes(&register, &pins, simulated, accept_changes)?;
         let slot = match enrolled {
             Some(slot) => slot,
             None => self.hold_slot(study, &register, simulated, &mut holds)?,
         };
         let plan = study.plan(slot);
         let (outline, Plan { order, group, seed, .. }) = (plan.outline(study), plan);
-        let header = Header { format: FORMAT_VERSION, study: study.name.clone(), participant, session, simulated, slot, order, group, seed, outline };
+        let header = Header {
+            format: FORMAT_VERSION,
+            study: study.name.clone(),
+            participant,
+            session,
+            simulated,
+            slot,
+            order,
+            group,
+            seed,
+            outline,
+        };
         let began = &progress.header;
         ensure!(
             progress.runs.is_empty() || (&began.outline, began.seed) == (&header.outline, header.seed),
@@ -104,7 +134,11 @@ impl StudyFolder {
     /// The session's number, and what it holds so far.
     fn session_for(&self, participant: &str, visit: Visit, enrolled: bool) -> Result<(u32, Progress)> {
         let Some(&last) = self.sessions(participant).last() else {
-            ensure!(visit != Visit::Resume || enrolled, "`{}` has no session of `{participant}` to resume. Check the id and the data folder", self.path.display());
+            ensure!(
+                visit != Visit::Resume || enrolled,
+                "`{}` has no session of `{participant}` to resume. Check the id and the data folder",
+                self.path.display()
+            );
             return Ok((1, Progress::default()));
         };
         if visit == Visit::NewSession {
@@ -125,7 +159,10 @@ impl StudyFolder {
             let slot = study.next_slot(&taken);
             // Someone at another station may be reading the consent page with this order in hand.
             match self.hold(&format!("{}slot-{slot}", if simulated { "sim-" } else { "" }))? {
-                Some(hold) => break Ok((holds.push(hold), slot).1),
+                Some(hold) => {
+                    holds.push(hold);
+                    return Ok(slot);
+                }
                 None => taken.insert(slot),
             };
         }
@@ -133,7 +170,11 @@ impl StudyFolder {
 }
 
 impl Claim {
-    pub fn session_folder(&self) -> std::path::PathBuf {
+    pub fn plan(&self) -> Plan {
+        self.study.plan(self.header.slot)
+    }
+
+    pub(super) fn session_folder(&self) -> std::path::PathBuf {
         self.folder.session(&self.header.participant, self.header.session)
     }
 
@@ -141,10 +182,13 @@ impl Claim {
     pub fn begin(self, equipment: Equipment, cast: Vec<String>) -> (Session, Recorder) {
         let utc = Timestamp::now();
         let run = Run { utc, program: env!("CARGO_PKG_VERSION").into(), equipment, pins: self.pins.clone() };
-        let entry = if self.progress.runs.is_empty() { Entry::Started { header: self.header.clone(), run } } else { Entry::Resumed { run } };
+        let entry = if self.progress.runs.is_empty() {
+            Entry::Started { header: self.header.clone(), run }
+        } else {
+            Entry::Resumed { run }
+        };
         let opening = Record { session_s: self.progress.session_s_at(utc), entry };
-        let plan = self.study.plan(self.header.slot);
-        let mut session = Session::new(self.study.clone(), plan, self.progress.clone(), opening, cast);
+        let mut session = Session::new(self.study.clone(), self.plan(), self.progress.clone(), opening, cast);
         for change in &self.accepted {
             session.log("operator", "accept_change", change);
         }

@@ -32,9 +32,17 @@ pub fn open_session(folder: &Path) -> Result<(Journal<Record>, Progress)> {
     let path = folder.join(JOURNAL);
     let (journal, records) = Journal::<Record>::open(&path)?;
     let Some(Entry::Started { header, .. }) = records.first().map(|record| &record.entry) else {
-        bail!("`{}` is missing or has no first record. Restore it from a backup, or move its folder away", path.display());
+        bail!(
+            "`{}` is missing or has no first record. Restore it from a backup, or move its folder away",
+            path.display()
+        );
     };
-    ensure!(header.format <= FORMAT_VERSION, "`{}` has format {}. Use a later Copresence", path.display(), header.format);
+    ensure!(
+        header.format <= FORMAT_VERSION,
+        "`{}` has format {}. Use a later Copresence",
+        path.display(),
+        header.format
+    );
     Ok((journal, Progress::of(&records)))
 }
 
@@ -57,7 +65,9 @@ impl StudyFolder {
             let mut file = tempfile::tempfile_in(&path)?;
             file.write_all(&[0; 1 << 16]).and_then(|()| file.sync_data()).and_then(|()| journal::sync_parent(&path))
         };
-        probe().with_context(|| format!("cannot write to the data folder `{}`. Choose another, or free some space", path.display()))?;
+        probe().with_context(|| {
+            format!("cannot write to the data folder `{}`. Choose another, or free some space", path.display())
+        })?;
         Ok(Self { path })
     }
 
@@ -87,7 +97,9 @@ impl StudyFolder {
     pub(super) fn register(&self) -> Result<Register> {
         let mut register = Register::open(&self.path)?;
         for participant in self.participants() {
-            if let (false, Some(&last)) = (register.participants.contains_key(&participant), self.sessions(&participant).last()) {
+            if let (false, Some(&last)) =
+                (register.participants.contains_key(&participant), self.sessions(&participant).last())
+            {
                 let progress = open_session(&self.session(&participant, last))?.1;
                 let gave_up = matches!(progress.status, Some(Status::Withdrawn | Status::Stopped));
                 register.participants.insert(participant, (!gave_up).then_some(progress.header.slot));
@@ -119,7 +131,10 @@ impl StudyFolder {
     fn hold_known(&self, participant: &str, register: &Register) -> Result<Hold> {
         let known: Vec<_> = register.participants.keys().collect();
         let (folder, help) = (self.path.display(), suggestion(participant, &known));
-        ensure!(register.participants.contains_key(participant), "`{folder}` has no participant `{participant}`: {help}");
+        ensure!(
+            register.participants.contains_key(participant),
+            "`{folder}` has no participant `{participant}`: {help}"
+        );
         self.hold_id(participant)
     }
 
@@ -150,7 +165,8 @@ impl StudyFolder {
         let folder = self.path.join(participant);
         if folder.exists() {
             let help = "Close what has its files open, and erase again";
-            fs::remove_dir_all(&folder).with_context(|| format!("cannot delete all of `{}`. {help}", folder.display()))?;
+            fs::remove_dir_all(&folder)
+                .with_context(|| format!("cannot delete all of `{}`. {help}", folder.display()))?;
         }
         Ok(())
     }

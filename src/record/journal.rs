@@ -41,7 +41,10 @@ impl<T: Serialize + DeserializeOwned> Journal<T> {
             let Ok(whole) = serde_json::from_str::<Line<serde_json::Value>>(line) else { continue };
             let expected = records.len() as u64 + 1;
             if whole.n > expected {
-                bail!("{}: record {expected} is missing or damaged before this line. Restore the file from a backup", place());
+                bail!(
+                    "{}: record {expected} is missing or damaged before this line. Restore the file from a backup",
+                    place()
+                );
             }
             // A write that seemed to fail is made again, so a number may come twice.
             if whole.n == expected {

@@ -16,6 +16,6 @@ mod writer;
 pub use claim::{Claim, Obstacle, Request, Visit};
 pub use folder::{JOURNAL, StudyFolder};
 pub use id::simulated_id;
-pub use recorder::Recorder;
+pub use recorder::{Recorder, Report};
 pub use trial_files::TrialFiles;
 pub use views::{csv_line, measure_cells, text_cell};

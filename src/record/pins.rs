@@ -14,13 +14,21 @@ pub fn of_study(study: &Study, gaze_source: &str) -> Pins {
     let mut pins = Pins::new();
     for document in &study.documents {
         let meaning = serde_json::to_string(&document.table).unwrap_or_default().replace("\\r\\n", "\\n");
-        pins.insert(format!("{} {}", document.source.kind.noun(), document.source.stem()), fingerprint(meaning.as_bytes()));
+        pins.insert(
+            format!("{} {}", document.source.kind.noun(), document.source.stem()),
+            fingerprint(meaning.as_bytes()),
+        );
     }
     for (step, orders) in study.listed_orders() {
         pins.insert(format!("orders of step {}", step + 1), fingerprint(orders.as_bytes()));
     }
     pins.extend(study.font.as_ref().map(|font| ("font".into(), fingerprint(&font.bytes))));
-    let fixed = [("seed", &study.seed.to_string()[..]), ("gaze source", gaze_source), ("motion set", "procedural"), ("voice clips", "none")];
+    let fixed = [
+        ("seed", &study.seed.to_string()[..]),
+        ("gaze source", gaze_source),
+        ("motion set", "procedural"),
+        ("voice clips", "none"),
+    ];
     pins.extend(fixed.map(|(name, value)| (name.into(), value.into())));
     pins
 }

@@ -60,7 +60,8 @@ impl Recorder {
         if let Some((sender, thread)) = &self.thread {
             self.sent += output.iter().filter(|output| matches!(output, Output::Record(_))).count() as u64;
             if thread.is_finished() || !output.is_empty() && sender.send(output).is_err() {
-                report.trouble = Some("the thread that saves has stopped. Close Copresence and resume the session".into());
+                report.trouble =
+                    Some("the thread that saves has stopped. Close Copresence and resume the session".into());
             }
         }
         session.report_saved(report.saved, report.trouble.is_some());

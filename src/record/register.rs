@@ -16,10 +16,21 @@ use crate::study::entry::Pins;
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Change {
     /// `accepted` lists what differed from the pins before.
-    Pinned { simulated: bool, pins: Pins, accepted: Vec<String> },
-    Enrolled { participant: String, slot: usize },
-    Withdrawn { participant: String },
-    Erased { participant: String },
+    Pinned {
+        simulated: bool,
+        pins: Pins,
+        accepted: Vec<String>,
+    },
+    Enrolled {
+        participant: String,
+        slot: usize,
+    },
+    Withdrawn {
+        participant: String,
+    },
+    Erased {
+        participant: String,
+    },
 }
 
 #[derive(Deserialize, Serialize)]
@@ -43,7 +54,9 @@ impl Register {
     pub fn open(study_folder: &Path) -> Result<Self> {
         let path = study_folder.join(".lock");
         let lock = File::options().write(true).create(true).truncate(false).open(&path);
-        let lock = lock.and_then(|file| file.lock().map(|()| file)).with_context(|| format!("cannot lock `{}`", path.display()))?;
+        let lock = lock
+            .and_then(|file| file.lock().map(|()| file))
+            .with_context(|| format!("cannot lock `{}`", path.display()))?;
         let (journal, changes) = Journal::<Stamped>::open(&study_folder.join("register.jsonl"))?;
         let mut register = Self { participants: BTreeMap::new(), pins: [None, None], journal, _lock: lock };
         changes.into_iter().for_each(|stamped| register.apply(stamped.change));
@@ -54,7 +67,9 @@ impl Register {
         match change {
             Change::Pinned { simulated, pins, .. } => self.pins[usize::from(simulated)] = Some(pins),
             Change::Enrolled { participant, slot } => drop(self.participants.insert(participant, Some(slot))),
-            Change::Withdrawn { participant } | Change::Erased { participant } => drop(self.participants.insert(participant, None)),
+            Change::Withdrawn { participant } | Change::Erased { participant } => {
+                drop(self.participants.insert(participant, None))
+            }
         }
     }
 

@@ -58,20 +58,29 @@ fn ground_cells(place: Placement) -> [String; 3] {
 }
 
 fn pose_cells(Pose { position, rotation }: Pose) -> Vec<String> {
-    position.to_array().map(|value| fixed(value, 4)).into_iter().chain(rotation.to_array().map(|value| fixed(value, 5))).collect()
+    position
+        .to_array()
+        .map(|value| fixed(value, 4))
+        .into_iter()
+        .chain(rotation.to_array().map(|value| fixed(value, 5)))
+        .collect()
 }
 
 impl TrialFiles {
     pub const NAMES: [&str; 3] = ["user.csv", "agents.csv", "events.csv"];
 
     pub fn new(folder: &Path, agent_ids: Vec<String>) -> Self {
-        let hand = |side| ["x", "y", "z", "qx", "qy", "qz", "qw", "trigger"].map(|part| format!("{side}_{part}")).join(",");
+        let hand =
+            |side| ["x", "y", "z", "qx", "qy", "qz", "qw", "trigger"].map(|part| format!("{side}_{part}")).join(",");
         let headers = [
             format!("time_s,x,z,heading_deg,y,qx,qy,qz,qw,{},{},tracked,focused,paused", hand("left"), hand("right")),
             "time_s,agent,x,z,heading_deg,gaze_target,p_interact,engaged,speed_mps".into(),
             "time_s,source,kind,subject".into(),
         ];
-        let sheet = |index: usize| Sheet { path: folder.join(Self::NAMES[index]), pending: format!("{},session_s\n", headers[index]).into() };
+        let sheet = |index: usize| Sheet {
+            path: folder.join(Self::NAMES[index]),
+            pending: format!("{},session_s\n", headers[index]).into(),
+        };
         Self { sheets: std::array::from_fn(sheet), agent_ids }
     }
 
@@ -91,7 +100,16 @@ impl TrialFiles {
             let ([x, z, heading], belief) = (ground_cells(agent.place), agent.belief);
             let target = if belief.looks_at_user { "user" } else { "" }.into();
             let p_interact = ((f64::from(belief.p_interact) * 1e4).round() / 1e4).to_string();
-            agent_sheet.add(timed(vec![id.clone(), x, z, heading, target, p_interact, flag(belief.engaged), fixed(agent.velocity.length(), 3)]));
+            agent_sheet.add(timed(vec![
+                id.clone(),
+                x,
+                z,
+                heading,
+                target,
+                p_interact,
+                flag(belief.engaged),
+                fixed(agent.velocity.length(), 3),
+            ]));
         }
         for event in events {
             event_sheet.add(timed(vec![event.source.clone(), event.kind.into(), super::text_cell(&event.subject)]));
@@ -100,6 +118,8 @@ impl TrialFiles {
 
     /// Returns once all rows so far are on disk.
     pub fn sync(&mut self) -> Result<()> {
-        self.sheets.iter_mut().try_for_each(|sheet| sheet.sync().with_context(|| format!("cannot write `{}`", sheet.path.display())))
+        self.sheets
+            .iter_mut()
+            .try_for_each(|sheet| sheet.sync().with_context(|| format!("cannot write `{}`", sheet.path.display())))
     }
 }

@@ -45,7 +45,11 @@ fn who(header: &Header) -> Row {
 
 /// `own` comes straight after participant, scene and condition.
 fn placed(header: &Header, setting: &Setting, attempt: u32, own: Row) -> Row {
-    let lead = vec![("participant", header.participant.clone()), ("scene", text_cell(&setting.scene)), ("condition", setting.condition.clone())];
+    let lead = vec![
+        ("participant", header.participant.clone()),
+        ("scene", text_cell(&setting.scene)),
+        ("condition", setting.condition.clone()),
+    ];
     let place = vec![
         ("step", setting.step.to_string()),
         ("trial", setting.trial.to_string()),
@@ -88,7 +92,8 @@ pub fn measure_cells(measures: &Measures) -> Row {
 }
 
 fn trial_row(header: &Header, Kept { at, what: TrialRun { start, gaze_source, end }, voided }: &Kept<TrialRun>) -> Row {
-    let (outcome, measures, quality) = end.clone().unwrap_or((Outcome::Interrupted, Default::default(), Default::default()));
+    let (outcome, measures, quality) =
+        end.clone().unwrap_or((Outcome::Interrupted, Default::default(), Default::default()));
     let mut measured = measure_cells(&measures);
     measured.extend([
         ("missed_frames", quality.missed_frames.to_string()),
@@ -163,9 +168,18 @@ fn tables(progress: &Progress) -> [(&'static str, Vec<u8>); 6] {
     });
     [
         ("answers.csv", table(blank_answer.clone(), answers(false).map(|(_, row)| row))),
-        ("voided_answers.csv", table(with_reason(blank_answer, None), answers(true).map(|(kept, row)| with_reason(row, kept.voided.clone())))),
+        (
+            "voided_answers.csv",
+            table(
+                with_reason(blank_answer, None),
+                answers(true).map(|(kept, row)| with_reason(row, kept.voided.clone())),
+            ),
+        ),
         ("scores.csv", table(score_row(header, &Default::default(), &Default::default()), scores)),
-        ("trials.csv", table(trial_row(header, &Kept::default()), progress.trials.iter().map(|kept| trial_row(header, kept)))),
+        (
+            "trials.csv",
+            table(trial_row(header, &Kept::default()), progress.trials.iter().map(|kept| trial_row(header, kept))),
+        ),
         ("log.csv", table(log_row(&Default::default()), progress.log.iter().map(log_row))),
         ("session.csv", table(session_row(progress), std::iter::once(session_row(progress)))),
     ]
@@ -200,7 +214,8 @@ fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         fs::rename(&fresh, path)
     };
     write().with_context(|| {
-        let help = "The journal has every row: close any program that has the file open, and if need be run `study rebuild`";
+        let help =
+            "The journal has every row: close any program that has the file open, and if need be run `study rebuild`";
         format!("`{}` is out of date. {help}", path.display())
     })
 }

@@ -61,7 +61,11 @@ impl Writer {
         let mut register = self.claim.folder.register()?;
         let pinned = &register.pins[usize::from(header.simulated)];
         if pinned.is_none() || !accepted.is_empty() && pinned.as_ref() != Some(pins) {
-            register.record(Change::Pinned { simulated: header.simulated, pins: pins.clone(), accepted: accepted.clone() })?;
+            register.record(Change::Pinned {
+                simulated: header.simulated,
+                pins: pins.clone(),
+                accepted: accepted.clone(),
+            })?;
         }
         if register.participants.get(&header.participant) != Some(&Some(header.slot)) {
             register.record(Change::Enrolled { participant: header.participant.clone(), slot: header.slot })?;

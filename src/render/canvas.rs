@@ -28,22 +28,32 @@ impl Canvas {
         Self { renderer: egui_wgpu::Renderer::new(&gpu.device, format, Default::default()) }
     }
 
-    pub fn paint(&mut self, gpu: &Gpu, mut painting: Painting, target: &wgpu::TextureView) {
-        let size_in_pixels = [target.texture().width(), target.texture().height()];
-        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: painting.pixels_per_point };
+    /// Without a target, it only keeps the textures up to date.
+    pub fn paint(&mut self, gpu: &Gpu, mut painting: Painting, target: Option<&wgpu::TextureView>) {
         for (id, deltas) in painting.textures.set.drain() {
             deltas.iter().for_each(|delta| self.renderer.update_texture(&gpu.device, &gpu.queue, id, delta));
         }
+        target.inspect(|target| self.draw(gpu, &painting, target));
+        painting.textures.free.drain().for_each(|id| self.renderer.free_texture(&id));
+    }
+
+    fn draw(&mut self, gpu: &Gpu, painting: &Painting, target: &wgpu::TextureView) {
+        let size_in_pixels = [target.texture().width(), target.texture().height()];
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: painting.pixels_per_point };
         let mut encoder = gpu.encoder();
         self.renderer.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &painting.primitives, &screen);
         let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store: wgpu::StoreOp::Store };
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment { view: target, resolve_target: None, depth_slice: None, ops })],
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: target,
+                resolve_target: None,
+                depth_slice: None,
+                ops,
+            })],
             ..Default::default()
         });
         self.renderer.render(&mut pass.forget_lifetime(), &painting.primitives, &screen);
         gpu.queue.submit([encoder.finish()]);
-        painting.textures.free.drain().for_each(|id| self.renderer.free_texture(&id));
     }
 }
 
@@ -55,11 +65,14 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { view: texture::with_mipmaps(gpu, Painting::PANEL_PIXELS, COLOR).create_view(&Default::default()), canvas: Canvas::new(gpu, COLOR) }
+        Self {
+            view: texture::with_mipmaps(gpu, Painting::PANEL_PIXELS, COLOR).create_view(&Default::default()),
+            canvas: Canvas::new(gpu, COLOR),
+        }
     }
 
     pub fn paint(&mut self, gpu: &Gpu, mipmapper: &Mipmapper, painting: Painting) {
-        self.canvas.paint(gpu, painting, &texture::level(self.view.texture(), 0));
+        self.canvas.paint(gpu, painting, Some(&texture::level(self.view.texture(), 0)));
         let mut encoder = gpu.encoder();
         mipmapper.fill(gpu, &mut encoder, self.view.texture());
         gpu.queue.submit([encoder.finish()]);

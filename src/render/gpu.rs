@@ -19,7 +19,10 @@ impl Gpu {
             flags: wgpu::InstanceFlags::empty(),
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         });
-        let options = wgpu::RequestAdapterOptions { power_preference: wgpu::PowerPreference::HighPerformance, ..Default::default() };
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
         let adapter = pollster::block_on(instance.request_adapter(&options)).ok().context(help)?;
         let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))
             .with_context(|| format!("cannot use the GPU `{}`. Update its driver", adapter.get_info().name))?;
@@ -40,8 +43,13 @@ impl Gpu {
 }
 
 /// Binds the resources at 0, 1, 2 and so on.
-pub fn bind<const N: usize>(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, resources: [wgpu::BindingResource; N]) -> wgpu::BindGroup {
-    let entries: Vec<_> = resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
+pub fn bind<const N: usize>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: [wgpu::BindingResource; N],
+) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
@@ -55,7 +63,14 @@ impl GrowingBuffer {
     }
 
     fn with_size(gpu: &Gpu, usage: wgpu::BufferUsages, size: u64) -> Self {
-        Self { buffer: gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false }) }
+        Self {
+            buffer: gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size,
+                usage,
+                mapped_at_creation: false,
+            }),
+        }
     }
 
     pub fn write(&mut self, gpu: &Gpu, bytes: &[u8]) {

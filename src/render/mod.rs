@@ -42,7 +42,8 @@ impl Eye {
         let [left, right, bottom, top] = self.edges;
         let (width, height) = (right - left, top - bottom);
         let skew = Vec4::new((right + left) / width, (top + bottom) / height, 0.0, -1.0);
-        Mat4::from_cols(Vec4::X * 2.0 / width, Vec4::Y * 2.0 / height, skew, Vec4::Z * NEAR_M) * self.pose.matrix().inverse()
+        Mat4::from_cols(Vec4::X * 2.0 / width, Vec4::Y * 2.0 / height, skew, Vec4::Z * NEAR_M)
+            * self.pose.matrix().inverse()
     }
 }
 
@@ -137,8 +138,12 @@ impl Renderer {
         self.attachments.take_if(|[color, _]| color.texture().size() != target.size());
         let make = |format| {
             let layers = target.depth_or_array_layers();
-            let plain = describe([target.width(), target.height()], layers, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
-            self.gpu.device.create_texture(&wgpu::TextureDescriptor { sample_count: SAMPLES, ..plain }).create_view(&Default::default())
+            let plain =
+                describe([target.width(), target.height()], layers, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+            self.gpu
+                .device
+                .create_texture(&wgpu::TextureDescriptor { sample_count: SAMPLES, ..plain })
+                .create_view(&Default::default())
         };
         self.attachments.get_or_insert_with(|| [target.format(), DEPTH].map(make)).clone()
     }

@@ -43,12 +43,29 @@ pub struct Scenery {
 }
 
 fn buffer<T: Pod>(gpu: &Gpu, usage: wgpu::BufferUsages, values: &[T]) -> wgpu::Buffer {
-    gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents: bytemuck::cast_slice(values), usage })
+    gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: None,
+        contents: bytemuck::cast_slice(values),
+        usage,
+    })
 }
 
-fn material(gpu: &Gpu, layout: &wgpu::BindGroupLayout, values: Material, [color, normals]: [&wgpu::TextureView; 2]) -> wgpu::BindGroup {
+fn material(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    values: Material,
+    [color, normals]: [&wgpu::TextureView; 2],
+) -> wgpu::BindGroup {
     let values = buffer(gpu, wgpu::BufferUsages::UNIFORM, &[values]);
-    bind(&gpu.device, layout, [values.as_entire_binding(), wgpu::BindingResource::TextureView(color), wgpu::BindingResource::TextureView(normals)])
+    bind(
+        &gpu.device,
+        layout,
+        [
+            values.as_entire_binding(),
+            wgpu::BindingResource::TextureView(color),
+            wgpu::BindingResource::TextureView(normals),
+        ],
+    )
 }
 
 pub fn plain_material(gpu: &Gpu, layout: &wgpu::BindGroupLayout, view: &wgpu::TextureView) -> wgpu::BindGroup {
@@ -92,7 +109,8 @@ impl Renderer {
 
     pub fn upload_scenery(&self, mesh: &Mesh) -> Scenery {
         let raised = mesh.vertices.iter().map(|vertex| vertex.position).filter(|position| position.y > 0.0);
-        let (low, high) = raised.fold((Vec3::NEG_ONE, Vec3::ONE), |(low, high), position| (low.min(position), high.max(position)));
+        let (low, high) =
+            raised.fold((Vec3::NEG_ONE, Vec3::ONE), |(low, high), position| (low.min(position), high.max(position)));
         Scenery {
             vertices: buffer(&self.gpu, wgpu::BufferUsages::VERTEX, &mesh.vertices),
             count: mesh.vertices.len() as u32,

@@ -52,8 +52,10 @@ enum Way {
 
 fn group_layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 3] {
     let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-    let texture = |sample_type, view_dimension| wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false };
-    let (uniform, storage) = (buffer(wgpu::BufferBindingType::Uniform), buffer(wgpu::BufferBindingType::Storage { read_only: true }));
+    let texture =
+        |sample_type, view_dimension| wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false };
+    let (uniform, storage) =
+        (buffer(wgpu::BufferBindingType::Uniform), buffer(wgpu::BufferBindingType::Storage { read_only: true }));
     let map = texture(wgpu::TextureSampleType::Float { filterable: true }, wgpu::TextureViewDimension::D2);
     let shadows = texture(wgpu::TextureSampleType::Depth, wgpu::TextureViewDimension::D2Array);
     let groups: [&[_]; 3] = [
@@ -62,18 +64,35 @@ fn group_layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 3] {
         &[shadows, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison)],
     ];
     groups.map(|types| {
-        let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::VERTEX_FRAGMENT, ty, count: None };
-        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &types.iter().zip(0..).map(entry).collect::<Vec<_>>() })
+        let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+            ty,
+            count: None,
+        };
+        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &types.iter().zip(0..).map(entry).collect::<Vec<_>>(),
+        })
     })
 }
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat, eyes: u32) -> Self {
-        let compile = |eyes| device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source(eyes).into()) });
+        let compile = |eyes| {
+            device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: None,
+                source: wgpu::ShaderSource::Wgsl(source(eyes).into()),
+            })
+        };
         let (for_eyes, for_sun, layouts) = (compile(eyes), compile(1), group_layouts(device));
         let eye_mask = NonZeroU32::new(if eyes > 1 { (1 << eyes) - 1 } else { 0 });
         // `groups` counts the bind groups that the shaders use.
-        let build = |way: Way, groups: usize, vertices: Option<wgpu::VertexBufferLayout>, vertex: &str, fragment: Option<&str>| {
+        let build = |way: Way,
+                     groups: usize,
+                     vertices: Option<wgpu::VertexBufferLayout>,
+                     vertex: &str,
+                     fragment: Option<&str>| {
             let shadow = way == Way::Shadow;
             let module = if shadow { &for_sun } else { &for_eyes };
             let bind_group_layouts = &layouts.each_ref().map(Some)[..groups];
@@ -82,7 +101,10 @@ impl Pipelines {
             let target = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })];
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(vertex),
-                layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })),
+                layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                    bind_group_layouts,
+                    ..Default::default()
+                })),
                 vertex: wgpu::VertexState {
                     module,
                     entry_point: Some(vertex),
@@ -95,15 +117,26 @@ impl Pipelines {
                     compilation_options: Default::default(),
                     targets: if shadow { &[] } else { &target },
                 }),
-                primitive: wgpu::PrimitiveState { cull_mode: (way == Way::Solid).then_some(wgpu::Face::Back), ..Default::default() },
+                primitive: wgpu::PrimitiveState {
+                    cull_mode: (way == Way::Solid).then_some(wgpu::Face::Back),
+                    ..Default::default()
+                },
                 depth_stencil: Some(wgpu::DepthStencilState {
                     format: DEPTH,
                     depth_write_enabled: Some(way != Way::Blended),
-                    depth_compare: Some(if shadow { wgpu::CompareFunction::Less } else { wgpu::CompareFunction::GreaterEqual }),
+                    depth_compare: Some(if shadow {
+                        wgpu::CompareFunction::Less
+                    } else {
+                        wgpu::CompareFunction::GreaterEqual
+                    }),
                     stencil: Default::default(),
                     bias: Default::default(),
                 }),
-                multisample: wgpu::MultisampleState { count: if shadow { 1 } else { SAMPLES }, mask: !0, alpha_to_coverage_enabled: way == Way::Cutout },
+                multisample: wgpu::MultisampleState {
+                    count: if shadow { 1 } else { SAMPLES },
+                    mask: !0,
+                    alpha_to_coverage_enabled: way == Way::Cutout,
+                },
                 multiview_mask: eye_mask.filter(|_| !shadow),
                 cache: None,
             })
@@ -125,8 +158,10 @@ impl Pipelines {
             eye_mask,
             scenery: build(Way::Solid, 3, Some(SCENERY), "scenery_vertex", Some("scenery_fragment")),
             scenery_shadow: build(Way::Shadow, 1, Some(SCENERY), "scenery_shadow", None),
-            people: [Way::Solid, Way::Cutout].map(|way| build(way, 3, Some(PERSON), "person_vertex", Some("person_fragment"))),
-            people_shadow: [None, Some("cutout_shadow")].map(|fragment| build(Way::Shadow, 2, Some(PERSON), "person_shadow", fragment)),
+            people: [Way::Solid, Way::Cutout]
+                .map(|way| build(way, 3, Some(PERSON), "person_vertex", Some("person_fragment"))),
+            people_shadow: [None, Some("cutout_shadow")]
+                .map(|fragment| build(Way::Shadow, 2, Some(PERSON), "person_shadow", fragment)),
             sky: build(Way::Solid, 3, None, "sky_vertex", Some("sky_fragment")),
             panel: build(Way::Blended, 3, None, "panel_vertex", Some("panel_fragment")),
         }
@@ -145,7 +180,8 @@ mod tests {
             (2, naga::valid::Capabilities::default() | naga::valid::Capabilities::MULTIVIEW, true),
         ] {
             let module = naga::front::wgsl::parse_str(&super::source(eyes)).unwrap();
-            let checked = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), capabilities).validate(&module);
+            let checked =
+                naga::valid::Validator::new(naga::valid::ValidationFlags::all(), capabilities).validate(&module);
             assert_eq!(checked.is_ok(), valid, "{checked:?}");
         }
     }

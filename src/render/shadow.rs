@@ -32,10 +32,19 @@ impl Shadows {
         });
         let layer = |base_array_layer| {
             let dimension = Some(wgpu::TextureViewDimension::D2);
-            map.create_view(&wgpu::TextureViewDescriptor { dimension, base_array_layer, array_layer_count: Some(1), ..Default::default() })
+            map.create_view(&wgpu::TextureViewDescriptor {
+                dimension,
+                base_array_layer,
+                array_layer_count: Some(1),
+                ..Default::default()
+            })
         };
         let whole = map.create_view(&Default::default());
-        let group = bind(device, layout, [wgpu::BindingResource::TextureView(&whole), wgpu::BindingResource::Sampler(&sampler)]);
+        let group = bind(
+            device,
+            layout,
+            [wgpu::BindingResource::TextureView(&whole), wgpu::BindingResource::Sampler(&sampler)],
+        );
         Self { group, layers: [0, 1].map(layer), drawn: None }
     }
 
@@ -47,12 +56,25 @@ impl Shadows {
             // Moving by whole texels keeps the shadows' edges still as the head moves.
             let middle = (sun_from_world.transform_point3(middle) / texel_m).round() * texel_m;
             let (low, high) = (middle - radius_m, middle + radius_m);
-            let projection = glam::camera::rh::proj::directx::orthographic(low.x, high.x, low.y, high.y, -high.z - radius_m, -low.z + radius_m);
+            let projection = glam::camera::rh::proj::directx::orthographic(
+                low.x,
+                high.x,
+                low.y,
+                high.y,
+                -high.z - radius_m,
+                -low.z + radius_m,
+            );
             (projection * sun_from_world, texel_m)
         })
     }
 
-    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, pipelines: &Pipelines, frame: &wgpu::BindGroup, picture: &Picture) {
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        pipelines: &Pipelines,
+        frame: &wgpu::BindGroup,
+        picture: &Picture,
+    ) {
         let mut draw_layer = |layer: usize, draw: &dyn Fn(&mut wgpu::RenderPass)| {
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {

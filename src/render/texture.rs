@@ -9,7 +9,12 @@ use super::Gpu;
 pub const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 pub const DATA: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-pub fn describe([width, height]: [u32; 2], layers: u32, format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::TextureDescriptor<'static> {
+pub fn describe(
+    [width, height]: [u32; 2],
+    layers: u32,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
@@ -23,9 +28,11 @@ pub fn describe([width, height]: [u32; 2], layers: u32, format: wgpu::TextureFor
 }
 
 pub fn with_mipmaps(gpu: &Gpu, size: [u32; 2], format: wgpu::TextureFormat) -> wgpu::Texture {
-    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_DST;
+    let usage =
+        wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_DST;
     let plain = describe(size, 1, format, usage);
-    gpu.device.create_texture(&wgpu::TextureDescriptor { mip_level_count: plain.size.max_mips(plain.dimension), ..plain })
+    gpu.device
+        .create_texture(&wgpu::TextureDescriptor { mip_level_count: plain.size.max_mips(plain.dimension), ..plain })
 }
 
 pub fn level(texture: &wgpu::Texture, base_mip_level: u32) -> wgpu::TextureView {
@@ -65,13 +72,20 @@ pub fn read_picture(gpu: &Gpu, texture: &wgpu::Texture) -> Result<RgbImage> {
     let row = (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
     let size = u64::from(row) * u64::from(texture.height());
-    let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+    let buffer =
+        gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
     let mut encoder = gpu.encoder();
-    encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, texture.size());
+    encoder.copy_texture_to_buffer(
+        texture.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+        texture.size(),
+    );
     gpu.queue.submit([encoder.finish()]);
     buffer.map_async(wgpu::MapMode::Read, .., drop);
     gpu.wait();
     let bytes = buffer.get_mapped_range(..).context("cannot read the picture back from the GPU")?;
-    Ok(RgbImage::from_fn(texture.width(), texture.height(), |x, y| image::Rgb([0, 1, 2].map(|channel| bytes[(y * row + 4 * x + channel) as usize]))))
+    Ok(RgbImage::from_fn(texture.width(), texture.height(), |x, y| {
+        image::Rgb([0, 1, 2].map(|channel| bytes[(y * row + 4 * x + channel) as usize]))
+    }))
 }

@@ -17,7 +17,8 @@ impl Scene {
     pub fn casting(&self, default_cast: &[String], seed: u64) -> Vec<String> {
         let cast = if self.cast.is_empty() { default_cast } else { &self.cast };
         let is_named = |name: &String| self.agents.iter().any(|agent| agent.character.as_ref() == Some(name));
-        let mut queue: Vec<_> = seed::shuffled(seed, "cast", cast.len()).into_iter().map(|index| &cast[index]).collect();
+        let mut queue: Vec<_> =
+            seed::shuffled(seed, "cast", cast.len()).into_iter().map(|index| &cast[index]).collect();
         queue.sort_by_key(|name| is_named(name));
         let mut queue = queue.into_iter().cycle();
         let pick = |agent: &super::Agent| agent.character.as_ref().or_else(|| queue.next()).cloned();

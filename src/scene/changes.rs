@@ -62,7 +62,8 @@ mod tests {
 
     #[test]
     fn a_change_reaches_any_key_and_leaves_the_rest() {
-        let changes = "agent.all.speed = 2\n'agent.b.goal' = [1, 2]\nobstacle.1.height_m = 3\natom.y = 5\n'pedvr.z' = 7";
+        let changes =
+            "agent.all.speed = 2\n'agent.b.goal' = [1, 2]\nobstacle.1.height_m = 3\natom.y = 5\n'pedvr.z' = 7";
         let expected = "agent = [{id = 'a', speed = 2}, {id = 'b', speed = 2, goal = [1, 2]}]
             obstacle = [{height_m = 3}]\natom = {x = 1, y = 5}\npedvr = {z = 7}";
         assert_eq!(changed(changes).unwrap(), expected.parse().unwrap());

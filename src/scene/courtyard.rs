@@ -26,8 +26,11 @@ const SHUTTERS: [[f32; 3]; 3] = [[0.04, 0.12, 0.08], [0.08, 0.13, 0.2], [0.16, 0
 const STOREY_M: f32 = 3.1;
 
 /// Every room-sized scene gets the same square, so that it does not change between trials.
+pub fn extent((low, high): (Vec2, Vec2)) -> (Vec2, Vec2) {
+    ((low - 5.0).min(Vec2::new(-11.0, -11.0)), (high + 5.0).max(Vec2::new(11.0, 15.0)))
+}
+
 pub fn build(mesh: &mut Mesh, (low, high): (Vec2, Vec2)) {
-    let (low, high) = ((low - 5.0).min(Vec2::new(-11.0, -11.0)), (high + 5.0).max(Vec2::new(11.0, 15.0)));
     let (centre, size) = (low.midpoint(high), high - low);
     for side in 0..4 {
         let (length_m, across_m) = if side % 2 == 0 { (size.x, size.y) } else { (size.y, size.x) };
@@ -55,7 +58,12 @@ fn add_house(mesh: &mut Mesh, front: &Placement, width_m: f32, number: usize) {
     mesh.block(front, [-half_m, 0.0, 0.0], [half_m, 0.55, 0.05], STONE);
     mesh.block(front, [-half_m, STOREY_M + 0.1, 0.0], [half_m, STOREY_M + 0.25, 0.07], TRIM);
     mesh.block(front, [-half_m, top_m - 0.25, 0.0], [half_m, top_m, 0.25], TRIM);
-    mesh.block(front, [-half_m + 0.08, 0.0, 0.06], [-half_m + 0.17, top_m - 0.25, 0.15], Paint(Finish::Plain, [0.13, 0.14, 0.15]));
+    mesh.block(
+        front,
+        [-half_m + 0.08, 0.0, 0.06],
+        [-half_m + 0.17, top_m - 0.25, 0.15],
+        Paint(Finish::Plain, [0.13, 0.14, 0.15]),
+    );
     let at = |x: f32, y: f32, z: f32| at_height(front.point(Vec2::new(x, z)), top_m + y);
     mesh.face(&[at(-half_m, 0.0, 0.3), at(half_m, 0.0, 0.3), at(half_m, 3.0, -4.0), at(-half_m, 3.0, -4.0)], ROOF);
     mesh.face(&[at(half_m, 0.0, 0.3), at(half_m, 0.0, -8.0), at(half_m, 3.0, -4.0)], WALLS[2]);
@@ -131,8 +139,11 @@ fn add_tree(mesh: &mut Mesh, place: &Placement, seed: u64) {
         mesh.lathe(&along, &[(0.05, 0.0), (0.012, reach.length())], 4, bark);
         for leaf in 1..=70 {
             let offset = chance((bough, leaf)).clamp_length_max(1.0) * 0.7;
-            let (side, tip) = (chance((bough, leaf + 100)).with_y(0.0) + Vec3::Y * 0.2 + offset).normalize_or(Vec3::Y).any_orthonormal_pair();
-            let corners = [tip * 0.2, side * 0.12, tip * -0.2, side * -0.12].map(|corner| fork + reach + offset + corner);
+            let (side, tip) = (chance((bough, leaf + 100)).with_y(0.0) + Vec3::Y * 0.2 + offset)
+                .normalize_or(Vec3::Y)
+                .any_orthonormal_pair();
+            let corners =
+                [tip * 0.2, side * 0.12, tip * -0.2, side * -0.12].map(|corner| fork + reach + offset + corner);
             let shade = 0.75 + 0.3 * offset.y + 0.25 * side.x.abs();
             let paint = Paint(Finish::Leaves, [0.1 * shade, 0.2 * shade, 0.035 * shade]);
             mesh.face(&corners, paint);

@@ -55,7 +55,10 @@ impl Mesh {
 
     pub fn prism(&mut self, outline: &Polygon, [bottom_m, top_m]: [f32; 2], paint: Paint) {
         for (from, to) in outline.edges() {
-            self.face(&[at_height(to, bottom_m), at_height(from, bottom_m), at_height(from, top_m), at_height(to, top_m)], paint);
+            self.face(
+                &[at_height(to, bottom_m), at_height(from, bottom_m), at_height(from, top_m), at_height(to, top_m)],
+                paint,
+            );
         }
         let flat: Vec<_> = outline.corners().iter().flat_map(Vec2::to_array).collect();
         for triangle in earcutr::earcut(&flat, &[], 2).unwrap_or_default().chunks_exact(3) {
@@ -87,7 +90,11 @@ impl Mesh {
                     // A gentle bend is shaded smooth, and a sharp one keeps its edge.
                     let (slope, point) = (if own.dot(across) > 0.85 { across } else { own }, at(ring + up));
                     let normal = frame.transform_vector3(Vec3::new(sin * slope.y, -slope.x, cos * slope.y));
-                    self.vertex(frame.transform_point3(Vec3::new(sin * point.x, point.y, cos * point.x)), normal.normalize_or(Vec3::Y), paint);
+                    self.vertex(
+                        frame.transform_point3(Vec3::new(sin * point.x, point.y, cos * point.x)),
+                        normal.normalize_or(Vec3::Y),
+                        paint,
+                    );
                 }
             }
         }
@@ -100,7 +107,10 @@ mod tests {
 
     /// By the divergence theorem, which holds only if every face is there and faces out.
     fn volume(mesh: &Mesh) -> f32 {
-        mesh.vertices.chunks(3).map(|three| three[0].position.dot(three[1].position.cross(three[2].position)) / 6.0).sum()
+        mesh.vertices
+            .chunks(3)
+            .map(|three| three[0].position.dot(three[1].position.cross(three[2].position)) / 6.0)
+            .sum()
     }
 
     #[test]

@@ -33,7 +33,8 @@ fn nearest_on_segment(point: Vec2, from: Vec2, to: Vec2) -> Vec2 {
 }
 
 fn segment_distance((a, b): (Vec2, Vec2), (c, d): (Vec2, Vec2)) -> f32 {
-    let straddles = |from: Vec2, to: Vec2, p: Vec2, q: Vec2| (to - from).perp_dot(p - from) * (to - from).perp_dot(q - from) < 0.0;
+    let straddles =
+        |from: Vec2, to: Vec2, p: Vec2, q: Vec2| (to - from).perp_dot(p - from) * (to - from).perp_dot(q - from) < 0.0;
     if straddles(a, b, c, d) && straddles(c, d, a, b) {
         return 0.0;
     }
@@ -70,7 +71,12 @@ impl Polygon {
             edges[..apart].iter().skip(index + 2).any(|&other| segment_distance(edge, other) == 0.0)
         });
         require(!crosses, &key, "this outline crosses itself", "list the corners in order round the outline")?;
-        require(self.area() > 1e-4, key, "this outline has no area", "give three or more corners that are not in one line")
+        require(
+            self.area() > 1e-4,
+            key,
+            "this outline has no area",
+            "give three or more corners that are not in one line",
+        )
     }
 
     pub fn corners(&self) -> &[Vec2] {

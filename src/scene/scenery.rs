@@ -11,28 +11,48 @@ const WALL: Paint = Paint(Finish::Brick, [0.33, 0.15, 0.1]);
 const PLINTH: Paint = Paint(Finish::Stone, [0.55, 0.52, 0.46]);
 const VASE: Paint = Paint(Finish::Plain, [0.42, 0.15, 0.06]);
 
+/// Scenes with the same key have the same scenery.
+pub fn key(scene: &Scene) -> String {
+    let square = (scene.place == Place::Courtyard).then(|| courtyard::extent(scene.bounds()));
+    format!("{square:?} {:?} {:?}", scene.obstacles, scene.exhibits)
+}
+
 pub fn build(scene: &Scene) -> Mesh {
     let mut mesh = Mesh::default();
     if scene.place == Place::Courtyard {
-        courtyard::build(&mut mesh, scene.bounds());
+        courtyard::build(&mut mesh, courtyard::extent(scene.bounds()));
     }
     for obstacle in &scene.obstacles {
         mesh.prism(&obstacle.polygon, [0.0, obstacle.height_m], WALL);
     }
     for exhibit in &scene.exhibits {
         mesh.prism(&exhibit.plinth(), [0.0, 1.0], PLINTH);
-        let profile = [(0.08, 0.0), (0.07, 0.03), (0.13, 0.14), (0.16, 0.25), (0.14, 0.33), (0.06, 0.41), (0.05, 0.46), (0.08, 0.5), (0.0, 0.48)];
+        let profile = [
+            (0.08, 0.0),
+            (0.07, 0.03),
+            (0.13, 0.14),
+            (0.16, 0.25),
+            (0.14, 0.33),
+            (0.06, 0.41),
+            (0.05, 0.46),
+            (0.08, 0.5),
+            (0.0, 0.48),
+        ];
         mesh.lathe(&Mat4::from_translation(at_height(exhibit.position, 1.0)), &profile, 20, VASE);
     }
     // Last, so that the depth test spares the ground's pixels that are hidden.
     let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)];
-    mesh.face(&corners.map(|corner| at_height(scene.user.position + Vec2::from(corner) * 2000.0, 0.0)), PAVING);
+    mesh.face(&corners.map(|corner| at_height(Vec2::from(corner) * 2000.0, 0.0)), PAVING);
     mesh
 }
 
 /// The red start tile, with an arrow for the way to face.
 pub fn add_tile(mesh: &mut Mesh, place: &Placement, half_m: f32) {
-    mesh.prism(&Polygon::rectangle(place, Vec2::splat(half_m)), [0.0, 0.008], Paint(Finish::Plain, [0.55, 0.015, 0.012]));
+    mesh.prism(
+        &Polygon::rectangle(place, Vec2::splat(half_m)),
+        [0.0, 0.008],
+        Paint(Finish::Plain, [0.55, 0.015, 0.012]),
+    );
     let arrow = [(0.0, 0.75), (-0.5, 0.1), (-0.18, 0.1), (-0.18, -0.6), (0.18, -0.6), (0.18, 0.1), (0.5, 0.1)];
     let arrow = Polygon::new(arrow.map(|corner| place.point(Vec2::from(corner) * half_m)).into());
     mesh.prism(&arrow, [0.0, 0.012], Paint(Finish::Plain, [0.8; 3]));
@@ -43,7 +63,8 @@ fn along_aim(aim: &Pose) -> Mat4 {
 }
 
 pub fn add_controller(mesh: &mut Mesh, aim: &Pose) {
-    let profile = [(0.0, -0.16), (0.013, -0.155), (0.017, -0.13), (0.02, -0.05), (0.026, -0.025), (0.022, -0.005), (0.0, 0.0)];
+    let profile =
+        [(0.0, -0.16), (0.013, -0.155), (0.017, -0.13), (0.02, -0.05), (0.026, -0.025), (0.022, -0.005), (0.0, 0.0)];
     mesh.lathe(&along_aim(aim), &profile, 12, Paint(Finish::Plain, [0.04, 0.045, 0.05]));
 }
 

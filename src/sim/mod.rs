@@ -73,6 +73,7 @@ impl Simulation {
     /// Puts the user somewhere without their having walked there, and stills the agents' picture.
     pub fn hold(&mut self, place: Placement) {
         self.user = User { place, velocity: Vec2::ZERO };
+        self.latest.iter_mut().for_each(|agent| agent.velocity = Vec2::ZERO);
         self.previous.clone_from(&self.latest);
     }
 
@@ -101,7 +102,12 @@ impl Simulation {
         std::mem::swap(&mut self.previous, &mut self.latest);
         self.latest.clear();
         for (walker, &belief) in self.world.query_mut::<(&Walker, &Belief)>() {
-            self.latest.push(AgentState { place: walker.place, velocity: walker.velocity, arrived: walker.arrived, belief });
+            self.latest.push(AgentState {
+                place: walker.place,
+                velocity: walker.velocity,
+                arrived: walker.arrived,
+                belief,
+            });
         }
     }
 

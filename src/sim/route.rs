@@ -69,7 +69,8 @@ impl Router {
             }
             next.into_iter().map(move |other| (other, millimetres(node, other)))
         };
-        let found = pathfinding::directed::astar::astar(&start, onward, |&node| millimetres(node, end), |&node| node == end);
+        let found =
+            pathfinding::directed::astar::astar(&start, onward, |&node| millimetres(node, end), |&node| node == end);
         let nodes = found.map(|(nodes, _)| nodes).unwrap_or_default();
         nodes.into_iter().rev().filter(|&node| node < start).map(point).collect()
     }

@@ -28,7 +28,8 @@ impl ScriptedUser {
             Some(area) => {
                 let inside = |(from, to): (Vec2, Vec2)| from.midpoint(to) + (to - from).normalize().perp() * 0.05;
                 let entrances = area.edges().map(inside);
-                let nearest = entrances.min_by(|a, b| a.distance(place.position).total_cmp(&b.distance(place.position)));
+                let nearest =
+                    entrances.min_by(|a, b| a.distance(place.position).total_cmp(&b.distance(place.position)));
                 nearest.map(|entrance| (entrance, 0.0)).into_iter().collect()
             }
             None if scene.target().is_some() => Vec::new(),
@@ -61,7 +62,8 @@ impl ScriptedUser {
             self.place.position = next;
         }
         if toward.length() > 0.05 {
-            self.place.heading_rad = turn_towards(self.place.heading_rad, heading(toward), Self::TURN_RATE_RPS * TICK_S);
+            self.place.heading_rad =
+                turn_towards(self.place.heading_rad, heading(toward), Self::TURN_RATE_RPS * TICK_S);
         }
         self.place
     }

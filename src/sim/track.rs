@@ -21,10 +21,14 @@ impl Track {
             let number = |column| table.number(row, column);
             let (time_s, position) = (number(0)?, Vec2::new(number(1)? as f32, number(2)? as f32));
             if !(0.0..=LONGEST_S).contains(&time_s) {
-                return Err(table.error(row, format!("`time_s` is {time_s}. Give seconds from the start, up to {LONGEST_S}")));
+                return Err(
+                    table.error(row, format!("`time_s` is {time_s}. Give seconds from the start, up to {LONGEST_S}"))
+                );
             }
             if let Some((before_s, _)) = rows.last().filter(|(before_s, _)| time_s < *before_s) {
-                return Err(table.error(row, format!("`time_s` goes back from {before_s} to {time_s}. Sort the rows by time")));
+                return Err(
+                    table.error(row, format!("`time_s` goes back from {before_s} to {time_s}. Sort the rows by time"))
+                );
             }
             if position.abs().max_element() > 1000.0 {
                 return Err(table.error(row, "this position is over 1000 m out. Give `x` and `z` in metres"));

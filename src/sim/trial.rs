@@ -156,7 +156,8 @@ impl Trial {
             self.report_changes(&mut events);
         }
         self.tally(tick);
-        self.trigger_held_ticks = if input.trigger() { self.trigger_held_ticks.map(|ticks| ticks + 1) } else { Some(0) };
+        self.trigger_held_ticks =
+            if input.trigger() { self.trigger_held_ticks.map(|ticks| ticks + 1) } else { Some(0) };
         self.outcome = self.reached_ending();
         events.extend(self.outcome.map(|outcome| Event::new("trial", "end", &outcome.name())));
         let with_agents = tick.is_multiple_of(3) || !events.is_empty();
@@ -199,7 +200,10 @@ impl Trial {
         let Ending { within_m, after_s, area, choice } = &self.ending;
         let user = self.simulation.user.place.position;
         [
-            (within_m.zip(self.target).is_some_and(|(near_m, target)| self.distance_to(target) <= near_m), Outcome::Proximity),
+            (
+                within_m.zip(self.target).is_some_and(|(near_m, target)| self.distance_to(target) <= near_m),
+                Outcome::Proximity,
+            ),
             (area.as_ref().is_some_and(|area| area.contains(user)), Outcome::Area),
             (*choice && self.trigger_held_ticks >= Some(TICK_HZ), Outcome::Choice),
             (after_s.is_some_and(|after_s| self.time_s() >= after_s - 1e-4), Outcome::Time),
@@ -210,7 +214,9 @@ impl Trial {
 
     pub fn measures(&self) -> Measures {
         let target = self.target.map(|index| &self.tallies[index]);
-        let bystanders = || (self.tallies.iter().enumerate()).filter(|(index, _)| Some(*index) != self.target).map(|(_, tally)| tally);
+        let bystanders = || {
+            (self.tallies.iter().enumerate()).filter(|(index, _)| Some(*index) != self.target).map(|(_, tally)| tally)
+        };
         Measures {
             duration_s: self.time_s(),
             path_length_m: self.path_length_m,

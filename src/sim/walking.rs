@@ -174,7 +174,14 @@ impl Ground {
         }
     }
 
-    fn avoiding_velocity(&self, walker: &Walker, index: usize, discs: &[orca::Agent], user: &User, preferred: Vec2) -> Vec2 {
+    fn avoiding_velocity(
+        &self,
+        walker: &Walker,
+        index: usize,
+        discs: &[orca::Agent],
+        user: &User,
+        preferred: Vec2,
+    ) -> Vec2 {
         let (me, parameters) = (&discs[index], &self.parameters);
         let distance = |other: &orca::Agent| other.position.distance(me.position);
         let mut near: Vec<_> = (discs.iter().enumerate())
@@ -216,7 +223,8 @@ impl Ground {
             obstacle_time_horizon: Self::OBSTACLE_HORIZON_S,
         };
         let solve = |preferred| {
-            let velocity = me.compute_avoiding_velocity(&neighbours, &walls, to_orca(preferred), fastest_mps, TICK_S, &options);
+            let velocity =
+                me.compute_avoiding_velocity(&neighbours, &walls, to_orca(preferred), fastest_mps, TICK_S, &options);
             Vec2::from(velocity.to_array())
         };
         let straight = solve(preferred);

@@ -103,11 +103,19 @@ pub fn decode<T: DeserializeOwned>(table: toml::Table) -> Checked<T> {
                 Problem::new(key, format!("the key `{name}` is missing"), format!("add a line `{name} = ...`"))
             }
             _ => {
-                let plain = [("f32", "a number"), ("f64", "a number"), ("u32", "a whole number from 0"), ("u64", "a whole number from 0"), ("usize", "a whole number from 0"), ("i32", "a whole number"), ("a sequence", "a list in [ ]")]
-                    .iter()
-                    .fold(message.to_owned(), |text, (term, words)| {
-                        text.replace(&format!("expected {term}"), &format!("expected {words}"))
-                    });
+                let plain = [
+                    ("f32", "a number"),
+                    ("f64", "a number"),
+                    ("u32", "a whole number from 0"),
+                    ("u64", "a whole number from 0"),
+                    ("usize", "a whole number from 0"),
+                    ("i32", "a whole number"),
+                    ("a sequence", "a list in [ ]"),
+                ]
+                .iter()
+                .fold(message.to_owned(), |text, (term, words)| {
+                    text.replace(&format!("expected {term}"), &format!("expected {words}"))
+                });
                 Problem::new(key, plain, "text goes in quotes; numbers, true and false go without")
             }
         }
@@ -142,10 +150,9 @@ impl Document {
         let (mut value, mut span) = (&root, None);
         for step in key.split('.') {
             let found = match value {
-                DeValue::Table(table) => table
-                    .iter()
-                    .find(|(name, _)| name.get_ref() == step)
-                    .map(|(name, value)| (name.span(), value)),
+                DeValue::Table(table) => {
+                    table.iter().find(|(name, _)| name.get_ref() == step).map(|(name, value)| (name.span(), value))
+                }
                 DeValue::Array(items) => {
                     step.parse().ok().and_then(|index: usize| items.iter().nth(index)).map(|item| (item.span(), item))
                 }

@@ -60,7 +60,8 @@ impl<const N: usize> Table<N> {
             let cells = places.map(|place| record.get(place).unwrap_or("").to_owned());
             let row = Row { line: position.line() as usize + blank, cells };
             if record.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
-                let help = "this row has more cells than the header. With decimal commas, separate the cells by semicolons";
+                let help =
+                    "this row has more cells than the header. With decimal commas, separate the cells by semicolons";
                 return Err(table.error(&row, help));
             }
             if row.cells.iter().any(|cell| !cell.is_empty()) && record != header {

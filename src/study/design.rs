@@ -46,7 +46,12 @@ impl Design {
             }
             conditions *= factor.levels.len();
             let help = format!("the limit is {}: remove a factor or some levels", Self::MOST_CONDITIONS);
-            require(conditions <= Self::MOST_CONDITIONS, key, format!("the factors give {conditions} conditions"), help)?;
+            require(
+                conditions <= Self::MOST_CONDITIONS,
+                key,
+                format!("the factors give {conditions} conditions"),
+                help,
+            )?;
         }
         Ok(Self { factors })
     }

@@ -22,18 +22,42 @@ pub struct Record {
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Entry {
-    Started { header: Header, run: Run },
-    Resumed { run: Run },
-    Calibrated { eye_height_m: f64 },
+    Started {
+        header: Header,
+        run: Run,
+    },
+    Resumed {
+        run: Run,
+    },
+    Calibrated {
+        eye_height_m: f64,
+    },
     TrialStarted(TrialStart),
-    TrialEnded { task: usize, outcome: Outcome, measures: Measures, quality: Quality },
+    TrialEnded {
+        task: usize,
+        outcome: Outcome,
+        measures: Measures,
+        quality: Quality,
+    },
     Answered(Answer),
     /// A page was left or a questionnaire confirmed.
-    Done { task: usize, scores: Vec<Score> },
+    Done {
+        task: usize,
+        scores: Vec<Score>,
+    },
     /// These tasks are to be done again; what they gave so far is void.
-    Restarted { tasks: Range<usize>, reason: String },
-    Logged { source: String, what: String, detail: String },
-    Ended { status: Status },
+    Restarted {
+        tasks: Range<usize>,
+        reason: String,
+    },
+    Logged {
+        source: String,
+        what: String,
+        detail: String,
+    },
+    Ended {
+        status: Status,
+    },
 }
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]

@@ -33,7 +33,9 @@ impl Form {
             }
             (_, Control::Pick(option)) if item.kind == ItemKind::Multiple => Draft::Ticked(vec![option]),
             // Picking it again takes an optional answer back.
-            (Draft::Point(old), Control::Pick(new)) if old == new && item.optional && item.kind != ItemKind::Slider => Draft::Blank,
+            (Draft::Point(old), Control::Pick(new)) if old == new && item.optional && item.kind != ItemKind::Slider => {
+                Draft::Blank
+            }
             (_, Control::Pick(point)) => Draft::Point(point),
             (Draft::Blank, Control::Type(letter)) if typed => Draft::Typed(letter.into()),
             (Draft::Typed(mut text), Control::Type(letter)) => {
@@ -55,7 +57,8 @@ pub fn scores(items: &[Item], answers: &[&Answer]) -> Vec<Score> {
     let mut scores = BTreeMap::new();
     for item in items {
         let Some(subscale) = &item.subscale else { continue };
-        let score = scores.entry(subscale).or_insert(Score { subscale: subscale.clone(), items: 0, answered: 0, sum: 0.0 });
+        let score =
+            scores.entry(subscale).or_insert(Score { subscale: subscale.clone(), items: 0, answered: 0, sum: 0.0 });
         let value = answers.iter().find(|answer| answer.item == item.id).and_then(|answer| answer.rows.first()?.value);
         score.items += 1;
         score.answered += usize::from(value.is_some());

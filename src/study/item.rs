@@ -37,7 +37,7 @@ impl ItemKind {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 pub struct Item {
     pub id: String,
@@ -110,6 +110,10 @@ pub struct Coded {
 impl Item {
     const SICKNESS_STOP_AT: f64 = 15.0;
 
+    pub fn menu(options: Vec<String>) -> Self {
+        Self { kind: ItemKind::Choice, min: 1.0, max: options.len() as f64, step: 1.0, options, ..Self::default() }
+    }
+
     /// Checks the item against `written`, its table in the file, and fills in its defaults.
     pub fn complete(&mut self, written: &toml::Value, wording: &Wording) -> Checked {
         let noun = format!("an item of type `{}`", self.kind.name());
@@ -124,11 +128,17 @@ impl Item {
         check_range("step", self.step, 0.001..=1e9)?;
         check_range("max", self.max, self.min + self.step..=2e9)?;
         let steps = (self.max - self.min) / self.step;
-        require((steps - steps.round()).abs() < 1e-6, "step", "the steps do not end at `max`", "make `max` - `min` a multiple of `step`")?;
+        require(
+            (steps - steps.round()).abs() < 1e-6,
+            "step",
+            "the steps do not end at `max`",
+            "make `max` - `min` a multiple of `step`",
+        )?;
         self.stop_at.map_or(Ok(()), |stop_at| check_range("stop_at", stop_at, self.min + self.step..=self.max))?;
         let (anchors, gaps) = (self.anchors.len(), self.point_count() - 1);
         require(
-            anchors == 0 || (2..=11).contains(&anchors) && (self.kind == ItemKind::Slider || gaps.is_multiple_of(anchors - 1)),
+            anchors == 0
+                || (2..=11).contains(&anchors) && (self.kind == ItemKind::Slider || gaps.is_multiple_of(anchors - 1)),
             "anchors",
             format!("{anchors} anchors cannot be spread evenly over {} points", gaps + 1),
             "name both ends, both ends and the middle, or each of up to 11 points; \"\" leaves one blank",
@@ -189,7 +199,8 @@ impl Item {
 
     fn label(&self, point: usize) -> String {
         let (gaps, anchor_gaps) = (self.point_count() - 1, self.anchors.len().saturating_sub(1));
-        let anchor = self.anchors.get(point * anchor_gaps / gaps).filter(|_| (point * anchor_gaps).is_multiple_of(gaps));
+        let anchor =
+            self.anchors.get(point * anchor_gaps / gaps).filter(|_| (point * anchor_gaps).is_multiple_of(gaps));
         self.options.get(point).or(anchor).cloned().unwrap_or_default()
     }
 
@@ -219,7 +230,8 @@ impl Item {
         };
         if self.kind == ItemKind::Multiple {
             let row = |(index, option): (usize, &String)| {
-                let value = if let Draft::Ticked(ticked) = draft { Some(f64::from(ticked.contains(&index))) } else { None };
+                let value =
+                    if let Draft::Ticked(ticked) = draft { Some(f64::from(ticked.contains(&index))) } else { None };
                 Coded { item: format!("{}.{}", self.id, index + 1), value, raw_value: value, label: option.clone() }
             };
             return self.options.iter().enumerate().map(row).collect();

@@ -108,7 +108,12 @@ impl Study {
         let mut file: File = decode(table.clone())?;
         file.panel.check().map_err(|problem| problem.under("panel"))?;
         let design = Design::new(std::mem::take(&mut file.factor))?;
-        require(!file.step.is_empty(), "step", "this study has no steps", "add a [[step]]; `new study` writes an example")?;
+        require(
+            !file.step.is_empty(),
+            "step",
+            "this study has no steps",
+            "add a [[step]]; `new study` writes an example",
+        )?;
         check_range("step", file.step.len(), 1..=Self::MOST_STEPS)?;
         let mut trials = 0;
         for (index, step) in file.step.iter_mut().enumerate() {
@@ -129,6 +134,11 @@ impl Study {
             return Err(Problem::new(format!("step.{index}"), "consent comes too late", help));
         }
         Ok((file, design))
+    }
+
+    /// With another seed than its file's, if one is given.
+    pub fn seeded(self, seed: Option<u64>) -> Self {
+        Self { seed: seed.unwrap_or(self.seed), ..self }
     }
 
     pub fn explain(&self, problem: Problem) -> anyhow::Error {
@@ -225,7 +235,10 @@ impl Study {
     pub fn texts(&self) -> Vec<(String, &str)> {
         let mut texts: Vec<_> = self.wording.phrases().map(|(key, text)| (format!("wording.{key}"), text)).collect();
         for (index, step) in self.steps.iter().enumerate() {
-            texts.extend([("title", &step.title), ("text", &step.text)].map(|(key, text)| (format!("step.{index}.{key}"), text.as_str())));
+            texts.extend(
+                [("title", &step.title), ("text", &step.text)]
+                    .map(|(key, text)| (format!("step.{index}.{key}"), text.as_str())),
+            );
             for (number, item) in step.items.iter().enumerate() {
                 texts.extend(item.texts().map(|(key, text)| (format!("step.{index}.item.{number}.{key}"), text)));
             }

@@ -27,7 +27,11 @@ impl TryFrom<String> for Order {
             "permutations" => Self::Permutations,
             "fixed" => Self::Fixed,
             _ if name.to_lowercase().ends_with(".csv") => Self::Table(name.into()),
-            _ => return Err(format!("unknown variant `{name}`, expected `latin`, `random`, `permutations`, `fixed`, `FILE.csv`")),
+            _ => {
+                return Err(format!(
+                    "unknown variant `{name}`, expected `latin`, `random`, `permutations`, `fixed`, `FILE.csv`"
+                ));
+            }
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::Study;
 use super::item::{Draft, Item};
 use crate::source::{Checked, check_range};
 
@@ -39,7 +40,7 @@ pub enum Control {
     Decline,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Page {
     /// Differs from one page to the next, and holds while a page is being filled in.
     pub serial: u64,
@@ -62,5 +63,25 @@ impl Page {
     /// With nothing to press, a page is a small sign that leaves the view free.
     pub fn is_notice(&self) -> bool {
         self.next.is_none() && self.question.is_none()
+    }
+}
+
+impl Study {
+    /// Pages that between them hold every label, each with the key that it comes from.
+    pub fn sample_pages(&self) -> Vec<(String, Page)> {
+        let wording = &self.wording;
+        let with_button = |label: &str| Page { next: Some((label.into(), true)), ..Page::default() };
+        let buttons =
+            [&wording.next, &wording.back, &wording.confirm, &wording.leave_blank, &wording.agree, &wording.decline];
+        let mut pages: Vec<_> = buttons.into_iter().map(|label| ("wording".into(), with_button(label))).collect();
+        for (index, step) in self.steps.iter().enumerate() {
+            let next = with_button("").next.filter(|_| step.scenes.is_empty());
+            pages.push((format!("step.{index}"), Page { next, ..Page::notice(0, &step.title, &step.text) }));
+            for (number, item) in step.items.iter().enumerate() {
+                let page = Page { question: Some((item.clone(), Draft::Blank)), ..Page::default() };
+                pages.push((format!("step.{index}.item.{number}"), page));
+            }
+        }
+        pages
     }
 }

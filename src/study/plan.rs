@@ -17,9 +17,15 @@ use crate::seed;
 pub enum Activity {
     /// A page to read, agree to, or be measured at.
     Page,
-    Trial { scene: Arc<Scene>, seed: u64 },
+    Trial {
+        scene: Arc<Scene>,
+        seed: u64,
+    },
     /// `shown_first` is set for a pair; `swapped`, if that is not the first named.
-    Form { shown_first: String, swapped: bool },
+    Form {
+        shown_first: String,
+        swapped: bool,
+    },
 }
 
 pub struct Task {
@@ -67,8 +73,12 @@ impl Step {
                 // Shifting the rows keeps a participant from meeting one order in every block.
                 let (shift, seed) = (round + scene, seed::derive(seed, format!("{round}/{scene}")));
                 for unit in self.order.row(self.units.len(), turn + shift, seed) {
-                    let sides = self.order.row(self.units[unit].len(), side_row + shift + unit, seed::derive(seed, unit));
-                    showings.push(Showing { scene, treatments: sides.iter().map(|&side| self.units[unit][side]).collect() });
+                    let sides =
+                        self.order.row(self.units[unit].len(), side_row + shift + unit, seed::derive(seed, unit));
+                    showings.push(Showing {
+                        scene,
+                        treatments: sides.iter().map(|&side| self.units[unit][side]).collect(),
+                    });
                 }
             }
         }
@@ -106,7 +116,9 @@ impl Study {
         let cycle = self.cycle();
         if !participants.is_multiple_of(cycle) {
             let more = participants.next_multiple_of(cycle);
-            return Some(format!("{participants} participants leave the {cycle} orders unbalanced. Run a multiple of {cycle}, such as {more}"));
+            return Some(format!(
+                "{participants} participants leave the {cycle} orders unbalanced. Run a multiple of {cycle}, such as {more}"
+            ));
         }
         let mut counts = BTreeMap::new();
         for plan in (0..participants).filter(|_| self.is_random()).map(|slot| self.plan(slot)) {
@@ -132,7 +144,13 @@ impl Study {
         for (index, step) in self.steps.iter().enumerate() {
             if step.units.is_empty() {
                 let form = Activity::Form { shown_first: String::new(), swapped: false };
-                let setting = Setting { step: index + 1, condition: plan.group.clone(), position: 1, repetition: 1, ..Setting::default() };
+                let setting = Setting {
+                    step: index + 1,
+                    condition: plan.group.clone(),
+                    position: 1,
+                    repetition: 1,
+                    ..Setting::default()
+                };
                 plan.add_unit(index, vec![(if step.items.is_empty() { Activity::Page } else { form }, setting)]);
                 continue;
             }
@@ -157,7 +175,8 @@ impl Study {
             let repetition = *repetitions.entry((scene, named.clone())).and_modify(|count| *count += 1).or_insert(1);
             let position = *positions.entry((scene, repetition)).and_modify(|count| *count += 1).or_insert(1);
             let versions = &self.scenes[index][*scene];
-            let mut setting = Setting { step: index + 1, scene: versions[0].name.clone(), repetition, ..Setting::default() };
+            let mut setting =
+                Setting { step: index + 1, scene: versions[0].name.clone(), repetition, ..Setting::default() };
             // The conditions of a block share a seed, and with it a cast.
             let seed = short_seed(plan.seed, format!("{index}/{scene}/{repetition}"));
             let mut unit = Vec::new();
@@ -171,7 +190,10 @@ impl Study {
             if !step.items.is_empty() {
                 let shown_first = if treatments.len() == 2 { name(treatments[0]) } else { String::new() };
                 let condition = named.iter().map(|&treatment| name(treatment)).collect::<Vec<_>>().join(" vs ");
-                unit.push((Activity::Form { shown_first, swapped: named != *treatments }, Setting { condition, position, ..setting }));
+                unit.push((
+                    Activity::Form { shown_first, swapped: named != *treatments },
+                    Setting { condition, position, ..setting },
+                ));
             }
             plan.add_unit(index, unit);
         }
@@ -189,7 +211,12 @@ impl Step {
 impl Plan {
     fn add_unit(&mut self, step: usize, parts: Vec<(Activity, Setting)>) {
         let unit = self.tasks.len()..self.tasks.len() + parts.len();
-        self.tasks.extend(parts.into_iter().map(|(activity, setting)| Task { step, activity, setting, unit: unit.clone() }));
+        self.tasks.extend(parts.into_iter().map(|(activity, setting)| Task {
+            step,
+            activity,
+            setting,
+            unit: unit.clone(),
+        }));
     }
 
     /// The trials that count, which leaves out training.
@@ -205,7 +232,10 @@ impl Plan {
                 Activity::Page => step.kind.name(),
                 Activity::Trial { .. } => format!("trial: {scene}, {condition}"),
                 Activity::Form { .. } => {
-                    format!("questions: {}", step.items.iter().map(|item| item.id.as_str()).collect::<Vec<_>>().join(", "))
+                    format!(
+                        "questions: {}",
+                        step.items.iter().map(|item| item.id.as_str()).collect::<Vec<_>>().join(", ")
+                    )
                 }
             }
         };

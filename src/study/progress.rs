@@ -68,8 +68,13 @@ impl Progress {
             Entry::Resumed { .. } => self.note("session", "resume", ""),
             Entry::Calibrated { eye_height_m } => self.eye_height_m = Some(*eye_height_m),
             Entry::TrialStarted(start) => {
-                let gaze_source = self.runs.last().map(|(_, run)| run.equipment.gaze_source.clone()).unwrap_or_default();
-                self.trials.push(Kept { at, what: TrialRun { start: start.clone(), gaze_source, end: None }, voided: None });
+                let gaze_source =
+                    self.runs.last().map(|(_, run)| run.equipment.gaze_source.clone()).unwrap_or_default();
+                self.trials.push(Kept {
+                    at,
+                    what: TrialRun { start: start.clone(), gaze_source, end: None },
+                    voided: None,
+                });
             }
             Entry::TrialEnded { task, outcome, measures, quality } => {
                 if let Some(trial) = self.trials.last_mut() {
@@ -79,7 +84,9 @@ impl Progress {
                 self.done.extend((outcome.is_complete() || *outcome == Outcome::Skipped).then_some(task));
             }
             Entry::Answered(answer) => {
-                void(&mut self.answers, "changed", |earlier| earlier.task == answer.task && earlier.item == answer.item);
+                void(&mut self.answers, "changed", |earlier| {
+                    earlier.task == answer.task && earlier.item == answer.item
+                });
                 self.answers.push(Kept { at, what: answer.clone(), voided: None });
             }
             Entry::Done { task, scores } => {

@@ -20,13 +20,6 @@ pub struct Walks {
     points: Vec<Vec2>,
 }
 
-pub struct Fit {
-    /// The start tile, in the play area's frame.
-    pub tile: Placement,
-    /// How near the walks come to the play area's edge; negative beyond it.
-    pub spare_m: f32,
-}
-
 impl Walks {
     const LONGEST_S: f64 = 120.0;
 
@@ -55,8 +48,8 @@ impl Walks {
         self.points.iter().map(|point| point.length()).fold(0.0, f32::max)
     }
 
-    /// Lays the walks along the diagonal of a play area of this `size`, centred on its origin.
-    pub fn fit(&self, size: Vec2) -> Fit {
+    /// The start tile that lays the walks along the diagonal of a play area centred on its origin.
+    pub fn tile_in(&self, size: Vec2) -> Placement {
         let inner = (size / 2.0 - SPARE_M).max(Vec2::splat(0.01));
         // OpenXR's forward is -Z, so the walk leads the way that the room was set up to face.
         let heading_rad = heading(Vec2::new(inner.x, -inner.y));
@@ -68,19 +61,17 @@ impl Walks {
         let slack = (size - (high - low)) / 2.0 - SPARE_M;
         let back_m = (slack / turned.forward().abs()).min_element().max(0.0);
         let position = if self.points.is_empty() { centred } else { centred - turned.forward() * back_m };
-        let spare = size / 2.0 - (position + low).abs().max((position + high).abs());
-        Fit { tile: Placement { position, heading_rad }, spare_m: spare.min_element() }
+        Placement { position, heading_rad }
+    }
+
+    pub fn fit(&self, tile: &Placement, size: Vec2) -> bool {
+        let mut points = self.points.iter().chain([&Vec2::ZERO]);
+        points.all(|&point| tile.point(point).abs().cmple(size / 2.0 - SPARE_M + 1e-3).all())
     }
 
     /// With no bounds known: forwards, through the middle.
     pub fn centred(&self) -> Placement {
         Placement { position: Vec2::Y * self.reach_m() / 2.0, heading_rad: std::f32::consts::PI }
-    }
-}
-
-impl Fit {
-    pub fn is_safe(&self) -> bool {
-        self.spare_m >= SPARE_M - 1e-3
     }
 }
 
@@ -96,8 +87,8 @@ mod tests {
     fn the_atom_study_fits_the_papers_room_but_not_a_small_one() {
         let walks = Walks::of(&Study::open(Path::new("atom")).unwrap());
         assert!((2.8..3.5).contains(&walks.reach_m()), "{}", walks.reach_m());
-        assert!(walks.fit(Vec2::splat(3.8)).is_safe());
-        assert!(!walks.fit(Vec2::new(2.5, 2.0)).is_safe());
+        let fits = |size| walks.fit(&walks.tile_in(size), size);
+        assert!(fits(Vec2::splat(3.8)) && !fits(Vec2::new(2.5, 2.0)));
     }
 
     proptest! {
@@ -110,11 +101,8 @@ mod tests {
             let size = Vec2::new(width, depth);
             let diagonal = (size - 1.0).length();
             prop_assume!((diagonal - length).abs() > 0.1);
-            let fit = Walks { points: vec![Vec2::Y * length] }.fit(size);
-            prop_assert_eq!(fit.is_safe(), length < diagonal);
-            for end in [Vec2::ZERO, Vec2::Y * length].into_iter().filter(|_| fit.is_safe()) {
-                prop_assert!(fit.tile.point(end).abs().cmple(size / 2.0 - 0.499).all());
-            }
+            let walks = Walks { points: vec![Vec2::Y * length] };
+            prop_assert_eq!(walks.fit(&walks.tile_in(size), size), length < diagonal);
         }
     }
 }

@@ -97,7 +97,9 @@ impl Step {
             StepKind::Instructions | StepKind::Consent | StepKind::Debriefing => {
                 require(!self.text.trim().is_empty(), "text", "this step has nothing to read", "add `text = \"...\"`")
             }
-            StepKind::Questionnaire => require(!self.items.is_empty(), "item", "this step asks nothing", "add a [[step.item]]"),
+            StepKind::Questionnaire => {
+                require(!self.items.is_empty(), "item", "this step asks nothing", "add a [[step.item]]")
+            }
             StepKind::Training | StepKind::Trials | StepKind::Pairs => self.complete_trials(written, design),
             StepKind::Calibration | StepKind::Break if self.text.is_empty() => {
                 self.text.clone_from(if self.kind == StepKind::Break { &wording.rest } else { &wording.calibration });
@@ -109,7 +111,9 @@ impl Step {
 
     fn complete_items(&mut self, written: &toml::Value, wording: &Wording) -> Checked {
         let bundled = match self.kind {
-            StepKind::Demographics if self.items.is_empty() => Some(include_str!("../../study/bundled/demographics.toml")),
+            StepKind::Demographics if self.items.is_empty() => {
+                Some(include_str!("../../study/bundled/demographics.toml"))
+            }
             StepKind::Sickness => Some("item = [{ id = 'sickness', type = 'sickness' }]"),
             _ => None,
         };
@@ -118,7 +122,8 @@ impl Step {
         let tables = tables.map_or(&[][..], Vec::as_slice);
         check_range("item", tables.len(), 0..=Self::MOST_ITEMS)?;
         if bundled.is_some() {
-            self.items = tables.iter().filter_map(toml::Value::as_table).cloned().map(decode).collect::<Checked<_>>()?;
+            self.items =
+                tables.iter().filter_map(toml::Value::as_table).cloned().map(decode).collect::<Checked<_>>()?;
         }
         if self.kind == StepKind::Sickness {
             self.stop_at.map_or(Ok(()), |stop_at| check_range("stop_at", stop_at, 1.0..=20.0))?;
@@ -140,7 +145,12 @@ impl Step {
     }
 
     fn complete_trials(&mut self, written: &toml::Value, design: &Design) -> Checked {
-        require(!self.scenes.is_empty(), "scenes", "this step has no scene", "add `scenes = [\"standing-agents-room\"]`")?;
+        require(
+            !self.scenes.is_empty(),
+            "scenes",
+            "this step has no scene",
+            "add `scenes = [\"standing-agents-room\"]`",
+        )?;
         check_range("scenes", self.scenes.len(), 1..=64)?;
         check_range("repetitions", self.repetitions, 1..=1000)?;
         if written.get("end").is_none() {
@@ -159,7 +169,12 @@ impl Step {
         };
         let help = "beyond 8 there are too many orders to run: use `order = \"latin\"`";
         let longest = self.units.len().max(self.scenes.len());
-        require(self.order != Order::Permutations || longest <= 8, "order", format!("{longest} cannot be permuted"), help)
+        require(
+            self.order != Order::Permutations || longest <= 8,
+            "order",
+            format!("{longest} cannot be permuted"),
+            help,
+        )
     }
 
     fn single_units(&self, design: &Design) -> Checked<Vec<Vec<usize>>> {
@@ -172,7 +187,12 @@ impl Step {
 
     fn paired_units(&self, design: &Design) -> Checked<Vec<Vec<usize>>> {
         let count = design.treatment_count();
-        require(count > 1, "type", "a pair needs two conditions", "add a [[factor]] with two levels that is not `between`")?;
+        require(
+            count > 1,
+            "type",
+            "a pair needs two conditions",
+            "add a [[factor]] with two levels that is not `between`",
+        )?;
         if self.pairs.is_empty() {
             return Ok((0..count).flat_map(|one| (one + 1..count).map(move |other| vec![one, other])).collect());
         }

@@ -54,11 +54,18 @@ impl Controllers {
                     bindings.push(xr::Binding::new(&pad_click, path("input/trackpad/click")?));
                 }
             }
-            instance.suggest_interaction_profile_bindings(instance.string_to_path(&format!("/interaction_profiles/{profile}"))?, &bindings)
+            instance.suggest_interaction_profile_bindings(
+                instance.string_to_path(&format!("/interaction_profiles/{profile}"))?,
+                &bindings,
+            )
         };
         // One profile that a runtime rejects must not cost the others.
         let refusals = PROFILES.into_iter().filter_map(|profile| Some((profile.0, suggest(profile).err()?)));
-        let refused = refusals.inspect(|(profile, error)| crate::console::warn(format!("the runtime refuses the bindings for {profile}: {error}"))).count();
+        let refused = refusals
+            .inspect(|(profile, error)| {
+                crate::console::warn(format!("the runtime refuses the bindings for {profile}: {error}"))
+            })
+            .count();
         ensure!(refused < PROFILES.len(), "the runtime takes none of their bindings");
         session.attach_action_sets(&[&set])?;
         let hands = paths.into_iter().map(|path| Ok((path, aim.create_space(session, path, xr::Posef::IDENTITY)?)));
@@ -70,7 +77,8 @@ impl Controllers {
         let mut hands = [Hand::default(); 2];
         for (((path, space), hand), pulled) in self.hands.iter().zip(&mut hands).zip(&mut self.pulled) {
             *pulled = is_pulled(*pulled, self.trigger.state(session, *path)?.current_state);
-            let (stick, click) = (self.stick.state(session, *path)?.current_state, self.pad_click.state(session, *path)?);
+            let (stick, click) =
+                (self.stick.state(session, *path)?.current_state, self.pad_click.state(session, *path)?);
             // A thumb rests on a trackpad, so that counts only while pressed.
             let stick = if click.is_active && !click.current_state { Vec2::ZERO } else { Vec2::new(stick.x, stick.y) };
             *hand = Hand { aim: valid_pose(space.locate(stage, time)?), trigger: *pulled, stick };
@@ -90,7 +98,8 @@ mod tests {
     #[test]
     fn a_trembling_finger_pulls_once() {
         let mut pulled = false;
-        let states = [0.0, 0.55, 0.65, 0.5, 0.7, 0.35, 0.1].map(|travel| (pulled = super::is_pulled(pulled, travel), pulled).1);
+        let states =
+            [0.0, 0.55, 0.65, 0.5, 0.7, 0.35, 0.1].map(|travel| (pulled = super::is_pulled(pulled, travel), pulled).1);
         assert_eq!(states, [false, false, true, true, true, true, false]);
     }
 }

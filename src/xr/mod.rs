@@ -24,7 +24,10 @@ const OPAQUE: xr::EnvironmentBlendMode = xr::EnvironmentBlendMode::OPAQUE;
 
 fn pose(xr::Posef { position: at, orientation: turn }: xr::Posef) -> Pose {
     let rotation = Quat::from_xyzw(turn.x, turn.y, turn.z, turn.w);
-    Pose { position: Vec3::new(at.x, at.y, at.z), rotation: if rotation.length() > 0.5 { rotation.normalize() } else { Quat::IDENTITY } }
+    Pose {
+        position: Vec3::new(at.x, at.y, at.z),
+        rotation: if rotation.length() > 0.5 { rotation.normalize() } else { Quat::IDENTITY },
+    }
 }
 
 fn valid_pose(location: xr::SpaceLocation) -> Option<Pose> {
@@ -72,7 +75,8 @@ impl Headset {
         Ok(Self {
             swapchain: Swapchain::new(&session, &runtime.gpu, runtime.eye_size(render_scale)?)?,
             controllers: Controllers::new(&session).context("cannot set up the controllers")?,
-            stage: space(xr::ReferenceSpaceType::STAGE).context("the runtime knows no play area. Run its room setup")?,
+            stage: space(xr::ReferenceSpaceType::STAGE)
+                .context("the runtime knows no play area. Run its room setup")?,
             head: space(xr::ReferenceSpaceType::VIEW)?,
             stream,
             waiter,
@@ -152,13 +156,18 @@ impl Headset {
             views: views.try_into().ok().filter(|_| state.should_render && located),
             input: UserInput { head: self.last_head, hands, tracked, focused: self.focused },
             since_s: since_ns.map(|since_ns| since_ns / 1e9),
-            missed: since_ns.map_or(0, |since_ns| ((since_ns / self.shortest_period_ns as f64).round() as u64).saturating_sub(1)),
+            missed: since_ns
+                .map_or(0, |since_ns| ((since_ns / self.shortest_period_ns as f64).round() as u64).saturating_sub(1)),
             space_changed: std::mem::take(&mut self.space_changed),
         }))
     }
 
     /// Ends the frame. If there is anything to show, `draw` gets the eyes and a two-layer target.
-    pub fn present(&mut self, frame: Frame, draw: impl FnOnce(&mut wgpu::CommandEncoder, [Eye; 2], &wgpu::TextureView)) -> Result<()> {
+    pub fn present(
+        &mut self,
+        frame: Frame,
+        draw: impl FnOnce(&mut wgpu::CommandEncoder, [Eye; 2], &wgpu::TextureView),
+    ) -> Result<()> {
         let Some(views) = frame.views else {
             return Ok(self.stream.end(frame.time, OPAQUE, &[])?);
         };
@@ -168,9 +177,16 @@ impl Headset {
         });
         self.swapchain.draw(|encoder, target| draw(encoder, eyes, target))?;
         let layers = [0, 1].map(|eye| {
-            xr::CompositionLayerProjectionView::new().pose(views[eye].pose).fov(views[eye].fov).sub_image(self.swapchain.layer(eye as u32))
+            xr::CompositionLayerProjectionView::new()
+                .pose(views[eye].pose)
+                .fov(views[eye].fov)
+                .sub_image(self.swapchain.layer(eye as u32))
         });
-        Ok(self.stream.end(frame.time, OPAQUE, &[&xr::CompositionLayerProjection::new().space(&self.stage).views(&layers)])?)
+        Ok(self.stream.end(
+            frame.time,
+            OPAQUE,
+            &[&xr::CompositionLayerProjection::new().space(&self.stage).views(&layers)],
+        )?)
     }
 
     pub fn buzz(&self, hand: usize, strength: f32) {

@@ -36,24 +36,40 @@ fn load_loader() -> Result<xr::Entry> {
 
 impl Runtime {
     pub fn open() -> Result<Self> {
-        let no_runtime = "no OpenXR runtime answers. Start SteamVR, and make it the OpenXR runtime under Settings > OpenXR";
+        let no_runtime =
+            "no OpenXR runtime answers. Start SteamVR, and make it the OpenXR runtime under Settings > OpenXR";
         let entry = load_loader()?;
         let mut extensions = xr::ExtensionSet::default();
         extensions.khr_vulkan_enable2 = entry.enumerate_extensions().context(no_runtime)?.khr_vulkan_enable2;
         // SteamVR refuses 1.1.
-        let application = xr::ApplicationInfo { application_name: "Copresence", api_version: xr::Version::new(1, 0, 0), ..Default::default() };
+        let application = xr::ApplicationInfo {
+            application_name: "Copresence",
+            api_version: xr::Version::new(1, 0, 0),
+            ..Default::default()
+        };
         let instance = entry.create_instance(&application, &extensions, &[], &()).context(no_runtime)?;
         let properties = instance.properties()?;
         let name = format!("{} {}", properties.runtime_name, properties.runtime_version);
-        ensure!(extensions.khr_vulkan_enable2, "the OpenXR runtime `{name}` lacks XR_KHR_vulkan_enable2. Make SteamVR the OpenXR runtime");
+        ensure!(
+            extensions.khr_vulkan_enable2,
+            "the OpenXR runtime `{name}` lacks XR_KHR_vulkan_enable2. Make SteamVR the OpenXR runtime"
+        );
         let system = instance
             .system(xr::FormFactor::HEAD_MOUNTED_DISPLAY)
             .with_context(|| format!("the OpenXR runtime `{name}` finds no headset. Check its cables and power"))?;
-        let (gpu, handles) = vulkan::open(&instance, system).context("cannot use the headset's GPU. Update the graphics driver")?;
+        let (gpu, handles) =
+            vulkan::open(&instance, system).context("cannot use the headset's GPU. Update the graphics driver")?;
         Ok(Self { gpu, handles, system, name, headset: instance.system_properties(system)?.system_name, instance })
     }
 
-    pub(super) fn create_session(&self) -> Result<(xr::Session<xr::Vulkan>, xr::FrameWaiter, xr::FrameStream<xr::Vulkan>)> {
+    /// The instance lives for as long as this does.
+    pub fn keep_alive(&self) -> impl Sized + use<> {
+        self.instance.clone()
+    }
+
+    pub(super) fn create_session(
+        &self,
+    ) -> Result<(xr::Session<xr::Vulkan>, xr::FrameWaiter, xr::FrameStream<xr::Vulkan>)> {
         let guard = Box::new(self.gpu.device.clone());
         // SAFETY: the handles are those of `gpu`, which the guard keeps alive as long as the session.
         let created = unsafe { self.instance.create_session_with_guard(self.system, &self.handles.binding(), guard) };
@@ -64,7 +80,10 @@ impl Runtime {
         let views = self.instance.enumerate_view_configuration_views(self.system, STEREO)?;
         let view = views.first().context("the headset has no stereo view")?;
         let largest = self.gpu.device.limits().max_texture_dimension_2d;
-        let sizes = [(view.recommended_image_rect_width, view.max_image_rect_width), (view.recommended_image_rect_height, view.max_image_rect_height)];
+        let sizes = [
+            (view.recommended_image_rect_width, view.max_image_rect_width),
+            (view.recommended_image_rect_height, view.max_image_rect_height),
+        ];
         Ok(sizes.map(|(advised, most)| ((advised as f32 * scale) as u32).max(16).min(most).min(largest)))
     }
 }

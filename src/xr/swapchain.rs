@@ -18,7 +18,10 @@ const FORMATS: [(vk::Format, wgpu::TextureFormat); 6] = [
 ];
 
 fn choose_format(offered: &[u32]) -> Option<(u32, wgpu::TextureFormat)> {
-    FORMATS.into_iter().map(|(vulkan, ours)| (vulkan.as_raw() as u32, ours)).find(|(vulkan, _)| offered.contains(vulkan))
+    FORMATS
+        .into_iter()
+        .map(|(vulkan, ours)| (vulkan.as_raw() as u32, ours))
+        .find(|(vulkan, _)| offered.contains(vulkan))
 }
 
 pub struct Swapchain {
@@ -32,7 +35,8 @@ pub struct Swapchain {
 impl Swapchain {
     pub fn new(session: &xr::Session<xr::Vulkan>, gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
         let offered = session.enumerate_swapchain_formats()?;
-        let (vulkan_format, format) = choose_format(&offered).with_context(|| format!("the runtime offers no usable colour format, only {offered:?}"))?;
+        let (vulkan_format, format) = choose_format(&offered)
+            .with_context(|| format!("the runtime offers no usable colour format, only {offered:?}"))?;
         let handle = session.create_swapchain(&xr::SwapchainCreateInfo {
             create_flags: xr::SwapchainCreateFlags::EMPTY,
             usage_flags: xr::SwapchainUsageFlags::COLOR_ATTACHMENT | xr::SwapchainUsageFlags::SAMPLED,
@@ -44,7 +48,8 @@ impl Swapchain {
             array_size: 2,
             mip_count: 1,
         })?;
-        let ours = describe(size, 2, format, wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING);
+        let ours =
+            describe(size, 2, format, wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING);
         let theirs = hal::TextureDescriptor {
             label: None,
             size: ours.size,
@@ -60,9 +65,17 @@ impl Swapchain {
         let wrap = |image| unsafe {
             let device = gpu.device.as_hal::<Vulkan>().context("the GPU is not a Vulkan one")?;
             // The empty drop callback keeps wgpu from destroying the runtime's image.
-            let raw = device.texture_from_raw(vk::Image::from_raw(image), &theirs, Some(Box::new(|| ())), hal::vulkan::TextureMemory::External);
+            let raw = device.texture_from_raw(
+                vk::Image::from_raw(image),
+                &theirs,
+                Some(Box::new(|| ())),
+                hal::vulkan::TextureMemory::External,
+            );
             drop(device);
-            Ok(gpu.device.create_texture_from_hal::<Vulkan>(raw, &ours, wgpu::TextureUses::UNINITIALIZED).create_view(&Default::default()))
+            Ok(gpu
+                .device
+                .create_texture_from_hal::<Vulkan>(raw, &ours, wgpu::TextureUses::UNINITIALIZED)
+                .create_view(&Default::default()))
         };
         let images = handle.enumerate_images()?.into_iter().map(wrap).collect::<Result<_>>()?;
         Ok(Self { images, handle, gpu: gpu.clone(), format, size })
@@ -75,7 +88,11 @@ impl Swapchain {
         let mut encoder = self.gpu.encoder();
         draw(&mut encoder, target);
         // OpenXR wants the image back as a colour attachment, and the mirror may have read it.
-        let back = wgpu::TextureTransition { texture: target.texture(), selector: None, state: wgpu::TextureUses::COLOR_TARGET };
+        let back = wgpu::TextureTransition {
+            texture: target.texture(),
+            selector: None,
+            state: wgpu::TextureUses::COLOR_TARGET,
+        };
         encoder.transition_resources(std::iter::empty(), std::iter::once(back));
         self.gpu.queue.submit([encoder.finish()]);
         Ok(self.handle.release_image()?)
@@ -83,7 +100,10 @@ impl Swapchain {
 
     pub fn layer(&self, index: u32) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
         let extent = xr::Extent2Di { width: self.size[0] as i32, height: self.size[1] as i32 };
-        xr::SwapchainSubImage::new().swapchain(&self.handle).image_array_index(index).image_rect(xr::Rect2Di { offset: Default::default(), extent })
+        xr::SwapchainSubImage::new()
+            .swapchain(&self.handle)
+            .image_array_index(index)
+            .image_rect(xr::Rect2Di { offset: Default::default(), extent })
     }
 }
 
@@ -100,9 +120,18 @@ mod tests {
 
     #[test]
     fn the_format_comes_from_the_runtimes_list() {
-        let chosen = |offered: &[vk::Format]| choose_format(&offered.iter().map(|format| format.as_raw() as u32).collect::<Vec<_>>()).map(|(_, ours)| ours);
-        assert_eq!(chosen(&[vk::Format::R8G8B8A8_UNORM, vk::Format::B8G8R8A8_SRGB]), Some(wgpu::TextureFormat::Bgra8UnormSrgb));
-        assert_eq!(chosen(&[vk::Format::D32_SFLOAT, vk::Format::B8G8R8A8_UNORM]), Some(wgpu::TextureFormat::Bgra8Unorm));
+        let chosen = |offered: &[vk::Format]| {
+            choose_format(&offered.iter().map(|format| format.as_raw() as u32).collect::<Vec<_>>())
+                .map(|(_, ours)| ours)
+        };
+        assert_eq!(
+            chosen(&[vk::Format::R8G8B8A8_UNORM, vk::Format::B8G8R8A8_SRGB]),
+            Some(wgpu::TextureFormat::Bgra8UnormSrgb)
+        );
+        assert_eq!(
+            chosen(&[vk::Format::D32_SFLOAT, vk::Format::B8G8R8A8_UNORM]),
+            Some(wgpu::TextureFormat::Bgra8Unorm)
+        );
         assert_eq!(chosen(&[vk::Format::D32_SFLOAT]), None);
     }
 }

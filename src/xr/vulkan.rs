@@ -40,23 +40,38 @@ pub fn open(xr: &xr::Instance, system: xr::SystemId) -> Result<(Gpu, Handles)> {
     // Mandatory before a session. SteamVR understates its maximum, so only the minimum counts.
     let least = xr.graphics_requirements::<xr::Vulkan>(system)?.min_api_version_supported;
     ensure!(least <= xr::Version::new(1, 3, 0), "the runtime needs Vulkan {least}");
-    let (flags, limits) = (wgpu::InstanceFlags::empty(), wgpu::Limits { max_multiview_view_count: 2, ..Default::default() });
+    let (flags, limits) =
+        (wgpu::InstanceFlags::empty(), wgpu::Limits { max_multiview_view_count: 2, ..Default::default() });
 
     // SAFETY: each handle is wrapped once, with the extensions and features that it was created
     // with. wgpu gets no drop callbacks, so it destroys the handles itself.
     unsafe {
         let entry = ash::Entry::load().context("Vulkan is not installed")?;
         let loader_version = entry.try_enumerate_instance_version()?.unwrap_or(vk::API_VERSION_1_0);
-        let get_proc = std::mem::transmute::<vk::PFN_vkGetInstanceProcAddr, xr::sys::platform::VkGetInstanceProcAddr>(entry.static_fn().get_instance_proc_addr);
+        let get_proc = std::mem::transmute::<vk::PFN_vkGetInstanceProcAddr, xr::sys::platform::VkGetInstanceProcAddr>(
+            entry.static_fn().get_instance_proc_addr,
+        );
 
         let extensions = hal::vulkan::Instance::desired_extensions(&entry, loader_version, flags)?;
         let (names, application) = (pointers(&extensions), vk::ApplicationInfo::default().api_version(API_VERSION));
         let info = vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&names);
-        let raw_instance = xr.create_vulkan_instance(system, get_proc, (&raw const info).cast())?.map_err(vk::Result::from_raw)?;
+        let raw_instance =
+            xr.create_vulkan_instance(system, get_proc, (&raw const info).cast())?.map_err(vk::Result::from_raw)?;
         let vk_instance = ash::Instance::load(entry.static_fn(), vk::Instance::from_raw(raw_instance as _));
         let raw_physical = xr.vulkan_graphics_device(system, raw_instance)?;
         let physical = vk::PhysicalDevice::from_raw(raw_physical as _);
-        let hal_instance = hal::vulkan::Instance::from_raw(entry, vk_instance.clone(), loader_version, 0, None, extensions, flags, Default::default(), false, None)?;
+        let hal_instance = hal::vulkan::Instance::from_raw(
+            entry,
+            vk_instance.clone(),
+            loader_version,
+            0,
+            None,
+            extensions,
+            flags,
+            Default::default(),
+            false,
+            None,
+        )?;
         let exposed = hal_instance.expose_adapter(physical).context("it lacks basic Vulkan features")?;
         ensure!(exposed.features.contains(FEATURES), "`{}` lacks {}", exposed.info.name, FEATURES - exposed.features);
 
@@ -64,17 +79,37 @@ pub fn open(xr: &xr::Instance, system: xr::SystemId) -> Result<(Gpu, Handles)> {
         let draws = |family: &vk::QueueFamilyProperties| family.queue_flags.contains(vk::QueueFlags::GRAPHICS);
         let queue_family = families.iter().position(draws).context("it has no graphics queue")? as u32;
         let extensions = exposed.adapter.required_device_extensions(FEATURES);
-        let (names, mut enabled) = (pointers(&extensions), exposed.adapter.physical_device_features(&extensions, FEATURES));
+        let (names, mut enabled) =
+            (pointers(&extensions), exposed.adapter.physical_device_features(&extensions, FEATURES));
         let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
-        let info = enabled.add_to_device_create(vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&names));
-        let raw_device = xr.create_vulkan_device(system, get_proc, raw_physical, (&raw const info).cast())?.map_err(vk::Result::from_raw)?;
-        let handles = Handles { instance: vk_instance.handle(), physical, device: vk::Device::from_raw(raw_device as _), queue_family };
+        let info = enabled.add_to_device_create(
+            vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&names),
+        );
+        let raw_device = xr
+            .create_vulkan_device(system, get_proc, raw_physical, (&raw const info).cast())?
+            .map_err(vk::Result::from_raw)?;
+        let handles = Handles {
+            instance: vk_instance.handle(),
+            physical,
+            device: vk::Device::from_raw(raw_device as _),
+            queue_family,
+        };
         let vk_device = ash::Device::load(vk_instance.fp_v1_0(), handles.device);
-        let opened = exposed.adapter.device_from_raw(vk_device, None, &extensions, FEATURES, &limits, &Default::default(), queue_family, 0)?;
+        let opened = exposed.adapter.device_from_raw(
+            vk_device,
+            None,
+            &extensions,
+            FEATURES,
+            &limits,
+            &Default::default(),
+            queue_family,
+            0,
+        )?;
 
         let instance = wgpu::Instance::from_hal::<Vulkan>(hal_instance);
         let adapter = instance.create_adapter_from_hal(exposed);
-        let wanted = wgpu::DeviceDescriptor { required_features: FEATURES, required_limits: limits, ..Default::default() };
+        let wanted =
+            wgpu::DeviceDescriptor { required_features: FEATURES, required_limits: limits, ..Default::default() };
         let (device, queue) = adapter.create_device_from_hal(opened, &wanted)?;
         Ok((Gpu { queue, device, adapter, instance }, handles))
     }

@@ -165,10 +165,8 @@ mod tests {
     fn step(atom: &mut Atom, meeting: &Meeting, dt_s: f32) -> Belief {
         let place = Placement { position: Vec2::ZERO, heading_rad: meeting.user_heading_deg.to_radians() };
         let user = User { place, velocity: Vec2::Y * meeting.user_speed_mps };
-        let agent = Placement {
-            position: Vec2::Y * meeting.distance_m,
-            heading_rad: meeting.agent_heading_deg.to_radians(),
-        };
+        let agent =
+            Placement { position: Vec2::Y * meeting.distance_m, heading_rad: meeting.agent_heading_deg.to_radians() };
         let mut beliefs = [Belief::default()];
         atom.update(&[Percept { user: &user, agent, obstacles: &[] }], dt_s, &mut beliefs);
         beliefs[0]
@@ -213,7 +211,9 @@ mod tests {
 
     #[test]
     fn out_of_sight_the_belief_relaxes_and_the_agent_does_not_look() {
-        for unseen in [Meeting { distance_m: 5.1, ..FACE_TO_FACE }, Meeting { agent_heading_deg: 119.0, ..FACE_TO_FACE }] {
+        for unseen in
+            [Meeting { distance_m: 5.1, ..FACE_TO_FACE }, Meeting { agent_heading_deg: 119.0, ..FACE_TO_FACE }]
+        {
             let belief = step(&mut believing(0.99), &unseen, 2.0);
             assert!((log_odds(belief.p_interact) - 99f32.ln() / 1f32.exp()).abs() < 1e-3);
             assert!(belief.engaged && !belief.looks_at_user);

@@ -8,12 +8,12 @@ mod trials;
 
 use std::sync::Arc;
 
+use super::Study;
 use super::entry::{Entry, Quality, Record, Status};
 use super::form::Form;
 use super::plan::{Activity, Plan, Task};
 use super::progress::Progress;
 use super::step::{Step, StepKind};
-use super::Study;
 use crate::input::UserInput;
 use crate::sim::trial::{Sample, Trial};
 pub use operator::Command;
@@ -28,7 +28,10 @@ enum Phase {
     Page,
     Form(Form),
     /// Waiting for the trigger. The scene appears once the participant is on the tile.
-    Ready { live: Box<Live>, on_tile: bool },
+    Ready {
+        live: Box<Live>,
+        on_tile: bool,
+    },
     Running(Box<Live>),
     Over(Status),
 }
@@ -176,7 +179,8 @@ impl Session {
             }
             Activity::Trial { scene, seed } => {
                 let trial = Trial::new(scene.clone(), *seed, self.step().end.clone());
-                let live = Box::new(Live { trial, cast: scene.casting(&self.cast, *seed), quality: Quality::default() });
+                let live =
+                    Box::new(Live { trial, cast: scene.casting(&self.cast, *seed), quality: Quality::default() });
                 self.show(Phase::Ready { live, on_tile: false });
             }
         }

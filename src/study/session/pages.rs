@@ -56,7 +56,8 @@ impl Session {
                     _ => &wording.next,
                 };
                 // The title and text of a step with trials belong to its start tile.
-                let (title, lead) = if step.scenes.is_empty() { (step.title.as_str(), step.text.trim()) } else { ("", "") };
+                let (title, lead) =
+                    if step.scenes.is_empty() { (step.title.as_str(), step.text.trim()) } else { ("", "") };
                 Page {
                     corner: format!("{} / {}", form.index + 1, step.items.len()),
                     question: Some((item.clone(), form.draft.clone())),
@@ -80,15 +81,16 @@ impl Session {
         }
     }
 
-    /// Returns whether the press was taken.
-    pub fn press(&mut self, control: Control) -> bool {
+    pub fn press(&mut self, control: Control) {
         if self.onward.is_some() || self.is_held() || self.now_s - self.shown_s < SETTLING_S {
-            return false;
+            return;
         }
         let (study, may_go_on) = (self.study.clone(), self.may_go_on());
         let step = &study.steps[self.plan.tasks[self.task].step];
         match (&mut self.phase, control) {
-            (Phase::Page, Control::Decline) if step.kind == StepKind::Consent => self.show(Phase::Over(Status::Declined)),
+            (Phase::Page, Control::Decline) if step.kind == StepKind::Consent => {
+                self.show(Phase::Over(Status::Declined))
+            }
             (Phase::Page, Control::Next) if may_go_on => self.leave_page(step.kind),
             (Phase::Form(form), Control::Next) if may_go_on => {
                 let (index, draft) = (form.index, form.draft.clone());
@@ -98,15 +100,18 @@ impl Session {
                 let index = form.index - 1;
                 self.enter_item(index);
             }
-            (Phase::Form(form), Control::Pick(_) | Control::Type(_) | Control::Erase) => form.edit(&step.items[form.index], control),
-            _ => return false,
+            (Phase::Form(form), Control::Pick(_) | Control::Type(_) | Control::Erase) => {
+                form.edit(&step.items[form.index], control)
+            }
+            _ => {}
         }
-        true
     }
 
     fn leave_page(&mut self, kind: StepKind) {
         match kind {
-            StepKind::Calibration => self.write(Entry::Calibrated { eye_height_m: f64::from(self.input.head.position.y) }),
+            StepKind::Calibration => {
+                self.write(Entry::Calibrated { eye_height_m: f64::from(self.input.head.position.y) })
+            }
             StepKind::Consent => self.log("participant", "consent", ""),
             _ => {}
         }
@@ -130,7 +135,11 @@ impl Session {
         };
         let stop = stops(item, &answer);
         // Passing an answer again after going back does not change it, nor its response time.
-        if !self.progress.answers_to(self.task).any(|earlier| earlier.item == answer.item && earlier.rows == answer.rows) {
+        if !self
+            .progress
+            .answers_to(self.task)
+            .any(|earlier| earlier.item == answer.item && earlier.rows == answer.rows)
+        {
             self.write(Entry::Answered(answer));
         }
         if stop {

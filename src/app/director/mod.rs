@@ -1,0 +1,250 @@
+//! What is going on (the lobby, a scene or a session), and where in the play area.
+
+mod room;
+mod sitting;
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use anyhow::{Result, anyhow};
+use glam::Vec2;
+
+use super::production::{Assets, Production, Programme};
+use super::{Order, Overview};
+use crate::clock::Ticker;
+use crate::console;
+use crate::input::UserInput;
+use crate::record::Obstacle;
+use crate::scene::Scene;
+use crate::sim::Simulation;
+use crate::sim::trial::{Ending, Trial};
+use crate::source::Kind;
+use crate::study::entry::Equipment;
+use crate::study::item::{Draft, Item};
+use crate::study::page::{Control, Page};
+use crate::study::session::Session;
+use crate::ui::panel::Panel;
+use room::Room;
+use sitting::Sitting;
+
+enum Activity {
+    Lobby,
+    Scene { trial: Box<Trial>, cast: Vec<String> },
+    Study(Box<Sitting>),
+}
+
+pub struct Director {
+    pub panel: Panel,
+    pub room: Room,
+    /// In the room's frame.
+    pub input: UserInput,
+    /// For the stage to take, before it shows the production that has just opened.
+    pub arrivals: Option<Assets>,
+    pub is_done: bool,
+    /// A new scene or trial wants its user on the start tile.
+    pub calls_to_tile: bool,
+    activity: Activity,
+    /// Leaving a production returns to the lobby, rather than ending the program.
+    has_lobby: bool,
+    loading: Option<JoinHandle<Result<Production>>>,
+    waiting: Option<Production>,
+    refusal: Option<anyhow::Error>,
+    equipment: Equipment,
+    ticker: Ticker,
+    began_s: f64,
+    time_s: f64,
+}
+
+/// A scene on its own runs until the trigger is held.
+fn free_trial(scene: &Arc<Scene>, seed: u64) -> Box<Trial> {
+    Box::new(Trial::new(scene.clone(), seed, Ending { choice: true, ..Ending::default() }))
+}
+
+impl Director {
+    pub fn new(opening: Option<Production>, equipment: Equipment, in_headset: bool) -> Result<Self> {
+        Ok(Self {
+            panel: Panel::new(None, Default::default())?,
+            room: Room::new(in_headset),
+            input: UserInput::default(),
+            arrivals: None,
+            is_done: false,
+            calls_to_tile: false,
+            activity: Activity::Lobby,
+            has_lobby: opening.is_none(),
+            loading: None,
+            waiting: opening,
+            refusal: None,
+            equipment,
+            ticker: Ticker::default(),
+            began_s: 0.0,
+            time_s: 0.0,
+        })
+    }
+
+    /// Opens a production that is ready. Call it only when the play area can be known.
+    pub fn open_what_is_ready(&mut self, time_s: f64, play_area: impl FnOnce() -> Option<Vec2>) -> Result<()> {
+        let loaded = self.loading.take_if(|thread| thread.is_finished());
+        let loaded = loaded.map(|thread| thread.join().unwrap_or_else(|_| Err(anyhow!("loading has crashed"))));
+        let Some(production) = self.waiting.take().map(Ok).or(loaded) else { return Ok(()) };
+        match production.and_then(|production| self.open(production, time_s, play_area())) {
+            Err(error) if self.has_lobby => self.refusal = Some(error),
+            other => other?,
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, production: Production, time_s: f64, play_area: Option<Vec2>) -> Result<()> {
+        let Production { programme, cast, assets, walks, panel } = production;
+        let cramped = self.room.lay_out(walks, play_area);
+        self.activity = match programme {
+            Programme::Scene { scene, seed } => {
+                cramped.into_iter().for_each(console::warn);
+                Activity::Scene { trial: free_trial(&scene, seed), cast: scene.casting(&cast, seed) }
+            }
+            Programme::Study { ignore_play_area: false, .. } if cramped.is_some() => {
+                return Err(Obstacle::Cramped(cramped.unwrap_or_default()).into());
+            }
+            Programme::Study { claim, .. } => {
+                let mut sitting = Sitting::new(claim.begin(self.equipment.clone(), cast));
+                self.room.log(&mut sitting.session, "play_area");
+                cramped.inspect(|why| sitting.session.log("operator", "ignore_play_area", why));
+                Activity::Study(Box::new(sitting))
+            }
+        };
+        (self.panel, self.arrivals, self.calls_to_tile) = (panel, Some(assets), true);
+        (self.ticker, self.began_s) = (Ticker::default(), time_s);
+        Ok(())
+    }
+
+    /// Runs the ticks that are due. `input` is in the play area's frame.
+    pub fn advance(&mut self, time_s: f64, input: &UserInput, missed_frames: u64) -> Result<()> {
+        (self.time_s, self.input) = (time_s, input.moved(&self.room.tile.inverse()));
+        let ticks = self.ticker.resample(time_s - self.began_s, self.input);
+        match &mut self.activity {
+            Activity::Lobby => {}
+            Activity::Scene { trial, .. } => {
+                let start = trial.simulation.scene.start();
+                let mut inputs = ticks.map(|(_, input)| input.moved(&start));
+                if inputs.any(|input| (trial.tick(&input), trial.outcome.is_some()).1) {
+                    self.obey(if self.has_lobby { Order::Leave } else { Order::StartOver })?;
+                }
+            }
+            Activity::Study(sitting) => {
+                self.calls_to_tile |= sitting.advance(ticks, missed_frames);
+                if !self.has_lobby && sitting.has_said_goodbye() {
+                    self.obey(Order::Leave)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn page(&self) -> Option<Page> {
+        match &self.activity {
+            Activity::Lobby if self.loading.is_some() || !self.has_lobby => Some(Page::notice(0, "", "One moment…")),
+            Activity::Lobby => Some(Page {
+                question: Some((Item::menu(Kind::Scene.built_in()), Draft::Blank)),
+                ..Page::notice(
+                    1,
+                    "Copresence",
+                    "Wait here for a study to begin, or try a scene. In a scene, hold the trigger for a second to come back.",
+                )
+            }),
+            Activity::Scene { .. } => None,
+            Activity::Study(sitting) => sitting.session.page(),
+        }
+    }
+
+    pub fn press(&mut self, control: Control) {
+        match (&mut self.activity, control) {
+            (Activity::Study(sitting), _) => sitting.session.press(control),
+            (Activity::Lobby, Control::Pick(index)) => {
+                let name = Kind::Scene.built_in().swap_remove(index);
+                self.load(move || Production::scene(Scene::open(name.as_ref())?, 0));
+            }
+            _ => {}
+        }
+    }
+
+    fn load(&mut self, prepare: impl FnOnce() -> Result<Production> + Send + 'static) {
+        if self.loading.is_none() {
+            (self.loading, self.refusal) = (Some(std::thread::spawn(prepare)), None);
+        }
+    }
+
+    pub fn obey(&mut self, order: Order) -> Result<()> {
+        match (order, &mut self.activity) {
+            (Order::Begin(booking), Activity::Lobby) => {
+                let in_headset = self.room.is_real;
+                self.load(move || Production::study(&booking, in_headset));
+            }
+            (Order::Session(command), Activity::Study(sitting)) => sitting.session.command(command),
+            (Order::StartOver, Activity::Scene { trial, .. }) => {
+                *trial = free_trial(&trial.simulation.scene, trial.simulation.seed);
+                self.calls_to_tile = true;
+            }
+            (Order::Recentre, activity) => {
+                self.room.recentre(&self.input.head);
+                if let Activity::Study(sitting) = activity {
+                    self.room.log(&mut sitting.session, "recentre");
+                }
+            }
+            (Order::Leave, _) => {
+                let left = self.leave("the operator stopped it");
+                (self.is_done, self.panel) = (!self.has_lobby, Panel::new(None, Default::default())?);
+                if self.has_lobby { self.refusal = left.err() } else { left? }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Ends what is going on, and returns once its data is on disk.
+    pub fn leave(&mut self, reason: &str) -> Result<()> {
+        match std::mem::replace(&mut self.activity, Activity::Lobby) {
+            Activity::Study(sitting) => sitting.finish(reason),
+            _ => Ok(()),
+        }
+    }
+
+    /// The runtime has moved its origin, or the room was set up again.
+    pub fn follow_space_change(&mut self, play_area: Option<Vec2>) {
+        self.room.refit(play_area);
+        if let Activity::Study(sitting) = &mut self.activity {
+            self.room.log(&mut sitting.session, "space_change");
+        }
+    }
+
+    pub fn session(&self) -> Option<&Session> {
+        if let Activity::Study(sitting) = &self.activity { Some(&sitting.session) } else { None }
+    }
+
+    /// The simulation in view with its cast, and how far this frame lies past its latest tick.
+    pub fn scene(&self) -> (Option<(&Simulation, &[String])>, f32) {
+        let scene = match &self.activity {
+            Activity::Lobby => None,
+            Activity::Scene { trial, cast } => Some((&trial.simulation, &cast[..])),
+            Activity::Study(sitting) => sitting.session.live().map(|live| (&live.trial.simulation, &live.cast[..])),
+        };
+        (scene, self.ticker.share(self.time_s - self.began_s))
+    }
+
+    pub fn overview(&self, frames_per_s: f64) -> Overview<'_> {
+        let mut alerts: Vec<_> = self.refusal.iter().map(|error| (format!("{error:#}"), true)).collect();
+        if let Activity::Study(sitting) = &self.activity {
+            alerts.extend(sitting.alerts());
+            alerts.extend(self.room.caution().map(|caution| (caution, false)));
+        }
+        Overview {
+            session: self.session(),
+            simulation: self.scene().0.map(|(simulation, _)| simulation),
+            input: self.input,
+            play_area: self.room.outline(),
+            may_recentre: self.room.is_real,
+            frames_per_s,
+            loading: self.loading.is_some(),
+            obstacle: self.refusal.as_ref().and_then(anyhow::Error::downcast_ref),
+            alerts,
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Where the start tile lies in the play area.
+
+use glam::Vec2;
+
+use crate::console;
+use crate::scene::Polygon;
+use crate::space::{Placement, Pose};
+use crate::study::room::{SPARE_M, Walks};
+use crate::study::session::Session;
+
+pub struct Room {
+    /// In the play area's frame.
+    pub tile: Placement,
+    /// A window has no walls to walk into.
+    pub is_real: bool,
+    size: Option<Vec2>,
+    walks: Walks,
+    recentred: bool,
+}
+
+impl Room {
+    pub fn new(is_real: bool) -> Self {
+        let walks = Walks::default();
+        Self {
+            tile: if is_real { walks.centred() } else { Placement::default() },
+            is_real,
+            size: None,
+            walks,
+            recentred: false,
+        }
+    }
+
+    /// Returns why the walks do not fit, if they do not.
+    pub fn lay_out(&mut self, walks: Walks, size: Option<Vec2>) -> Option<String> {
+        (self.walks, self.recentred) = (walks, false);
+        self.refit(size);
+        if self.size.is_none() {
+            self.caution().into_iter().for_each(console::warn);
+        }
+        self.size.and(self.caution())
+    }
+
+    pub fn refit(&mut self, size: Option<Vec2>) {
+        self.size = size.filter(|_| self.is_real);
+        if self.is_real && !self.recentred {
+            self.tile = self.size.map_or(self.walks.centred(), |size| self.walks.tile_in(size));
+        }
+    }
+
+    /// `head` is in the room's frame.
+    pub fn recentre(&mut self, head: &Pose) {
+        if self.is_real {
+            (self.tile, self.recentred) = (self.tile.pose(head).on_ground(), true);
+        }
+    }
+
+    pub fn caution(&self) -> Option<String> {
+        let reach_m = Some(self.walks.reach_m()).filter(|&reach_m| self.is_real && reach_m > 0.0)?;
+        let Some(size) = self.size else {
+            return Some(format!(
+                "the runtime does not tell the play area's size. Keep {:.1} m clear ahead of the red tile, or give `--play-area`",
+                reach_m + SPARE_M
+            ));
+        };
+        (!self.walks.fit(&self.tile, size)).then(|| {
+            format!("a walk of {reach_m:.1} m does not fit the play area of {:.1} x {:.1} m with {SPARE_M} m to spare. Clear more room, or start the target nearer", size.x, size.y)
+        })
+    }
+
+    /// The play area in the room's frame.
+    pub fn outline(&self) -> Option<Polygon> {
+        Some(Polygon::rectangle(&self.tile.inverse(), self.size? / 2.0))
+    }
+
+    pub fn log(&self, session: &mut Session, what: &str) {
+        let (at, size) =
+            (self.tile.position, self.size.map_or("unknown".into(), |size| format!("{:.2}x{:.2}", size.x, size.y)));
+        let detail = format!(
+            "tile at {:.3} {:.3} heading {:.1} in a play area of {size}",
+            at.x,
+            at.y,
+            self.tile.heading_rad.to_degrees()
+        );
+        if self.is_real {
+            session.log(if what == "recentre" { "operator" } else { "runtime" }, what, &detail);
+        }
+    }
+}

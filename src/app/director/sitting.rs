@@ -1,0 +1,84 @@
+//! A session under way, joined to its recorder and the terminal.
+
+use anyhow::Result;
+
+use crate::console;
+use crate::input::UserInput;
+use crate::record::{Recorder, Report};
+use crate::study::entry::Status;
+use crate::study::session::Session;
+
+pub struct Sitting {
+    pub session: Session,
+    recorder: Recorder,
+    report: Report,
+    /// The session's clock at its first tick here.
+    began_s: f64,
+    announced: (usize, String),
+    announced_s: f64,
+}
+
+impl Sitting {
+    /// How long the last page stays up.
+    const GOODBYE_S: f64 = 4.0;
+
+    pub fn new((session, recorder): (Session, Recorder)) -> Self {
+        let began_s = session.now_s();
+        Self {
+            session,
+            recorder,
+            report: Report::default(),
+            began_s,
+            announced: Default::default(),
+            announced_s: began_s,
+        }
+    }
+
+    /// Returns whether a trial has just begun to wait on its tile.
+    pub fn advance(&mut self, ticks: impl Iterator<Item = (f64, UserInput)>, missed_frames: u64) -> bool {
+        self.session.count_missed_frames(missed_frames);
+        for (time_s, input) in ticks {
+            self.session.tick(self.began_s + time_s, &input);
+        }
+        let waited = self.session.shows_tile();
+        self.save();
+        !waited && self.session.shows_tile()
+    }
+
+    fn save(&mut self) {
+        let before = self.alerts();
+        self.report = self.recorder.exchange(&mut self.session);
+        self.alerts().into_iter().filter(|alert| !before.contains(alert)).for_each(|(text, _)| console::warn(text));
+        let state = self.session.describe();
+        if state != self.announced {
+            let tasks = self.session.plan.tasks.len();
+            console::say(format!("[{}/{tasks}] {}", tasks.min(state.0 + 1), state.1));
+            (self.announced, self.announced_s) = (state, self.session.now_s());
+        }
+    }
+
+    pub fn alerts(&self) -> Vec<(String, bool)> {
+        let trouble =
+            self.report.trouble.iter().map(|why| (format!("the session waits until it can save again: {why}"), true));
+        let stopped = (self.session.status() == Some(Status::Stopped))
+            .then(|| ("an answer has stopped the session. See to the participant".into(), true));
+        trouble.chain(stopped).chain(self.report.warning.iter().map(|why| (why.clone(), false))).collect()
+    }
+
+    pub fn has_said_goodbye(&self) -> bool {
+        self.session.status().is_some() && self.session.now_s() - self.announced_s >= Self::GOODBYE_S
+    }
+
+    pub fn finish(mut self, reason: &str) -> Result<()> {
+        self.session.interrupt(reason);
+        self.recorder.exchange(&mut self.session);
+        self.recorder.finish()?.into_iter().for_each(console::warn);
+        let folder = self.recorder.folder.display();
+        console::say(match self.session.progress.status {
+            _ if !self.recorder.folder.exists() => "Without consent, nothing was kept.".into(),
+            Some(_) => format!("Saved in {folder}"),
+            None => format!("Saved so far in {folder}. The same id can resume."),
+        });
+        Ok(())
+    }
+}

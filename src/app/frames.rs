@@ -1,0 +1,259 @@
+//! One frame after another: sense, tick, draw.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::Settings;
+use super::director::Director;
+use super::production::{Production, gaze_source};
+use super::stage::{Stage, View};
+use crate::console;
+use crate::desktop::{Controls, Screen, Walker};
+use crate::input::UserInput;
+use crate::render::{COLOR, Eye, Gpu, Renderer};
+use crate::scene::mesh::Mesh;
+use crate::scene::scenery;
+use crate::study::entry::Equipment;
+use crate::study::session::TILE_RADIUS_M;
+use crate::ui::desk::Desk;
+use crate::xr::{Headset, Runtime};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// What a frame needs in a headset and in a window alike.
+struct Show {
+    director: Director,
+    stage: Stage,
+    renderer: Renderer,
+    time_s: f64,
+    frames_per_s: f64,
+}
+
+pub struct App {
+    show: Show,
+    screen: Option<Screen>,
+    desk: Desk,
+    controls: Controls,
+    walker: Walker,
+    settings: Settings,
+    last_frame: Instant,
+    last_mirrored_s: f64,
+    headset: Option<Headset>,
+}
+
+impl Show {
+    /// `input` is in the play area's frame. Returns the strength of a tick in the pointing hand.
+    fn advance(&mut self, dt_s: f64, input: &UserInput, missed_frames: u64, typed: &str) -> Result<Option<f32>> {
+        self.time_s += dt_s;
+        self.frames_per_s += (1.0 / dt_s.max(1e-3) - self.frames_per_s) * (2.0 * dt_s).min(1.0);
+        let director = &mut self.director;
+        if let Some(assets) = director.arrivals.take() {
+            self.stage.load(&self.renderer, assets);
+        }
+        director.advance(self.time_s, input, missed_frames)?;
+        let touch = director.panel.follow(self.time_s, director.page(), &director.input);
+        let keys: Vec<_> = typed.chars().filter_map(|letter| director.panel.key(letter)).collect();
+        touch.control.into_iter().chain(keys).for_each(|control| director.press(control));
+        let (scene, share) = director.scene();
+        let start = scene.map(|(simulation, _)| simulation.scene.start()).unwrap_or_default();
+        self.stage.follow(scene, share, start.pose(&director.input.head).position, dt_s as f32);
+        if let Some(painting) = director.panel.repaint() {
+            self.renderer.paint_panel(painting);
+        }
+        Ok(touch.buzz)
+    }
+
+    /// `eyes` are in the play area's frame.
+    fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, eyes: &[Eye], target: &wgpu::TextureView) {
+        let director = &self.director;
+        let start = director.scene().0.map(|(simulation, _)| simulation.scene.start()).unwrap_or_default();
+        let eyes: Vec<_> = eyes
+            .iter()
+            .map(|eye| Eye { pose: start.pose(&director.room.tile.inverse().pose(&eye.pose)), ..*eye })
+            .collect();
+        let mut props = Mesh::default();
+        if director.session().is_some_and(|session| session.shows_tile()) {
+            scenery::add_tile(&mut props, &start, TILE_RADIUS_M - 0.05);
+        }
+        for (side, hand) in director.input.moved(&start).hands.iter().enumerate().filter(|_| director.room.is_real) {
+            let Some(aim) = &hand.aim else { continue };
+            scenery::add_controller(&mut props, aim);
+            if let Some(length_m) = director.panel.laser_m().filter(|_| side == director.panel.pointing_hand()) {
+                scenery::add_laser(&mut props, aim, length_m);
+            }
+        }
+        let panel = director.panel.matrix().map(|in_room| start.matrix() * in_room);
+        self.stage.draw(&mut self.renderer, encoder, View { eyes: &eyes, props: &props, panel }, target);
+    }
+}
+
+impl App {
+    const MIRROR_EVERY_S: f64 = 1.0 / 30.0;
+    /// A window's frames count as missed against this rate.
+    const WINDOW_HZ: f64 = 60.0;
+
+    pub fn in_window(gpu: &Gpu, mut screen: Screen, opening: Option<Production>, settings: Settings) -> Result<Self> {
+        // Here the participant sees the window, and the desk would give the condition away.
+        screen.shows_desk = opening.is_none();
+        let renderer = Renderer::new(gpu, COLOR, 1, (screen.picture_size[1] as f32 * settings.render_scale) as u32);
+        Self::new(renderer, None, Some(screen), opening, settings)
+    }
+
+    pub fn in_headset(
+        runtime: Runtime,
+        mut screen: Option<Screen>,
+        opening: Option<Production>,
+        settings: Settings,
+    ) -> Result<Self> {
+        let headset = Headset::start(runtime, settings.render_scale)?;
+        let (format, [width, height]) = headset.target();
+        console::say(format!("{} on {}, {width}x{height} an eye", headset.runtime.headset, headset.runtime.name));
+        screen.iter_mut().for_each(Screen::become_mirror);
+        Self::new(Renderer::new(headset.gpu(), format, 2, height), Some(headset), screen, opening, settings)
+    }
+
+    fn new(
+        renderer: Renderer,
+        headset: Option<Headset>,
+        screen: Option<Screen>,
+        opening: Option<Production>,
+        settings: Settings,
+    ) -> Result<Self> {
+        let (runtime, device) = headset
+            .as_ref()
+            .map(|headset| (headset.runtime.name.clone(), headset.runtime.headset.clone()))
+            .unwrap_or_default();
+        let equipment = Equipment {
+            runtime,
+            headset: device,
+            gpu: renderer.gpu.name(),
+            gaze_source: gaze_source(headset.is_some()).into(),
+        };
+        let director = Director::new(opening, equipment, headset.is_some())?;
+        Ok(Self {
+            show: Show { director, stage: Stage::new(&renderer), renderer, time_s: 0.0, frames_per_s: 0.0 },
+            screen,
+            desk: Desk::new(&settings.data),
+            controls: Controls::default(),
+            walker: Walker::default(),
+            settings,
+            last_frame: Instant::now(),
+            last_mirrored_s: f64::MIN,
+            headset,
+        })
+    }
+
+    /// However it ends, the data is saved before anything else is torn down.
+    pub fn run(mut self) -> Result<()> {
+        let on_signal = || {
+            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(130);
+            }
+        };
+        ctrlc::set_handler(on_signal).context("cannot listen for Ctrl-C")?;
+        let ended = self.frames();
+        let saved = self
+            .show
+            .director
+            .leave(&ended.as_ref().map_or_else(|error| format!("{error:#}"), |reason| (*reason).into()));
+        let closed = self.headset.as_mut().map_or(Ok(()), Headset::close);
+        saved.and(ended).and(closed)
+    }
+
+    /// Returns why they ended.
+    fn frames(&mut self) -> Result<&'static str> {
+        loop {
+            let reasons = [
+                (
+                    self.show.director.is_done
+                        || self.settings.seconds.is_some_and(|most_s| self.show.time_s >= most_s),
+                    "time was up",
+                ),
+                (INTERRUPTED.load(Ordering::Relaxed), "the program was told to close"),
+                (self.screen.as_mut().is_some_and(|screen| !screen.stays_open()), "the window was closed"),
+                (self.headset.as_ref().is_some_and(|headset| headset.exiting), "the runtime closed the program"),
+            ];
+            if let Some((_, reason)) = reasons.into_iter().find(|(holds, _)| *holds) {
+                return Ok(reason);
+            }
+            let shows_window = match self.headset.is_some() {
+                true => self.headset_frame()?,
+                false => self.window_frame().map(|()| true)?,
+            };
+            if shows_window {
+                self.present_window()?;
+            }
+        }
+    }
+
+    fn wall_time_s(&mut self) -> f64 {
+        std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64()
+    }
+
+    /// Returns whether the mirror is due.
+    fn headset_frame(&mut self) -> Result<bool> {
+        let lost = "the headset's session has failed. Restart SteamVR; a study can then be resumed";
+        let frame = self.headset.as_mut().map_or(Ok(None), Headset::begin_frame).context(lost)?;
+        let dt_s = self.wall_time_s();
+        let dt_s = frame.as_ref().and_then(|frame| frame.since_s).unwrap_or(dt_s);
+        let mirror_due = self.show.time_s + dt_s - self.last_mirrored_s >= Self::MIRROR_EVERY_S - 1e-3;
+        let (Some(headset), show) = (&mut self.headset, &mut self.show) else { return Ok(false) };
+        let Some(frame) = frame else {
+            let last = show.director.input.moved(&show.director.room.tile);
+            show.advance(
+                dt_s,
+                &UserInput { hands: Default::default(), tracked: false, focused: false, ..last },
+                0,
+                "",
+            )?;
+            return Ok(mirror_due);
+        };
+        let play_area = || self.settings.play_area.or_else(|| headset.play_area());
+        if frame.space_changed {
+            show.director.follow_space_change(play_area());
+        }
+        show.director.open_what_is_ready(show.time_s + dt_s, play_area)?;
+        if let Some(strength) = show.advance(dt_s, &frame.input, frame.missed, "")? {
+            headset.buzz(show.director.panel.pointing_hand(), strength);
+        }
+        let draw = |encoder: &mut _, eyes: [Eye; 2], target: &wgpu::TextureView| {
+            show.draw(encoder, &eyes, target);
+            self.screen.iter_mut().filter(|_| mirror_due).for_each(|screen| screen.mirror(encoder, target.texture()));
+        };
+        headset.present(frame, draw).context(lost)?;
+        Ok(mirror_due)
+    }
+
+    fn window_frame(&mut self) -> Result<()> {
+        // A hidden window has no monitor to wait for.
+        std::thread::sleep(Duration::from_millis(4).saturating_sub(self.last_frame.elapsed()));
+        let dt_s = self.wall_time_s();
+        let (Some(screen), show) = (&mut self.screen, &mut self.show) else { return Ok(()) };
+        let (time_s, had_session) = (show.time_s + dt_s, show.director.session().is_some());
+        show.director.open_what_is_ready(time_s, || None)?;
+        screen.shows_desk &= had_session || show.director.session().is_none();
+        if std::mem::take(&mut show.director.calls_to_tile) {
+            self.walker.return_to_tile();
+        }
+        let size = screen.picture_size.map(|side| ((side as f32 * self.settings.render_scale) as u32).clamp(16, 8192));
+        let (input, eye) = self.walker.step(&self.controls, !show.director.panel.is_open(), size, [time_s, dt_s]);
+        show.advance(dt_s, &input, ((dt_s * Self::WINDOW_HZ).round() as u64).saturating_sub(1), &self.controls.typed)?;
+        let mut encoder = show.renderer.gpu.encoder();
+        show.draw(&mut encoder, &[eye], &screen.picture(size));
+        show.renderer.gpu.queue.submit([encoder.finish()]);
+        Ok(())
+    }
+
+    fn present_window(&mut self) -> Result<()> {
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        let (mut orders, overview) = (Vec::new(), self.show.director.overview(self.show.frames_per_s));
+        // What stops the work has to be seen.
+        screen.shows_desk |= overview.alerts.iter().any(|(_, grave)| *grave);
+        let hint = if self.headset.is_none() && overview.session.is_none() { Walker::HINT } else { "" };
+        self.controls = screen.present(hint, |ui| self.desk.show(ui, &overview, &mut orders));
+        self.last_mirrored_s = self.show.time_s;
+        orders.into_iter().try_for_each(|order| self.show.director.obey(order))
+    }
+}

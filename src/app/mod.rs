@@ -1,0 +1,106 @@
+//! The frame loop, which wires the core to a headset or a window.
+
+mod director;
+mod frames;
+mod production;
+mod stage;
+mod still;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use glam::Vec2;
+
+use crate::console;
+use crate::desktop::Desktop;
+use crate::input::UserInput;
+use crate::record::Obstacle;
+use crate::render::Gpu;
+use crate::scene::Polygon;
+use crate::sim::Simulation;
+use crate::study::session::{Command, Session};
+use crate::xr::Runtime;
+use frames::App;
+pub use production::{Booking, Production, cast_pins};
+pub use still::{Shot, still};
+
+/// What the operator asks for.
+#[derive(Clone, Debug)]
+pub enum Order {
+    Begin(Booking),
+    Session(Command),
+    Recentre,
+    StartOver,
+    Leave,
+}
+
+/// What the operator is shown. Places are in the room's frame.
+pub struct Overview<'a> {
+    pub session: Option<&'a Session>,
+    pub simulation: Option<&'a Simulation>,
+    pub input: UserInput,
+    pub play_area: Option<Polygon>,
+    pub may_recentre: bool,
+    pub frames_per_s: f64,
+    pub loading: bool,
+    pub obstacle: Option<&'a Obstacle>,
+    /// Each with whether it stops the work.
+    pub alerts: Vec<(String, bool)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub render_scale: f32,
+    /// Width and depth, in the place of the runtime's.
+    pub play_area: Option<Vec2>,
+    pub data: PathBuf,
+    pub seconds: Option<f64>,
+}
+
+pub enum Display {
+    Headset(Box<Runtime>),
+    Window(Box<Desktop>, Gpu),
+}
+
+impl Display {
+    pub fn headset() -> Result<Self> {
+        Ok(Self::Headset(Box::new(
+            Runtime::open().context("cannot use a headset (`--desktop` runs in a window instead)")?,
+        )))
+    }
+
+    pub fn window() -> Result<Self> {
+        Ok(Self::Window(Box::new(Desktop::open()?), Gpu::open()?))
+    }
+
+    /// The headset, or else a window.
+    pub fn any() -> Result<Self> {
+        Runtime::open().map(|runtime| Self::Headset(Box::new(runtime))).or_else(|error| {
+            console::say(format!("No headset: {error:#}."));
+            Self::window()
+        })
+    }
+
+    /// Without a production to open with, the lobby opens, and each production returns to it.
+    pub fn run(self, opening: Option<Production>, settings: Settings) -> Result<()> {
+        match self {
+            Self::Window(desktop, gpu) => {
+                desktop.run(gpu.clone(), move |screen| App::in_window(&gpu, screen?, opening, settings)?.run())
+            }
+            Self::Headset(runtime) => {
+                let gpu = runtime.gpu.clone();
+                // Kept to the end, so that the instance outlives every handle to its GPU.
+                let _instance = runtime.keep_alive();
+                let frames = move |screen: Result<_>| {
+                    let screen =
+                        screen.inspect_err(|error| console::warn(format!("there is no mirror window: {error:#}"))).ok();
+                    App::in_headset(*runtime, screen, opening, settings)?.run()
+                };
+                match Desktop::open() {
+                    Ok(desktop) => desktop.run(gpu, frames),
+                    Err(error) => (drop(gpu), frames(Err(error))).1,
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! All that a scene or session needs, read and checked before its first frame.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::cast::{Character, Library};
+use crate::record::{Claim, Request, StudyFolder, Visit, pins};
+use crate::scene::mesh::Mesh;
+use crate::scene::{Scene, scenery};
+use crate::sim::trial::Ending;
+use crate::study::Study;
+use crate::study::entry::Pins;
+use crate::study::plan::Activity;
+use crate::study::room::Walks;
+use crate::ui::panel::Panel;
+
+/// A session that the operator wants to start.
+#[derive(Clone, Debug, Default)]
+pub struct Booking {
+    pub study: PathBuf,
+    pub data: PathBuf,
+    pub participant: String,
+    pub seed: Option<u64>,
+    pub visit: Visit,
+    pub accept_changes: bool,
+    pub ignore_play_area: bool,
+}
+
+#[derive(Default)]
+pub struct Assets {
+    pub characters: BTreeMap<String, Character>,
+    /// By `scenery::key`.
+    pub sceneries: BTreeMap<String, Mesh>,
+}
+
+pub enum Programme {
+    Scene { scene: Arc<Scene>, seed: u64 },
+    Study { claim: Box<Claim>, ignore_play_area: bool },
+}
+
+pub struct Production {
+    pub(super) programme: Programme,
+    /// For the scenes that name none.
+    pub(super) cast: Vec<String>,
+    pub(super) assets: Assets,
+    pub(super) walks: Walks,
+    pub(super) panel: Panel,
+}
+
+pub fn gaze_source(in_headset: bool) -> &'static str {
+    if in_headset { "head" } else { "desktop" }
+}
+
+fn default_cast(study: &Study, library: &Library) -> Vec<String> {
+    if study.cast.is_empty() { library.default_cast() } else { study.cast.clone() }
+}
+
+/// Returns the cast for scenes that name none, and a pin for every character that may appear.
+pub fn cast_pins(study: &Study) -> Result<(Vec<String>, Pins)> {
+    let library = Library::open()?;
+    let cast = default_cast(study, &library);
+    let names: BTreeSet<_> = study.scenes().flat_map(|(scene, _)| scene.characters(&cast)).collect();
+    let pin = |name: &String| {
+        let file = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
+        Ok((format!("character {file}"), pins::fingerprint(&library.bytes(name)?)))
+    };
+    let pins = names.into_iter().map(pin).collect::<Result<_>>()?;
+    Ok((cast, pins))
+}
+
+impl Assets {
+    pub fn add(&mut self, library: &Library, scene: &Scene, casting: Vec<String>) -> Result<()> {
+        self.sceneries.entry(scenery::key(scene)).or_insert_with(|| scenery::build(scene));
+        for name in casting {
+            if !self.characters.contains_key(&name) {
+                self.characters.insert(name.clone(), library.load(&name)?);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Production {
+    pub fn scene(scene: Scene, seed: u64) -> Result<Self> {
+        let (library, scene, mut assets) = (Library::open()?, Arc::new(scene), Assets::default());
+        let cast = library.default_cast();
+        assets.add(&library, &scene, scene.casting(&cast, seed))?;
+        let to_target = Ending { within_m: Some(Ending::TALKING_DISTANCE_M), after_s: Some(20.0), ..Ending::default() };
+        let (walks, panel) = (Walks::through(&scene, &to_target), Panel::new(None, Default::default())?);
+        Ok(Self { programme: Programme::Scene { scene, seed }, cast, assets, walks, panel })
+    }
+
+    pub fn study(booking: &Booking, in_headset: bool) -> Result<Self> {
+        let study = Arc::new(Study::open(&booking.study)?.seeded(booking.seed));
+        let (panel, (cast, mut pins)) = (Panel::for_study(&study)?, cast_pins(&study)?);
+        pins.extend(pins::of_study(&study, gaze_source(in_headset)));
+        let Booking { participant, visit, accept_changes, ignore_play_area, .. } = booking.clone();
+        let request = Request { participant, visit, simulated: false, accept_changes, pins };
+        let claim = Box::new(StudyFolder::create(&booking.data, &study.name)?.claim(&study, request)?);
+        let (library, mut assets) = (Library::open()?, Assets::default());
+        for task in claim.plan().tasks {
+            if let Activity::Trial { scene, seed } = task.activity {
+                assets.add(&library, &scene, scene.casting(&cast, seed))?;
+            }
+        }
+        Ok(Self {
+            programme: Programme::Study { claim, ignore_play_area },
+            cast,
+            assets,
+            walks: Walks::of(&study),
+            panel,
+        })
+    }
+}

@@ -1,0 +1,126 @@
+//! The scene as it is drawn: scenery, and a body for each agent.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Mat4, Vec3};
+
+use super::production::Assets;
+use crate::body::{Body, Motion, Rig};
+use crate::render::{Eye, Model, Picture, Renderer, Scenery};
+use crate::scene::mesh::Mesh;
+use crate::scene::{Scene, scenery};
+use crate::seed;
+use crate::sim::{AgentState, Simulation};
+
+pub struct Stage {
+    characters: BTreeMap<String, (Rig, Model)>,
+    sceneries: BTreeMap<String, Scenery>,
+    waiting_place: String,
+    /// The scene and seed that the bodies belong to.
+    showing: Option<(Arc<Scene>, u64)>,
+    scenery: String,
+    bodies: Vec<(String, Body)>,
+    joints: Vec<Mat4>,
+    shown_for_s: f32,
+}
+
+impl Stage {
+    /// A cut from one place to another is less jarring out of the dark.
+    const FADE_S: f32 = 0.3;
+
+    pub fn new(renderer: &Renderer) -> Self {
+        let (waiting, joints) = (Scene::waiting_place(), Vec::new());
+        let key = scenery::key(&waiting);
+        let sceneries = [(key.clone(), renderer.upload_scenery(&scenery::build(&waiting)))].into();
+        Self {
+            characters: BTreeMap::new(),
+            sceneries,
+            waiting_place: key.clone(),
+            showing: None,
+            scenery: key,
+            bodies: Vec::new(),
+            joints,
+            shown_for_s: 0.0,
+        }
+    }
+
+    /// Takes the place of what was loaded before.
+    pub fn load(&mut self, renderer: &Renderer, assets: Assets) {
+        self.follow(None, 0.0, Vec3::ZERO, 0.0);
+        self.sceneries.retain(|key, _| *key == self.waiting_place);
+        for (key, mesh) in assets.sceneries {
+            self.sceneries.entry(key).or_insert_with(|| renderer.upload_scenery(&mesh));
+        }
+        let upload = |(name, character): (String, crate::cast::Character)| {
+            let model = renderer.upload_character(&character);
+            (name, (character.rig, model))
+        };
+        self.characters = assets.characters.into_iter().map(upload).collect();
+    }
+
+    /// Shows the simulation with this cast, `share` of a tick on, or else the waiting place.
+    /// Whoever looks at the user looks at `eyes`.
+    pub fn follow(&mut self, scene: Option<(&Simulation, &[String])>, share: f32, eyes: Vec3, dt_s: f32) {
+        let motion = |agent: AgentState| Motion {
+            position: agent.place.position,
+            heading_rad: agent.place.heading_rad,
+            velocity: agent.velocity,
+            look_at: agent.belief.looks_at_user.then_some(eyes),
+        };
+        let wanted = scene.map(|(simulation, _)| (Arc::as_ptr(&simulation.scene), simulation.seed));
+        if wanted != self.showing.as_ref().map(|(scene, seed)| (Arc::as_ptr(scene), *seed)) {
+            self.showing = scene.map(|(simulation, _)| (simulation.scene.clone(), simulation.seed));
+            self.scenery = scene.map_or(self.waiting_place.clone(), |(simulation, _)| scenery::key(&simulation.scene));
+            self.shown_for_s = 0.0;
+            self.bodies.clear();
+            if let Some((simulation, cast)) = scene {
+                for ((agent, name), state) in simulation.scene.agents.iter().zip(cast).zip(simulation.agents()) {
+                    let body =
+                        Body::new(&self.characters[name].0, &motion(*state), seed::derive(simulation.seed, &agent.id));
+                    self.bodies.push((name.clone(), body));
+                }
+            }
+        }
+        self.shown_for_s += dt_s;
+        let agents = scene.into_iter().flat_map(|(simulation, _)| simulation.between_ticks(share));
+        for ((name, body), agent) in self.bodies.iter_mut().zip(agents) {
+            body.advance(&self.characters[name].0, &motion(agent), dt_s);
+        }
+    }
+
+    pub fn skip_fade(&mut self) {
+        self.shown_for_s = Self::FADE_S;
+    }
+
+    pub fn draw(
+        &mut self,
+        renderer: &mut Renderer,
+        encoder: &mut wgpu::CommandEncoder,
+        view: View,
+        target: &wgpu::TextureView,
+    ) {
+        self.joints.clear();
+        let mut people = Vec::new();
+        for (name, body) in &self.bodies {
+            let (rig, model) = &self.characters[name];
+            people.push((model, self.joints.len() as u32));
+            self.joints.reserve(rig.joint_count());
+            body.write_skinning(rig, &mut self.joints);
+        }
+        let (View { eyes, props, panel }, scenery) = (view, &self.sceneries[&self.scenery]);
+        let brightness = (self.shown_for_s / Self::FADE_S).min(1.0).powi(2);
+        renderer.draw(
+            encoder,
+            &Picture { eyes, scenery, people: &people, joints: &self.joints, props, panel, brightness },
+            target,
+        );
+    }
+}
+
+/// What a frame adds to the stage, in the scene's frame.
+pub struct View<'a> {
+    pub eyes: &'a [Eye],
+    pub props: &'a Mesh,
+    pub panel: Option<Mat4>,
+}

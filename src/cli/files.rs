@@ -1,0 +1,113 @@
+//! `check` and `new`.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+
+use crate::app::cast_pins;
+use crate::cast::Library;
+use crate::console::{say, warn};
+use crate::scene::Scene;
+use crate::sim::track::Track;
+use crate::source::{Document, Kind, Source};
+use crate::study::Study;
+use crate::study::room::Walks;
+use crate::ui::panel::Panel;
+
+/// Find the mistakes in a study, a scene or a user track, without running it
+#[derive(Args)]
+#[command(after_help = "Example:\n  copresence check my-study.toml")]
+pub struct Check {
+    /// A file, or a built-in's name
+    file: PathBuf,
+}
+
+impl Check {
+    pub fn run(self) -> Result<()> {
+        let open = |kind| Source::open(kind, &self.file, Path::new(""));
+        if self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
+            say(format!(
+                "{} is a sound user track of {} s",
+                self.file.display(),
+                Track::read(&open(Kind::Table)?)?.end_s()
+            ));
+            return Ok(());
+        }
+        let document = Document::parse(open(Kind::Study).or_else(|_| open(Kind::Scene))?)?;
+        let has = |key: &&str| document.table.contains_key(*key);
+        if ["step", "steps", "factor", "factors", "panel", "wording", "font"].iter().any(has) {
+            return check_study(&Study::from_source(Source { kind: Kind::Study, ..document.source })?);
+        }
+        let (scene, library) = (Scene::from_document(&document)?, Library::open()?);
+        scene.characters(&[]).try_for_each(|name| library.load(name).map(drop))?;
+        say(format!("{} is a sound scene with {} agents", self.file.display(), scene.agents.len()));
+        Ok(())
+    }
+}
+
+fn check_study(study: &Study) -> Result<()> {
+    Panel::for_study(study)?;
+    let (library, _) = (Library::open()?, cast_pins(study)?);
+    let named: std::collections::BTreeSet<_> =
+        study.scenes().flat_map(|(scene, _)| scene.characters(&study.cast)).collect();
+    named.into_iter().try_for_each(|name| library.load(name).map(drop))?;
+    study.warnings.iter().for_each(warn);
+    let (trials, cycle, walk_m) = (study.plan(0).trials().count(), study.cycle(), Walks::of(study).reach_m());
+    let balance =
+        if cycle > 1 { format!(", and orders that balance over {cycle} participants") } else { String::new() };
+    say(format!(
+        "{} is a sound study, with {trials} trials a session, walks of up to {walk_m:.1} m{balance}",
+        study.name
+    ));
+    Ok(())
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Template {
+    Scene,
+    Study,
+}
+
+/// Write a commented scene or study to start from
+#[derive(Args)]
+#[command(after_help = "Example:\n  copresence new study my-study")]
+pub struct New {
+    #[arg(value_name = "KIND")]
+    template: Template,
+    /// The file's name; .toml is added
+    name: PathBuf,
+    /// Start from this built-in scene or study
+    #[arg(long, value_name = "BUILT-IN")]
+    from: Option<PathBuf>,
+}
+
+impl New {
+    pub fn run(self) -> Result<()> {
+        let (kind, template) = match self.template {
+            Template::Scene => (Kind::Scene, include_str!("../../scenes/bundled/new-scene.toml")),
+            Template::Study => (Kind::Study, include_str!("../../study/bundled/new-study.toml")),
+        };
+        let has_extension = self.name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        let path = if has_extension { self.name } else { self.name.with_added_extension("toml") };
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        ensure!(
+            !kind.built_in().contains(&stem),
+            "`{stem}` is a built-in {}, and their data would mix. Choose another name",
+            kind.noun()
+        );
+        let text = match &self.from {
+            Some(reference) => Source::open(kind, reference, Path::new(""))?.text()?.into_owned(),
+            None => template.replace("THIS-FILE.toml", &path.display().to_string().replace(char::is_control, " ")),
+        };
+        let write = || {
+            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            File::create_new(&path)?.write_all(text.as_bytes())
+        };
+        write().with_context(|| format!("cannot write `{}`. Choose another name", path.display()))?;
+        say(format!("Wrote {0}. Edit it, then run `copresence check {0}`", path.display()));
+        Ok(())
+    }
+}

@@ -1,0 +1,114 @@
+//! The command line.
+
+mod cast;
+mod files;
+mod scenes;
+mod simulate;
+mod study;
+mod values;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+use glam::Vec2;
+
+use crate::app::{Display, Settings};
+use crate::console::say;
+
+/// Virtual people who notice you, for studies and demos in an OpenXR headset.
+///
+/// With no command, the lobby opens in the headset or else in a window, with the operator's desk
+/// beside it. With neither, the `atom` study is rehearsed into a temporary folder.
+#[derive(Parser)]
+#[command(
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "Example:\n  copresence study run atom --participant P01"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// The data folder that the desk starts with
+    #[arg(long, value_name = "DIR", default_value = "data")]
+    data: PathBuf,
+    #[command(flatten)]
+    display: DisplayArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(scenes::Run),
+    /// Run, rehearse and manage studies
+    #[command(subcommand, after_help = "Example:\n  copresence study rehearse atom --participants 12 --data rehearsal")]
+    Study(study::Command),
+    Simulate(simulate::Simulate),
+    Screenshot(scenes::Screenshot),
+    Check(files::Check),
+    New(files::New),
+    /// List and import characters
+    #[command(subcommand, after_help = "Example:\n  copresence cast import Microsoft-Rocketbox/Assets/Avatars/Adults")]
+    Cast(cast::Command),
+}
+
+#[derive(Args)]
+struct DisplayArgs {
+    /// Use the headset, and fail without one
+    #[arg(long, conflicts_with = "desktop")]
+    xr: bool,
+    /// Use a window, with mouse and keys
+    #[arg(long)]
+    desktop: bool,
+    /// The picture's size, as a share of the headset's or window's own
+    #[arg(long, value_name = "SHARE", default_value_t = 1.0, value_parser = values::within(0.05, 2.0))]
+    render_scale: f64,
+    /// The play area in metres, such as 3.8x3.8, in the place of what the runtime tells
+    #[arg(long, value_name = "WxD", value_parser = values::area)]
+    play_area: Option<Vec2>,
+}
+
+impl DisplayArgs {
+    fn open(&self) -> Result<Display> {
+        match self {
+            Self { xr: true, .. } => Display::headset(),
+            Self { desktop: true, .. } => Display::window(),
+            _ => Display::any(),
+        }
+    }
+
+    fn settings(&self) -> Settings {
+        Settings {
+            render_scale: self.render_scale as f32,
+            play_area: self.play_area,
+            data: "data".into(),
+            seconds: None,
+        }
+    }
+}
+
+impl Cli {
+    pub fn run(self) -> Result<()> {
+        match self.command {
+            None => self.lobby(),
+            Some(Command::Run(command)) => command.run(),
+            Some(Command::Study(command)) => command.run(),
+            Some(Command::Simulate(command)) => command.run(),
+            Some(Command::Screenshot(command)) => command.run(),
+            Some(Command::Check(command)) => command.run(),
+            Some(Command::New(command)) => command.run(),
+            Some(Command::Cast(command)) => command.run(),
+        }
+    }
+
+    fn lobby(self) -> Result<()> {
+        match self.display.open() {
+            Ok(display) => display.run(None, Settings { data: self.data, ..self.display.settings() }),
+            Err(error) if self.display.xr || self.display.desktop => Err(error),
+            Err(error) => {
+                say(format!("No window: {error:#}.\nSo simulated participants rehearse the `atom` study instead."));
+                let data = tempfile::Builder::new().prefix("copresence-rehearsal-").tempdir()?.keep();
+                study::Rehearse::sample(data).run()
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! `run` and `screenshot`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use glam::Vec3;
+
+use super::{DisplayArgs, values};
+use crate::app::{Production, Settings, Shot, still};
+use crate::console::say;
+use crate::scene::Scene;
+use crate::sim::intent::Model;
+
+#[derive(Args)]
+pub struct SceneArgs {
+    /// A scene file, or a built-in scene such as standing-agents or crossing-flow
+    scene: PathBuf,
+    /// The model of intent [default: the scene's, which is atom unless it says otherwise]
+    #[arg(long, value_name = "MODEL", ignore_case = true)]
+    intent: Option<Model>,
+    /// Decides the cast and each agent's habits
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+}
+
+impl SceneArgs {
+    pub fn open(&self) -> Result<Scene> {
+        let mut scene = Scene::open(&self.scene)?;
+        scene.intent = self.intent.unwrap_or(scene.intent);
+        Ok(scene)
+    }
+}
+
+/// Walk about in one scene. Holding the trigger for a second starts it over
+#[derive(Args)]
+#[command(after_help = "Example:\n  copresence run standing-agents --desktop --intent pedvr")]
+pub struct Run {
+    #[command(flatten)]
+    scene: SceneArgs,
+    #[command(flatten)]
+    display: DisplayArgs,
+    /// Close after this long
+    #[arg(long, value_name = "S", value_parser = values::within(0.0, 86_400.0))]
+    seconds: Option<f64>,
+}
+
+impl Run {
+    pub fn run(self) -> Result<()> {
+        let production = Production::scene(self.scene.open()?, self.scene.seed)?;
+        self.display.open()?.run(Some(production), Settings { seconds: self.seconds, ..self.display.settings() })
+    }
+}
+
+/// Draw a scene off screen, as a scripted user sees it
+#[derive(Args)]
+#[command(after_help = "Example:\n  copresence screenshot crossing-flow --at 4 -o crossing.png")]
+pub struct Screenshot {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// Seconds into the scene
+    #[arg(long, value_name = "S", default_value_t = 0.0, value_parser = values::within(0.0, 3600.0))]
+    at: f64,
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
+    size: [u32; 2],
+    /// Put the camera here, rather than at the user's eyes
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = values::point)]
+    from: Option<Vec3>,
+    /// Aim the camera at this point
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = values::point)]
+    towards: Option<Vec3>,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "FILE.png")]
+    out: PathBuf,
+}
+
+impl Screenshot {
+    pub fn run(self) -> Result<()> {
+        let Self { scene, at, size, from, towards, out } = self;
+        ensure!(
+            out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")),
+            "`{}` is not a PNG's name. End it in .png",
+            out.display()
+        );
+        let picture = still(scene.open()?, &Shot { seed: scene.seed, at_s: at, size, from, towards })?;
+        let save = || -> Result<()> {
+            out.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            Ok(picture.save(&out)?)
+        };
+        save().with_context(|| format!("cannot write `{}`. Choose another place", out.display()))?;
+        say(format!("Wrote {}", out.display()));
+        Ok(())
+    }
+}

@@ -1,0 +1,114 @@
+//! `simulate`: a trial's files, with no GPU.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::scenes::SceneArgs;
+use super::values;
+use crate::clock::{TICK_HZ, Ticker, seconds};
+use crate::console::say;
+use crate::input::UserInput;
+use crate::record::{JOURNAL, TrialFiles, csv_line, measure_cells, text_cell};
+use crate::sim::script::ScriptedUser;
+use crate::sim::track::{LONGEST_S, Track};
+use crate::sim::trial::{Ending, Trial};
+use crate::source::{Kind, Source};
+
+const SUMMARY: &str = "trial.csv";
+
+/// Play a scene with a scripted or recorded user, and write the trial's files
+#[derive(Args)]
+#[command(after_help = "Example:\n  copresence simulate standing-agents --intent pedvr --out pedvr-run")]
+pub struct Simulate {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// A walk with the columns time_s,x,z,heading_deg, such as a trial's user.csv
+    #[arg(long, value_name = "TRACK.csv")]
+    user: Option<PathBuf>,
+    /// How long to run [default: to the track's end, else until 1 m from the target, else 60]
+    #[arg(long, value_name = "S", value_parser = values::within(0.0, LONGEST_S))]
+    seconds: Option<f64>,
+    /// The frame rate that drives the 90 Hz ticks; it changes no result
+    #[arg(long, value_name = "N", default_value_t = 90.0, value_parser = values::within(1.0, 1000.0))]
+    fps: f64,
+    /// The folder for user.csv, agents.csv, events.csv and trial.csv
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+impl Simulate {
+    pub fn run(self) -> Result<()> {
+        let scene = Arc::new(self.scene.open()?);
+        let track =
+            self.user.as_ref().map(|path| Track::read(&Source::open(Kind::Table, path, Path::new(""))?)).transpose()?;
+        let ending = match self.seconds.or(track.as_ref().map(Track::end_s)) {
+            Some(after_s) => Ending { after_s: Some(after_s), ..Ending::default() },
+            None => Ending { within_m: Some(Ending::TALKING_DISTANCE_M), after_s: Some(60.0), ..Ending::default() },
+        };
+        self.clear_folder()?;
+        let mut files = TrialFiles::new(&self.out, scene.agents.iter().map(|agent| agent.id.clone()).collect());
+        let (mut script, mut trial) =
+            (ScriptedUser::new(&scene, None), Trial::new(scene.clone(), self.scene.seed, ending));
+        let mut ticker = Ticker::default();
+        for tick in (0u64..).flat_map(|frame| ticker.due(frame as f64 / self.fps)) {
+            let place = match &track {
+                Some(track) => track.at(seconds(tick)),
+                None if tick == 0 => script.place,
+                None => script.step(&trial.simulation),
+            };
+            files.add(seconds(tick), &trial.tick(&UserInput::standing(place)));
+            if trial.outcome.is_some() || tick.is_multiple_of(10 * TICK_HZ) {
+                files.sync()?;
+            }
+            if trial.outcome.is_some() {
+                break;
+            }
+        }
+        self.summarise(&trial)
+    }
+
+    /// An earlier simulation is replaced. A participant's recording never is.
+    fn clear_folder(&self) -> Result<()> {
+        let (out, remedy) = (self.out.display(), "Choose another folder for `--out`");
+        fs::create_dir_all(&self.out).with_context(|| format!("cannot make `{out}`. {remedy}"))?;
+        let folder = self.out.canonicalize()?;
+        let files = TrialFiles::NAMES.map(|name| folder.join(name));
+        let in_session = folder.parent().is_some_and(|parent| parent.join(JOURNAL).exists());
+        ensure!(!(in_session && files[0].exists()), "`{out}` holds a participant's trial. {remedy}");
+        let track = self.user.as_ref().and_then(|track| track.canonicalize().ok());
+        ensure!(
+            track.is_none_or(|track| !files.contains(&track)),
+            "the track in `{out}` would be overwritten. {remedy}"
+        );
+        let mut earlier = files.iter().filter(|file| file.exists());
+        earlier.try_for_each(|file| {
+            fs::remove_file(file).with_context(|| format!("cannot replace `{}`. {remedy}", file.display()))
+        })
+    }
+
+    fn summarise(&self, trial: &Trial) -> Result<()> {
+        let (scene, measures) = (&trial.simulation.scene, trial.measures());
+        let mut cells = vec![
+            ("scene", text_cell(&scene.name)),
+            ("intent", format!("{:?}", scene.intent).to_lowercase()),
+            ("seed", self.scene.seed.to_string()),
+            ("simulated", "1".into()),
+            ("outcome", trial.outcome.map(|outcome| outcome.name()).unwrap_or_default()),
+        ];
+        cells.extend(measure_cells(&measures));
+        let (names, values): (Vec<_>, Vec<_>) = cells.into_iter().map(|(name, value)| (name.to_owned(), value)).unzip();
+        let path = self.out.join(SUMMARY);
+        fs::write(&path, [csv_line(names), csv_line(values)].concat())
+            .with_context(|| format!("cannot write `{}`", path.display()))?;
+        let (duration_s, looked, look_s) = (measures.duration_s, measures.bystanders_looked, measures.bystander_look_s);
+        say(format!(
+            "Simulated {duration_s:.2} s, in which {looked} bystanders looked at the user, for {look_s:.2} s in all. Wrote {}",
+            self.out.display()
+        ));
+        Ok(())
+    }
+}

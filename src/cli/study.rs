@@ -1,0 +1,287 @@
+//! The `study` commands.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::{Args, Subcommand, value_parser};
+
+use super::DisplayArgs;
+use crate::app::{Booking, Display, Production, cast_pins};
+use crate::console::{say, warn};
+use crate::record::{Obstacle, Request, StudyFolder, Visit, csv_line, pins, simulated_id, text_cell};
+use crate::study::Study;
+use crate::study::entry::Equipment;
+use crate::study::rehearsal::Rehearser;
+use crate::ui::panel::Panel;
+
+const MOST_PARTICIPANTS: i64 = 10_000;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Run(Run),
+    Rehearse(Rehearse),
+    Plan(Plan),
+    /// Mark a participant as withdrawn, and give their order to the next. Their data stays
+    #[command(after_help = "Example:\n  copresence study withdraw atom --participant P07")]
+    Withdraw {
+        #[command(flatten)]
+        stored: Stored,
+        #[arg(long, value_name = "ID")]
+        participant: String,
+    },
+    /// Delete all of a participant's data, at their request. This cannot be undone
+    #[command(after_help = "Example:\n  copresence study erase atom --participant P07 --confirm P07")]
+    Erase {
+        #[command(flatten)]
+        stored: Stored,
+        #[arg(long, value_name = "ID")]
+        participant: String,
+        /// The same id again
+        #[arg(long, value_name = "ID")]
+        confirm: String,
+    },
+    /// Write every session's CSV files again from its journal, and list the sessions
+    #[command(after_help = "Example:\n  copresence study rebuild atom --data data")]
+    Rebuild(Stored),
+}
+
+#[derive(Args)]
+struct StudyArgs {
+    /// A study file, or the built-in `atom`
+    study: PathBuf,
+    /// Decides random orders and casts [default: the study's, which is 0 unless it says otherwise]
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+impl StudyArgs {
+    fn open(&self) -> Result<Study> {
+        let study = Study::open(&self.study)?.seeded(self.seed);
+        study.warnings.iter().for_each(warn);
+        Ok(study)
+    }
+}
+
+#[derive(Args)]
+pub struct Stored {
+    /// The study's name or file
+    study: PathBuf,
+    /// The data folder
+    #[arg(long, value_name = "DIR", default_value = "data")]
+    data: PathBuf,
+}
+
+impl Stored {
+    fn open(&self) -> Result<StudyFolder> {
+        let is_file = self.study.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        let name = if is_file { self.study.file_stem() } else { self.study.file_name() };
+        StudyFolder::existing(&self.data, &name.unwrap_or_default().to_string_lossy())
+    }
+}
+
+/// Adds the flags that get past an obstacle.
+fn with_way_out(error: anyhow::Error) -> anyhow::Error {
+    let flags = match error.downcast_ref() {
+        Some(Obstacle::Known { resumable: true, .. }) => {
+            "Add `--resume` to go on with it, or `--new-session` to start another"
+        }
+        Some(Obstacle::Known { .. }) => "Use another id, or add `--new-session` if this is the same person",
+        Some(Obstacle::Changed(_)) => "Undo that, use another data folder, or add `--accept-changes`, which is logged",
+        Some(Obstacle::Cramped(_)) => "`--ignore-play-area` starts anyway, and is logged",
+        None => return error,
+    };
+    anyhow!("{error}. {flags}")
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Run(command) => command.run().map_err(with_way_out),
+            Self::Rehearse(command) => command.run().map_err(with_way_out),
+            Self::Plan(command) => command.run(),
+            Self::Withdraw { stored, participant } => stored
+                .open()?
+                .withdraw(&participant)
+                .map(|()| say(format!("{participant} is withdrawn, and their order is free"))),
+            Self::Erase { stored, participant, confirm } => {
+                ensure!(
+                    confirm == participant,
+                    "`--confirm {confirm}` does not repeat the id `{participant}`. Nothing was deleted"
+                );
+                stored
+                    .open()?
+                    .erase(&participant)
+                    .map(|()| say(format!("The data of {participant} is deleted. Remember its backups")))
+            }
+            Self::Rebuild(stored) => rebuild(&stored.open()?),
+        }
+    }
+}
+
+/// One damaged or running session does not keep the others from being rebuilt.
+fn rebuild(folder: &StudyFolder) -> Result<()> {
+    let mut failures = 0;
+    for participant in folder.participants() {
+        for progress in folder
+            .rebuild(&participant)
+            .inspect_err(|error| warn(format!("{error:#}")))
+            .inspect_err(|_| failures += 1)
+            .unwrap_or_default()
+        {
+            let (header, status) =
+                (&progress.header, progress.status.map_or("unfinished".into(), |status| status.name()));
+            say(format!("{participant} session {}: order {}, {status}", header.session, header.order));
+        }
+    }
+    ensure!(failures == 0, "{failures} participants' files could not be rebuilt, as told above");
+    Ok(())
+}
+
+/// Run one participant's session. It never falls back from the headset to a window
+#[derive(Args)]
+#[command(after_help = "Example:\n  copresence study run atom --participant P01")]
+pub struct Run {
+    #[command(flatten)]
+    study: StudyArgs,
+    /// Letters, digits, - and _
+    #[arg(long, value_name = "ID")]
+    participant: String,
+    /// The data folder
+    #[arg(long, value_name = "DIR", default_value = "data")]
+    data: PathBuf,
+    /// Go on with this id's unfinished session
+    #[arg(long, conflicts_with = "new_session")]
+    resume: bool,
+    /// Start a further session for a known id
+    #[arg(long)]
+    new_session: bool,
+    /// Start although the study differs from what earlier participants met
+    #[arg(long)]
+    accept_changes: bool,
+    /// Start although the walk does not fit the play area
+    #[arg(long)]
+    ignore_play_area: bool,
+    #[command(flatten)]
+    display: DisplayArgs,
+}
+
+impl Run {
+    fn run(self) -> Result<()> {
+        let Self {
+            study: StudyArgs { study, seed },
+            participant,
+            data,
+            resume,
+            new_session,
+            accept_changes,
+            ignore_play_area,
+            display,
+        } = self;
+        let visit = match (resume, new_session) {
+            (true, _) => Visit::Resume,
+            (_, true) => Visit::NewSession,
+            _ => Visit::First,
+        };
+        let booking = Booking { study, data, participant, seed, visit, accept_changes, ignore_play_area };
+        let production = Production::study(&booking, !display.desktop)?;
+        if display.desktop { Display::window() } else { Display::headset() }?.run(Some(production), display.settings())
+    }
+}
+
+/// Put simulated participants through the real session and saving code. Run again, it resumes
+#[derive(Args)]
+#[command(after_help = "Example:\n  copresence study rehearse atom --participants 12 --data rehearsal")]
+pub struct Rehearse {
+    #[command(flatten)]
+    study: StudyArgs,
+    /// How many there are to be in all
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_PARTICIPANTS))]
+    participants: u32,
+    /// The data folder
+    #[arg(long, value_name = "DIR")]
+    data: PathBuf,
+    /// Go on although the study has changed since the rehearsal began
+    #[arg(long)]
+    accept_changes: bool,
+}
+
+impl Rehearse {
+    pub fn sample(data: PathBuf) -> Self {
+        Self { study: StudyArgs { study: "atom".into(), seed: None }, participants: 2, data, accept_changes: false }
+    }
+
+    pub fn run(self) -> Result<()> {
+        let study = Arc::new(self.study.open()?);
+        Panel::for_study(&study)?;
+        let (cast, folder) = (cast_pins(&study)?.0, StudyFolder::create(&self.data, &study.name)?);
+        let equipment = Equipment { gaze_source: "simulated".into(), ..Equipment::default() };
+        let pins = pins::of_study(&study, &equipment.gaze_source);
+        folder.check_pins(&pins, true, self.accept_changes)?;
+        for participant in (1..=self.participants as usize).map(simulated_id) {
+            let earlier = folder.rebuild(&participant)?.pop();
+            if earlier.as_ref().is_some_and(|progress| progress.status.is_some()) {
+                continue;
+            }
+            let visit = if earlier.is_some() { Visit::Resume } else { Visit::First };
+            let request = Request {
+                participant: participant.clone(),
+                visit,
+                simulated: true,
+                accept_changes: self.accept_changes,
+                pins: pins.clone(),
+            };
+            let (mut session, mut recorder) = folder.claim(&study, request)?.begin(equipment.clone(), cast.clone());
+            let mut rehearser = Rehearser::default();
+            while session.status().is_none() {
+                rehearser.act(&mut session)?;
+                recorder.settle(&mut session)?;
+            }
+            recorder.finish()?.into_iter().for_each(warn);
+            let (trials, answers) = (session.plan.trials().count(), session.progress.answers.len());
+            say(format!("{participant} (simulated): order {}, {trials} trials, {answers} answers", session.plan.order));
+        }
+        say(format!("The simulated data is in {}", folder.path.display()));
+        Ok(())
+    }
+}
+
+/// Print the participants' orders as CSV
+#[derive(Args)]
+#[command(after_help = "Example:\n  copresence study plan atom --participants 12 > orders.csv")]
+pub struct Plan {
+    #[command(flatten)]
+    study: StudyArgs,
+    /// How many to plan for
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_PARTICIPANTS))]
+    participants: u32,
+}
+
+impl Plan {
+    fn run(self) -> Result<()> {
+        let (study, count) = (self.study.open()?, self.participants as usize);
+        let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+        let mut print = || {
+            writeln!(out, "participant,trial,scene,condition")?;
+            for slot in 0..count {
+                for trial in study.plan(slot).trials() {
+                    out.write_all(&csv_line([
+                        (slot + 1).to_string(),
+                        trial.trial.to_string(),
+                        text_cell(&trial.scene),
+                        trial.condition.clone(),
+                    ]))?;
+                }
+            }
+            out.flush()
+        };
+        match print() {
+            // Whoever reads has seen enough.
+            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {}
+            other => other?,
+        }
+        study.imbalance(count).into_iter().for_each(warn);
+        Ok(())
+    }
+}

@@ -1,0 +1,203 @@
+//! Drawing into the window, and reading its mouse and keys.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, TryRecvError};
+
+use anyhow::{Context, Result};
+use egui::{Key, Rect, pos2};
+use winit::event::WindowEvent;
+use winit::window::Window;
+
+use super::Controls;
+use crate::render::{COLOR, Canvas, Gpu, Painting, describe};
+
+/// egui works on encoded colours, so it sees the picture's bytes as they are.
+const ENCODED: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+pub struct Screen {
+    pub shows_desk: bool,
+    /// The size of the picture's part of the window, in pixels.
+    pub picture_size: [u32; 2],
+    picture: Option<(wgpu::TextureView, egui::TextureId)>,
+    blitter: wgpu::util::TextureBlitter,
+    canvas: Canvas,
+    state: egui_winit::State,
+    events: Receiver<WindowEvent>,
+    config: wgpu::SurfaceConfiguration,
+    configured: bool,
+    surface: wgpu::Surface<'static>,
+    window: Arc<Window>,
+    gpu: Gpu,
+}
+
+impl Screen {
+    pub fn new(gpu: Gpu, window: Arc<Window>, events: Receiver<WindowEvent>) -> Result<Self> {
+        let surface = gpu.instance.create_surface(window.clone()).context("cannot draw into a window")?;
+        let (size, formats) = (window.inner_size(), surface.get_capabilities(&gpu.adapter).formats);
+        let config = surface.get_default_config(&gpu.adapter, size.width, size.height);
+        let mut config = config.with_context(|| {
+            format!("the GPU `{}` cannot draw on this desktop. Plug the monitor into it", gpu.name())
+        })?;
+        let plain = formats.into_iter().find(|format| matches!(format, wgpu::TextureFormat::Bgra8Unorm | &ENCODED));
+        config.format = plain.unwrap_or(config.format);
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        let context = egui::Context::default();
+        context.set_theme(egui::Theme::Dark);
+        let font = egui::FontData::from_static(dejavu::sans::regular());
+        let family = egui::epaint::text::InsertFontFamily {
+            family: egui::FontFamily::Proportional,
+            priority: egui::epaint::text::FontPriority::Lowest,
+        };
+        context.add_font(egui::epaint::text::FontInsert::new("built-in", font, vec![family]));
+        Ok(Self {
+            shows_desk: true,
+            picture_size: [size.width, size.height].map(|side| side.max(1)),
+            picture: None,
+            blitter: wgpu::util::TextureBlitterBuilder::new(&gpu.device, COLOR)
+                .sample_type(wgpu::FilterMode::Linear)
+                .build(),
+            canvas: Canvas::new(&gpu, config.format),
+            state: egui_winit::State::new(
+                context,
+                egui::ViewportId::ROOT,
+                &window,
+                Some(window.scale_factor() as f32),
+                None,
+                None,
+            ),
+            events,
+            config,
+            configured: false,
+            surface,
+            window,
+            gpu,
+        })
+    }
+
+    /// A mirror must not wait for the monitor, or the monitor would pace the headset.
+    pub fn become_mirror(&mut self) {
+        self.config.present_mode = wgpu::PresentMode::AutoNoVsync;
+    }
+
+    /// Takes in the window's events. Returns false once it has been closed.
+    pub fn stays_open(&mut self) -> bool {
+        loop {
+            match self.events.try_recv() {
+                Ok(WindowEvent::CloseRequested | WindowEvent::Destroyed) | Err(TryRecvError::Disconnected) => {
+                    return false;
+                }
+                Err(TryRecvError::Empty) => return true,
+                Ok(event) => {
+                    if let WindowEvent::Resized(size) = event {
+                        (self.config.width, self.config.height, self.configured) = (size.width, size.height, false);
+                    }
+                    let _ = self.state.on_window_event(&self.window, &event);
+                }
+            }
+        }
+    }
+
+    /// The texture that the window shows.
+    pub fn picture(&mut self, size: [u32; 2]) -> wgpu::TextureView {
+        let is_stale =
+            |(view, _): &mut (wgpu::TextureView, _)| [view.texture().width(), view.texture().height()] != size;
+        if let Some((_, id)) = self.picture.take_if(is_stale) {
+            self.canvas.renderer.free_texture(&id);
+        }
+        let make = || {
+            let plain =
+                describe(size, 1, COLOR, wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING);
+            let texture =
+                self.gpu.device.create_texture(&wgpu::TextureDescriptor { view_formats: &[ENCODED], ..plain });
+            let encoded =
+                texture.create_view(&wgpu::TextureViewDescriptor { format: Some(ENCODED), ..Default::default() });
+            (
+                texture.create_view(&Default::default()),
+                self.canvas.renderer.register_native_texture(&self.gpu.device, &encoded, wgpu::FilterMode::Linear),
+            )
+        };
+        self.picture.get_or_insert_with(make).0.clone()
+    }
+
+    /// Copies the left eye into the picture.
+    pub fn mirror(&mut self, encoder: &mut wgpu::CommandEncoder, eyes: &wgpu::Texture) {
+        let dimension = Some(wgpu::TextureViewDimension::D2);
+        let left = eyes.create_view(&wgpu::TextureViewDescriptor {
+            dimension,
+            array_layer_count: Some(1),
+            ..Default::default()
+        });
+        let shrink = eyes.width().div_ceil(1200);
+        let picture = self.picture([eyes.width() / shrink, eyes.height() / shrink]);
+        self.blitter.copy(&self.gpu.device, encoder, &left, &picture);
+    }
+
+    /// Shows the picture and the desk, and returns what the user did on the picture.
+    pub fn present(&mut self, hint: &str, mut desk: impl FnMut(&mut egui::Ui)) -> Controls {
+        let (input, context) = (self.state.take_egui_input(&self.window), self.state.egui_ctx().clone());
+        let mut controls = Controls::default();
+        let mut output = context.run_ui(input, |ui| {
+            self.shows_desk ^= ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::F1));
+            let was_typing = ui.ctx().egui_wants_keyboard_input();
+            if self.shows_desk {
+                egui::Panel::right("desk")
+                    .exact_size(320.0)
+                    .resizable(false)
+                    .show(ui, |ui| egui::ScrollArea::vertical().show(ui, &mut desk));
+            }
+            let area = ui.allocate_response(ui.available_size(), egui::Sense::CLICK | egui::Sense::DRAG);
+            self.picture_size = <[f32; 2]>::from(area.rect.size() * ui.pixels_per_point())
+                .map(|side| (side.round() as u32).clamp(16, 8192));
+            if let Some((view, id)) = &self.picture {
+                // Cropped to fill its area.
+                let ratio =
+                    area.rect.size() / egui::vec2(view.texture().width() as f32, view.texture().height() as f32);
+                ui.painter().image(
+                    *id,
+                    area.rect,
+                    Rect::from_center_size(pos2(0.5, 0.5), ratio / ratio.max_elem()),
+                    egui::Color32::WHITE,
+                );
+            }
+            ui.painter().text(
+                area.rect.left_bottom() + egui::vec2(8.0, -6.0),
+                egui::Align2::LEFT_BOTTOM,
+                hint,
+                egui::FontId::proportional(14.0),
+                egui::Color32::WHITE,
+            );
+            controls = Controls::read(&area, !was_typing);
+        });
+        self.state.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        let painting = Painting::new(&context, output);
+        match self.next_texture() {
+            Some(texture) => {
+                self.canvas.paint(&self.gpu, painting, Some(&texture.texture.create_view(&Default::default())));
+                self.gpu.queue.present(texture);
+            }
+            None => self.canvas.paint(&self.gpu, painting, None),
+        }
+        controls
+    }
+
+    /// None while the window is minimised, hidden or being resized.
+    fn next_texture(&mut self) -> Option<wgpu::SurfaceTexture> {
+        if self.config.width == 0 || self.config.height == 0 {
+            return None;
+        }
+        if !std::mem::replace(&mut self.configured, true) {
+            // A window that changes under the call is no reason to end a session.
+            let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+            self.surface.configure(&self.gpu.device, &self.config);
+            self.configured = pollster::block_on(scope.pop()).is_none();
+        }
+        match self.configured.then(|| self.surface.get_current_texture())? {
+            wgpu::CurrentSurfaceTexture::Success(texture) | wgpu::CurrentSurfaceTexture::Suboptimal(texture) => {
+                return Some(texture);
+            }
+            wgpu::CurrentSurfaceTexture::Timeout | wgpu::CurrentSurfaceTexture::Occluded => {}
+            _ => self.configured = false,
+        }
+        None
+    }
+}

@@ -1,0 +1,206 @@
+//! The operator's desk: starting a session, watching it, and stepping in.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Button, Color32, RichText, Ui};
+
+use super::map;
+use crate::app::{Booking, Order, Overview};
+use crate::record::{Obstacle, Visit};
+use crate::source::Kind;
+use crate::study::session::{Command, Session};
+
+pub struct Desk {
+    studies: Vec<String>,
+    study: String,
+    data: String,
+    participant: String,
+    /// The last start, with the choices made so far to get past its obstacles.
+    booking: Option<Booking>,
+    note: String,
+    /// What the operator has asked for, and has yet to confirm.
+    unconfirmed: Option<(&'static str, Order)>,
+}
+
+/// The built-in studies, and the files here or in `study/` that look like one.
+fn studies_at_hand() -> Vec<String> {
+    let entries = [".", "study"].into_iter().filter_map(|folder| std::fs::read_dir(folder).ok()).flatten().flatten();
+    let is_study = |path: &PathBuf| {
+        path.extension().is_some_and(|extension| extension == "toml")
+            && std::fs::read_to_string(path).is_ok_and(|text| text.contains("[[step]]"))
+    };
+    let mut files: Vec<_> =
+        entries.map(|entry| entry.path()).filter(is_study).map(|path| path.display().to_string()).collect();
+    files.sort();
+    [Kind::Study.built_in(), files].concat()
+}
+
+/// Windows copies a path with quotes round it.
+fn path(typed: &str) -> PathBuf {
+    typed.trim().trim_matches('"').into()
+}
+
+impl Desk {
+    pub fn new(data: &Path) -> Self {
+        let studies = studies_at_hand();
+        let (study, data) =
+            (studies[0].clone(), std::path::absolute(data).unwrap_or(data.into()).display().to_string());
+        Self { studies, study, data, participant: String::new(), booking: None, note: String::new(), unconfirmed: None }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
+        ui.spacing_mut().item_spacing.y = 6.0;
+        match overview.session {
+            Some(session) => self.session(ui, session, overview, orders),
+            None if overview.simulation.is_some() => {
+                ui.heading(overview.simulation.map_or("", |simulation| &simulation.scene.name));
+                ui.horizontal(|ui| {
+                    orders.extend(ui.button("Start over").clicked().then_some(Order::StartOver));
+                    orders.extend(ui.button("Recentre").clicked().then_some(Order::Recentre));
+                    orders.extend(ui.button("Leave").clicked().then_some(Order::Leave));
+                });
+            }
+            None => drop(ui.add_enabled_ui(!overview.loading, |ui| self.start(ui, overview, orders))),
+        }
+        for (text, color) in overview
+            .alerts
+            .iter()
+            .map(|(text, grave)| (text, if *grave { Color32::LIGHT_RED } else { Color32::YELLOW }))
+        {
+            ui.label(RichText::new(text).color(color).monospace());
+        }
+        ui.separator();
+        let (input, state) =
+            (
+                &overview.input,
+                |good: bool, yes, no| if good { RichText::new(yes) } else { RichText::new(no).color(Color32::YELLOW) },
+            );
+        ui.horizontal_wrapped(|ui| {
+            ui.label(format!("{:.0} frames/s", overview.frames_per_s));
+            ui.label(state(input.tracked, "· tracked", "· NOT TRACKED"));
+            ui.label(state(input.focused, "· in focus", "· NOT IN FOCUS"));
+            ui.label(format!("· {} pointing", input.hands.iter().filter(|hand| hand.aim.is_some()).count()));
+        });
+        map::show(ui, overview);
+    }
+
+    fn start(&mut self, ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
+        self.unconfirmed = None;
+        if let Some(dropped) = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+            self.study = dropped.display().to_string();
+        }
+        ui.heading("Run a study");
+        ui.label("Study: choose one, type its path, or drop its file here");
+        let list = egui::ComboBox::from_id_salt("studies").selected_text("Choose").show_ui(ui, |ui| {
+            self.studies.iter().for_each(|study| drop(ui.selectable_value(&mut self.study, study.clone(), study)));
+        });
+        if list.response.clicked() {
+            self.studies = studies_at_hand();
+        }
+        ui.text_edit_singleline(&mut self.study);
+        ui.label("Data folder");
+        ui.text_edit_singleline(&mut self.data);
+        ui.label("Participant's id");
+        let id = ui.text_edit_singleline(&mut self.participant);
+        let entered = id.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let fresh = Booking {
+            study: path(&self.study),
+            data: path(&self.data),
+            participant: self.participant.trim().into(),
+            ..Booking::default()
+        };
+        let mut wanted = (ui.button("Start").clicked() || entered).then(|| fresh.clone());
+        let is_current = |last: &&Booking| {
+            (&last.study, &last.data, &last.participant) == (&fresh.study, &fresh.data, &fresh.participant)
+        };
+        if let (Some(last), Some(obstacle)) = (self.booking.as_ref().filter(is_current), overview.obstacle) {
+            let mut offer =
+                |label: &str, booking| wanted = ui.button(label).clicked().then_some(booking).or(wanted.take());
+            match obstacle {
+                Obstacle::Known { resumable, last: number, .. } => {
+                    if *resumable {
+                        offer(&format!("Resume session {number}"), Booking { visit: Visit::Resume, ..last.clone() });
+                    }
+                    offer(
+                        &format!("Start session {}", number + 1),
+                        Booking { visit: Visit::NewSession, ..last.clone() },
+                    );
+                }
+                Obstacle::Changed(_) => {
+                    offer("Accept the changes and start", Booking { accept_changes: true, ..last.clone() })
+                }
+                Obstacle::Cramped(_) => {
+                    offer("Start anyway, and watch their step", Booking { ignore_play_area: true, ..last.clone() })
+                }
+            }
+        }
+        if let Some(booking) = wanted {
+            orders.push(Order::Begin(self.booking.insert(booking).clone()));
+        }
+        if overview.loading {
+            ui.label("Loading…");
+        }
+    }
+
+    fn session(&mut self, ui: &mut Ui, session: &Session, overview: &Overview, orders: &mut Vec<Order>) {
+        let (header, (task, line), tasks) = (&session.progress.header, session.describe(), session.plan.tasks.len());
+        ui.heading(&session.study.title);
+        ui.label(format!("{}, session {}, order {}", header.participant, header.session, header.order));
+        ui.add(egui::ProgressBar::new(task as f32 / tasks as f32).text(format!("{task} of {tasks} done")));
+        // Two lines are kept free, so that the buttons below never move under the mouse.
+        ui.add_sized([ui.available_width(), 40.0], egui::Label::new(RichText::new(line).strong()).wrap());
+        ui.horizontal(|ui| {
+            let hold = if session.allows(&Command::Continue) {
+                ("Continue", Command::Continue)
+            } else {
+                ("Pause", Command::Pause)
+            };
+            for (label, command) in [hold, ("Repeat", Command::Repeat), ("Skip", Command::Skip)] {
+                if ui
+                    .add_enabled(session.allows(&command), Button::new(label).min_size(egui::vec2(64.0, 24.0)))
+                    .clicked()
+                {
+                    orders.push(Order::Session(command));
+                }
+            }
+            let recentre =
+                ui.add_enabled(overview.may_recentre, Button::new("Recentre").min_size(egui::vec2(64.0, 24.0)));
+            orders.extend(
+                recentre
+                    .on_hover_text("Puts the start tile where the participant stands and faces")
+                    .clicked()
+                    .then_some(Order::Recentre),
+            );
+        });
+        ui.horizontal(|ui| {
+            let field = ui.add(
+                egui::TextEdit::singleline(&mut self.note).hint_text("Note").char_limit(2000).desired_width(200.0),
+            );
+            let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+            if (ui.button("Add note").clicked() || entered) && !self.note.trim().is_empty() {
+                orders.push(Order::Session(Command::Note(std::mem::take(&mut self.note))));
+            }
+        });
+        ui.horizontal(|ui| match self.unconfirmed.clone() {
+            _ if session.status().is_some() => {
+                orders.extend(ui.button("Close the session").clicked().then_some(Order::Leave))
+            }
+            Some((label, order)) => {
+                // Cancel comes first, where a double click would land.
+                let (cancelled, confirmed) = (ui.button("Cancel").clicked(), ui.button(label).clicked());
+                orders.extend(confirmed.then_some(order));
+                self.unconfirmed.take_if(|_| cancelled || confirmed);
+            }
+            None => {
+                let choices = [
+                    ("Withdraw…", "Withdraw, and free the order", Order::Session(Command::Withdraw)),
+                    ("Stop…", "Stop, to resume later", Order::Leave),
+                ];
+                for (label, confirmation, order) in choices {
+                    self.unconfirmed =
+                        ui.button(label).clicked().then_some((confirmation, order)).or(self.unconfirmed.take());
+                }
+            }
+        });
+    }
+}

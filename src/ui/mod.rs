@@ -1,0 +1,11 @@
+//! egui: the participant's panel in the scene, and the operator's desk in the window.
+
+pub mod desk;
+mod layout;
+mod map;
+pub mod panel;
+mod pointer;
+#[cfg(test)]
+mod tests;
+mod typeset;
+mod widgets;

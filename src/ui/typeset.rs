@@ -1,0 +1,146 @@
+//! Text for the panel in any script. egui shapes letters, but neither breaks lines by Unicode's
+//! rules nor orders right-to-left runs.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use egui::{Color32, FontData, FontDefinitions, FontFamily, FontId};
+use unicode_bidi::BidiInfo;
+use unicode_linebreak::{BreakOpportunity, linebreaks};
+
+use crate::render::Painting;
+use crate::source::Source;
+
+/// The panel's size in points, whatever its size in the room.
+pub const PANEL: egui::Vec2 = egui::vec2(1200.0, 800.0);
+pub const LINE_SPACING: f32 = 1.25;
+
+#[derive(Clone, Debug, Default)]
+pub struct Line {
+    /// From left to right, each in one direction and with its width.
+    pub runs: Vec<(String, f32)>,
+    pub width: f32,
+    pub right_to_left: bool,
+}
+
+pub struct Typesetter {
+    context: egui::Context,
+    /// What the first pass left for the GPU.
+    unpainted: egui::TexturesDelta,
+}
+
+impl Typesetter {
+    /// A study's `font` goes before the built-in one.
+    pub fn new(font: Option<&Source>) -> Result<Self> {
+        let mut definitions = FontDefinitions::default();
+        let mut prefer = |name: &str, data| {
+            definitions.font_data.insert(name.into(), Arc::new(data));
+            definitions.families.entry(FontFamily::Proportional).or_default().insert(0, name.into());
+        };
+        prefer("built-in", FontData::from_static(dejavu::sans::regular()));
+        if let Some(font) = font {
+            let is_font = skrifa::FontRef::from_index(&font.bytes, 0).is_ok();
+            ensure!(
+                is_font,
+                "`{}` is not a font that can be read. Give a .ttf, .otf or .ttc file",
+                font.path.display()
+            );
+            prefer("study", FontData::from_owned(font.bytes.to_vec()));
+        }
+        let mut typesetter = Self { context: egui::Context::default(), unpainted: Default::default() };
+        typesetter.context.set_fonts(definitions);
+        typesetter.context.set_theme(egui::Theme::Dark);
+        // Fonts exist only once a pass has run.
+        typesetter.unpainted = typesetter.run(|_| ()).textures_delta;
+        Ok(typesetter)
+    }
+
+    fn run(&self, draw: impl Fn(&egui::Painter)) -> egui::FullOutput {
+        let mut input = egui::RawInput {
+            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, PANEL)),
+            ..Default::default()
+        };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(Painting::PANEL_PIXELS[0] as f32 / PANEL.x);
+        self.context.run_ui(input, |ui| draw(ui.painter()))
+    }
+
+    pub fn paint(&mut self, draw: impl Fn(&egui::Painter)) -> Painting {
+        let mut output = self.run(draw);
+        self.unpainted.append(std::mem::take(&mut output.textures_delta));
+        output.textures_delta = std::mem::take(&mut self.unpainted);
+        Painting::new(&self.context, output)
+    }
+
+    pub fn missing_glyphs(&self, text: &str) -> String {
+        let is_visible =
+            |c: &char| !c.is_control() && !c.is_whitespace() && !matches!(c, '\u{200b}'..='\u{200f}' | '\u{fe0f}');
+        let has = |c: char| self.context.fonts_mut(|fonts| fonts.has_glyph(&FontId::proportional(32.0), c));
+        text.chars()
+            .filter(is_visible)
+            .filter(|&c| !has(c))
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect()
+    }
+
+    fn width(&self, text: &str, size: f32) -> f32 {
+        self.context
+            .fonts_mut(|fonts| fonts.layout_no_wrap(text.into(), FontId::proportional(size), Color32::WHITE).size().x)
+    }
+
+    pub fn lines(&self, text: &str, size: f32, width: f32) -> Vec<Line> {
+        let mut lines = Vec::new();
+        for paragraph in text.trim().lines().map(str::trim) {
+            let bidi = BidiInfo::new(paragraph, None);
+            let Some(info) = bidi.paragraphs.first().filter(|_| bidi.paragraphs.len() == 1) else {
+                lines.push(self.line(vec![paragraph], size, false));
+                continue;
+            };
+            for range in self.wrap(paragraph, size, width) {
+                let runs = bidi.visual_runs(info, range).1;
+                lines.push(self.line(runs.into_iter().map(|run| &paragraph[run]).collect(), size, info.level.is_rtl()));
+            }
+        }
+        lines
+    }
+
+    fn line(&self, runs: Vec<&str>, size: f32, right_to_left: bool) -> Line {
+        let runs: Vec<_> = runs.into_iter().map(|run| (run.to_owned(), self.width(run, size))).collect();
+        Line { width: runs.iter().map(|(_, width)| width).sum(), runs, right_to_left }
+    }
+
+    fn wrap(&self, paragraph: &str, size: f32, width: f32) -> Vec<Range<usize>> {
+        let trimmed = |start: usize, end: usize| start..start + paragraph[start..end].trim_end().len();
+        let fits = |start, end| self.width(&paragraph[trimmed(start, end)], size) <= width;
+        let (mut ranges, mut start, mut last) = (Vec::new(), 0, 0);
+        for (end, opportunity) in linebreaks(paragraph) {
+            if last > start && !fits(start, end) {
+                ranges.push(trimmed(std::mem::replace(&mut start, last), last));
+            }
+            // A word wider than the line is cut wherever it has to be.
+            if last == start && !fits(start, end) {
+                for (cut, letter) in paragraph[last..end].char_indices().map(|(offset, letter)| (last + offset, letter))
+                {
+                    if cut > start && !fits(start, cut + letter.len_utf8()) {
+                        ranges.push(std::mem::replace(&mut start, cut)..cut);
+                    }
+                }
+            }
+            last = end;
+            if opportunity == BreakOpportunity::Mandatory {
+                ranges.push(trimmed(std::mem::replace(&mut start, end), end));
+            }
+        }
+        ranges.retain(|range| !range.is_empty());
+        ranges
+    }
+}
+
+impl Drop for Typesetter {
+    /// egui insists that every change to a texture is either painted or waved away.
+    fn drop(&mut self) {
+        self.unpainted.clear();
+    }
+}
