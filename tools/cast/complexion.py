@@ -20,6 +20,7 @@ from .arrays import (
     mix,
     noise,
     smoothstep,
+    unit,
     vec,
 )
 from .atlas import Canvas
@@ -146,6 +147,8 @@ class SkinPainter:
         canvas.tint([0.92, 0.62, 0.6], smoothstep(0.0165, 0.015, length(base - BASE_EYE)))
         for upper, width, darkness in ((True, 0.0026 + 0.0012 * make_up, 0.85), (False, 0.002, 0.4)):
             margin = source.base_mesh().vertices[lash_strip("Left", upper)[0]]
+            # The lashes' roots lie inside the lid, and the line belongs on its surface.
+            margin = margin + unit(margin - BASE_EYE) * 0.0012 * upper
             line = smoothstep(width, 0.0006, _distance_to_curve(base, margin)[0])
             canvas.tint([0.1, 0.09, 0.09], line * (darkness + 0.2 * make_up))
 
@@ -156,11 +159,11 @@ class SkinPainter:
         specks = smoothstep(-0.6, 1.4, noise(canvas.base, 1900))
         canvas.cover(pigment * 0.6, density * face.stubble * 0.42 * specks)
         if face.beard != "none":
-            hairs = noise(canvas.base, [1500, 330, 1100])
-            cover = smoothstep(0, 1.25, density + 0.55 * hairs * np.sqrt(density)) * 0.93
+            hairs = noise(canvas.base, [1700, 420, 1300])
+            cover = smoothstep(0, 1.25, density + 0.42 * hairs * np.sqrt(density)) * 0.93
             greying = np.exp(0.55 * noise(canvas.base + 2, [1300, 300, 1000]))
             canvas.cover(pigment * 0.8 * greying[:, None], cover)
-            canvas.height += cover * (0.0005 + 0.0001 * hairs)
+            canvas.height += cover * (0.0004 + 0.00005 * hairs)
 
     def _brow_image(self) -> Array:
         """Single hairs seen from the front: 70 mm out from the nose, and 35 mm up from `BROW_BOTTOM`."""

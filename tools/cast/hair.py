@@ -310,8 +310,8 @@ def _beard(head: Head) -> Mesh:
     """Sparse bristles, which roughen the outline of a beard that is mostly painted."""
     face, base = head.person.face, head.skin.base
     count = 260 if face.beard == "full" else 90
-    off_lips = np.hypot(base[:, 0] / 0.031, (base[:, 1] - 0.661) / 0.015) > 1
-    roots = head.roots((scalp.beard_density(face, base) > 0.9) * off_lips * (base[:, 1] < 0.675) * 1.0, count)
+    off_lips = np.hypot(base[:, 0] / 0.031, (base[:, 1] - 0.659) / 0.014) > 1
+    roots = head.roots((scalp.beard_density(face, base) > 0.9) * off_lips * (base[:, 1] < 0.678) * 1.0, count)
     layer = head.rng.random(count)
     fall = mix(vec(0, -1, 0.3), vec(0, -1, -0.6), smoothstep(0.635, 0.618, roots.base[:, 1]))
     along = flatten_onto(fall + head.rng.normal(0, 0.15, (count, 3)), roots.normal)

@@ -123,7 +123,11 @@ PEOPLE = (
     Person(
         name="mei",
         body=Body("female", age=24, height=1.61, ancestry=(0.0, 0.95, 0.05), weight=-0.3),
-        features={"eyes/?-eye-height2-incr": 0.3},
+        features={
+            "eyes/?-eye-height2-incr": 0.3,
+            "eyebrows/eyebrows-trans-up": 0.4,
+            "chin/chin-width-incr": 0.25,
+        },
         face=Face(skin="#d0a888", iris="#33221a", lips=(0.88, 0.56, 0.58), freckles=0.1, make_up=0.4),
         hair=Hair("fringe", "#241d1b", parting=0.0, length=0.15),
         tops=(Top("#e0dbd0", "stripes", sleeve=0.75, hem=0.01, neck_drop=0.02, accent="#252d45"),),
