@@ -66,9 +66,9 @@ impl Register {
     fn apply(&mut self, change: Change) {
         match change {
             Change::Pinned { simulated, pins, .. } => self.pins[usize::from(simulated)] = Some(pins),
-            Change::Enrolled { participant, slot } => drop(self.participants.insert(participant, Some(slot))),
+            Change::Enrolled { participant, slot } => self.participants.extend([(participant, Some(slot))]),
             Change::Withdrawn { participant } | Change::Erased { participant } => {
-                drop(self.participants.insert(participant, None))
+                self.participants.extend([(participant, None)])
             }
         }
     }
