@@ -2,6 +2,7 @@
 //!
 //! An import is converted to binary glTF once, so every character comes through the one loader in `glb`.
 
+pub mod clips;
 mod fbx;
 mod glb;
 mod import;
