@@ -37,7 +37,7 @@ def _glasses(figure: Figure, frame: str) -> Piece:
     arm = [hinge, hinge + vec(0.007, 0, -0.007), vec(side - 0.003, hinge[1], hinge[2] - 0.05)]
     arm += [vec(side, ear[1] + 0.002, ear[2]), vec(side - 0.004, ear[1] - 0.012, ear[2] - 0.025)]
     left = merge([rim, tube(bridge, 0.0018, head, UP), tube(np.array(arm), 0.0021, head, UP)])
-    return Piece(_both_sides(left), plain(colour(frame)), 0.5, casts_shadow=False)
+    return Piece(_both_sides(left), plain(colour(frame)), 0.5, casts_shadow=False, glossy=True)
 
 
 def _hard_hat(figure: Figure, shell: str) -> Piece:
@@ -68,12 +68,17 @@ def _hard_hat(figure: Figure, shell: str) -> Piece:
         canvas.brighten(0.08 * ribs + 0.03 * noise(canvas.position, 50) - 0.2 * bell(up - 0.012, 0.002))
         canvas.cover(colour("#2a2a2c"), inside(box(z + 0.005, up - 0.024, 0.016, 0.003)))
 
-    return Piece(mesh, paint)
+    return Piece(mesh, paint, glossy=True)
 
 
 def _earrings(figure: Figure, metal: str) -> Piece:
     lobe = figure.landmark(0.078, 0.689, 0.064) + vec(0.0015, 0, 0.001)
-    return Piece(_both_sides(_ball(lobe, np.full(3, 0.0038), rig.rigid("Head"))), plain(colour(metal)), 0.5)
+    return Piece(
+        _both_sides(_ball(lobe, np.full(3, 0.0038), rig.rigid("Head"))),
+        plain(colour(metal)),
+        0.5,
+        glossy=True,
+    )
 
 
 def _onto_chest(chest: Mesh, x: Array, y: Array, lift: float) -> Array:
@@ -113,7 +118,7 @@ def _whistle(figure: Figure, chest: Mesh) -> list[Piece]:
     )
     return [
         Piece(merge([left, right]), plain(colour("#d8b43a")), 0.5),
-        Piece(merge([barrel, mouthpiece]), plain(colour("#b9bbbd")), 0.5),
+        Piece(merge([barrel, mouthpiece]), plain(colour("#b9bbbd")), 0.5, glossy=True),
     ]
 
 

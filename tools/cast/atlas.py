@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 
 import numpy as np
 import xatlas
@@ -44,6 +45,15 @@ class Canvas:
 Painter = Callable[[Canvas], None]
 
 
+class Dye(IntEnum):
+    """The groups of vertices that the app recolours together, by the alpha of their colour."""
+
+    OUTER_TOP = 0
+    INNER_TOP = 64
+    BOTTOM = 128
+    NONE = 255
+
+
 @dataclass
 class Piece:
     mesh: Mesh
@@ -53,12 +63,16 @@ class Piece:
     casts_shadow: bool = True
     hemmed: bool = False
     """Whether its open edges get walls."""
+    dye: Dye = Dye.NONE
+    glossy: bool = False
 
 
 @dataclass
 class Textures:
     colour: Image.Image
     normal: Image.Image | None = None
+    dyes: dict[Dye, Array] = field(default_factory=dict)
+    """The mean linear colour of each group."""
 
 
 def plain(paint: Array) -> Painter:
@@ -149,6 +163,8 @@ def paint(pieces: Sequence[Piece], layout: Array, size: int) -> Textures:
         piece.painter(canvas)
         result[own] = np.column_stack([canvas.colour, canvas.height])
 
+    groups = np.array([piece.dye for piece in pieces])[owner]
+    dyes = {dye: result[groups == dye, :3].mean(0) for dye in Dye if dye in groups}
     image = _fill_gaps(result, covered)
     texel_size = length(to_barycentric @ (attributes[0][:, 1:] - attributes[0][:, :1]))
     down, right = np.gradient(image[..., 3])
@@ -158,13 +174,16 @@ def paint(pieces: Sequence[Piece], layout: Array, size: int) -> Textures:
     return Textures(
         Image.fromarray(srgb_bytes(image[..., :3])),
         Image.fromarray(np.round(normals * 127.5 + 127.5).astype(np.uint8)),
+        dyes,
     )
 
 
-def bake(pieces: Sequence[Piece], size: int, layout: Array | None = None) -> tuple[Mesh, Textures]:
-    """Join pieces into one mesh with one set of textures."""
+def bake(pieces: Sequence[Piece], size: int, layout: Array | None = None) -> tuple[list[Mesh], Textures]:
+    """The pieces' finished meshes, over one set of textures."""
     layout = unwrap(pieces, size) if layout is None else layout
     shares = np.split(layout, np.cumsum([len(piece.mesh.faces) for piece in pieces])[:-1])
-    meshes = [replace(piece.mesh, uv=uv) for piece, uv in zip(pieces, shares, strict=True)]
-    meshes = [close_hems(mesh) if piece.hemmed else mesh for piece, mesh in zip(pieces, meshes, strict=True)]
-    return merge(meshes), paint(pieces, layout, size)
+    meshes = []
+    for piece, uv in zip(pieces, shares, strict=True):
+        mesh = replace(piece.mesh, uv=uv, dye=np.full_like(piece.mesh.dye, piece.dye))
+        meshes.append(close_hems(mesh) if piece.hemmed else mesh)
+    return meshes, paint(pieces, layout, size)

@@ -11,6 +11,7 @@ from .complexion import SkinPainter
 from .figure import build_figure
 from .hair import build_hair
 from .mesh import merge
+from .mouth import build_mouth
 from .occlusion import Occluders
 from .outfit import dress
 from .skin import build_skin, skin_layout
@@ -29,20 +30,25 @@ def build_character(person: Person, seed: int) -> bytes:
     hair = build_hair(person, figure, streams[1])
     bare = build_skin(figure, lids, outfit.cover_depth)
     painter = SkinPainter(person, figure, streams[2])
-    skin, skin_textures = bake([Piece(bare, painter)], TEXTURE_SIZE, skin_layout(bare, TEXTURE_SIZE))
+    mouth = build_mouth(figure)
+    layout = skin_layout(bare, mouth, TEXTURE_SIZE)
+    (skin, *mouth_parts), skin_textures = bake([Piece(bare, painter), *mouth], TEXTURE_SIZE, layout)
     # Pores are below a headset's resolution, and the creases survive at half size.
     skin_textures.normal = skin_textures.normal and skin_textures.normal.reduce(2)
-    cloth, cloth_textures = bake(outfit.pieces, TEXTURE_SIZE)
+    worn, cloth_textures = bake(outfit.pieces, TEXTURE_SIZE)
     eyeballs, lashes = eyes.build_eyeballs(figure), eyes.build_lashes(figure, person.face, lids)
 
     solid = [skin, eyeballs, *(piece.mesh for piece in outfit.pieces if piece.casts_shadow)]
     occluders = Occluders(solid, [hair])
     # Light that scatters under the skin keeps its shadows warm.
     skin.shade *= (0.1 + 0.9 * occluders.openness(skin))[:, None] ** np.array([0.85, 1.08, 1.18])
-    # The lid is baked folded away, and would come down black.
+    # Lids are baked folded away and lips pressed together, and both would come out black.
     on_lid = skin.weights @ (rig.rigid("LeftEyelid") + rig.rigid("RightEyelid"))
-    skin.shade = mix(skin.shade, np.maximum(skin.shade, 0.7), 0.6 * smoothstep(0.1, 0.5, on_lid))
-    cloth.shade *= (0.25 + 0.75 * occluders.openness(cloth))[:, None]
+    skin.shade = mix(skin.shade, np.maximum(skin.shade, 0.72), smoothstep(0.0, 0.25, on_lid))
+    on_lip = skin.weights @ (rig.rigid("UpperLip") + rig.rigid("LowerLip"))
+    skin.shade = mix(skin.shade, np.maximum(skin.shade, 0.45), smoothstep(0.1, 0.5, on_lip))
+    for mesh in worn:
+        mesh.shade *= (0.25 + 0.75 * occluders.openness(mesh))[:, None]
     hair.shade *= (0.45 + 0.55 * occluders.openness(hair))[:, None]
     under_lid = smoothstep(-0.001, 0.006, eyeballs.position[:, 1] - figure.joints["LeftEye"][1])
     eyeballs.shade = mix(eyeballs.shade, eyeballs.shade * 0.42, under_lid)
@@ -52,13 +58,19 @@ def build_character(person: Person, seed: int) -> bytes:
     hair_roughness = 0.75 if person.hair.style == "curls" else 0.5
     strand_textures = Textures(strands.strand_texture())
     primitives = [
-        gltf.Primitive("skin", "skin", skin, skin_textures, 0.55, jpeg_quality=85),
+        gltf.Primitive("skin", "skin", merge([skin, *mouth_parts]), skin_textures, 0.55, jpeg_quality=83),
         gltf.Primitive(
             "eyes", "eye", eyeballs, Textures(eyes.eye_texture(person.face)), 0.1, jpeg_quality=88
         ),
-        gltf.Primitive("clothes", "cloth", cloth, cloth_textures, 0.85, jpeg_quality=76),
         gltf.Primitive(
             "hair", "hair", merge([hair, lashes]), strand_textures, hair_roughness, pigment.tolist()
         ),
     ]
+    for name, glossy, roughness in (("clothes", False, 0.85), ("leather", True, 0.42)):
+        if meshes := [
+            mesh for mesh, piece in zip(worn, outfit.pieces, strict=True) if piece.glossy == glossy
+        ]:
+            primitives.append(
+                gltf.Primitive(name, "cloth", merge(meshes), cloth_textures, roughness, jpeg_quality=76)
+            )
     return gltf.encode(person.name, primitives, figure.joints, lids.closed_deg)

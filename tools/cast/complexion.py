@@ -70,6 +70,7 @@ class SkinPainter:
         self._beard(canvas)
         self._brows(canvas)
         self._scalp(canvas)
+        self._mouth(canvas)
 
     def _blood_and_pigment(self, canvas: Canvas) -> None:
         base, face, old = canvas.base, self.person.face, oldness(self.person.body)
@@ -136,16 +137,21 @@ class SkinPainter:
         lines = noise(canvas.base, [700, 90, 90])
         canvas.tint(self.person.face.lips, lips * (0.92 + 0.1 * lines))
         canvas.tint([0.84, 0.8, 0.82], lips * smoothstep(0.659, 0.663, canvas.base[:, 1]))
-        canvas.tint([0.5, 0.36, 0.36], lips * bell(canvas.base[:, 1] - 0.6605, 0.0012))
-        canvas.cover(colour("#4a1f1e"), source.mask("inside-mouth", canvas.uv))
+        canvas.tint([0.5, 0.36, 0.36], lips * bell(canvas.base[:, 1] - 0.6605, 0.0012) * 0.6)
         canvas.height += 5e-5 * lines * lips
+
+    def _mouth(self, canvas: Canvas) -> None:
+        x, _, z = canvas.base.T
+        lining = mix(colour("#170909"), colour("#6e3230"), smoothstep(0.14, 0.152, z + 18 * x**2))
+        canvas.cover(lining, source.mask("inside-mouth", canvas.uv))
 
     def _lids(self, canvas: Canvas) -> None:
         base, make_up = mirrored(canvas.base), self.person.face.make_up
         shadow = blob(base, [0.034, 0.7355, 0.138], [0.018, 0.0065, 0.02])
-        canvas.tint(mix([0.82, 0.75, 0.75], [0.7, 0.61, 0.62], make_up), shadow)
-        canvas.tint([0.92, 0.62, 0.6], smoothstep(0.0165, 0.015, length(base - BASE_EYE)))
-        for upper, width, darkness in ((True, 0.0026 + 0.0012 * make_up, 0.85), (False, 0.002, 0.4)):
+        canvas.tint(mix([0.88, 0.82, 0.83], [0.8, 0.73, 0.76], make_up), shadow)
+        wet = smoothstep(0.0165, 0.015, length(base - BASE_EYE)) * smoothstep(0.7345, 0.732, base[:, 1])
+        canvas.tint([0.92, 0.62, 0.6], wet)
+        for upper, width, darkness in ((True, 0.0026 + 0.001 * make_up, 0.85), (False, 0.002, 0.4)):
             margin = source.base_mesh().vertices[lash_strip("Left", upper)[0]]
             # The lashes' roots lie inside the lid, and the line belongs on its surface.
             margin = margin + unit(margin - BASE_EYE) * 0.0012 * upper

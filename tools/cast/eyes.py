@@ -45,6 +45,8 @@ def lash_strip(side: str, upper: bool) -> Array:
 @dataclass(frozen=True)
 class Eyelids:
     closed_deg: float
+    centre: Array
+    """Of the left eye."""
     weight: Array
     """How far each vertex of the base mesh follows the lid bone on its side."""
 
@@ -52,6 +54,10 @@ class Eyelids:
         """Hand part of the mesh's weights to the lids. `vertices` are its indices in the base mesh."""
         lid = np.where(mesh.position[:, :1] > 0, rig.rigid("LeftEyelid"), rig.rigid("RightEyelid"))
         mesh.weights = mix(mesh.weights, lid, self.weight[vertices])
+        # A lid is modelled folded away, but must shade like the ball that it comes down over.
+        outward = unit(mesh.position - self.centre * np.where(mesh.position[:, :1] > 0, 1, vec(-1, 1, 1)))
+        unfolded = unit(outward + vec(0, 0.35, 0.3))
+        mesh.normal = unit(mix(mesh.normal, unfolded, 0.85 * smoothstep(0.03, 0.35, self.weight[vertices])))
 
 
 def fit_eyelids(figure: Figure) -> Eyelids:
@@ -76,7 +82,7 @@ def fit_eyelids(figure: Figure) -> Eyelids:
     for side in rig.SIDES:
         weight[lash_strip(side, True)] = weight[upper]
         weight[lash_strip(side, False)] = 0
-    return Eyelids(float(np.degrees(closed)), weight)
+    return Eyelids(float(np.degrees(closed)), centre, weight)
 
 
 def build_lashes(figure: Figure, face: Face, lids: Eyelids) -> Mesh:

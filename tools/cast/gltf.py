@@ -13,7 +13,7 @@ from PIL import Image
 
 from . import rig
 from .arrays import UP, Array, length, unit
-from .atlas import Textures
+from .atlas import Dye, Textures
 from .mesh import Mesh, split_at_seams
 
 COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "float32": 5126}
@@ -41,6 +41,7 @@ class _Document:
     def __init__(self) -> None:
         self.json: Json = {}
         self.binary = bytearray()
+        self._textures: dict[int, Json] = {}
 
     def add(self, kind: str, item: Json) -> int:
         self.json.setdefault(kind, []).append(item)
@@ -61,11 +62,16 @@ class _Document:
         return self.add("accessors", accessor | more)
 
     def texture(self, image: Image.Image, quality: int) -> Json:
-        encoded = io.BytesIO()
-        kind = "png" if image.has_transparency_data else "jpeg"
-        image.save(encoded, kind, quality=quality, optimize=True)
-        index = self.add("images", {"bufferView": self.view(encoded.getvalue()), "mimeType": f"image/{kind}"})
-        return {"index": self.add("textures", {"source": index, "sampler": 0})}
+        """Materials that name the same image share it."""
+        if id(image) not in self._textures:
+            encoded = io.BytesIO()
+            kind = "png" if image.has_transparency_data else "jpeg"
+            image.save(encoded, kind, quality=quality, optimize=True, progressive=True)
+            source = self.add(
+                "images", {"bufferView": self.view(encoded.getvalue()), "mimeType": f"image/{kind}"}
+            )
+            self._textures[id(image)] = {"index": self.add("textures", {"source": source, "sampler": 0})}
+        return self._textures[id(image)]
 
     def glb(self) -> bytes:
         text = json.dumps(self.json | {"buffers": [{"byteLength": len(self.binary)}]}, separators=(",", ":"))
@@ -91,12 +97,12 @@ def _geometry(document: _Document, mesh: Mesh) -> Json:
     position = mesh.position[old].astype(np.float32)
     normal = np.where(length(mesh.normal)[:, None] > 1e-4, unit(mesh.normal), UP)[old]
     joints, weights = _four_influences(mesh.weights[old])
-    shade = np.column_stack([mesh.shade[old].clip(0, 1), np.ones(len(old))])
+    shade = np.hstack([mesh.shade.clip(0, 1) * 255, mesh.dye])[old]
     attributes = {
         "POSITION": document.accessor(position, min=position.min(0).tolist(), max=position.max(0).tolist()),
         "NORMAL": document.accessor(normal.astype(np.float32)),
         "TEXCOORD_0": document.accessor(np.round(uv.clip(0, 1) * 65535).astype(np.uint16), normalized=True),
-        "COLOR_0": document.accessor(np.round(shade * 255).astype(np.uint8), normalized=True),
+        "COLOR_0": document.accessor(np.round(shade).astype(np.uint8), normalized=True),
         "JOINTS_0": document.accessor(joints),
         "WEIGHTS_0": document.accessor(weights, normalized=True),
     }
@@ -114,6 +120,11 @@ def _material(document: _Document, primitive: Primitive) -> int:
         },
         "extras": {"surface": primitive.surface},
     }
+    if (primitive.mesh.dye != Dye.NONE).any():
+        means = (primitive.textures.dyes.get(dye) for dye in (Dye.OUTER_TOP, Dye.INNER_TOP, Dye.BOTTOM))
+        material["extras"]["dyes"] = [
+            None if mean is None else mean.astype(float).round(5).tolist() for mean in means
+        ]
     if primitive.textures.normal:
         material["normalTexture"] = document.texture(primitive.textures.normal, primitive.jpeg_quality)
     if primitive.surface == "hair":

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import ConvexHull
 
-from . import rig, scalp
+from . import rig, scalp, source
 from .arrays import (
     UP,
     Array,
@@ -23,6 +23,7 @@ from .arrays import (
     unit,
     vec,
 )
+from .face import expressive_body
 from .figure import Figure
 from .mesh import Mesh, grid, merge, subdivide
 from .spec import Person
@@ -40,11 +41,12 @@ class Head:
     rng: Rng
 
     def __post_init__(self) -> None:
-        body = self.figure.body
+        body = expressive_body(self.figure)
         x, y, z = body.base.T
         outward = dot(body.normal, unit(body.base - scalp.SKULL_CENTRE)) > 0.3
         ear = (abs(x) > 0.071) & (y < 0.742) & (z < 0.072)
-        self.skin = subdivide(body.select(((y > 0.585) & outward & ~ear)[body.faces].all(1)))
+        in_mouth = source.mask("inside-mouth", body.uv.mean(1)) > 0.5
+        self.skin = subdivide(body.select(((y > 0.585) & outward & ~ear)[body.faces].all(1) & ~in_mouth))
         self.depth = scalp.above_hairline(self.person, self.skin.base)
         crown = self.depth > -0.02
         known = np.column_stack([self.skin.position[crown], np.ones(crown.sum())])
@@ -132,7 +134,7 @@ def _short(head: Head) -> list[Mesh]:
     """Cards stop short of the hairline, where the painted scalp makes a softer edge than they can."""
     hair, rng = head.person.hair, head.rng
     close = hair.style in ("cropped", "balding")
-    count = 380 if close else 660
+    count = 340 if close else 580
     height_on_head = head.skin.base[:, 1]
     density = (head.depth > 0.004) * (1 + 1.5 * smoothstep(0.76, 0.8, height_on_head))
     if head.person.hard_hat:
@@ -310,7 +312,7 @@ def _beard(head: Head) -> Mesh:
     """Sparse bristles, which roughen the outline of a beard that is mostly painted."""
     face, base = head.person.face, head.skin.base
     count = 260 if face.beard == "full" else 90
-    off_lips = np.hypot(base[:, 0] / 0.031, (base[:, 1] - 0.659) / 0.014) > 1
+    off_lips = np.hypot(base[:, 0] / 0.033, (base[:, 1] - 0.66) / 0.017) > 1
     roots = head.roots((scalp.beard_density(face, base) > 0.9) * off_lips * (base[:, 1] < 0.678) * 1.0, count)
     layer = head.rng.random(count)
     fall = mix(vec(0, -1, 0.3), vec(0, -1, -0.6), smoothstep(0.635, 0.618, roots.base[:, 1]))

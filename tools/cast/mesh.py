@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 from .arrays import Array, Scalars, dot, mix, unit
 
 QUAD_TRIANGLES = [[0, 1, 2], [0, 2, 3]]
-_VERTEX_FIELDS = ("position", "normal", "base", "anchor", "weights", "shade")
+_VERTEX_FIELDS = ("position", "normal", "base", "anchor", "weights", "shade", "dye")
 
 
 @dataclass
@@ -29,6 +29,8 @@ class Mesh:
     weights: Array
     shade: Array
     """RGB multiplier: occlusion and tint."""
+    dye: Array
+    """The vertex's dye group, as the alpha of its colour."""
     faces: Array
     uv: Array
     """(face, corner, 2)"""
@@ -43,6 +45,7 @@ class Mesh:
             anchor=position.copy(),
             weights=np.broadcast_to(weights, (len(position), weights.shape[-1])).copy(),
             shade=np.ones_like(position),
+            dye=np.full((len(position), 1), 255.0),
             faces=faces,
             uv=np.zeros((len(faces), 3, 2)) if uv is None else uv,
         )

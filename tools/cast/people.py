@@ -62,6 +62,7 @@ PEOPLE = (
         shoes=Shoes("derby", "#242224", sole="#1b1a1a"),
         earrings="#e6dfd0",
         badge="GUIDE",
+        uniform=True,
     ),
     Person(
         name="factory-worker",
@@ -93,6 +94,7 @@ PEOPLE = (
         bottom=Bottom("#33425a", "twill", "cargo", width=1.1),
         shoes=Shoes("boot", "#6b4a2b", sole="#22201e"),
         hard_hat="#d6ad2a",
+        uniform=True,
     ),
     Person(
         name="coach",
@@ -119,6 +121,7 @@ PEOPLE = (
         bottom=Bottom("#20232b", "nylon", "track", width=0.95),
         shoes=Shoes("trainer", "#34373e", sole="#dddad3"),
         whistle=True,
+        uniform=True,
     ),
     Person(
         name="mei",

@@ -59,7 +59,15 @@ class View:
     pose: Pose
 
 
+_PURSED = {"MouthCorner": (-8.0, 0.0, 5.0), "UpperLip": (0.0, 0.5, 4.0), "LowerLip": (0.0, 0.5, 5.0)}
+_SMILE = {"MouthCorner": (6.0, 6.0, -4.0), "UpperLip": (0.0, 2.5, -1.0), "Cheek": (1.0, 4.0, 1.0)}
+_FROWN = {"MouthCorner": (0.0, -4.0, 0.0), "InnerBrow": (-3.0, -4.0, 1.0), "OuterBrow": (0.0, -1.0, 0.0)}
 VIEWS = {
+    "open": View(12, 0.11, 0.8, 0.035, Pose(jaw_deg=12)),
+    "pursed": View(35, 0.11, 0.8, 0.035, Pose(jaw_deg=3, shifts_mm=_PURSED)),
+    "smile": View(0, 0.11, 0.8, 0.035, Pose(jaw_deg=1.5, shifts_mm=_SMILE)),
+    "frown": View(0, 0.11, 0.8, 0.035, Pose(shifts_mm=_FROWN)),
+    "blink": View(0, 0.11, 0.8, 0.035, Pose(blink=1)),
     "face": View(0, 0.17, 0.8, 0.025, Pose()),
     "profile": View(55, 0.19, 0.85, 0.04, Pose(blink=1)),
     "nape": View(150, 0.24, 0.8, 0.08, Pose()),

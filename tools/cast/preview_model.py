@@ -3,7 +3,7 @@
 import io
 import json
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +23,9 @@ class Pose:
     head_turn_deg: float = 0.0
     blink: float = 0.0
     pointing: bool = False
+    jaw_deg: float = 0.0
+    shifts_mm: dict[str, tuple[float, float, float]] = field(default_factory=dict)
+    """Of the face's bones, named without their side and given for the left."""
 
 
 class Model:
@@ -62,6 +65,7 @@ class Model:
 
         closed_deg = self.json["nodes"][rig.BONES.index("LeftEyelid")]["extras"]["closed_deg"]
         turns = {"Neck": euler(0, pose.head_turn_deg * 0.4), "Head": euler(0, pose.head_turn_deg)}
+        turns["Jaw"] = turns["Head"] @ euler(pose.jaw_deg)
         for side, sign in rig.SIDES.items():
             swing = pose.stride * sign
             arm = aim(f"{side}Arm", f"{side}ForeArm", vec(0.17 * sign, -1, -0.05 - 0.35 * swing), np.eye(3))
@@ -86,5 +90,7 @@ class Model:
         matrices: dict[str | None, Array] = {None: np.eye(3, 4)}
         for bone, parent in rig.PARENTS.items():
             turn, joint = turns.get(bone, matrices[parent][:, :3]), self.joints[bone]
-            matrices[bone] = np.column_stack([turn, matrices[parent] @ np.append(joint, 1) - turn @ joint])
+            shift = vec(*pose.shifts_mm.get(bone.removeprefix("Left").removeprefix("Right"), (0, 0, 0)))
+            moved = joint + shift * vec(-1 if bone.startswith("Right") else 1, 1, 1) / 1000
+            matrices[bone] = np.column_stack([turn, matrices[parent] @ np.append(moved, 1) - turn @ joint])
         return np.array([matrices[bone] for bone in rig.BONES])

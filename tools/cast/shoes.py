@@ -122,7 +122,7 @@ def build_shoes(figure: Figure, shoes: Shoes) -> list[Piece]:
     shoe = grid(_last(shoes), rig.rigid("Hips"), closed=True)
     lace_colour = colour(shoes.sole) if shoes.style == "trainer" else colour(shoes.colour) * 0.4
     return [
-        Piece(_fit(figure, mesh, side), painter, 1.1)
+        Piece(_fit(figure, mesh, side), painter, 1.1, glossy=shoes.style != "trainer")
         for mesh, painter in ((shoe, _Painter(shoes)), (_laces(shoe), plain(lace_colour)))
         for side in rig.SIDES
     ]

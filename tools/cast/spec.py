@@ -110,3 +110,5 @@ class Person:
     earrings: str | None = None
     badge: str = ""
     whistle: bool = False
+    uniform: bool = False
+    """The clothes show a role, so the app leaves their colours alone."""

@@ -92,17 +92,10 @@ class _Painter:
         x, _, z = canvas.position.T
         down = below_waist(self.figure, canvas)
         panel(canvas, BAND_HEIGHT - down, 1, self.thread)
-        if self.bottom.cut == "track":
+        if self.bottom.cut == "track" or self.bottom.belt:
             return
         cloth, middle = canvas.colour.copy(), down - BAND_HEIGHT / 2
-        if self.bottom.belt:
-            canvas.cover(colour(self.bottom.belt), inside(0.015 - abs(middle)))
-            panel(canvas, 0.015 - abs(middle))
-            buckle = inside(0.003 - abs(box(x, middle, 0.022, 0.016))) * front
-            canvas.cover(colour("#b4b0a6"), buckle)
-            canvas.height += 0.002 * buckle
-        else:
-            button(canvas, x, middle, 0.008, colour("#8d8474"), front)
+        button(canvas, x, middle, 0.008, colour("#8d8474"), front)
         loops = box(repeat(np.arctan2(x, z - 0.02) - np.pi, 2 * np.pi / 7) * 0.14, middle, 0.006, 0.024)
         canvas.cover(cloth, inside(loops))
         panel(canvas, loops)
