@@ -9,8 +9,7 @@ use jiff::Timestamp;
 
 use super::journal::Journal;
 use super::register::{Change, Register};
-use super::views::Views;
-use super::{id, journal};
+use super::{id, journal, views};
 use crate::seed;
 use crate::source::suggestion;
 use crate::study::entry::{Entry, FORMAT_VERSION, Record, Status};
@@ -150,7 +149,7 @@ impl StudyFolder {
                 let entry = Entry::Ended { status: Status::Withdrawn };
                 journal.append(&Record { session_s: progress.session_s_at(Timestamp::now()), entry })?;
             }
-            Views::default().rebuild(&folder, &open_session(&folder)?.1)?;
+            views::rebuild(&folder, &open_session(&folder)?.1)?;
         }
         Ok(())
     }
@@ -178,7 +177,7 @@ impl StudyFolder {
         let rebuild = |number| {
             let folder = self.session(participant, number);
             let progress = open_session(&folder)?.1;
-            Views::default().rebuild(&folder, &progress).map(|()| progress)
+            views::rebuild(&folder, &progress).map(|()| progress)
         };
         sessions.into_iter().map(rebuild).collect()
     }

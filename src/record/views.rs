@@ -1,6 +1,5 @@
 //! The CSV views of a session's journal.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
@@ -8,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use crate::sim::trial::{Measures, Outcome};
-use crate::study::entry::{Answer, Header, Setting};
+use crate::study::entry::{Answer, Header, Score, Setting};
 use crate::study::item::{Coded, ItemKind};
 use crate::study::progress::{Kept, Moment, Progress, TrialRun};
 
@@ -115,7 +114,7 @@ fn trial_row(header: &Header, Kept { at, what: TrialRun { start, gaze_source, en
     [placed(header, &start.setting, start.attempt, own), measured, rest, when(*at)].concat()
 }
 
-fn score_row(header: &Header, answer: &Answer, score: &crate::study::entry::Score) -> Row {
+fn score_row(header: &Header, answer: &Answer, score: &Score) -> Row {
     let own = vec![
         ("item", score.subscale.clone()),
         ("value", number((score.answered > 0).then(|| score.sum / score.answered as f64))),
@@ -185,24 +184,15 @@ fn tables(progress: &Progress) -> [(&'static str, Vec<u8>); 6] {
     ]
 }
 
-/// Remembers what it wrote, and writes only the views that have changed.
-#[derive(Default)]
-pub struct Views {
-    written: BTreeMap<&'static str, Vec<u8>>,
-}
-
-impl Views {
-    /// Tries every view, and returns the first failure.
-    pub fn rebuild(&mut self, folder: &Path, progress: &Progress) -> Result<()> {
-        let mut result = Ok(());
-        for (name, bytes) in tables(progress) {
-            if self.written.get(name) != Some(&bytes) {
-                let replaced = replace(&folder.join(name), &bytes).map(|()| drop(self.written.insert(name, bytes)));
-                result = result.and(replaced);
-            }
+/// Writes the views that differ from what is on disk. Tries them all, and returns the first failure.
+pub fn rebuild(folder: &Path, progress: &Progress) -> Result<()> {
+    let mut result = Ok(());
+    for (path, bytes) in tables(progress).map(|(name, bytes)| (folder.join(name), bytes)) {
+        if !fs::read(&path).is_ok_and(|there| there == bytes) {
+            result = result.and(replace(&path, &bytes));
         }
-        result
     }
+    result
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> Result<()> {

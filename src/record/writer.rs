@@ -11,7 +11,7 @@ use super::folder::{JOURNAL, open_session};
 use super::journal::{Journal, sync_parent};
 use super::register::Change;
 use super::trial_files::TrialFiles;
-use super::views::Views;
+use super::views;
 use crate::sim::trial::Sample;
 use crate::study::entry::{Entry, Record, Status};
 
@@ -20,12 +20,11 @@ pub struct Writer {
     pub folder: PathBuf,
     journal: Option<Journal<Record>>,
     trial: Option<TrialFiles>,
-    views: Views,
 }
 
 impl Writer {
     pub fn new(claim: Claim) -> Self {
-        Self { folder: claim.session_folder(), claim, journal: None, trial: None, views: Views::default() }
+        Self { folder: claim.session_folder(), claim, journal: None, trial: None }
     }
 
     pub fn record(&mut self, record: &Record) -> Result<()> {
@@ -120,7 +119,7 @@ impl Writer {
         self.trial.as_mut().map_or(Ok(()), TrialFiles::sync)
     }
 
-    pub fn refresh_views(&mut self) -> Result<()> {
-        self.journal.as_ref().map_or(Ok(()), |_| self.views.rebuild(&self.folder, &self.claim.progress))
+    pub fn refresh_views(&self) -> Result<()> {
+        self.journal.as_ref().map_or(Ok(()), |_| views::rebuild(&self.folder, &self.claim.progress))
     }
 }

@@ -154,7 +154,7 @@ impl Document {
                     table.iter().find(|(name, _)| name.get_ref() == step).map(|(name, value)| (name.span(), value))
                 }
                 DeValue::Array(items) => {
-                    step.parse().ok().and_then(|index: usize| items.iter().nth(index)).map(|item| (item.span(), item))
+                    step.parse().ok().and_then(|index: usize| items.get(index)).map(|item| (item.span(), item))
                 }
                 _ => None,
             };

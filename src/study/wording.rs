@@ -33,7 +33,7 @@ wording! {
     decline: "I do not agree",
     calibration: "Hold yourself upright and look straight ahead. Then point at the button and pull the trigger.",
     rest: "Take a break. Go on when you feel ready.",
-    go_to_tile: "Please stand on the red tile and face the way its arrow points.",
+    go_to_tile: "Please find the red tile on the floor.\nStand on it, and face the way its arrow points.",
     start: "Pull the trigger to start.",
     hold_to_end: "Hold the trigger for a second when you have finished.",
     first_trial: "First simulation",

@@ -1,0 +1,178 @@
+use glam::Vec2;
+
+use super::Bench;
+use crate::clock::Ticker;
+use crate::input::UserInput;
+use crate::space::Placement;
+use crate::study::Study;
+use crate::study::entry::Status;
+use crate::study::page::Control::{Decline, Next, Pick};
+use crate::study::session::{Command, Output};
+use crate::testing::{PAIRS, study, tick};
+
+fn pulling(x: f32, heading_deg: f32) -> UserInput {
+    let mut input = UserInput::standing(Placement { position: Vec2::X * x, heading_rad: heading_deg.to_radians() });
+    input.hands[1].trigger = true;
+    input
+}
+
+#[test]
+fn the_next_question_waits_until_the_answer_is_on_disk() {
+    let mut bench = Bench::new(&study(PAIRS), 0);
+    bench.rehearse_until("question look");
+    bench.press([Pick(0)]);
+    for control in [Next, Pick(5), Next] {
+        bench.session.press(control);
+        tick(&mut bench.session, 90, &UserInput::default());
+        bench.session.report_saved(bench.saved, false);
+    }
+    assert_eq!((bench.state().as_str(), bench.values().len()), ("question look", 1));
+    bench.save();
+    assert_eq!(bench.state(), "question ease");
+}
+
+#[test]
+fn a_trial_starts_on_a_fresh_pull_on_the_tile_and_until_then_nobody_looks() {
+    let mut bench = Bench::new(&study(PAIRS), 1);
+    for (x, heading_deg) in [(0.6, 0.0), (0.0, 90.0)] {
+        tick(&mut bench.session, 5, &UserInput { hands: Default::default(), ..pulling(x, heading_deg) });
+        tick(&mut bench.session, 5, &pulling(x, heading_deg));
+        assert!(bench.state().starts_with("to the tile") && bench.session.live().is_none());
+    }
+    tick(&mut bench.session, 200, &pulling(0.1, 10.0));
+    assert_eq!(bench.state(), "ready for trial 1: standing-agents-room, pedvr");
+    assert!(bench.session.live().unwrap().trial.simulation.agents().iter().all(|agent| !agent.belief.looks_at_user));
+    tick(&mut bench.session, 1, &UserInput::default());
+    tick(&mut bench.session, 1, &pulling(0.1, 10.0));
+    assert!(bench.state().starts_with("running") && bench.session.page().is_none());
+}
+
+#[test]
+fn the_participant_is_never_shown_a_condition() {
+    let (mut bench, mut pages) =
+        (Bench::new(&Study::open("atom".as_ref()).unwrap().into(), 0), std::collections::BTreeSet::new());
+    while bench.session.status().is_none() {
+        pages.extend(bench.session.page().map(|page| format!("{page:?}").to_lowercase()));
+        bench.rehearser.act(&mut bench.session).unwrap();
+        bench.save();
+    }
+    assert!(pages.len() > 15 && pages.iter().all(|page| !page.contains("atom") && !page.contains("pedvr")));
+    assert_eq!(bench.trials(), ["0.1 proximity", "1.1 proximity", "2.1 proximity", "3.1 proximity", "4.1 proximity"]);
+}
+
+#[test]
+fn f11_a_kill_after_any_record_resumes_to_the_same_answers_from_whole_pairs() {
+    let study = study(PAIRS);
+    let mut whole = Bench::new(&study, 3);
+    whole.rehearse_until("finished");
+    for kept in 1..whole.journal.len() {
+        let mut bench = Bench::resumed(&study, 3, whole.journal[..kept].to_vec());
+        bench.rehearse_until("finished");
+        assert_eq!(bench.values(), whole.values());
+        let counted = |bench: &Bench| -> Vec<_> {
+            let trials =
+                bench.session.progress.trials.iter().filter(|kept| kept.voided.is_none() && kept.what.end.is_some());
+            trials
+                .map(|kept| (kept.what.start.setting.clone(), kept.what.start.seed, kept.what.start.cast.clone()))
+                .collect()
+        };
+        assert_eq!(counted(&bench), counted(&whole));
+        if kept == 4 {
+            assert_eq!(
+                bench.trials(),
+                ["1.1 time void", "2.1 killed void", "1.2 time", "2.2 time", "3.1 time", "4.1 time"]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_repeated_pair_starts_again_and_voids_its_answers() {
+    for (moment, second) in [
+        ("running trial 2", "2.1 repeated void"),
+        ("question ease", "2.1 time void"),
+        ("tile for trial 3", "2.1 time void"),
+    ] {
+        let mut bench = Bench::new(&study(PAIRS), 0);
+        bench.rehearse_until(moment);
+        bench.session.command(Command::Repeat);
+        bench.rehearse_until("finished");
+        assert_eq!(bench.trials(), ["1.1 time void", second, "1.2 time", "2.2 time", "3.1 time", "4.1 time"]);
+        let counted = bench.session.progress.answers.iter().filter(|kept| kept.voided.is_none());
+        assert_eq!(counted.map(|kept| kept.what.attempt).collect::<Vec<_>>(), [2, 2, 1, 1]);
+    }
+}
+
+#[test]
+fn a_skipped_trial_voids_its_pairs_questions() {
+    for (moment, expected) in
+        [("tile for trial 1", ["1.1 skipped", "2.1 time"]), ("running trial 2", ["1.1 time", "2.1 skipped"])]
+    {
+        let mut bench = Bench::new(&study(PAIRS), 0);
+        bench.rehearse_until(moment);
+        bench.session.command(Command::Skip);
+        bench.rehearse_until("finished");
+        assert_eq!(bench.trials()[..2], expected);
+        assert_eq!(
+            bench.session.progress.answers.iter().map(|kept| kept.what.setting.trial).collect::<Vec<_>>(),
+            [4, 4]
+        );
+    }
+}
+
+#[test]
+fn a_pause_or_lost_focus_stops_the_trials_time_and_is_flagged() {
+    let mut bench = Bench::new(&study(PAIRS), 0);
+    bench.rehearse_until("running");
+    bench.session.command(Command::Pause);
+    tick(&mut bench.session, 180, &UserInput::default());
+    bench.session.command(Command::Continue);
+    tick(&mut bench.session, 90, &UserInput { focused: false, ..UserInput::default() });
+    tick(&mut bench.session, 9, &UserInput { tracked: false, ..UserInput::default() });
+    bench.session.count_missed_frames(3);
+    bench.rehearse_until("trial 2");
+    let (_, measures, quality) = bench.session.progress.trials[0].what.end.clone().unwrap();
+    let tenths = [measures.duration_s, quality.paused_s, quality.lost_focus_s, quality.lost_tracking_s]
+        .map(|seconds| (seconds * 10.0).round());
+    assert_eq!((tenths, quality.missed_frames), ([5.0, 20.0, 10.0, 1.0], 3));
+    let logged: Vec<_> =
+        bench.session.progress.log.iter().filter(|(_, line)| line[0] == "operator").map(|(_, line)| &line[1]).collect();
+    assert_eq!(logged, ["pause", "continue"]);
+}
+
+#[test]
+fn nothing_is_handed_out_before_consent() {
+    let study = study(
+        "step = [{ type = 'instructions', text = 'Hello' }, { type = 'consent', text = 'OK?' }, { type = 'break', seconds = 3 }]",
+    );
+    let mut declining = Bench::new(&study, 0);
+    declining.session.command(Command::Note("early".into()));
+    declining.press([Next, Decline, Next]);
+    assert_eq!((declining.session.status(), declining.journal.len()), (Some(Status::Declined), 0));
+    let mut agreeing = Bench::new(&study, 0);
+    agreeing.press([Next, Next, Next, Next]);
+    assert_eq!(agreeing.state(), "break", "a break lasts its seconds");
+    agreeing.press([Next, Next]);
+    assert!(agreeing.session.status() == Some(Status::Finished) && agreeing.journal.len() == 6);
+}
+
+#[test]
+fn f16_a_session_gives_the_same_ticks_at_any_frame_rate() {
+    let study = study(&PAIRS.replace("end.after_s = 0.5", "end.within_m = 1"));
+    let ticks_at = |fps: u32| {
+        let (mut bench, mut ticker) = (Bench::new(&study, 0), Ticker::default());
+        bench.rehearse_until("running");
+        let began_s = bench.session.now_s();
+        for time_s in (0..5 * fps).map(|frame| f64::from(frame) / f64::from(fps)) {
+            let input = UserInput::standing(Placement { position: Vec2::Y * time_s as f32 * 0.93, heading_rad: 0.0 });
+            ticker.resample(time_s, input).for_each(|(tick_s, input)| bench.session.tick(began_s + tick_s, &input));
+        }
+        let samples = bench.session.take_output().into_iter().filter_map(|output| match output {
+            Output::Sample { sample, .. } => Some((sample.time_s, sample.events)),
+            Output::Record(_) => None,
+        });
+        samples.collect::<Vec<_>>()
+    };
+    let at_90 = ticks_at(90);
+    assert!(at_90.len() > 300 && at_90 == ticks_at(45) && at_90 == ticks_at(144));
+}

@@ -1,0 +1,163 @@
+//! Data against kills, a full disk, and later releases.
+
+mod support;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use rand::{RngExt, SeedableRng};
+use support::{Lab, Row, columns, files, rows};
+
+const STUDY: &str = "
+factor = [{ name = 'intent', level = [{ name = 'atom' }, { name = 'pedvr', set.intent = 'pedvr' }] }]
+cast = ['anna']
+step = [
+    { type = 'consent', text = 'Agreed?' },
+    { type = 'pairs', scenes = ['training-room'], repetitions = 2, end.after_s = 0.1, item = [
+        { id = 'look', type = 'comparison', text = 'Look?' },
+        { id = 'ease', type = 'comparison', text = 'Ease?' },
+    ] },
+    { type = 'demographics' },
+]";
+
+/// The rows of every view of this name, participant by participant.
+fn gathered(folder: &Path, view: &str) -> Vec<Row> {
+    let views = files(folder).into_iter().filter(|(path, _)| path.ends_with(view));
+    views.flat_map(|(_, bytes)| rows(std::str::from_utf8(&bytes).unwrap())).collect()
+}
+
+/// What a study is run for: the answers, and the trials that count.
+fn results(folder: &Path) -> [Vec<String>; 2] {
+    let mut trials = gathered(folder, "trials.csv");
+    trials.retain(|row| row["valid"] == "1");
+    [
+        columns(
+            &gathered(folder, "answers.csv"),
+            &["participant", "order", "condition", "repetition", "item", "value", "shown_first"],
+        ),
+        columns(&trials, &["participant", "trial", "condition", "seed", "duration_s"]),
+    ]
+}
+
+#[test]
+fn f01_two_hundred_kills_lose_no_confirmed_answer_and_change_no_order() {
+    let (lab, mut chance) = (Lab::new(), rand_chacha::ChaCha8Rng::seed_from_u64(1));
+    lab.write("study.toml", STUDY);
+    let rehearse = |count: usize, data: &str| format!("study rehearse study.toml --participants {count} --data {data}");
+    let (mut kills, mut rounds) = (0, 0);
+    lab.succeeds(&rehearse(6, "calm"));
+    while kills < 200 {
+        let data = format!("rough-{rounds}");
+        let register = lab.path(&format!("{data}/study/register.jsonl"));
+        let journals =
+            || (1..=6).map(|number| register.with_file_name(format!("sim-00{number}/session-1/journal.jsonl")));
+        let progress =
+            || journals().chain([register.clone()]).filter_map(|path| Some(path.metadata().ok()?.len())).sum::<u64>();
+        let (mut growing, mut confirmed) = (BTreeMap::<PathBuf, Vec<u8>>::new(), Vec::new());
+        loop {
+            let before = progress();
+            let mut child = lab.command(&rehearse(6, &data)).stdout(Stdio::null()).spawn().unwrap();
+            // Kills are spent on the time in which it writes, not on its start.
+            while progress() == before && child.try_wait().unwrap().is_none() {
+                std::thread::sleep(Duration::from_micros(200));
+            }
+            std::thread::sleep(Duration::from_micros(chance.random_range(0..40_000) >> chance.random_range(0..4)));
+            child.kill().unwrap();
+            let status = child.wait().unwrap();
+            let mut now = files(&lab.path(&data));
+            assert!(
+                growing.iter().all(|(path, bytes)| now[path].starts_with(bytes)),
+                "a journal or track was rewritten"
+            );
+            now.retain(|path, _| {
+                !path.to_string_lossy().contains(".new-session")
+                    && ["journal.jsonl", "register.jsonl", "user.csv"].iter().any(|name| path.ends_with(name))
+            });
+            growing = now;
+            let [answers, _] = results(&lab.path(&data));
+            assert!(answers.starts_with(&confirmed), "an answer was lost");
+            confirmed = answers;
+            if status.success() {
+                break;
+            }
+            assert!(cfg!(windows) || status.code().is_none(), "it could not resume");
+            kills += 1;
+        }
+        assert_eq!(results(&lab.path(&data)), results(&lab.path("calm")));
+        rounds += 1;
+    }
+    assert_eq!(results(&lab.path("calm"))[0].len(), 6 * 7);
+}
+
+#[test]
+fn two_programs_started_at_once_do_not_run_one_participant_twice() {
+    let lab = Lab::new();
+    let start = |_| {
+        lab.command("study rehearse atom --participants 3 --data both")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
+    for output in [0, 1].map(start).map(|child| child.wait_with_output().unwrap()) {
+        assert!(output.status.success() || String::from_utf8_lossy(&output.stderr).contains("`sim-00"), "{output:?}");
+    }
+    ["both", "alone"]
+        .into_iter()
+        .for_each(|data| drop(lab.succeeds(&format!("study rehearse atom --participants 3 --data {data}"))));
+    assert_eq!(results(&lab.path("both")), results(&lab.path("alone")));
+    assert_eq!(gathered(&lab.path("both"), "trials.csv").len(), 3 * 5);
+}
+
+#[test]
+#[ignore = "needs root, to mount a small disk"]
+fn a_full_disk_stops_with_a_message_and_loses_nothing() {
+    let lab = Lab::new();
+    // The disk grows by an odd amount after each failure, so that it fills at many different writes.
+    let script = r#"mkdir disk && mount -t tmpfs -o size=40k tmpfs disk || exit 9
+        for size in $(seq 100 76 20000); do
+            "$0" study rehearse atom --participants 2 --data disk && exec cp -r disk full
+            [ $? = 1 ] && mount -o remount,size=${size}k disk || exit 9
+        done; exit 9"#;
+    let mut command = Command::new("unshare");
+    command
+        .args(["--mount", "bash", "-c", script, env!("CARGO_BIN_EXE_copresence")])
+        .current_dir(lab.path(""))
+        .env("COPRESENCE_HOME", lab.path("home"));
+    let (code, _, err) = support::run(&mut command);
+    assert!(code == Some(0) && err.matches("No space left on device").count() > 10, "{err}");
+    lab.succeeds("study rehearse atom --participants 2 --data roomy");
+    assert_eq!(results(&lab.path("full")), results(&lab.path("roomy")));
+}
+
+/// The fixture is never changed: its first participant has finished, and its second was killed.
+#[test]
+fn a_format_1_study_opens_whole_and_resumes() {
+    let (lab, stored) = (Lab::new(), files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1")));
+    let is_view = |path: &Path| {
+        path.extension().is_some_and(|extension| extension == "csv") && path.parent().unwrap().ends_with("session-1")
+    };
+    for (path, bytes) in stored.iter().filter(|(path, _)| !is_view(path)) {
+        let copy = lab.path("data").join(path);
+        std::fs::create_dir_all(copy.parent().unwrap()).and_then(|()| std::fs::write(copy, bytes)).unwrap();
+    }
+    lab.succeeds("study rebuild sample");
+    for (path, bytes) in stored.iter().filter(|(path, _)| is_view(path)) {
+        let (then, now) = (rows(std::str::from_utf8(bytes).unwrap()), lab.rows(&format!("data/{}", path.display())));
+        assert_eq!(then.len(), now.len(), "{path:?}");
+        assert!(
+            then.iter().zip(&now).all(|(then, now)| then.iter().all(|(column, cell)| now.get(column) == Some(cell))),
+            "{path:?}"
+        );
+    }
+    let study = "data/sample/sim-001/session-1/files/study/sample.toml";
+    lab.succeeds(&format!("study rehearse {study} --participants 2 --data data --accept-changes"));
+    lab.succeeds(&format!("study rehearse {study} --participants 2 --data fresh"));
+    assert_eq!(results(&lab.path("data")), results(&lab.path("fresh")));
+    assert_eq!(
+        columns(&gathered(&lab.path("data"), "session.csv"), &["status", "starts"]),
+        ["finished 1", "finished 2"]
+    );
+}

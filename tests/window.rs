@@ -1,0 +1,148 @@
+//! The window under Xvfb, worked with xdotool. With `COPRESENCE_SHOTS` set to a folder, its
+//! pictures are saved there.
+#![cfg(target_os = "linux")]
+
+mod support;
+
+use std::process::Command;
+use std::time::Duration;
+
+use support::{Lab, Running, columns, eventually, number};
+
+const STUDY: &str = "
+factor = [{ name = 'intent', level = [{ name = 'atom' }, { name = 'pedvr', set.intent = 'pedvr' }] }]
+[[step]]
+type = 'trials'
+scenes = ['training-room']
+end.area = [[-9, 1], [9, 1], [9, 90], [-9, 90]]
+item = [{ id = 'ease', type = 'likert', text = 'At ease?' }, { id = 'why', type = 'text', text = 'Why?' }]
+";
+const SESSION: &str = "data/walk/P1/session-1";
+/// A frame drawn in software can take a while, and nothing says that one has seen a key.
+const RETRY: Duration = Duration::from_secs(5);
+
+struct Desktop {
+    display: String,
+    _server: Running,
+}
+
+impl Desktop {
+    fn new() -> Self {
+        let mut command = Command::new("Xvfb");
+        command.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]);
+        let mut server = Running::start(command);
+        let number = eventually("Xvfb names its display", || server.says("").parse::<u32>().ok());
+        Self { display: format!(":{number}"), _server: server }
+    }
+
+    fn open(&self, lab: &Lab, line: &str) -> Running {
+        let mut command = lab.command(&format!(
+            "{line} --render-scale {}",
+            if std::env::var_os("COPRESENCE_SHOTS").is_some() { 1.0 } else { 0.15 }
+        ));
+        command.env("DISPLAY", &self.display);
+        let app = Running::start(command);
+        self.act("search --sync --onlyvisible --name Copresence windowfocus --sync");
+        app
+    }
+
+    /// `type` takes the rest of the line.
+    fn act(&self, line: &str) {
+        let status = Command::new("timeout")
+            .args(["120", "xdotool"])
+            .args(line.split(' '))
+            .env("DISPLAY", &self.display)
+            .status();
+        assert!(status.unwrap().success(), "xdotool {line}");
+    }
+
+    fn click(&self, x: u32, y: u32) {
+        self.act(&format!("mousemove {x} {y} sleep 0.6 click 1 sleep 0.6"));
+    }
+
+    fn look(&self, name: &str) {
+        if let Ok(folder) = std::env::var("COPRESENCE_SHOTS") {
+            std::thread::sleep(RETRY);
+            Command::new("import")
+                .args(["-window", "root", &format!("{folder}/window-{name}.png")])
+                .env("DISPLAY", &self.display)
+                .status()
+                .unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_scene_runs_in_a_window_when_there_is_no_headset() {
+    let (lab, desktop) = (Lab::new(), Desktop::new());
+    let mut app = desktop.open(&lab, "run crossing-flow --seconds 6");
+    desktop.act("search --name Copresence windowsize 500 900");
+    app.says("No headset");
+    assert_eq!(app.ends(), Some(0), "{:?}", app.said);
+}
+
+#[test]
+fn a_session_is_walked_and_answered_with_mouse_and_keys_and_survives_a_kill() {
+    let (lab, desktop) = (Lab::new(), Desktop::new());
+    lab.write("walk.toml", STUDY);
+    let start = "study run walk.toml --participant P1 --desktop";
+    let mut app = desktop.open(&lab, start);
+    app.says("ready for trial 1");
+    app.until("running", RETRY, || desktop.click(640, 200));
+    desktop.act("keydown w");
+    app.says("question ease");
+    desktop.act("keyup w");
+    // The sixth of seven points, as the default panel appears in a 1280 by 720 window.
+    app.until("question why", RETRY, || {
+        (desktop.click(817, 447), desktop.look("question"), desktop.act("key Return")).0
+    });
+    drop(app);
+    assert_eq!(columns(&lab.rows(&format!("{SESSION}/answers.csv")), &["condition", "item", "value"]), ["atom ease 6"]);
+
+    lab.refuses(start, &["has not finished session 1", "--resume", "--new-session"]);
+    let mut app = desktop.open(&lab, &format!("{start} --resume"));
+    app.says("question why");
+    desktop.act("sleep 3 type =1+1,wasd");
+    desktop.look("text");
+    app.until("trial 2", RETRY, || desktop.act("sleep 1 key Return"));
+    assert_eq!(columns(&lab.rows(&format!("{SESSION}/answers.csv")), &["value"]), ["6", "'=1+1,wasd"]);
+    let trial = &lab.rows(&format!("{SESSION}/trials.csv"))[0];
+    assert!(trial["gaze_source"] == "desktop" && (number(trial, "path_length_m") - 1.0).abs() < 0.05, "{trial:?}");
+}
+
+#[test]
+fn the_operator_starts_steers_and_withdraws_a_session_without_a_terminal() {
+    let (lab, desktop) = (Lab::new(), Desktop::new());
+    lab.write("walk.toml", STUDY);
+    let mut app = desktop.open(&lab, "--desktop");
+    let fill_in = |y, text: &str| {
+        desktop.click(1100, y);
+        desktop.act(&format!("key ctrl+a type {text}"));
+    };
+    desktop.look("lobby");
+    app.until("ready for trial 1", 4 * RETRY, || {
+        fill_in(88, "walk.toml");
+        fill_in(180, "P1\r");
+    });
+    let logged = |kind: &str, act: &dyn Fn()| {
+        let is_there = || {
+            std::fs::read_to_string(lab.path(&format!("{SESSION}/log.csv")))
+                .is_ok_and(|log| log.contains(&format!("operator,{kind}")))
+        };
+        eventually(kind, || {
+            act();
+            (0..100).any(|_| is_there() || (std::thread::sleep(RETRY / 100), false).1).then_some(())
+        });
+    };
+    desktop.click(1150, 700);
+    desktop.act("key F1");
+    desktop.look("session");
+    logged("pause", &|| desktop.click(1000, 135));
+    logged("continue", &|| desktop.click(1000, 135));
+    logged("skip", &|| desktop.click(1145, 135));
+    logged("repeat", &|| desktop.click(1072, 135));
+    logged("note,sneezed", &|| fill_in(164, "sneezed\r"));
+    logged("withdraw", &|| (desktop.click(1000, 188), desktop.click(1100, 188)).0);
+    app.says("withdrawn");
+    assert_eq!(columns(&lab.rows(&format!("{SESSION}/session.csv")), &["status"]), ["withdrawn"]);
+}
