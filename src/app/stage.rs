@@ -9,7 +9,7 @@ use super::production::Assets;
 use crate::body::{Body, Motion, Rig};
 use crate::render::{Eye, Model, Picture, Renderer, Scenery};
 use crate::scene::mesh::Mesh;
-use crate::scene::{Scene, scenery};
+use crate::scene::{Scene, props, scenery};
 use crate::seed;
 use crate::sim::{AgentState, Simulation};
 
@@ -76,15 +76,18 @@ impl Stage {
             self.bodies.clear();
             if let Some((simulation, cast)) = scene {
                 for ((agent, name), state) in simulation.scene.agents.iter().zip(cast).zip(simulation.agents()) {
-                    let body =
-                        Body::new(&self.characters[name].0, &motion(*state), seed::derive(simulation.seed, &agent.id));
+                    let (seed, place) = (seed::derive(simulation.seed, &agent.id), agent.place());
+                    let start = motion(AgentState { place, ..*state });
+                    let body = Body::new(&self.characters[name].0, &start, seed).with_cues(&agent.cues(), seed);
                     self.bodies.push((name.clone(), body));
                 }
             }
         }
         self.shown_for_s += dt_s;
+        let time_s = scene.map_or(0.0, |(simulation, _)| simulation.time_s(share));
         let agents = scene.into_iter().flat_map(|(simulation, _)| simulation.between_ticks(share));
         for ((name, body), agent) in self.bodies.iter_mut().zip(agents) {
+            body.set_time(time_s);
             body.advance(&self.characters[name].0, &motion(agent), dt_s);
         }
     }
@@ -101,18 +104,21 @@ impl Stage {
         target: &wgpu::TextureView,
     ) {
         self.joints.clear();
-        let mut people = Vec::new();
+        let (mut people, mut props) = (Vec::new(), Mesh { vertices: view.props.vertices.clone() });
         for (name, body) in &self.bodies {
             let (rig, model) = &self.characters[name];
             people.push((model, self.joints.len() as u32));
             self.joints.reserve(rig.joint_count());
             body.write_skinning(rig, &mut self.joints);
+            for (held, frame) in body.held(rig, &self.joints[self.joints.len() - rig.joint_count()..]) {
+                props::add_held(&mut props, held, &frame);
+            }
         }
-        let (View { eyes, props, panel }, scenery) = (view, &self.sceneries[&self.scenery]);
+        let (View { eyes, panel, .. }, scenery) = (view, &self.sceneries[&self.scenery]);
         let brightness = (self.shown_for_s / Self::FADE_S).min(1.0).powi(2);
         renderer.draw(
             encoder,
-            &Picture { eyes, scenery, people: &people, joints: &self.joints, props, panel, brightness },
+            &Picture { eyes, scenery, people: &people, joints: &self.joints, props: &props, panel, brightness },
             target,
         );
     }

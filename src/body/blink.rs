@@ -10,13 +10,15 @@ use super::manner::{Stream, chance};
 const CLOSING_S: f32 = 0.08;
 const CLOSED_S: f32 = 0.03;
 const OPENING_S: f32 = 0.17;
-/// 17 blinks a minute at rest (Bentivoglio et al.).
+/// 17 blinks a minute at rest, and 26 in conversation (Bentivoglio et al.).
 const MEAN_INTERVAL_S: f32 = 60.0 / 17.0;
+const CONVERSING_SHARE: f32 = 17.0 / 26.0;
 const LEAST_INTERVAL_S: f32 = 0.8;
 /// The lids move with nearly every shift of gaze larger than this (Evinger et al. 1994).
 const LARGE_SHIFT_RAD: f32 = 33.0 * DEG;
 
 pub struct Blink {
+    pub is_conversing: bool,
     since_s: f32,
     interval_s: f32,
     rng: ChaCha8Rng,
@@ -24,15 +26,17 @@ pub struct Blink {
 
 impl Blink {
     pub fn new(seed: u64) -> Blink {
-        let mut blink = Blink { since_s: 0.0, interval_s: 0.0, rng: chance(seed, Stream::Blinks) };
+        let mut blink =
+            Blink { is_conversing: false, since_s: 0.0, interval_s: 0.0, rng: chance(seed, Stream::Blinks) };
         blink.begin(0.5);
         blink
     }
 
     pub fn advance(&mut self, dt_s: f32) {
         self.since_s += dt_s;
-        if self.since_s >= self.interval_s {
-            self.begin(self.since_s - self.interval_s);
+        let due_s = self.interval_s * if self.is_conversing { CONVERSING_SHARE } else { 1.0 };
+        if self.since_s >= due_s {
+            self.begin((self.since_s - due_s).min(dt_s));
         }
     }
 
@@ -61,15 +65,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn people_blink_about_17_times_a_minute() {
-        let mut blink = Blink::new(1);
-        let mut count = 0;
-        for _ in 0..20 * 60 * 50 {
-            let was_open = blink.closure() < 0.9;
-            blink.advance(0.02);
-            count += u32::from(was_open && blink.closure() >= 0.9);
+    fn people_blink_about_17_times_a_minute_and_26_in_conversation() {
+        for (is_conversing, per_minute) in [(false, 15..=19), (true, 24..=28)] {
+            let mut blink = Blink { is_conversing, ..Blink::new(1) };
+            let mut count = 0;
+            for _ in 0..20 * 60 * 50 {
+                let was_open = blink.closure() < 0.9;
+                blink.advance(0.02);
+                count += u32::from(was_open && blink.closure() >= 0.9);
+            }
+            assert!(per_minute.contains(&(count / 20)), "{count} blinks in 20 minutes");
         }
-        assert!((15 * 20..=19 * 20).contains(&count), "{count} blinks in 20 minutes");
     }
 
     #[test]

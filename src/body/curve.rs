@@ -51,6 +51,16 @@ pub fn frame(along: Vec3, front: Vec3) -> Quat {
     Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y)))
 }
 
+/// Two-bone inverse kinematics: a knee or an elbow, bent towards `way`. A limb that cannot reach
+/// points straight at `end`.
+pub fn middle_joint(root: Vec3, end: Vec3, way: Vec3, first_m: f32, second_m: f32) -> Vec3 {
+    let along = (end - root).normalize_or(Vec3::NEG_Y);
+    let span_m = root.distance(end).clamp((first_m - second_m).abs() + 1e-3, first_m + second_m);
+    let along_m = (span_m * span_m + first_m * first_m - second_m * second_m) / (2.0 * span_m);
+    let out_m = (first_m * first_m - along_m * along_m).max(0.0).sqrt();
+    root + along * along_m + way.reject_from_normalized(along).normalize_or_zero() * out_m
+}
+
 /// A critically damped spring, solved exactly so that the frame rate does not matter.
 #[derive(Clone, Copy, Default)]
 pub struct Spring {
@@ -84,6 +94,21 @@ mod tests {
         whole.follow(3.0, 0.2, 0.25);
         (0..25).for_each(|_| pieces.follow(3.0, 0.2, 0.01));
         assert!((whole.value - pieces.value).abs() < 1e-5);
+    }
+
+    #[test]
+    fn a_knee_bends_forwards_and_keeps_both_lengths() {
+        let ankle = Vec3::new(0.1, -0.6, 0.2);
+        let knee = middle_joint(Vec3::ZERO, ankle, Vec3::Z, 0.42, 0.4);
+        assert!((knee.length() - 0.42).abs() < 1e-5 && (knee.distance(ankle) - 0.4).abs() < 1e-5);
+        assert!(knee.z > 0.2);
+    }
+
+    #[test]
+    fn a_knee_survives_an_ankle_too_far_too_near_or_straight_ahead() {
+        for ankle in [Vec3::NEG_Y * 5.0, Vec3::ZERO, Vec3::Z * 0.5] {
+            assert!(middle_joint(Vec3::ZERO, ankle, Vec3::Z, 0.42, 0.4).length() < 0.4201);
+        }
     }
 
     #[test]

@@ -53,6 +53,8 @@ pub struct Gaze {
     pub head_yaw_rad: Spring,
     pub head_pitch_rad: Spring,
     pub blink: Blink,
+    /// How far the eyes are from where they are in standing.
+    pub shift: Vec3,
     aim: Aim,
     saccade: Option<Saccade>,
     on_target: bool,
@@ -71,6 +73,7 @@ impl Gaze {
             head_yaw_rad: Spring::default(),
             head_pitch_rad: Spring::default(),
             blink: Blink::new(seed),
+            shift: Vec3::ZERO,
             aim: Aim { angles_rad: Vec2::ZERO, per_m: 1.0 },
             saccade: None,
             on_target: false,
@@ -131,7 +134,7 @@ impl Gaze {
     fn goal(&mut self, rig: &Rig, travel: &Travel, look_at: Option<Vec3>) -> Aim {
         let limit_rad = if self.on_target { LOST_RAD } else { FOUND_RAD };
         let target = look_at
-            .map(|point| point - at_height(travel.position, rig.eye_height_m))
+            .map(|point| point - self.origin(rig, travel))
             .filter(|offset| offset.length().is_normal() && offset.length() > 0.02)
             .map(|offset| Aim {
                 angles_rad: Vec2::new(
@@ -185,6 +188,10 @@ impl Gaze {
     fn aimed_point(&self, rig: &Rig, travel: &Travel) -> Vec3 {
         let (down, level) = self.aim.angles_rad.y.sin_cos();
         let sight = at_height(direction(travel.heading_rad + self.aim.angles_rad.x) * level, -down);
-        at_height(travel.position, rig.eye_height_m) + sight / self.aim.per_m
+        self.origin(rig, travel) + sight / self.aim.per_m
+    }
+
+    fn origin(&self, rig: &Rig, travel: &Travel) -> Vec3 {
+        at_height(travel.position, rig.eye_height_m) + self.shift
     }
 }

@@ -14,12 +14,21 @@ pub enum Stream {
     Weight,
     Saccades,
     Blinks,
+    Acting,
 }
 
 pub fn chance(seed: u64, stream: Stream) -> ChaCha8Rng {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     rng.set_stream(stream as u64);
     rng
+}
+
+/// A number from 0 up to 1 for each `key`, for what is decided anew in every frame (SplitMix64).
+pub fn draw(seed: u64, key: u64) -> f32 {
+    let mut bits = seed.wrapping_add(key.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    (bits >> 40) as f32 / (1 << 24) as f32
 }
 
 /// Pairs are left, then right.

@@ -1,36 +1,54 @@
-//! Procedural animation of people: standing, stepping, walking and looking, for any humanoid rig.
+//! Procedural animation of people: standing, walking, looking and acting, for any humanoid rig.
 //!
 //! [`Body::advance`] moves a little state on in time (`travel`, `gait`, `gaze`), and
-//! [`Body::write_skinning`] turns that state into bones (`pose`, `limbs`) with no memory of its own.
+//! [`Body::write_skinning`] turns that state into bones (`pose`, `leg`, `arm`) with no memory of its
+//! own, laying the actions of the moment (`acting`) over it.
 //! Rotations are relative to the bind pose in model space, so a file's joint axes never matter.
 //!
 //! Signs follow the axes: a positive yaw turns left, a positive pitch tips the front down, and a
 //! positive roll raises the left side.
 
+mod acting;
+mod action;
+mod arm;
 mod blink;
 mod bone;
 mod curve;
 mod eye;
+mod face;
 mod foot;
 mod gait;
 mod gaze;
+mod gesture;
 mod hand;
-mod limbs;
+mod leg;
 mod manner;
+mod meal;
 mod plan;
 mod pose;
 mod rig;
+mod seat;
 mod skeleton;
+mod speech;
 mod steps;
 mod travel;
 
 use glam::{Mat4, Vec2, Vec3};
 
+pub use action::{Action, Cue};
 #[cfg(test)]
 pub use bone::{Bone, Side};
+pub use face::Expression;
+pub use meal::{Held, MUG_HEIGHT_M, MUG_RADIUS_M, ROLL_REACH_M};
 pub use rig::{Rig, SkinPoint};
+pub use seat::{SEAT_HEIGHT_M, SITTING_DOWN_S};
 pub use skeleton::{Joint, Skeleton};
+pub use speech::Speech;
+#[cfg(test)]
+pub use speech::Viseme;
 
+use crate::space::Placement;
+use acting::Acting;
 use gait::Gait;
 use gaze::Gaze;
 use manner::Manner;
@@ -57,6 +75,7 @@ pub struct Body {
     travel: Travel,
     gait: Gait,
     gaze: Gaze,
+    acting: Acting,
 }
 
 impl Body {
@@ -66,7 +85,18 @@ impl Body {
         let travel = Travel::new(motion);
         let gait = Gait::new(rig, &manner, &travel, seed);
         let gaze = Gaze::new(rig, &travel, motion.look_at, seed);
-        Body { manner, travel, gait, gaze }
+        Body { manner, travel, gait, gaze, acting: Acting::default() }
+    }
+
+    /// Gives a new person things to do. Their seat, if they sit, is behind where they stand now.
+    pub fn with_cues(self, cues: &[Cue], seed: u64) -> Body {
+        let home = Placement { position: self.travel.position, heading_rad: self.travel.heading_rad };
+        Body { acting: Acting::new(cues, home, seed), ..self }
+    }
+
+    /// Sets the clock that cues follow, which stands still while a scene is paused.
+    pub fn set_time(&mut self, time_s: f32) {
+        self.acting.time_s = time_s;
     }
 
     /// Follows `motion` for `dt_s` seconds. A person who was moved further than anyone could walk
@@ -81,6 +111,10 @@ impl Body {
             return;
         }
         let dt_s = dt_s.clamp(0.0, MAX_FRAME_S);
+        let motion = &self.acting.sittings.anchor(self.acting.time_s, motion);
+        self.acting.choose_arms(motion);
+        self.gaze.shift = self.acting.bearing(rig, self.gait.pelvis).shift;
+        self.gaze.blink.is_conversing = self.acting.is_conversing();
         if self.travel.is_jump(motion, dt_s) {
             self.travel = Travel::new(motion);
             self.gait.stand(rig, &self.manner, &self.travel);
@@ -101,5 +135,10 @@ impl Body {
     /// Appends `rig.joint_count()` matrices, each from bind space to the world.
     pub fn write_skinning(&self, rig: &Rig, out: &mut Vec<Mat4>) {
         out.extend(Pose::solve(rig, self).skinning());
+    }
+
+    /// What is in the hands that `skinning` poses, each with its frame in the world.
+    pub fn held(&self, rig: &Rig, skinning: &[Mat4]) -> impl Iterator<Item = (Held, Mat4)> + use<> {
+        meal::held(&self.acting, rig, skinning)
     }
 }

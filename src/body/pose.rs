@@ -2,11 +2,13 @@
 
 use glam::{Mat4, Quat, Vec3, Vec3Swizzles};
 
+use super::acting::Bearing;
 use super::bone::{Bone, Side};
 use super::curve::{DEG, ease, lerp, soft_clamp, turn};
+use super::face::Muscle;
 use super::gaze::Gaze;
 use super::rig::Rig;
-use super::{Body, limbs};
+use super::{Body, arm, leg};
 
 /// How far the chest turns from the hips, and the head from the chest.
 const WAIST_TWIST_RAD: f32 = 35.0 * DEG;
@@ -32,12 +34,16 @@ pub struct Pose<'a> {
 impl<'a> Pose<'a> {
     pub fn solve(rig: &'a Rig, body: &Body) -> Pose<'a> {
         let mut pose = Pose { rig, rotations: [Quat::IDENTITY; Bone::COUNT], positions: [Vec3::ZERO; Bone::COUNT] };
-        let chest_yaw_rad = pose.trunk(body);
-        pose.head(body, chest_yaw_rad);
+        let (bearing, face) = (body.acting.bearing(rig, body.gait.pelvis), body.acting.face());
+        let chest_yaw_rad = pose.trunk(body, &bearing);
+        let level = Quat::from_rotation_y(chest_yaw_rad);
+        pose.head(body, &bearing, chest_yaw_rad);
+        face.set(&mut pose);
         for side in Side::BOTH {
-            pose.eye(&body.gaze, side);
-            limbs::leg(&mut pose, &body.gait, side);
-            limbs::arm(&mut pose, body, side, chest_yaw_rad);
+            pose.eye(&body.gaze, side, face.tension(Muscle::Squint));
+            leg::set(&mut pose, &body.gait, side);
+            let hanging = arm::hang(&mut pose, body, side, level);
+            body.acting.arm(&pose, side, level, hanging).set(&mut pose, side);
         }
         pose
     }
@@ -55,8 +61,12 @@ impl<'a> Pose<'a> {
 
     /// Where a bone's parent carries its joint.
     pub fn joint(&self, bone: Bone) -> Vec3 {
-        let (bind, parent) = (&self.rig.skeleton.bind, bone.parent().index());
-        self.positions[parent] + self.rotations[parent] * (bind[bone.index()] - bind[parent])
+        self.carried(bone.parent(), self.rig.skeleton.at(bone))
+    }
+
+    /// Where a bone takes a point of the bind pose.
+    pub fn carried(&self, bone: Bone, point: Vec3) -> Vec3 {
+        self.positions[bone.index()] + self.rotation(bone) * (point - self.rig.skeleton.at(bone))
     }
 
     /// Hangs a bone from its parent, which must be set already.
@@ -65,18 +75,24 @@ impl<'a> Pose<'a> {
         self.rotations[bone.index()] = rotation;
     }
 
+    /// Moves a bone that is set off its parent.
+    pub fn shift(&mut self, bone: Bone, offset: Vec3) {
+        self.positions[bone.index()] += offset;
+    }
+
     /// Returns the chest's yaw.
-    fn trunk(&mut self, body: &Body) -> f32 {
+    fn trunk(&mut self, body: &Body, bearing: &Bearing) -> f32 {
         let (gait, rhythm) = (&body.gait, &body.gait.rhythm);
-        let hips = gait.pelvis_rotation;
+        let hips = gait.pelvis_rotation * Quat::from_rotation_x(bearing.hip_pitch_rad);
         self.rotations[Bone::Hips.index()] = hips;
-        self.positions[Bone::Hips.index()] = gait.pelvis + hips * (self.rig.skeleton.at(Bone::Hips) - self.rig.pelvis);
+        self.positions[Bone::Hips.index()] =
+            gait.pelvis + bearing.shift + hips * (self.rig.skeleton.at(Bone::Hips) - self.rig.pelvis);
 
         let look_rad = body.gaze.head_yaw_rad.value;
         let look_rad = (CHEST_LOOK_RAD * ease(15.0 * DEG, 65.0 * DEG, look_rad.abs())).copysign(look_rad);
         let twist_rad = soft_clamp(body.travel.heading_rad + look_rad - gait.facing_rad, WAIST_TWIST_RAD);
         let yaw_rad = gait.facing_rad + twist_rad + 5.0 * DEG * rhythm.scissor.value;
-        let pitch_rad = body.manner.stoop_rad + rhythm.lean_rad.value;
+        let pitch_rad = body.manner.stoop_rad + rhythm.lean_rad.value + bearing.lean_rad;
         // The shoulders tip against the hips, which keeps the head over the feet.
         let roll_rad = -0.45 * rhythm.roll_rad.value - rhythm.bank_rad.value;
         let chest = turn(yaw_rad, pitch_rad, roll_rad);
@@ -88,17 +104,17 @@ impl<'a> Pose<'a> {
     }
 
     /// The head is turned in the world, not from the chest, so the walk does not shake it.
-    fn head(&mut self, body: &Body, chest_yaw_rad: f32) {
+    fn head(&mut self, body: &Body, bearing: &Bearing, chest_yaw_rad: f32) {
         let gaze = &body.gaze;
         let twist_rad = soft_clamp(body.travel.heading_rad + gaze.head_yaw_rad.value - chest_yaw_rad, NECK_TWIST_RAD);
         let nod_rad = gaze.head_pitch_rad.value - 0.25 * DEG * body.gait.breath_rad.sin();
         let tilt_rad = body.manner.head_tilt_rad - 0.15 * body.gait.rhythm.roll_rad.value;
-        let head = turn(chest_yaw_rad + twist_rad, nod_rad, tilt_rad);
+        let head = turn(chest_yaw_rad + twist_rad, nod_rad + bearing.nod_rad, tilt_rad + bearing.tilt_rad);
         self.set(Bone::Neck, self.rotation(Bone::Spine2).lerp(head, 0.42));
         self.set(Bone::Head, head);
     }
 
-    fn eye(&mut self, gaze: &Gaze, side: Side) {
+    fn eye(&mut self, gaze: &Gaze, side: Side, squint: f32) {
         let head = self.rotation(Bone::Head);
         let sight = head.conjugate() * (gaze.point - self.joint(Bone::Eye(side)));
         let yaw_rad = sight.x.atan2(sight.z).clamp(-EYE_YAW_RAD, EYE_YAW_RAD);
@@ -108,13 +124,16 @@ impl<'a> Pose<'a> {
         let closure = gaze.blink.closure();
         let fitted_rad = self.rig.skeleton.lid_closed_rad[side as usize];
         let closed_rad = fitted_rad.unwrap_or(LID_CLOSED_RAD);
-        let following_rad = (0.8 * pitch_rad).clamp(-12.0 * DEG, 0.7 * closed_rad.abs());
+        let following_rad = (0.8 * pitch_rad + 6.0 * DEG * squint).clamp(-12.0 * DEG, 0.7 * closed_rad.abs());
         let lid_rad = lerp(following_rad, closed_rad, closure);
         self.set(Bone::UpperLid(side), head * Quat::from_rotation_x(lid_rad));
         if fitted_rad.is_none() {
             self.positions[Bone::UpperLid(side).index()] +=
                 head * Vec3::Z * LID_BULGE_M * (lid_rad / closed_rad).max(0.0);
         }
-        self.set(Bone::LowerLid(side), head * Quat::from_rotation_x(lerp(0.3 * pitch_rad, -6.0 * DEG, closure)));
+        self.set(
+            Bone::LowerLid(side),
+            head * Quat::from_rotation_x(lerp(0.3 * pitch_rad - 5.0 * DEG * squint, -6.0 * DEG, closure)),
+        );
     }
 }

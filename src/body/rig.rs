@@ -47,6 +47,12 @@ pub struct Rig {
     pub(super) has_eyes: bool,
     /// The legs' length as a share of an adult's.
     pub(super) size: f32,
+    /// Where the lips meet, in the bind pose.
+    pub(super) lips: Vec3,
+    /// How far the clothes stand out in front of the pelvis.
+    pub(super) belly_m: f32,
+    /// By [`Bone::index`], the most weight that any vertex gives a bone.
+    pub(super) firmest: [f32; Bone::COUNT],
 }
 
 pub(super) struct Leg {
@@ -56,6 +62,9 @@ pub(super) struct Leg {
     pub calf_m: f32,
     /// Hip to ankle with the knee at its straightest.
     pub reach_m: f32,
+    /// From the thigh bone to the top of the lap, and to what it sits on.
+    pub lap_m: f32,
+    pub haunch_m: f32,
     pub sole: Sole,
     /// Each undoes a bone's [`frame`] in the bind pose.
     pub unbind_thigh: Quat,
@@ -65,6 +74,8 @@ pub(super) struct Leg {
 }
 
 pub(super) struct Arm {
+    pub upper_m: f32,
+    pub forearm_m: f32,
     /// How far out from the vertical the arm must hang to clear the hip.
     pub hang_rad: f32,
     /// The same angle in the bind pose.
@@ -93,7 +104,15 @@ impl Rig {
             false => skeleton.at(Bone::Head).y + 0.09 * size,
         };
         let has_eyes = surface.iter().any(|point| point.follows(&Side::BOTH.map(Bone::Eye)));
-        Rig { skeleton, legs, arms, unbind_eyes, pelvis, eye_height_m, has_eyes, size }
+        let mut firmest = [0.0; Bone::COUNT];
+        for (joint, weight) in surface.iter().flat_map(|point| point.joints.into_iter().zip(point.weights)) {
+            firmest[usize::from(joint)] = weight.max(firmest[usize::from(joint)]);
+        }
+        let lips = lips(&skeleton, eye_height_m, surface);
+        let belly = surface.iter().map(|point| point.position - pelvis);
+        let belly = belly.filter(|offset| offset.x.abs() < 0.1 && (-0.05..0.14).contains(&offset.y));
+        let belly_m = belly.map(|offset| offset.z).fold(0.08, f32::max).min(0.3);
+        Rig { skeleton, legs, arms, unbind_eyes, pelvis, eye_height_m, has_eyes, size, lips, belly_m, firmest }
     }
 
     /// The length of the skinning palette.
@@ -111,9 +130,30 @@ impl Rig {
         self.unbind_eyes[side as usize].inverse() * Vec3::Z
     }
 
+    #[cfg(test)]
+    pub fn bind_lips(&self) -> Vec3 {
+        self.lips
+    }
+
     pub(super) fn leg(&self, side: Side) -> &Leg {
         &self.legs[side as usize]
     }
+
+    pub(super) fn arm(&self, side: Side) -> &Arm {
+        &self.arms[side as usize]
+    }
+}
+
+/// The bones give the lips' height, if there are any, and the skin gives their depth.
+fn lips(skeleton: &Skeleton, eye_height_m: f32, surface: &[SkinPoint]) -> Vec3 {
+    let head = skeleton.at(Bone::Head);
+    let height_m = match skeleton.has(Bone::UpperLip) && skeleton.has(Bone::LowerLip) {
+        true => skeleton.at(Bone::UpperLip).midpoint(skeleton.at(Bone::LowerLip)).y,
+        false => eye_height_m - 0.07,
+    };
+    let near = points_of(surface, [Bone::Head, Bone::Jaw, Bone::UpperLip, Bone::LowerLip])
+        .filter(|point| (point.x - head.x).abs() < 0.02 && (point.y - height_m).abs() < 0.008);
+    Vec3::new(head.x, height_m, near.map(|point| point.z).reduce(f32::max).unwrap_or(head.z + 0.11))
 }
 
 fn points_of<const N: usize>(surface: &[SkinPoint], bones: [Bone; N]) -> impl Iterator<Item = Vec3> {
@@ -132,7 +172,12 @@ impl Leg {
             .map(|point| Tread { point: in_foot(point.position), toe_share: point.weight_of(Bone::Toes(side)) });
         let ball = skeleton.has(Bone::Toes(side)).then(|| in_foot(ball));
         let bent = 2.0 * thigh_m * calf_m * STRAIGHTEST_KNEE_RAD.cos();
+        let mid_thigh = hip.midpoint(knee);
+        let lap = points_of(surface, [Bone::Thigh(side)]).filter(|point| (point.y - mid_thigh.y).abs() < 0.06);
+        let haunch = points_of(surface, [Bone::Thigh(side)]).filter(|point| point.y > mid_thigh.y);
         Leg {
+            haunch_m: haunch.map(|point| hip.z - point.z).fold(0.06, f32::max).min(0.12),
+            lap_m: lap.map(|point| point.z - mid_thigh.z).fold(0.05, f32::max).min(0.13),
             hip: hip - pelvis,
             thigh_m,
             calf_m,
@@ -146,9 +191,14 @@ impl Leg {
 }
 
 impl Arm {
+    pub fn length_m(&self) -> f32 {
+        self.upper_m + self.forearm_m
+    }
+
     fn measure(skeleton: &Skeleton, side: Side, size: f32, surface: &[SkinPoint]) -> Arm {
         let [shoulder, elbow, wrist] = [Bone::UpperArm, Bone::Forearm, Bone::Hand].map(|bone| skeleton.at(bone(side)));
-        let length_m = shoulder.distance(elbow) + elbow.distance(wrist);
+        let (upper_m, forearm_m) = (shoulder.distance(elbow), elbow.distance(wrist));
+        let length_m = upper_m + forearm_m;
         let wrist_y = shoulder.y - length_m;
         let beside_hand = wrist_y - 0.12 * size..wrist_y + 0.08 * size;
         let hip_out_m = points_of(surface, [Bone::Hips, Bone::Spine, Bone::Thigh(side)])
@@ -157,6 +207,8 @@ impl Arm {
             .fold(-0.05, f32::max);
         let upper = shoulder - elbow;
         Arm {
+            upper_m,
+            forearm_m,
             hang_rad: ((hip_out_m + WRIST_CLEARANCE_M * size) / length_m).clamp(0.07, 0.4).asin(),
             bind_rad: upper.x.abs().atan2(upper.y),
             unbind_upper: frame(upper, Vec3::Z).inverse(),

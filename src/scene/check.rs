@@ -78,6 +78,7 @@ impl Scene {
             check_place(&key, agent.position, agent.heading_deg)?;
             check_free(format!("{key}.position"), agent.position)?;
             check_range(format!("{key}.speed"), agent.speed, 0.0..=5.0)?;
+            agent.check_actions().map_err(|problem| problem.under(&key))?;
             if let Goal::Point(goal) = agent.goal {
                 check_point(format!("{key}.goal"), goal)?;
                 check_free(format!("{key}.goal"), goal)?;

@@ -1,11 +1,13 @@
 //! Scene files and their geometry.
 
+mod actions;
 mod casting;
 mod changes;
 mod check;
 mod courtyard;
 pub mod mesh;
 mod polygon;
+pub mod props;
 pub mod scenery;
 
 use std::path::Path;
@@ -84,6 +86,15 @@ pub struct Agent {
     #[serde(default = "walking_speed")]
     pub speed: f32,
     pub character: Option<String>,
+    #[serde(default)]
+    actions: Vec<actions::Direction>,
+}
+
+impl Agent {
+    /// Where it starts.
+    pub fn place(&self) -> Placement {
+        Placement { position: self.position, heading_rad: self.heading_deg.to_radians() }
+    }
 }
 
 fn walking_speed() -> f32 {
@@ -179,7 +190,7 @@ impl Scene {
         scene.name = document.source.stem();
         if let Some(Guide { position, heading_deg, character }) = scene.guide.take() {
             let (id, goal, speed) = ("guide".into(), Goal::Stand, walking_speed());
-            scene.agents.push(Agent { id, position, heading_deg, goal, speed, character });
+            scene.agents.push(Agent { id, position, heading_deg, goal, speed, character, actions: Vec::new() });
         }
         let named = scene.agents.iter_mut().filter_map(|agent| agent.character.as_mut());
         for character in scene.cast.iter_mut().chain(named) {
@@ -200,6 +211,11 @@ impl Scene {
     /// The index of the agent whom the user is to approach.
     pub fn target(&self) -> Option<usize> {
         self.agents.iter().position(|agent| Some(&agent.id) == self.user.target.as_ref())
+    }
+
+    /// Where each agent who sits stands, with its chair behind it.
+    pub fn seats(&self) -> Vec<Placement> {
+        self.agents.iter().filter(|agent| agent.sits()).map(Agent::place).collect()
     }
 
     /// All that cannot be walked through.

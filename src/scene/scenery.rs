@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec2, Vec3};
 
 use super::mesh::{Finish, Mesh, Paint};
-use super::{Place, Polygon, Scene, courtyard};
+use super::{Place, Polygon, Scene, courtyard, props};
 use crate::space::{Placement, Pose, at_height};
 
 const PAVING: Paint = Paint(Finish::Paving, [0.34, 0.31, 0.27]);
@@ -14,7 +14,7 @@ const VASE: Paint = Paint(Finish::Plain, [0.42, 0.15, 0.06]);
 /// Scenes with the same key have the same scenery.
 pub fn key(scene: &Scene) -> String {
     let square = (scene.place == Place::Courtyard).then(|| courtyard::extent(scene.bounds()));
-    format!("{square:?} {:?} {:?}", scene.obstacles, scene.exhibits)
+    format!("{square:?} {:?} {:?} {:?}", scene.obstacles, scene.exhibits, scene.seats())
 }
 
 pub fn build(scene: &Scene) -> Mesh {
@@ -40,6 +40,7 @@ pub fn build(scene: &Scene) -> Mesh {
         ];
         mesh.lathe(&Mat4::from_translation(at_height(exhibit.position, 1.0)), &profile, 20, VASE);
     }
+    scene.seats().iter().for_each(|place| props::add_chair(&mut mesh, place));
     // Last, so that the depth test spares the ground's pixels that are hidden.
     let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)];
     mesh.face(&corners.map(|corner| at_height(Vec2::from(corner) * 2000.0, 0.0)), PAVING);

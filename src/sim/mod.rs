@@ -34,6 +34,8 @@ pub struct AgentState {
 pub struct Simulation {
     pub scene: Arc<Scene>,
     pub seed: u64,
+    ticks: u64,
+    is_held: bool,
     world: hecs::World,
     ground: Ground,
     sight_blockers: Vec<Polygon>,
@@ -56,6 +58,8 @@ impl Simulation {
         }
         let mut simulation = Self {
             seed,
+            ticks: 0,
+            is_held: true,
             world,
             ground: Ground::new(scene.footprints(), scene.walking),
             sight_blockers: scene.obstacles.iter().map(|obstacle| obstacle.polygon.clone()).collect(),
@@ -73,12 +77,14 @@ impl Simulation {
     /// Puts the user somewhere without their having walked there, and stills the agents' picture.
     pub fn hold(&mut self, place: Placement) {
         self.user = User { place, velocity: Vec2::ZERO };
+        self.is_held = true;
         self.latest.iter_mut().for_each(|agent| agent.velocity = Vec2::ZERO);
         self.previous.clone_from(&self.latest);
     }
 
     /// Advances one tick, and returns how far the user walked.
     pub fn tick(&mut self, user: Placement) -> f32 {
+        (self.ticks, self.is_held) = (self.ticks + 1, false);
         let walked_m = self.user.follow(user);
         let mut walkers: Vec<_> = self.world.query_mut::<&mut Walker>().into_iter().collect();
         self.ground.step(&mut walkers, &self.user);
@@ -113,6 +119,11 @@ impl Simulation {
 
     pub fn agents(&self) -> &[AgentState] {
         &self.latest
+    }
+
+    /// The time that `between_ticks` shows.
+    pub fn time_s(&self, share: f32) -> f32 {
+        (self.ticks as f32 - if self.is_held { 0.0 } else { 1.0 - share }) * TICK_S
     }
 
     /// The agents for drawing, `share` of the way from the previous tick to the latest.

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{Mat4, Vec2, Vec3};
 
-use crate::body::{Body, Bone, Motion};
+use crate::body::{Body, Bone, Cue, Motion};
 use crate::cast::{Character, Vertex};
 use crate::space::turn_towards;
 
@@ -18,19 +18,26 @@ pub struct Actor<'a> {
     pub motion: Motion,
     pub skinning: Vec<Mat4>,
     pub body: Body,
+    time_s: f64,
 }
 
 impl<'a> Actor<'a> {
     /// Stands at the origin, facing +Z.
     pub fn new(character: &'a Character, seed: u64) -> Self {
+        Actor::cued(character, seed, &[])
+    }
+
+    pub fn cued(character: &'a Character, seed: u64, cues: &[Cue]) -> Self {
         let motion = Motion { position: Vec2::ZERO, heading_rad: 0.0, velocity: Vec2::ZERO, look_at: None };
-        let mut actor =
-            Actor { character, motion, skinning: Vec::new(), body: Body::new(&character.rig, &motion, seed) };
+        let body = Body::new(&character.rig, &motion, seed).with_cues(cues, seed);
+        let mut actor = Actor { character, motion, skinning: Vec::new(), body, time_s: 0.0 };
         actor.advance(0.0);
         actor
     }
 
     pub fn advance(&mut self, dt_s: f32) {
+        self.time_s += f64::from(dt_s);
+        self.body.set_time(self.time_s as f32);
         self.body.advance(&self.character.rig, &self.motion, dt_s);
         self.skinning.clear();
         self.body.write_skinning(&self.character.rig, &mut self.skinning);

@@ -12,7 +12,7 @@ fn sight(actor: &Actor, side: Side) -> Vec3 {
 }
 
 /// How far the worse eye is from `target`.
-fn error_deg(actor: &Actor, target: Vec3) -> f32 {
+pub fn error_deg(actor: &Actor, target: Vec3) -> f32 {
     let [left, right] = Side::BOTH.map(|side| sight(actor, side).angle_between(target - actor.joint(Bone::Eye(side))));
     left.max(right).to_degrees()
 }

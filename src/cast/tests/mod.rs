@@ -1,7 +1,9 @@
 //! Tests of whole characters. Those of `body` that need a real one are here too, as it may not
 //! import `cast`.
 
+mod acting;
 mod actor;
+mod faces;
 mod fixtures;
 mod importing;
 mod loading;

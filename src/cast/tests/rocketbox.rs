@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::{empty_library, load_all, loading, looking, refusal, standing, walking};
+use super::{acting, empty_library, faces, load_all, loading, looking, refusal, standing, walking};
 use crate::cast::{Character, Surface};
 
 struct Imported {
@@ -79,4 +79,20 @@ fn avatars_turn_and_side_step() {
 #[ignore = "needs ../shared/rocketbox"]
 fn avatars_weave_through_a_crowd() {
     walking::check_weaving(&IMPORTED.cast);
+}
+
+#[test]
+#[ignore = "needs ../shared/rocketbox"]
+fn avatars_act() {
+    acting::check_blending(&IMPORTED.cast);
+    acting::check_pointing(&IMPORTED.cast);
+    acting::check_sitting(&IMPORTED.cast);
+    acting::check_drinking(&IMPORTED.cast);
+    acting::check_gaze_is_kept(&IMPORTED.cast);
+}
+
+#[test]
+#[ignore = "needs ../shared/rocketbox"]
+fn avatars_speak_and_show_feelings() {
+    faces::check_faces(&IMPORTED.cast);
 }

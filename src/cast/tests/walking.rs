@@ -30,7 +30,7 @@ struct Sole {
     slide_m: f32,
 }
 
-struct Feet {
+pub struct Feet {
     soles: [Sole; 2],
     footfalls: u32,
     worst_slide_m: f32,
@@ -41,7 +41,7 @@ struct Feet {
 }
 
 impl Feet {
-    fn new(actor: &Actor) -> Feet {
+    pub fn new(actor: &Actor) -> Feet {
         let soles = Side::BOTH.map(|side| {
             let mut outline = vertices_of(actor.character, &[Bone::Foot(side), Bone::Toes(side)]);
             let square = |vertex: &Vertex| [0, 2].map(|axis| (vertex.position[axis] / 0.03).floor() as i32);
@@ -62,7 +62,7 @@ impl Feet {
         }
     }
 
-    fn watch(&mut self, actor: &Actor) {
+    pub fn watch(&mut self, actor: &Actor) {
         for sole in &mut self.soles {
             let (mut height_m, mut moved_m) = (f32::INFINITY, None::<f32>);
             for (vertex, last) in sole.outline.iter().zip(&mut sole.last) {
@@ -89,15 +89,14 @@ impl Feet {
     }
 
     fn check(&self, what: &str) {
-        let (slide_m, lowest_m, apart_m) = (self.worst_slide_m, self.lowest_m, self.ankles_apart_m);
         let dip_m = self.head_m.width();
-        println!(
-            "{what}: slide {:.1} mm, lowest point {:.1} mm, dip {:.0} mm",
-            slide_m * 1e3,
-            lowest_m * 1e3,
-            dip_m * 1e3
-        );
         assert!(dip_m < 0.2, "{what}: it lunges, and the head drops {dip_m} m");
+        self.check_planted(what);
+    }
+
+    pub fn check_planted(&self, what: &str) {
+        let (slide_m, lowest_m, apart_m) = (self.worst_slide_m, self.lowest_m, self.ankles_apart_m);
+        println!("{what}: slide {:.1} mm, lowest point {:.1} mm", slide_m * 1e3, lowest_m * 1e3);
         assert!(slide_m < MOST_SLIDE_M, "{what}: a foot slid {slide_m} m");
         assert!(lowest_m > -MOST_SINK_M, "{what}: a foot sank to {lowest_m} m");
         assert_eq!(self.ticks_in_flight, 0, "{what}: both feet left the ground");
