@@ -115,10 +115,11 @@ fn two_programs_started_at_once_do_not_run_one_participant_twice() {
 #[ignore = "needs root, to mount a small disk"]
 fn a_full_disk_stops_with_a_message_and_loses_nothing() {
     let lab = Lab::new();
+    lab.write("study.toml", STUDY);
     // The disk grows by an odd amount after each failure, so that it fills at many different writes.
     let script = r#"mkdir disk && mount -t tmpfs -o size=40k tmpfs disk || exit 9
-        for size in $(seq 100 76 20000); do
-            "$0" study rehearse atom --participants 2 --data disk && exec cp -r disk full
+        for size in $(seq 100 92 20000); do
+            "$0" study rehearse study.toml --participants 16 --data disk && exec cp -r disk full
             [ $? = 1 ] && mount -o remount,size=${size}k disk || exit 9
         done; exit 9"#;
     let mut command = Command::new("unshare");
@@ -128,7 +129,7 @@ fn a_full_disk_stops_with_a_message_and_loses_nothing() {
         .env("COPRESENCE_HOME", lab.path("home"));
     let (code, _, err) = support::run(&mut command);
     assert!(code == Some(0) && err.matches("No space left on device").count() > 10, "{err}");
-    lab.succeeds("study rehearse atom --participants 2 --data roomy");
+    lab.succeeds("study rehearse study.toml --participants 16 --data roomy");
     assert_eq!(results(&lab.path("full")), results(&lab.path("roomy")));
 }
 

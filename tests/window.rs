@@ -121,7 +121,7 @@ fn the_operator_starts_steers_and_withdraws_a_session_without_a_terminal() {
     };
     desktop.look("lobby");
     app.until("ready for trial 1", 4 * RETRY, || {
-        fill_in(88, "walk.toml");
+        fill_in(86, "walk.toml");
         fill_in(180, "P1\r");
     });
     let logged = |kind: &str, act: &dyn Fn()| {
@@ -134,7 +134,7 @@ fn the_operator_starts_steers_and_withdraws_a_session_without_a_terminal() {
             (0..100).any(|_| is_there() || (std::thread::sleep(RETRY / 100), false).1).then_some(())
         });
     };
-    desktop.click(1150, 700);
+
     desktop.act("key F1");
     desktop.look("session");
     logged("pause", &|| desktop.click(1000, 135));

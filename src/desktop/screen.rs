@@ -43,6 +43,10 @@ impl Screen {
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
+        context.style_mut_of(egui::Theme::Dark, |style| {
+            style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(215);
+            style.visuals.widgets.inactive.fg_stroke.color = egui::Color32::from_gray(235);
+        });
         let font = egui::FontData::from_static(dejavu::sans::regular());
         let family = egui::epaint::text::InsertFontFamily {
             family: egui::FontFamily::Proportional,
@@ -166,7 +170,7 @@ impl Screen {
                 egui::FontId::proportional(14.0),
                 egui::Color32::WHITE,
             );
-            controls = Controls::read(&area, !was_typing);
+            controls = Controls::read(&area, !was_typing && !ui.ctx().egui_wants_keyboard_input());
         });
         self.state.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let painting = Painting::new(&context, output);

@@ -68,7 +68,9 @@ pub struct Claim {
     pub(super) pins: Pins,
     pub(super) accepted: Vec<String>,
     pub(super) progress: Progress,
-    _holds: Vec<Hold>,
+    /// Until the register has the slot.
+    pub(super) slot_hold: Option<Hold>,
+    _id_hold: Hold,
 }
 
 fn changes(register: &Register, pins: &Pins, simulated: bool, accept: bool) -> Result<Vec<String>> {
@@ -87,7 +89,7 @@ impl StudyFolder {
 
     pub fn claim(&self, study: &Arc<Study>, request: Request) -> Result<Claim> {
         let Request { participant, visit, simulated, accept_changes, pins } = request;
-        let mut holds = vec![self.hold_id(&participant)?];
+        let id_hold = self.hold_id(&participant)?;
         ensure!(
             simulated == id::is_simulated(&participant),
             "ids that start with `sim-` are kept for rehearsals. Use another than `{participant}`"
@@ -102,9 +104,9 @@ impl StudyFolder {
         let enrolled = register.participants.get(&participant).copied().flatten();
         let (session, progress) = self.session_for(&participant, visit, enrolled.is_some())?;
         let accepted = changes(&register, &pins, simulated, accept_changes)?;
-        let slot = match enrolled {
-            Some(slot) => slot,
-            None => self.hold_slot(study, &register, simulated, &mut holds)?,
+        let (slot, slot_hold) = match enrolled {
+            Some(slot) => (slot, None),
+            None => self.hold_slot(study, &register, simulated)?,
         };
         let plan = study.plan(slot);
         let (outline, Plan { order, group, seed, .. }) = (plan.outline(study), plan);
@@ -128,7 +130,16 @@ impl StudyFolder {
             header.participant,
             self.session(&header.participant, session).join("files").display()
         );
-        Ok(Claim { study: study.clone(), folder: self.clone(), header, pins, accepted, progress, _holds: holds })
+        Ok(Claim {
+            study: study.clone(),
+            folder: self.clone(),
+            header,
+            pins,
+            accepted,
+            progress,
+            slot_hold,
+            _id_hold: id_hold,
+        })
     }
 
     /// The session's number, and what it holds so far.
@@ -152,17 +163,14 @@ impl StudyFolder {
         Ok((last, progress))
     }
 
-    fn hold_slot(&self, study: &Study, register: &Register, simulated: bool, holds: &mut Vec<Hold>) -> Result<usize> {
+    fn hold_slot(&self, study: &Study, register: &Register, simulated: bool) -> Result<(usize, Option<Hold>)> {
         let alike = register.participants.iter().filter(|(other, _)| id::is_simulated(other) == simulated);
         let mut taken: BTreeSet<_> = alike.filter_map(|(_, slot)| *slot).collect();
         loop {
             let slot = study.next_slot(&taken);
             // Someone at another station may be reading the consent page with this order in hand.
             match self.hold(&format!("{}slot-{slot}", if simulated { "sim-" } else { "" }))? {
-                Some(hold) => {
-                    holds.push(hold);
-                    return Ok(slot);
-                }
+                Some(hold) => return Ok((slot, Some(hold))),
                 None => taken.insert(slot),
             };
         }

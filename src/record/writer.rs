@@ -29,7 +29,10 @@ impl Writer {
 
     pub fn record(&mut self, record: &Record) -> Result<()> {
         match &record.entry {
-            Entry::Started { .. } | Entry::Resumed { .. } => self.enrol()?,
+            Entry::Started { .. } | Entry::Resumed { .. } => {
+                self.enrol()?;
+                self.claim.slot_hold = None;
+            }
             // A trial that the journal calls complete has all of its motion on disk.
             Entry::TrialEnded { .. } => self.trial.as_mut().map_or(Ok(()), TrialFiles::sync)?,
             Entry::Ended { status: Status::Withdrawn | Status::Stopped } => {

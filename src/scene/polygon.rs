@@ -98,8 +98,12 @@ impl Polygon {
         self.is_near(point, point, 0.0) && self.edges().filter(crossed).count() % 2 == 1
     }
 
+    pub fn nearest_on_edges(&self, point: Vec2) -> impl Iterator<Item = Vec2> {
+        self.edges().map(move |(from, to)| nearest_on_segment(point, from, to))
+    }
+
     pub fn nearest_on_outline(&self, point: Vec2) -> Vec2 {
-        let candidates = self.edges().map(|(from, to)| nearest_on_segment(point, from, to));
+        let candidates = self.nearest_on_edges(point);
         candidates.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))).unwrap_or(point)
     }
 

@@ -11,7 +11,7 @@ use super::script::ScriptedUser;
 use super::trial::{Ending, Measures, Outcome, Trial};
 use crate::clock::{TICK_HZ, TICK_S};
 use crate::input::UserInput;
-use crate::scene::Scene;
+use crate::scene::{Obstacle, Polygon, Scene};
 use crate::space::Placement;
 use crate::testing::{built_in_scene, cases, scene};
 
@@ -131,7 +131,20 @@ fn people_on_one_spot_part_in_the_same_way_every_time() {
 }
 
 proptest! {
-    #![proptest_config(cases(8))]
+    #![proptest_config(cases(24))]
+
+    #[test]
+    fn a_walker_gets_past_any_scatter_of_blocks(blocks in prop::array::uniform9((0.0f32..3.0, 0.2f32..0.8, 0.05f32..0.8))) {
+        let mut scene = (*scene(&format!("{AWAY}agent = [{{ id = 'a', position = [-5, -5], goal = [5, 4] }}]"))).clone();
+        for (index, (heading_rad, wide, deep)) in blocks.into_iter().enumerate() {
+            let position = Vec2::new((index % 3) as f32 - 1.0, (index / 3) as f32 - 1.0) * 2.5;
+            let polygon = Polygon::rectangle(&Placement { position, heading_rad }, Vec2::new(wide, deep));
+            scene.obstacles.push(Obstacle { polygon, height_m: 1.0 });
+        }
+        let mut simulation = Simulation::new(Arc::new(scene), 0);
+        least_gaps(&mut simulation, 20, Vec2::ZERO);
+        prop_assert!(simulation.agents()[0].arrived);
+    }
 
     #[test]
     fn a_ring_crosses_over_without_overlap_or_deadlock(count in 2usize..12, seed in 0u64..1000) {

@@ -137,7 +137,6 @@ fn to_orca(vector: Vec2) -> orca::Vec2 {
 pub struct Ground {
     pub router: Router,
     parameters: Parameters,
-    outlines: Vec<orca::Obstacle>,
 }
 
 impl Ground {
@@ -146,11 +145,7 @@ impl Ground {
     const DODGING_MPS: f32 = 1.5;
 
     pub fn new(footprints: Vec<Polygon>, parameters: Parameters) -> Self {
-        let outline = |polygon: &Polygon| orca::Obstacle::Closed {
-            vertices: polygon.corners().iter().copied().map(to_orca).collect(),
-        };
-        let outlines = footprints.iter().map(outline).collect();
-        Self { router: Router::new(footprints, parameters.radius_m), parameters, outlines }
+        Self { router: Router::new(footprints, parameters.radius_m), parameters }
     }
 
     /// Moves everyone by one tick. All choose from the same moment, so their order does not matter.
@@ -213,10 +208,7 @@ impl Ground {
         let fastest_mps = walker.speed_mps.max(Self::DODGING_MPS);
         let reach_m = parameters.radius_m + fastest_mps * Self::OBSTACLE_HORIZON_S;
         let position = walker.place.position;
-        let walls: Vec<_> = (self.router.footprints.iter().zip(&self.outlines))
-            .filter(|(polygon, _)| polygon.is_near(position, position, reach_m))
-            .map(|(_, outline)| Cow::Borrowed(outline))
-            .collect();
+        let walls = self.walls_near(position, reach_m);
         let options = orca::AvoidanceOptions {
             obstacle_margin: parameters.radius_m * 0.9,
             time_horizon: if walker.stands() { parameters.standing_horizon_s } else { parameters.horizon_s },
@@ -239,6 +231,18 @@ impl Ground {
         }
         let held_up = (-push.dot(preferred) / preferred.length_squared() * 4.0).clamp(0.0, 1.5);
         solve(Vec2::from_angle(walker.keep_right_rad * held_up).rotate(preferred))
+    }
+
+    /// Each edge as the half-plane through its nearest point.
+    /// Given whole outlines, dodgy can hold a walker still beside a corner.
+    fn walls_near(&self, position: Vec2, reach_m: f32) -> Vec<Cow<'static, orca::Obstacle>> {
+        let near = self.router.footprints.iter().filter(|polygon| polygon.is_near(position, position, reach_m));
+        let points = near.flat_map(|polygon| polygon.nearest_on_edges(position));
+        let half_plane = |point: Vec2| {
+            let along = (point - position).try_normalize()?.perp() * 10.0;
+            Some(Cow::Owned(orca::Obstacle::Open { vertices: [point + along, point - along].map(to_orca).into() }))
+        };
+        points.filter(|point| point.distance(position) < reach_m).filter_map(half_plane).collect()
     }
 
     /// Limited acceleration can carry a walker past what ORCA allowed.

@@ -56,7 +56,11 @@ impl Desk {
                 ui.heading(overview.simulation.map_or("", |simulation| &simulation.scene.name));
                 ui.horizontal(|ui| {
                     orders.extend(ui.button("Start over").clicked().then_some(Order::StartOver));
-                    orders.extend(ui.button("Recentre").clicked().then_some(Order::Recentre));
+                    orders.extend(
+                        ui.add_enabled(overview.may_recentre, Button::new("Recentre"))
+                            .clicked()
+                            .then_some(Order::Recentre),
+                    );
                     orders.extend(ui.button("Leave").clicked().then_some(Order::Leave));
                 });
             }
@@ -79,7 +83,7 @@ impl Desk {
             ui.label(format!("{:.0} frames/s", overview.frames_per_s));
             ui.label(state(input.tracked, "· tracked", "· NOT TRACKED"));
             ui.label(state(input.focused, "· in focus", "· NOT IN FOCUS"));
-            ui.label(format!("· {} pointing", input.hands.iter().filter(|hand| hand.aim.is_some()).count()));
+            ui.label(format!("· {} of 2 hands", input.hands.iter().filter(|hand| hand.aim.is_some()).count()));
         });
         map::show(ui, overview);
     }

@@ -112,7 +112,9 @@ impl Director {
             }
         };
         (self.panel, self.arrivals, self.calls_to_tile) = (panel, Some(assets), true);
-        (self.ticker, self.began_s) = (Ticker::default(), time_s);
+        // A scene on its own waits a moment, so that its start is not lost to loading.
+        let wait_s = if self.session().is_some() { 0.0 } else { 2.0 };
+        (self.ticker, self.began_s) = (Ticker::default(), time_s + wait_s);
         Ok(())
     }
 
