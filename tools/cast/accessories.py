@@ -1,4 +1,4 @@
-"""Glasses, hard hats, earrings, name badges and whistles."""
+"""Glasses, hard hats, earrings, drawstrings, name badges and whistles."""
 
 import numpy as np
 
@@ -37,7 +37,7 @@ def _glasses(figure: Figure, frame: str) -> Piece:
     arm = [hinge, hinge + vec(0.007, 0, -0.007), vec(side - 0.003, hinge[1], hinge[2] - 0.05)]
     arm += [vec(side, ear[1] + 0.002, ear[2]), vec(side - 0.004, ear[1] - 0.012, ear[2] - 0.025)]
     left = merge([rim, tube(bridge, 0.0018, head, UP), tube(np.array(arm), 0.0021, head, UP)])
-    return Piece(_both_sides(left), plain(colour(frame)), 0.5, casts_shadow=False, glossy=True)
+    return Piece(_both_sides(left), plain(colour(frame)), 0, casts_shadow=False, glossy=True)
 
 
 def _hard_hat(figure: Figure, shell: str) -> Piece:
@@ -117,15 +117,26 @@ def _whistle(figure: Figure, chest: Mesh) -> list[Piece]:
         ACROSS,
     )
     return [
-        Piece(merge([left, right]), plain(colour("#d8b43a")), 0.5),
-        Piece(merge([barrel, mouthpiece]), plain(colour("#b9bbbd")), 0.5, glossy=True),
+        Piece(merge([left, right]), plain(colour("#d8b43a")), 0),
+        Piece(merge([barrel, mouthpiece]), plain(colour("#b9bbbd")), 0, glossy=True),
     ]
+
+
+def _drawstrings(figure: Figure, chest: Mesh, paint: str) -> Piece:
+    cords, t = [], np.linspace(0, 1, 8)
+    for sign, reach in ((1, 0.19), (-1, 0.165)):
+        x = sign * (0.022 + 0.016 * np.sqrt(t)) + 0.003 * np.sin(t * 7 + sign)
+        path = _onto_chest(chest, x, figure.throat - 0.008 - reach * t, 0.007)
+        weights = np.repeat(chest.weights[chest.nearest(path)], 4, 0)
+        cords.append(tube(path, np.where(t < 1, 0.003, 0.0015), weights, FORWARD))
+    return Piece(merge(cords), plain(colour(paint)), 0)
 
 
 def build_accessories(person: Person, figure: Figure, chest: Mesh) -> list[Piece]:
     """`chest` is the outermost layer of cloth."""
     worn = ((_glasses, person.glasses), (_hard_hat, person.hard_hat), (_earrings, person.earrings))
     pieces = [build(figure, paint) for build, paint in worn if paint]
+    pieces += [_drawstrings(figure, chest, top.accent) for top in person.tops if top.collar == "hood"]
     if person.badge:
         pieces.append(_badge(figure, chest, person.badge))
     return pieces + (_whistle(figure, chest) if person.whistle else [])

@@ -10,10 +10,12 @@ from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
 
-from .arrays import Array, Scalars, length, mix, srgb_bytes, unit
-from .mesh import Mesh, close_hems, merge
+from .arrays import UP, Array, Scalars, length, mix, srgb_bytes, unit, vec
+from .mesh import Mesh, close_hems, grid, merge
 
 BLEED_TEXELS = 2
+RELIEF_CONTRAST = 0.8
+"""Change of log brightness with the upward slope of painted relief."""
 
 
 @dataclass
@@ -43,6 +45,8 @@ class Canvas:
 
 
 Painter = Callable[[Canvas], None]
+Light = Callable[[Array, Array], Array]
+"""The share of daylight that reaches points with the given normals."""
 
 
 class Dye(IntEnum):
@@ -59,7 +63,7 @@ class Piece:
     mesh: Mesh
     painter: Painter
     detail: float = 1.0
-    """Texel density, relative to the other pieces."""
+    """Texel density, relative to the other pieces. At 0 it is all one colour, and needs no seams."""
     casts_shadow: bool = True
     hemmed: bool = False
     """Whether its open edges get walls."""
@@ -138,7 +142,7 @@ def _fill_gaps(values: Array, covered: Array) -> Array:
     return image
 
 
-def paint(pieces: Sequence[Piece], layout: Array, size: int) -> Textures:
+def paint(pieces: Sequence[Piece], layout: Array, size: int, light: Light | None) -> Textures:
     """Run every piece's painter over its texels under the given (face, corner, 2) UVs."""
     mesh = merge([piece.mesh for piece in pieces])
     corners = layout * size
@@ -152,7 +156,9 @@ def paint(pieces: Sequence[Piece], layout: Array, size: int) -> Textures:
 
     attributes = [mesh.position[mesh.faces], mesh.normal[mesh.faces], mesh.base[mesh.faces], mesh.uv]
     owner = np.repeat(np.arange(len(pieces)), [len(piece.mesh.faces) for piece in pieces])[face]
-    result = np.zeros((len(face), 4), np.float32)
+    result, daylight = np.zeros((len(face), 4), np.float32), np.ones(len(face), np.float32)
+    # Shadows are soft, so a quarter of the texels sample them.
+    sampled = (np.argwhere(covered) % 2 == 0).all(1)
     for index, piece in enumerate(pieces):
         own = owner == index
         position, normal, base, uv = (
@@ -162,28 +168,50 @@ def paint(pieces: Sequence[Piece], layout: Array, size: int) -> Textures:
         canvas = Canvas(position, unit(normal), base, uv)
         piece.painter(canvas)
         result[own] = np.column_stack([canvas.colour, canvas.height])
+        if light:
+            daylight[own & sampled] = light(position[sampled[own]], canvas.normal[sampled[own]])
 
-    groups = np.array([piece.dye for piece in pieces])[owner]
-    dyes = {dye: result[groups == dye, :3].mean(0) for dye in Dye if dye in groups}
     image = _fill_gaps(result, covered)
-    texel_size = length(to_barycentric @ (attributes[0][:, 1:] - attributes[0][:, :1]))
+    texel_steps = to_barycentric @ (attributes[0][:, 1:] - attributes[0][:, :1])
+    texel_size = np.maximum(length(texel_steps), 1e-4)
     down, right = np.gradient(image[..., 3])
-    slope = np.dstack([-right, down]) / np.maximum(texel_size[face_image], 1e-4)
+    slope = (np.dstack([-right, down]) / texel_size[face_image]).clip(-1.2, 1.2)
     slope[distance >= BLEED_TEXELS] = 0
-    normals = unit(np.dstack([slope.clip(-1.2, 1.2), np.ones((size, size))]))
+    colours = image[..., :3]
+    if light:
+        # As in a photograph, folds and seams keep some of the light from above, and show even in shade.
+        upward = (slope * (texel_steps[..., 1] / texel_size * vec(1, -1))[face_image]).sum(-1)
+        lit = np.zeros((size, size, 2), np.float32)
+        lit[covered] = np.column_stack([daylight * sampled, sampled])
+        lit = ndimage.gaussian_filter(lit, 1.3, axes=(0, 1))[covered] + 1e-4
+        relief = np.exp(RELIEF_CONTRAST * np.tanh(upward[covered] * 1.6) / 1.6)
+        colours = _fill_gaps(result[:, :3] * (relief * lit[:, 0] / lit[:, 1])[:, None], covered)
+    groups = np.array([piece.dye for piece in pieces])[owner]
+    normals = unit(np.dstack([slope, np.ones((size, size))]))
     return Textures(
-        Image.fromarray(srgb_bytes(image[..., :3])),
-        Image.fromarray(np.round(normals * 127.5 + 127.5).astype(np.uint8)),
-        dyes,
+        Image.fromarray(srgb_bytes(colours)),
+        # Half size keeps the folds and creases; anything finer is below a headset's resolution.
+        Image.fromarray(np.round(normals * 127.5 + 127.5).astype(np.uint8)).reduce(2),
+        {dye: colours[covered][groups == dye].mean(0) for dye in Dye if dye in groups},
     )
 
 
-def bake(pieces: Sequence[Piece], size: int, layout: Array | None = None) -> tuple[list[Mesh], Textures]:
+def _swatch(piece: Piece) -> Piece:
+    """A square of the piece's one colour, large enough to outlast a few mipmaps."""
+    square = np.dstack([*np.meshgrid([0, 0.02], [0, 0.02]), np.zeros((2, 2))])
+    return replace(piece, mesh=grid(square - UP, piece.mesh.weights[0]), detail=1)
+
+
+def bake(
+    pieces: Sequence[Piece], size: int, layout: Array | None = None, light: Light | None = None
+) -> tuple[list[Mesh], Textures]:
     """The pieces' finished meshes, over one set of textures."""
-    layout = unwrap(pieces, size) if layout is None else layout
-    shares = np.split(layout, np.cumsum([len(piece.mesh.faces) for piece in pieces])[:-1])
+    painted = [piece if piece.detail else _swatch(piece) for piece in pieces]
+    layout = unwrap(painted, size) if layout is None else layout
+    shares = np.split(layout, np.cumsum([len(piece.mesh.faces) for piece in painted])[:-1])
     meshes = []
-    for piece, uv in zip(pieces, shares, strict=True):
+    for piece, share in zip(pieces, shares, strict=True):
+        uv = share if piece.detail else np.broadcast_to(share.mean((0, 1)), piece.mesh.uv.shape)
         mesh = replace(piece.mesh, uv=uv, dye=np.full_like(piece.mesh.dye, piece.dye))
         meshes.append(close_hems(mesh) if piece.hemmed else mesh)
-    return meshes, paint(pieces, layout, size)
+    return meshes, paint(painted, layout, size, light)

@@ -66,7 +66,7 @@ def build_belt(figure: Figure, bottom: Bottom, trousers: Mesh, covers: Sequence[
     prong = tube(middle + np.outer(vec(-0.004, 0.022), vec(1, 0, 0)), 0.002, trousers.weights[0], FORWARD)
     pieces = [
         Piece(worn(grid(band(around, strap), trousers.weights[0], closed=True)), paint_strap, glossy=True),
-        Piece(worn(merge([frame, prong])), plain(colour("#a8a49a")), 0.4, glossy=True),
+        Piece(worn(merge([frame, prong])), plain(colour("#a8a49a")), 0, glossy=True),
         Piece(worn(grid(loops, trousers.weights[0])), paint_loops, dye=Dye.BOTTOM),
     ]
     return [piece for piece in pieces if len(piece.mesh.faces)]

@@ -33,13 +33,11 @@ def build_character(person: Person, seed: int) -> bytes:
     mouth = build_mouth(figure)
     layout = skin_layout(bare, mouth, TEXTURE_SIZE)
     (skin, *mouth_parts), skin_textures = bake([Piece(bare, painter), *mouth], TEXTURE_SIZE, layout)
-    # Pores are below a headset's resolution, and the creases survive at half size.
-    skin_textures.normal = skin_textures.normal and skin_textures.normal.reduce(2)
-    worn, cloth_textures = bake(outfit.pieces, TEXTURE_SIZE)
     eyeballs, lashes = eyes.build_eyeballs(figure), eyes.build_lashes(figure, person.face, lids)
-
     solid = [skin, eyeballs, *(piece.mesh for piece in outfit.pieces if piece.casts_shadow)]
     occluders = Occluders(solid, [hair])
+    worn, cloth_textures = bake(outfit.pieces, TEXTURE_SIZE, light=occluders.contact_light)
+
     # Light that scatters under the skin keeps its shadows warm.
     skin.shade *= (0.1 + 0.9 * occluders.openness(skin))[:, None] ** np.array([0.85, 1.08, 1.18])
     # Lids are baked folded away and lips pressed together, and both would come out black.
@@ -66,11 +64,11 @@ def build_character(person: Person, seed: int) -> bytes:
             "hair", "hair", merge([hair, lashes]), strand_textures, hair_roughness, pigment.tolist()
         ),
     ]
-    for name, glossy, roughness in (("clothes", False, 0.85), ("leather", True, 0.42)):
+    for name, glossy, roughness in (("clothes", False, 0.85), ("leather", True, 0.36)):
         if meshes := [
             mesh for mesh, piece in zip(worn, outfit.pieces, strict=True) if piece.glossy == glossy
         ]:
             primitives.append(
-                gltf.Primitive(name, "cloth", merge(meshes), cloth_textures, roughness, jpeg_quality=76)
+                gltf.Primitive(name, "cloth", merge(meshes), cloth_textures, roughness, jpeg_quality=80)
             )
     return gltf.encode(person.name, primitives, figure.joints, lids.closed_deg)

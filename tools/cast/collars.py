@@ -2,14 +2,16 @@
 
 import numpy as np
 from scipy import ndimage
+from scipy.interpolate import CubicSpline
 
 from . import needlework
-from .arrays import UP, Array, bell, colour, mix, noise, smoothstep, unit, vec
+from .arrays import UP, Array, bell, colour, dot, mix, noise, smoothstep, unit, vec
 from .atlas import Canvas, Piece
 from .mesh import Mesh, clip, grid, open_edges
 from .pattern import TopPattern
 
 COLUMNS = 35
+NECK_CLEARANCE = 0.007
 
 
 def _neckline(pattern: TopPattern, shell: Mesh) -> Array:
@@ -65,9 +67,22 @@ def _sections(pattern: TopPattern, shell: Mesh, loop: Array) -> list[Array]:
     return [resting(edge, -0.001), edge, middle, crest + out * 0.004 + UP * 0.001, crest - out * 0.001, inner]
 
 
+def _off_neck(pattern: TopPattern, points: Array) -> Array:
+    """For each column, the shift that keeps it clear of the neck, which would cut a ragged edge into it."""
+    placed, normal = pattern.figure.body.project(points, NECK_CLEARANCE)
+    lacking = np.maximum(dot(placed - points, normal), 0).max(0)
+    lacking = ndimage.gaussian_filter1d(ndimage.maximum_filter1d(lacking, 3), 1.5, mode="nearest")
+    return unit(normal.mean(0)) * lacking[:, None]
+
+
 def build_collar(pattern: TopPattern, shell: Mesh) -> Piece:
     top, loop = pattern.top, _neckline(pattern, shell)
     points = np.array(_sections(pattern, shell, loop))
+    if top.collar == "hood":
+        rows = np.arange(len(points))
+        points = CubicSpline(rows, points)(np.append(np.arange(0, rows[-2] + 0.1, 0.5), rows[-1]))
+        points[1:-1] = ndimage.gaussian_filter1d(points[1:-1], 1.2, axis=1, mode="nearest")
+    points[2:-1] += _off_neck(pattern, points[2:-1])
     # The ends are closed by drawing the section together.
     ends = points[:, [0, -1]]
     ends = mix(ends, shell.project(ends, -0.001)[0], 0.9)

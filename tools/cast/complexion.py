@@ -35,6 +35,7 @@ BROW_BOTTOM = 0.73
 _CREASES: list[tuple[list[tuple[float, float]], float, float]] = [
     ([(18, 692), (25, 683), (31, 671), (33, 659)], 2.2, -0.35),
     ([(18, 722), (25, 717.5), (34, 716), (43, 718.5)], 1.0, -0.25),
+    ([(17, 733), (24, 737.5), (34, 738.5), (46, 734)], 0.9, -0.6),
     ([(17, 718), (25, 711), (36, 708), (46, 711)], 1.7, 0.25),
     ([(47, 728), (52, 729), (58, 732)], 0.7, 0.1),
     ([(47, 726), (53, 725), (59, 724.5)], 0.7, 0.1),
@@ -62,6 +63,7 @@ class SkinPainter:
 
     def __call__(self, canvas: Canvas) -> None:
         canvas.cover(colour(self.person.face.skin))
+        self._modelling(canvas)
         self._blood_and_pigment(canvas)
         self._hands(canvas)
         self._creases(canvas)
@@ -72,9 +74,24 @@ class SkinPainter:
         self._scalp(canvas)
         self._mouth(canvas)
 
+    def _modelling(self, canvas: Canvas) -> None:
+        """The soft light and shade of a portrait, without which a face is flat whenever the sun is not on it."""
+        base, normal = canvas.base, canvas.normal
+        on_face = smoothstep(0.6, 0.63, base[:, 1]) * smoothstep(0.06, 0.1, base[:, 2])
+        off_lids = smoothstep(0.019, 0.026, length(mirrored(base) - BASE_EYE))
+        off_lips = 1 - 0.7 * source.mask("lips", canvas.uv)
+        facing = normal @ unit(vec(0, 0.45, 1))
+        canvas.colour *= np.exp(
+            ((facing - 0.7).clip(-0.9) * on_face * off_lids * off_lips)[:, None] * vec(0.24, 0.32, 0.34)
+        )
+        # Oily skin reflects the sky, which greys it.
+        sheen = smoothstep(0.86, 1, facing) * on_face * off_lids * (1 + 0.45 * noise(base, 900))
+        canvas.colour += sheen[:, None] * vec(0.016, 0.019, 0.022)
+        canvas.tint([0.92, 0.95, 0.97], blob(base, [0, 0.65, 0.14], [0.04, 0.03, 0.05]))
+
     def _blood_and_pigment(self, canvas: Canvas) -> None:
         base, face, old = canvas.base, self.person.face, oldness(self.person.body)
-        for frequency, amount in ((35, 0.035), (130, 0.025 + 0.02 * old), (380, 0.025), (800, 0.03)):
+        for frequency, amount in ((35, 0.04), (130, 0.04 + 0.02 * old), (380, 0.04), (800, 0.05)):
             canvas.colour *= 1 + noise(base, frequency)[:, None] * amount * vec(0.7, 1.2, 1.25)
         flush = blob(base, [0.044, 0.696, 0.13], [0.022, 0.019, 0.04]) * (0.7 + 0.3 * face.make_up)
         flush += 0.75 * blob(base, [0, 0.692, 0.165], [0.018, 0.014, 0.02])
@@ -82,6 +99,8 @@ class SkinPainter:
             base[:, 1] - 0.71, 0.04
         ) + 0.35 * blob(base, [0, 0.628, 0.15], 0.018)
         canvas.tint([0.98, 0.76, 0.76], flush * (1 + 0.25 * noise(base, 220)))
+        pores = smoothstep(0.3, 1.3, noise(base + 7, 1100))
+        canvas.tint([0.86, 0.78, 0.76], pores * (0.25 + flush))
         canvas.tint([1.06, 1.06, 1.0], blob(base, [0, 0.772, 0.14], [0.05, 0.022, 0.05]))
         canvas.tint([1.08, 1.08, 1.06], blob(base, [0, 0.715, 0.16], [0.005, 0.016, 0.02]))
         canvas.tint([0.74, 0.68, 0.72], 0.75 * blob(base, [0.021, 0.72, 0.138], [0.014, 0.009, 0.02]))
@@ -135,9 +154,9 @@ class SkinPainter:
     def _lips(self, canvas: Canvas) -> None:
         lips = smoothstep(0.25, 0.9, source.mask("lips", canvas.uv))
         lines = noise(canvas.base, [700, 90, 90])
-        canvas.tint(self.person.face.lips, lips * (0.92 + 0.1 * lines))
+        canvas.tint(self.person.face.lips, lips * (0.88 + 0.2 * lines))
         canvas.tint([0.84, 0.8, 0.82], lips * smoothstep(0.659, 0.663, canvas.base[:, 1]))
-        canvas.tint([0.5, 0.36, 0.36], lips * bell(canvas.base[:, 1] - 0.6605, 0.0012) * 0.6)
+        canvas.tint([0.5, 0.36, 0.36], lips * bell(canvas.base[:, 1] - 0.6605, 0.0014))
         canvas.height += 5e-5 * lines * lips
 
     def _mouth(self, canvas: Canvas) -> None:
@@ -151,7 +170,7 @@ class SkinPainter:
         canvas.tint(mix([0.88, 0.82, 0.83], [0.8, 0.73, 0.76], make_up), shadow)
         wet = smoothstep(0.0165, 0.015, length(base - BASE_EYE)) * smoothstep(0.7345, 0.732, base[:, 1])
         canvas.tint([0.92, 0.62, 0.6], wet)
-        for upper, width, darkness in ((True, 0.0026 + 0.001 * make_up, 0.85), (False, 0.002, 0.4)):
+        for upper, width, darkness in ((True, 0.0026 + 0.001 * make_up, 0.85), (False, 0.0024, 0.5)):
             margin = source.base_mesh().vertices[lash_strip("Left", upper)[0]]
             # The lashes' roots lie inside the lid, and the line belongs on its surface.
             margin = margin + unit(margin - BASE_EYE) * 0.0012 * upper
@@ -174,7 +193,7 @@ class SkinPainter:
     def _brow_image(self) -> Array:
         """Single hairs seen from the front: 70 mm out from the nose, and 35 mm up from `BROW_BOTTOM`."""
         rng, female = self.rng, self.person.body.sex == "female"
-        thickness = self.person.face.brow_thickness * (3.5 if female else 4.4)
+        thickness = self.person.face.brow_thickness * (3.3 if female else 3.8)
         image = Image.new("L", (70 * BROW_PIXELS_PER_MM, 35 * BROW_PIXELS_PER_MM))
         for t in rng.random(int(170 * thickness)) ** 1.1:
             offset = np.clip(rng.normal(0, 0.42), -1, 1)
@@ -185,12 +204,16 @@ class SkinPainter:
             heading = np.interp(t, [0, 0.15, 0.55, 1], [75, 32, 5, -30]) - offset * 20 + rng.normal(0, 7)
             angles = np.radians(heading) - 0.12 * np.arange(4)
             steps = 1.4 * np.column_stack([np.cos(angles), np.sin(angles)])
-            points = vec(9.5 + 43 * t, 10.4 + arch + offset * spread) + np.cumsum(steps, 0) - steps[0]
+            points = (
+                vec(9.5 + 43 * t, 11.4 + 1.6 * (1 - t) ** 2 + arch + offset * spread)
+                + np.cumsum(steps, 0)
+                - steps[0]
+            )
             darkness = rng.uniform(150, 255) * np.interp(t, [0, 0.2, 0.7, 1], [0.5, 1, 1, 0.65])
             ImageDraw.Draw(image).line((points * BROW_PIXELS_PER_MM).ravel().tolist(), int(darkness), 3)
         hairs = np.asarray(image) / 255
         return np.minimum(
-            ndimage.gaussian_filter(hairs, 2.5) * 0.85 + ndimage.gaussian_filter(hairs, 14) * 0.5, 0.95
+            ndimage.gaussian_filter(hairs, 2.5) * 0.8 + ndimage.gaussian_filter(hairs, 16) * 0.42, 0.9
         )
 
     def _brows(self, canvas: Canvas) -> None:

@@ -134,15 +134,15 @@ def drape_trousers(figure: Figure, bottom: Bottom, under: Mesh) -> Mesh:
         + 0.004 * bottom.width * smoothstep(0.05, 0.2, below)
     )
     position = _membrane(under, under.position, gap, 40)
-    seat = smoothstep(figure.crotch + 0.025, figure.crotch + 0.1, y) * smoothstep(-0.04, 0, below)
+    seat = smoothstep(figure.crotch + 0.01, figure.crotch + 0.08, y) * smoothstep(-0.04, 0, below)
     position = _around_torso(figure, under, position, 9, seat * 0.85)
     fork = bell(under.position[:, 0], 0.045) * bell(y - figure.crotch, 0.06)
-    position[:, 1] -= 0.014 * bottom.width**3 * fork
+    position[:, 1] -= 0.026 * bottom.width**2 * fork
     # The shell turns into a foot at the ankle, so its shin is stretched down over the shoe.
     position[:, 1] -= 0.08 * smoothstep(knee, 0.12, y)
 
     def straight_leg(heights: Array) -> Array:
-        radius = np.interp(heights, [0.05, knee, figure.crotch], [0.058, 0.064, 0.07]) * bottom.width
+        radius = np.interp(heights, [0.05, knee, figure.crotch], [0.064, 0.069, 0.078]) * bottom.width
         return np.outer(radius * figure.scale, 1 + 0.09 * np.cos(2 * BEARINGS))
 
     for sign in (1, -1):
@@ -150,14 +150,14 @@ def drape_trousers(figure: Figure, bottom: Bottom, under: Mesh) -> Mesh:
         own = (under.base[:, 0] * sign > 0) & (below > 0)
         span = (figure.crotch + 0.07, 0.02)
         hung = (
-            _hang(position - axis, own & (y > 0.14), span, 0.36 - 0.24 * bottom.width, 60, straight_leg)
+            _hang(position - axis, own & (y > 0.14), span, 0.32 - 0.23 * bottom.width, 60, straight_leg)
             + axis
         )
         hung[:, 0] = sign * np.maximum(sign * hung[:, 0], 0.004)
         start = figure.crotch - 0.005 + 0.07 * smoothstep(0.02, 0.09, abs(under.position[:, 0]))
         position = mix(position, hung, own * smoothstep(start, start - 0.11, y))
-    lap = bell(y - figure.crotch - 0.03, 0.09) * (below > 0)
-    position = mix(position, _membrane(under.moved(position), position, 0 * gap, 50), lap)
+    lap = bell(y - figure.crotch - 0.01, 0.11) * (below > 0)
+    position = mix(position, _membrane(under.moved(position), position, 0 * gap, 200), lap)
     position = mix(under.position, position, smoothstep(-0.05, -0.015, below))
     anchor = under.position - under.normal * 0.002
     anchor[y < knee] = leg_axis(figure, position[y < knee, 1] + 0.03)

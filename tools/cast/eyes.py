@@ -16,7 +16,7 @@ from .strands import lash_uv
 
 BASE_EYE = vec(0.0308, 0.7284, 0.1245)
 """The left eyeball's centre on the base mesh."""
-IRIS_RADIUS = 0.0065
+IRIS_RADIUS = 0.0067
 TEXTURE_RADIUS = 0.016
 LASH_ROWS = 5
 LID_OVERLAP = np.radians(4.5)
@@ -121,7 +121,7 @@ def build_eyeballs(figure: Figure) -> Mesh:
         uv[-2:] = uv[-3]
         ball = grid(centre + sphere * radius, rig.rigid(f"{side}Eye"), uv, closed=True)
         ball.normal = unit(sphere + cornea).reshape(-1, 3)
-        ball.shade *= 0.8
+        ball.shade *= 0.88
         balls.append(ball.select(np.arange(len(ball.faces)) // 32 + np.arange(len(ball.faces)) % 2 > 0))
     return merge(balls)
 

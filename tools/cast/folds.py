@@ -86,9 +86,9 @@ class Folds:
         height = self.height(canvas.position)
         warped = canvas.position + 0.012 * noise(canvas.position + 1, 22)[:, None]
         rumpled = smoothstep(-0.5, 0.8, noise(canvas.position + 2, 9))
-        height += 0.0011 * rumpled * (0.5 - np.hypot(noise(warped, [30, 17, 30]), 0.12))
+        height += 0.0014 * rumpled * (0.5 - np.hypot(noise(warped, [30, 17, 30]), 0.1))
         canvas.height += height * 0.75
-        canvas.brighten(np.tanh(height * 220) * 0.19 * wear)
+        canvas.brighten(np.tanh(height * 220) * 0.22 * wear)
 
 
 def top_folds(pattern: TopPattern, cloth: Mesh, rng: Rng) -> Folds:
@@ -134,11 +134,15 @@ def trouser_folds(figure: Figure, cloth: Mesh, rng: Rng) -> Folds:
     ankle, shin, knee, thigh, lap = leg_axis(
         figure, vec(0.15, 0.32, knee_height, knee_height + 0.17, figure.crotch + 0.02)
     )
-    folds.scatter(5, lap + vec(-0.02, 0, 0.1), [0.02, 0.04, 0], (0.05, 0.006, 0.0022), vec(1, 0.35, 0))
-    folds.scatter(4, lap + vec(-0.02, -0.06, -0.1), [0.02, 0.03, 0], (0.06, 0.009, 0.0035), vec(1, -0.2, 0))
-    folds.scatter(5, thigh, [0.09, 0.08, 0.09], (0.11, 0.014, 0.0035), vec(0.35, 1, 0.2))
-    folds.scatter(6, knee + vec(0, 0, -0.07), [0.04, 0.05, 0], (0.045, 0.006, 0.003))
-    folds.scatter(5, knee + vec(0, -0.01, 0.05), [0.07, 0.08, 0], (0.05, 0.011, 0.003))
-    folds.scatter(5, shin, [0.07, 0.06, 0.07], (0.11, 0.014, 0.0045), vec(0.15, 1, 0.25))
-    folds.scatter(10, ankle, [0.06, 0.045, 0.07], (0.05, 0.012, 0.006))
+    folds.scatter(7, lap + vec(-0.01, 0, 0.1), [0.025, 0.05, 0], (0.06, 0.006, 0.0028), vec(1, 0.35, 0))
+    folds.scatter(3, lap + vec(-0.04, -0.08, 0.08), [0.02, 0.04, 0], (0.08, 0.01, 0.004), vec(1, -0.7, 0))
+    folds.scatter(5, lap + vec(-0.02, -0.06, -0.1), [0.02, 0.03, 0], (0.06, 0.009, 0.004), vec(1, -0.2, 0))
+    folds.scatter(6, thigh, [0.09, 0.08, 0.09], (0.12, 0.014, 0.0055), vec(0.45, 1, 0.3))
+    folds.scatter(8, knee + vec(0, 0, -0.07), [0.04, 0.06, 0], (0.05, 0.006, 0.0035))
+    folds.scatter(8, knee + vec(0, -0.01, 0.05), [0.08, 0.11, 0], (0.055, 0.01, 0.004))
+    folds.scatter(6, shin, [0.07, 0.06, 0.07], (0.12, 0.014, 0.007), vec(0.2, 1, 0.35))
+    # Cloth that rests on the shoe buckles into a zigzag.
+    for slant in (0.5, -0.5):
+        folds.scatter(4, ankle + vec(0, 0.04, 0.06), [0.05, 0.08, 0], (0.05, 0.011, 0.006), vec(1, slant, 0))
+    folds.scatter(8, ankle, [0.06, 0.045, 0.07], (0.05, 0.012, 0.007))
     return folds

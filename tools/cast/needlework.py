@@ -18,13 +18,22 @@ def weave(canvas: Canvas, fabric: Fabric, dye: str, accent: str, across: Array, 
     if fabric == "check":
         for distance in (across, along):
             canvas.cover(colour(accent), 0.55 * inside(0.005 - abs(repeat(distance, 0.024)), 0.0012))
-    grain = {"knit": 0.13, "wool": 0.08, "denim": 0.1, "jersey": 0.045, "twill": 0.05}.get(fabric, 0.02)
+    grain = {"knit": 0.13, "wool": 0.11, "denim": 0.14, "jersey": 0.07, "twill": 0.07}.get(fabric, 0.02)
     threads = noise(position, [430, 130 if fabric == "denim" else 330, 430])
     canvas.brighten(grain * threads + (0.012 + 0.2 * grain) * noise(position, 40))
     if fabric == "knit":
         wales = np.sin(across * 2 * np.pi / 0.009)
         canvas.brighten(0.06 * wales)
         canvas.height += 0.00015 * wales
+
+
+def fade(canvas: Canvas, wear: Array, *seams: Array) -> None:
+    """Denim loses its indigo where it is rubbed, and in a rope pattern along its seams."""
+    position = canvas.position
+    for distance in seams:
+        wear = wear + bell(abs(distance) - 0.004, 0.004) * (0.45 + 0.55 * noise(position, 95))
+    wear = wear * (0.85 + 0.3 * noise(position, [170, 22, 170])) + 0.16 * noise(position, 14)
+    canvas.colour *= np.exp(wear.clip(-0.5, 1.3)[:, None] * np.array([0.85, 0.72, 0.5]))
 
 
 def seam(canvas: Canvas, distance: Array, where: Scalars = 1.0) -> None:

@@ -1,4 +1,4 @@
-"""Bakes ambient occlusion into vertex shades."""
+"""Bakes ambient occlusion into vertex shades, and contact shadows into textures."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,8 @@ RAYS = 96
 REACH = 0.22
 """Farther obstacles are ignored, since they are limbs that will move."""
 HAIR_OPACITY = 0.6
+CONTACT_RAYS = 14
+CONTACT_REACH = 0.03
 
 
 def _sphere_directions(count: int) -> Array:
@@ -37,3 +39,12 @@ class Occluders:
         # A buried vertex would smear black over the visible part of its triangles.
         smooth, trust = averager(mesh.faces), 0.15 + seen
         return (smooth @ (seen * trust)) / (smooth @ trust) * 0.7 + seen * 0.3
+
+    def contact_light(self, points: Array, normals: Array) -> Array:
+        """Darkens cloth just under collars, lapels and hems, which is too fine a thing for vertices."""
+        directions = unit(normals[:, None] * 1.02 + _sphere_directions(CONTACT_RAYS))
+        distance = self._layers[0][0].distance((points + normals * 0.0008)[:, None], directions)
+        sky = 1 + 0.7 * directions[..., 1]
+        blocked = (np.clip(1 - (distance / CONTACT_REACH) ** 2, 0, 1) * sky).sum(1) / sky.sum(1)
+        # Buried cloth stays fairly light, in case a pose uncovers it.
+        return 1 - np.minimum(blocked * 1.3, 0.6)

@@ -7,21 +7,21 @@ PEOPLE = (
         name="anna",
         body=Body("female", age=29, height=1.68, ancestry=(0.1, 0.1, 0.8), weight=-0.1),
         features={"nose/nose-point-width-decr": 0.3},
-        face=Face(skin="#c69b82", iris="#56645a", lips=(0.86, 0.54, 0.58), freckles=0.6, make_up=0.5),
+        face=Face(skin="#c59f8a", iris="#56645a", lips=(0.86, 0.54, 0.58), freckles=0.6, make_up=0.5),
         hair=Hair("bob", "#4d3524"),
-        tops=(Top("#74363a", "knit", neck_drop=0.015, ribbed=True),),
-        bottom=Bottom("#33435c", "denim", "jeans", width=0.88),
+        tops=(Top("#6e3d41", "knit", neck_drop=0.015, ribbed=True),),
+        bottom=Bottom("#394659", "denim", "jeans", width=0.88),
         shoes=Shoes("trainer", "#c9c6bf", sole="#e0ddd6"),
     ),
     Person(
         name="daniel",
         body=Body("male", age=35, height=1.8, ancestry=(0.2, 0.05, 0.75), weight=-0.05, muscle=0.1),
         features={"head/head-square": 0.25},
-        face=Face(skin="#b68c74", iris="#4d3826", lips=(0.86, 0.66, 0.69), stubble=0.7),
+        face=Face(skin="#b58f7c", iris="#4d3826", lips=(0.86, 0.66, 0.69), stubble=0.7),
         hair=Hair("parted", "#30241d", parting=0.04),
         tops=(
             Top(
-                "#8a9cb4",
+                "#95a3b5",
                 "poplin",
                 collar="shirt",
                 hem=None,
@@ -30,7 +30,7 @@ PEOPLE = (
                 chest_pockets=1,
             ),
         ),
-        bottom=Bottom("#46464a", "wool", "slacks", belt="#3b261a"),
+        bottom=Bottom("#49494c", "wool", "slacks", belt="#3b261a"),
         shoes=Shoes("derby", "#4d3020", sole="#241c18"),
     ),
     Person(
@@ -42,13 +42,13 @@ PEOPLE = (
             "eyebrows/eyebrows-trans-up": 0.25,
         },
         face=Face(
-            skin="#b98b6c", iris="#54391f", lips=(0.8, 0.46, 0.52), brow_thickness=1.1, make_up=0.7, smile=0.5
+            skin="#b88e75", iris="#54391f", lips=(0.8, 0.46, 0.52), brow_thickness=1.1, make_up=0.7, smile=0.5
         ),
         hair=Hair("bun", "#35251c", volume=1.2, parting=0.02),
         tops=(
             Top("#e3e0d8", "poplin", collar="none", hem=None, ease=0.004, neck_drop=0.02),
             Top(
-                "#27344f",
+                "#2c364b",
                 "wool",
                 collar="lapel",
                 hem=-0.04,
@@ -58,7 +58,7 @@ PEOPLE = (
                 hip_pockets="flap",
             ),
         ),
-        bottom=Bottom("#2a2e3a", "wool", "slacks", width=0.95),
+        bottom=Bottom("#2d3039", "wool", "slacks", width=0.95),
         shoes=Shoes("derby", "#242224", sole="#1b1a1a"),
         earrings="#e6dfd0",
         badge="GUIDE",
@@ -75,10 +75,10 @@ PEOPLE = (
             "head/head-fat-incr": 0.5,
             "neck/neck-double-incr": 0.4,
         },
-        face=Face(skin="#bd9279", iris="#5a6a72", lips=(0.88, 0.68, 0.7), stubble=0.6, beard="goatee"),
+        face=Face(skin="#bc9681", iris="#5a6a72", lips=(0.88, 0.68, 0.7), stubble=0.6, beard="goatee"),
         hair=Hair("cropped", "#4a392c"),
         tops=(
-            Top("#33425a", "twill", collar="shirt", hem=None, opening=0.03, closure="buttons"),
+            Top("#394557", "twill", collar="shirt", hem=None, opening=0.03, closure="buttons"),
             Top(
                 "#dc6c22",
                 "nylon",
@@ -91,7 +91,7 @@ PEOPLE = (
                 trim="reflective",
             ),
         ),
-        bottom=Bottom("#33425a", "twill", "cargo", width=1.1),
+        bottom=Bottom("#394557", "twill", "cargo", width=1.1),
         shoes=Shoes("boot", "#6b4a2b", sole="#22201e"),
         hard_hat="#d6ad2a",
         uniform=True,
@@ -101,7 +101,7 @@ PEOPLE = (
         body=Body("male", age=33, height=1.85, ancestry=(0.9, 0.0, 0.1), weight=0.05, muscle=0.6),
         features={"head/head-square": 0.3, "chin/chin-width-incr": 0.3},
         face=Face(
-            skin="#74503d", iris="#35231a", lips=(0.85, 0.68, 0.74), freckles=0, stubble=0.6, smile=0.45
+            skin="#725243", iris="#35231a", lips=(0.85, 0.68, 0.74), freckles=0, stubble=0.6, smile=0.45
         ),
         hair=Hair("curls", "#241d1a", volume=0.45),
         tops=(
@@ -118,7 +118,7 @@ PEOPLE = (
                 label="COACH",
             ),
         ),
-        bottom=Bottom("#20232b", "nylon", "track", width=0.95),
+        bottom=Bottom("#22242b", "nylon", "track", width=0.95),
         shoes=Shoes("trainer", "#34373e", sole="#dddad3"),
         whistle=True,
         uniform=True,
@@ -131,10 +131,10 @@ PEOPLE = (
             "eyebrows/eyebrows-trans-up": 0.4,
             "chin/chin-width-incr": 0.25,
         },
-        face=Face(skin="#d0a888", iris="#33221a", lips=(0.88, 0.56, 0.58), freckles=0.1, make_up=0.4),
+        face=Face(skin="#d0ac91", iris="#33221a", lips=(0.88, 0.56, 0.58), freckles=0.1, make_up=0.4),
         hair=Hair("fringe", "#241d1b", parting=0.0, length=0.15),
         tops=(Top("#e0dbd0", "stripes", sleeve=0.75, hem=0.01, neck_drop=0.02, accent="#252d45"),),
-        bottom=Bottom("#24252a", "twill", "jeans", width=0.85),
+        bottom=Bottom("#26262a", "twill", "jeans", width=0.85),
         shoes=Shoes("trainer", "#8c3a36", sole="#e0ddd6"),
     ),
     Person(
@@ -142,11 +142,11 @@ PEOPLE = (
         body=Body("female", age=31, height=1.72, ancestry=(0.95, 0.0, 0.05), weight=0.7),
         features={"mouth/mouth-scale-horiz-incr": 0.35, "head/head-round": 0.25},
         face=Face(
-            skin="#7d5640", iris="#3a2518", lips=(0.82, 0.56, 0.62), freckles=0, make_up=0.6, smile=0.45
+            skin="#7b5847", iris="#3a2518", lips=(0.82, 0.56, 0.62), freckles=0, make_up=0.6, smile=0.45
         ),
         hair=Hair("curls", "#2b201a", volume=3.2),
-        tops=(Top("#b58a3e", "jersey", sleeve=0.3, hem=None, ease=0.006, neck_drop=0.035),),
-        bottom=Bottom("#3a4a40", "twill", "slacks", width=1.12, belt="#5a3a22"),
+        tops=(Top("#b29156", "jersey", sleeve=0.3, hem=None, ease=0.006, neck_drop=0.035),),
+        bottom=Bottom("#3f4b44", "twill", "slacks", width=1.12, belt="#5a3a22"),
         shoes=Shoes("derby", "#7a5233", sole="#33261d"),
         earrings="#d4af55",
     ),
@@ -159,7 +159,7 @@ PEOPLE = (
             "eyes/?-eye-bag-incr": 0.4,
             "stomach/stomach-pregnant-incr": 0.25,
         },
-        face=Face(skin="#c39a84", iris="#5d7180", lips=(0.88, 0.7, 0.73), stubble=0.25, smile=0.42),
+        face=Face(skin="#c29e8c", iris="#5d7180", lips=(0.88, 0.7, 0.73), stubble=0.25, smile=0.42),
         hair=Hair("balding", "#9a9791"),
         tops=(
             Top(
@@ -172,9 +172,9 @@ PEOPLE = (
                 closure="buttons",
                 accent="#8d99a8",
             ),
-            Top("#5b5a40", "knit", hem=-0.01, neck_drop=0.015, opening=0.17, closure="buttons", ribbed=True),
+            Top("#5e5d49", "knit", hem=-0.01, neck_drop=0.015, opening=0.17, closure="buttons", ribbed=True),
         ),
-        bottom=Bottom("#6f6354", "wool", "slacks", width=1.05),
+        bottom=Bottom("#71685c", "wool", "slacks", width=1.05),
         shoes=Shoes("derby", "#33241c", sole="#1f1a17"),
         glasses="#4a3526",
     ),
@@ -183,7 +183,7 @@ PEOPLE = (
         body=Body("female", age=66, height=1.64, ancestry=(0.0, 0.0, 1.0), weight=0.75, muscle=-0.3),
         features={"head/head-age-incr": 0.4, "head/head-round": 0.3},
         face=Face(
-            skin="#caa18a",
+            skin="#caa592",
             iris="#607585",
             lips=(0.86, 0.58, 0.63),
             brow_thickness=0.8,
@@ -193,9 +193,9 @@ PEOPLE = (
         hair=Hair("bob", "#928e88", volume=1.3, parting=-0.03, length=0.105),
         tops=(
             Top("#ddd5c6", "jersey", hem=None, ease=0.004, neck_drop=0.012),
-            Top("#42636a", "knit", hem=-0.04, neck_drop=0.015, opening=0.25, gap=0.045, ribbed=True),
+            Top("#4b656a", "knit", hem=-0.04, neck_drop=0.015, opening=0.25, gap=0.045, ribbed=True),
         ),
-        bottom=Bottom("#4a4652", "wool", "slacks"),
+        bottom=Bottom("#4d4a53", "wool", "slacks"),
         shoes=Shoes("derby", "#4f3a35", sole="#2a2422"),
         glasses="#6e2f38",
     ),
@@ -208,7 +208,7 @@ PEOPLE = (
             "eyebrows/eyebrows-trans-up": 0.2,
         },
         face=Face(
-            skin="#a67c5f",
+            skin="#a57f67",
             iris="#3d2919",
             lips=(0.84, 0.64, 0.68),
             brow_thickness=1.15,
@@ -219,7 +219,7 @@ PEOPLE = (
         tops=(
             Top("#d8d5cf", "jersey", hem=None, ease=0.004, neck_drop=0.01),
             Top(
-                "#66625e",
+                "#6a6763",
                 "wool",
                 collar="lapel",
                 hem=-0.05,
@@ -229,19 +229,19 @@ PEOPLE = (
                 hip_pockets="flap",
             ),
         ),
-        bottom=Bottom("#252e40", "denim", "jeans", width=0.95, belt="#2d2019"),
+        bottom=Bottom("#29303e", "denim", "jeans", width=0.95, belt="#2d2019"),
         shoes=Shoes("boot", "#4a3324", sole="#241e1a"),
     ),
     Person(
         name="kenji",
         body=Body("male", age=23, height=1.73, ancestry=(0.0, 0.95, 0.05), weight=-0.3),
         features={"head/head-invertedtriangular": 0.3},
-        face=Face(skin="#c59e7e", iris="#30211a", lips=(0.88, 0.66, 0.68), freckles=0.1, stubble=0.12),
+        face=Face(skin="#c5a287", iris="#30211a", lips=(0.88, 0.66, 0.68), freckles=0.1, stubble=0.12),
         hair=Hair("tousled", "#231e1c", volume=1.2),
         tops=(
-            Top("#4b5c4e", "jersey", collar="hood", hem=-0.02, ease=0.016, hip_pockets="pouch", ribbed=True),
+            Top("#515e53", "jersey", collar="hood", hem=-0.02, ease=0.016, hip_pockets="pouch", ribbed=True),
         ),
-        bottom=Bottom("#566a84", "denim", "jeans"),
+        bottom=Bottom("#5f6e82", "denim", "jeans"),
         shoes=Shoes("trainer", "#2a2b2f", sole="#e0ddd6"),
     ),
     Person(
@@ -254,7 +254,7 @@ PEOPLE = (
             "ears/?-ear-scale-decr": 0.3,
         },
         face=Face(
-            skin="#d0a790",
+            skin="#d0ab98",
             iris="#57748c",
             lips=(0.88, 0.58, 0.61),
             brow_thickness=0.9,
@@ -263,10 +263,10 @@ PEOPLE = (
         ),
         hair=Hair("ponytail", "#8f724f", volume=1.2, parting=-0.025),
         tops=(
-            Top("#2c2c30", "jersey", hem=None, ease=0.004, neck_drop=0.025),
-            Top("#566b86", "denim", collar="shirt", hem=0.04, opening=0.12, gap=0.04, chest_pockets=2),
+            Top("#2e2e31", "jersey", hem=None, ease=0.004, neck_drop=0.025),
+            Top("#5f6f84", "denim", collar="shirt", hem=0.04, opening=0.12, gap=0.04, chest_pockets=2),
         ),
-        bottom=Bottom("#9a8567", "twill", "jeans", width=0.88, belt="#3b261a"),
+        bottom=Bottom("#9c8c74", "twill", "jeans", width=0.88, belt="#3b261a"),
         shoes=Shoes("boot", "#2b2624", sole="#1c1a19"),
     ),
 )

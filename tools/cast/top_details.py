@@ -8,7 +8,7 @@ from .arrays import Array, bell, box, colour, inside, mix, repeat, smoothstep, u
 from .atlas import Canvas, lettering
 from .folds import Folds
 from .mesh import Mesh, distance_to_edge
-from .needlework import button, panel, ribbing, seam, stitches, weave
+from .needlework import button, fade, panel, ribbing, seam, stitches, weave
 from .pattern import TopPattern, arm_frame, in_front, past_armhole
 
 METAL = colour("#a9a9a6")
@@ -26,6 +26,15 @@ class TopPainter:
         torso = past_armhole(canvas) < 0
         front = (torso & (in_front(canvas) > 0)) * 1.0
         weave(canvas, top.fabric, top.colour, top.accent, across, along)
+        if top.fabric == "denim":
+            edge = distance_to_edge(self.cloth, canvas.position)
+            fade(
+                canvas,
+                self.folds.height(canvas.position) / 0.006,
+                edge,
+                past_armhole(canvas),
+                in_front(canvas),
+            )
         self._trim(canvas, across, torso)
         self._label(canvas, front, torso - front)
         self._seams(canvas, across, torso)
@@ -103,10 +112,6 @@ class TopPainter:
     def _closure(self, canvas: Canvas, front: Array) -> None:
         top, (x, y, _) = self.pattern.top, canvas.position.T
         below = self.pattern.figure.throat - top.opening - y
-        if top.collar == "hood":
-            cord = box(abs(x) - 0.03 - 0.004 * np.sin(y * 35 + x * 30), below - 0.08, 0.0028, 0.09)
-            panel(canvas, cord, front)
-            canvas.cover(colour(top.accent), inside(cord) * front)
         dark = colour(top.colour) * 0.3
         if top.closure == "buttons":
             panel(canvas, 0.015 - np.minimum(self.pattern.opening(canvas), abs(x)), front)

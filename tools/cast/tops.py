@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from . import needlework
-from .arrays import Array, Rng, smoothstep
+from .arrays import Array, Rng, bell, smoothstep
 from .atlas import Canvas, Piece
 from .collars import build_collar
 from .folds import top_folds
@@ -39,8 +39,9 @@ def _lapels(pattern: TopPattern, shell: Mesh) -> Piece:
     def paint(canvas: Canvas) -> None:
         x, y, _ = canvas.position.T
         needlework.weave(canvas, top.fabric, top.colour, top.accent, x, y)
-        needlework.stitches(canvas, distance_to_edge(raised, canvas.position) - 0.005)
-        canvas.brighten(np.full(len(x), 0.12))
+        edge = distance_to_edge(raised, canvas.position)
+        needlework.stitches(canvas, edge - 0.005)
+        canvas.brighten(0.1 + 0.3 * bell(edge, 0.002))
 
     return Piece(simplify(raised, 130), paint, 1.3, hemmed=True)
 

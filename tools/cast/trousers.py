@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from . import rig
-from .arrays import Array, Rng, bell, box, colour, inside, mirrored, noise, repeat, smoothstep
+from .arrays import Array, Rng, bell, box, colour, inside, mirrored, repeat, smoothstep
 from .atlas import Canvas, Piece
 from .figure import Figure
 from .folds import Folds, trouser_folds
 from .layers import finish
 from .mesh import Mesh, trim
-from .needlework import button, panel, seam, stitches, weave
+from .needlework import button, fade, panel, seam, stitches, weave
 from .pattern import Points, TopPattern, below_waist, leg_axis
 from .spec import Bottom
 
@@ -42,8 +42,9 @@ class _Painter:
         weave(canvas, bottom.fabric, bottom.colour, bottom.colour, sideways, y)
         on_leg = smoothstep(self.figure.crotch + 0.08, self.figure.crotch, y)
         if bottom.fabric == "denim":
-            worn = bell(sideways, 0.05) * bell(y - self.figure.crotch + 0.16, 0.26)
-            canvas.tint([1.9, 1.75, 1.55], worn * (0.75 + 0.2 * noise(canvas.position, [90, 14, 90])))
+            worn = bell(sideways, 0.055) * bell(y - self.figure.crotch + 0.18, 0.3)
+            edges = (forwards, below_waist(self.figure, canvas), _above_hem(self.figure, canvas) - 0.008)
+            fade(canvas, 0.8 * worn + 0.9 * self.folds.height(canvas.position) / 0.006, *edges)
         if bottom.cut == "slacks":
             canvas.height += 0.003 * np.exp(-abs(sideways) / 0.008) * on_leg
             canvas.brighten(0.12 * bell(sideways, 0.003) * on_leg)
@@ -56,7 +57,7 @@ class _Painter:
             self._pockets(canvas, sideways, forwards)
         seam(canvas, canvas.position[:, 0], y > self.figure.crotch - 0.01)
         stitches(canvas, _above_hem(self.figure, canvas) - 0.018, 1, self.thread)
-        self.folds.paint(canvas, 1.7 if bottom.fabric == "denim" else 1.1)
+        self.folds.paint(canvas, 1.2)
         self._waistband(canvas, forwards > 0)
 
     def _pockets(self, canvas: Canvas, sideways: Array, forwards: Array) -> None:
@@ -115,4 +116,4 @@ def build_trousers(
     cloth = folds.model(
         replace(cloth, weights=weights), smoothstep(figure.crotch, figure.crotch - 0.05, cloth.position[:, 1])
     )
-    return Piece(finish(cloth, covers, TRIANGLES_PER_M2), _Painter(figure, bottom, folds), 0.9, hemmed=True)
+    return Piece(finish(cloth, covers, TRIANGLES_PER_M2), _Painter(figure, bottom, folds), 1.0, hemmed=True)
