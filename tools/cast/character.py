@@ -56,7 +56,7 @@ def build_character(person: Person, seed: int) -> bytes:
     hair_roughness = 0.75 if person.hair.style == "curls" else 0.5
     strand_textures = Textures(strands.strand_texture())
     primitives = [
-        gltf.Primitive("skin", "skin", merge([skin, *mouth_parts]), skin_textures, 0.55, jpeg_quality=83),
+        gltf.Primitive("skin", "skin", merge([skin, *mouth_parts]), skin_textures, 0.55, jpeg_quality=80),
         gltf.Primitive(
             "eyes", "eye", eyeballs, Textures(eyes.eye_texture(person.face)), 0.1, jpeg_quality=88
         ),
@@ -69,6 +69,6 @@ def build_character(person: Person, seed: int) -> bytes:
             mesh for mesh, piece in zip(worn, outfit.pieces, strict=True) if piece.glossy == glossy
         ]:
             primitives.append(
-                gltf.Primitive(name, "cloth", merge(meshes), cloth_textures, roughness, jpeg_quality=80)
+                gltf.Primitive(name, "cloth", merge(meshes), cloth_textures, roughness, jpeg_quality=78)
             )
     return gltf.encode(person.name, primitives, figure.joints, lids.closed_deg)

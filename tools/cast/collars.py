@@ -5,10 +5,11 @@ from scipy import ndimage
 from scipy.interpolate import CubicSpline
 
 from . import needlework
-from .arrays import UP, Array, bell, colour, dot, mix, noise, smoothstep, unit, vec
+from .arrays import FORWARD, UP, Array, bell, colour, dot, length, mix, noise, smoothstep, unit, vec
 from .atlas import Canvas, Piece
 from .mesh import Mesh, clip, grid, open_edges
 from .pattern import TopPattern
+from .rays import Obstacles
 
 COLUMNS = 35
 NECK_CLEARANCE = 0.007
@@ -24,7 +25,7 @@ def _neckline(pattern: TopPattern, shell: Mesh) -> Array:
     def at(angles: Array) -> Array:
         return np.column_stack([np.interp(angles, bearing, axis, period=2 * np.pi) for axis in rim.T])
 
-    angles = np.linspace(0.04, 1.15, 80)
+    angles = np.linspace(0.005 if pattern.top.collar == "hood" else 0.04, 1.15, 80)
     x, y, _ = at(angles).T
     clear = x >= np.minimum(pattern.opening_half_width(y) if pattern.top.opening else 0, x.max())
     start = angles[clear.argmax()]
@@ -33,7 +34,20 @@ def _neckline(pattern: TopPattern, shell: Mesh) -> Array:
     behind = smoothstep(0.8, 0.4, abs(np.linspace(-1, 1, COLUMNS)))
     loop = mix(loop, ndimage.gaussian_filter1d(loop, 2, axis=0, mode="nearest"), behind)
     loop[:, 2] -= 0.004 * behind
-    return loop
+    return _down_to_lapels(pattern, shell, loop) if pattern.top.collar == "lapel" else loop
+
+
+def _down_to_lapels(pattern: TopPattern, shell: Mesh, loop: Array) -> Array:
+    """A jacket's collar goes on along the opening, until it meets the lapels."""
+    y = vec(pattern.figure.throat + 0.008)
+    ahead = np.column_stack([pattern.opening_half_width(y), y, vec(0.5)])
+    end = ahead - FORWARD * Obstacles([shell]).distance(ahead, -FORWARD)
+    edge = shell.project(mix(end, loop[0], np.linspace(0, 0.75, 4)), 0.0)[0]
+    path = np.vstack([edge, loop, edge[::-1] * vec(-1, 1, 1)])
+    along = np.cumsum(length(np.diff(path, axis=0, prepend=path[:1])))
+    path = np.column_stack([np.interp(np.linspace(0, along[-1], COLUMNS), along, axis) for axis in path.T])
+    path[1:-1] = ndimage.gaussian_filter1d(path, 0.8, axis=0, mode="nearest")[1:-1]
+    return path
 
 
 def _sections(pattern: TopPattern, shell: Mesh, loop: Array) -> list[Array]:
@@ -41,7 +55,9 @@ def _sections(pattern: TopPattern, shell: Mesh, loop: Array) -> list[Array]:
     out = unit((loop - (loop.min(0) + loop.max(0)) / 2) * vec(1, 0, 1))
     from_end = 1 - abs(np.linspace(-1, 1, COLUMNS))[:, None]
     tip, kind = smoothstep(0.4, 0, from_end), pattern.top.collar
-    inner = loop - UP * 0.004 - out * 0.004
+    if kind == "lapel":
+        out = mix(out, np.sign(loop[:, :1]) * vec(1.6, 0, 0), tip[:, 0])
+    inner = loop - UP * 0.005 - out * (0.011 - 0.009 * tip)
 
     def resting(points: Array, lift: float) -> Array:
         placed = shell.project(shell.project(points, lift)[0], lift)[0]
@@ -53,13 +69,13 @@ def _sections(pattern: TopPattern, shell: Mesh, loop: Array) -> list[Array]:
         foot = resting(loop + out * 0.008 - UP * 0.006, -0.001)
         return [foot, loop + out * 0.006 + UP * 0.008, crest + out * 0.004, crest + UP * 0.001, inner]
     if kind == "hood":
-        back, full = smoothstep(0.45, 1, from_end), smoothstep(-0.08, 0.3, from_end)
+        back, full = smoothstep(0.45, 1, from_end), smoothstep(-0.14, 0.34, from_end)
         crest = loop + UP * 0.034 * full + out * (0.006 + 0.012 * back)
         edge = resting(loop + out * 0.055 * full - UP * (0.025 + 0.15 * back), 0)
         bulge = resting(mix(loop, edge, 0.8), 0.004) + (out + UP * 0.3) * 0.016 * full
         shoulder = mix(crest, bulge, 0.45) + (out + UP * 0.6) * 0.016 * full
         return [edge, bulge, shoulder, crest + out * 0.012 * full + UP * 0.002, crest, inner]
-    height, point = (0.014, 0.036) if kind == "lapel" else (0.022, 0.034)
+    height, point = (0.016, 0.012) if kind == "lapel" else (0.022, 0.034)
     crest = loop + UP * height * (1 - 0.8 * tip**2) + out * 0.001
     spread = np.sign(loop[:, :1]) * tip**2 * vec(0.002 if kind == "lapel" else 0.02, 0, 0)
     edge = resting(loop + out * 0.02 - UP * (0.008 + point * tip**1.5) + spread, 0.006)
@@ -83,6 +99,8 @@ def build_collar(pattern: TopPattern, shell: Mesh) -> Piece:
         points = CubicSpline(rows, points)(np.append(np.arange(0, rows[-2] + 0.1, 0.5), rows[-1]))
         points[1:-1] = ndimage.gaussian_filter1d(points[1:-1], 1.2, axis=1, mode="nearest")
     points[2:-1] += _off_neck(pattern, points[2:-1])
+    if top.collar == "lapel":
+        points[:, 1:-1] = ndimage.gaussian_filter1d(points, 1.3, axis=1, mode="nearest")[:, 1:-1]
     # The ends are closed by drawing the section together.
     ends = points[:, [0, -1]]
     ends = mix(ends, shell.project(ends, -0.001)[0], 0.9)
@@ -101,7 +119,7 @@ def build_collar(pattern: TopPattern, shell: Mesh) -> Piece:
         across, up, to_end = canvas.base.T
         needlework.weave(canvas, top.fabric, top.colour, top.accent, across, up)
         if top.collar == "hood":
-            canvas.height += 0.003 * noise(canvas.base, [14, 55, 0])
+            canvas.height += 0.0045 * noise(canvas.base, [14, 55, 0])
             needlework.seam(canvas, across - around[-1] / 2)
         else:
             needlework.stitches(canvas, np.minimum(up, to_end) - 0.005)

@@ -82,12 +82,11 @@ class SkinPainter:
         off_lips = 1 - 0.7 * source.mask("lips", canvas.uv)
         facing = normal @ unit(vec(0, 0.45, 1))
         canvas.colour *= np.exp(
-            ((facing - 0.7).clip(-0.9) * on_face * off_lids * off_lips)[:, None] * vec(0.24, 0.32, 0.34)
+            ((facing - 0.45).clip(-0.9) * on_face * off_lids * off_lips)[:, None] * vec(0.3, 0.34, 0.33)
         )
         # Oily skin reflects the sky, which greys it.
         sheen = smoothstep(0.86, 1, facing) * on_face * off_lids * (1 + 0.45 * noise(base, 900))
-        canvas.colour += sheen[:, None] * vec(0.016, 0.019, 0.022)
-        canvas.tint([0.92, 0.95, 0.97], blob(base, [0, 0.65, 0.14], [0.04, 0.03, 0.05]))
+        canvas.colour += sheen[:, None] * vec(0.016, 0.017, 0.018)
 
     def _blood_and_pigment(self, canvas: Canvas) -> None:
         base, face, old = canvas.base, self.person.face, oldness(self.person.body)
@@ -180,14 +179,14 @@ class SkinPainter:
     def _beard(self, canvas: Canvas) -> None:
         face, pigment = self.person.face, colour(self.person.hair.colour)
         density = scalp.beard_density(face, canvas.base) * (1 - source.mask("lips", canvas.uv))
-        canvas.tint([0.66, 0.7, 0.75], density * face.stubble)
+        canvas.tint([0.72, 0.73, 0.75], density * face.stubble)
         specks = smoothstep(-0.6, 1.4, noise(canvas.base, 1900))
         canvas.cover(pigment * 0.6, density * face.stubble * 0.42 * specks)
         if face.beard != "none":
             hairs = noise(canvas.base, [1700, 420, 1300])
-            cover = smoothstep(0, 1.25, density + 0.42 * hairs * np.sqrt(density)) * 0.93
+            cover = smoothstep(0, 1.25, density + 0.5 * hairs * np.sqrt(density)) * 0.84
             greying = np.exp(0.55 * noise(canvas.base + 2, [1300, 300, 1000]))
-            canvas.cover(pigment * 0.8 * greying[:, None], cover)
+            canvas.cover(pigment * 1.15 * greying[:, None], cover)
             canvas.height += cover * (0.0004 + 0.00005 * hairs)
 
     def _brow_image(self) -> Array:

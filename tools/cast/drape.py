@@ -125,6 +125,19 @@ def drape_top(pattern: TopPattern, under: Mesh) -> Mesh:
     return replace(under.moved(position), anchor=under.position - under.normal * 0.002)
 
 
+def _ease_fork(legs: Mesh, amount: Array) -> Array:
+    """Relax the cloth between the legs like a soap film, which fills the groin's creases and never folds."""
+    smooth = averager(legs.faces)
+    position, normal = legs.position.copy(), legs.normal
+    for _ in range(6):
+        normal = unit(smooth @ normal)
+    for rounds_left in range(160, 0, -1):
+        position += (smooth @ position - position) * amount[:, None]
+        if rounds_left > 4:
+            position += normal * np.maximum(dot(legs.position - position, normal), 0)[:, None]
+    return position
+
+
 def drape_trousers(figure: Figure, bottom: Bottom, under: Mesh) -> Mesh:
     y, knee = under.position[:, 1], figure.joints["LeftLeg"][1]
     below = below_waist(figure, under)
@@ -136,8 +149,8 @@ def drape_trousers(figure: Figure, bottom: Bottom, under: Mesh) -> Mesh:
     position = _membrane(under, under.position, gap, 40)
     seat = smoothstep(figure.crotch + 0.01, figure.crotch + 0.08, y) * smoothstep(-0.04, 0, below)
     position = _around_torso(figure, under, position, 9, seat * 0.85)
-    fork = bell(under.position[:, 0], 0.045) * bell(y - figure.crotch, 0.06)
-    position[:, 1] -= 0.026 * bottom.width**2 * fork
+    fork = bell(under.position[:, 0], 0.06) * bell(y - figure.crotch + 0.02, 0.1)
+    position[:, 1] -= 0.04 * bottom.width**3 * fork
     # The shell turns into a foot at the ankle, so its shin is stretched down over the shoe.
     position[:, 1] -= 0.08 * smoothstep(knee, 0.12, y)
 
@@ -156,8 +169,10 @@ def drape_trousers(figure: Figure, bottom: Bottom, under: Mesh) -> Mesh:
         hung[:, 0] = sign * np.maximum(sign * hung[:, 0], 0.004)
         start = figure.crotch - 0.005 + 0.07 * smoothstep(0.02, 0.09, abs(under.position[:, 0]))
         position = mix(position, hung, own * smoothstep(start, start - 0.11, y))
-    lap = bell(y - figure.crotch - 0.01, 0.11) * (below > 0)
-    position = mix(position, _membrane(under.moved(position), position, 0 * gap, 200), lap)
+    position = _ease_fork(under.moved(position), bell(y - figure.crotch, 0.12) * (below > 0))
+    # Easing opens a gap between the thighs, where loose legs would touch.
+    inner = bell(position[:, 0], 0.04) * bell(position[:, 1] - figure.crotch + 0.09, 0.09) * (below > 0)
+    position[:, 0] *= 1 - 0.6 * inner
     position = mix(under.position, position, smoothstep(-0.05, -0.015, below))
     anchor = under.position - under.normal * 0.002
     anchor[y < knee] = leg_axis(figure, position[y < knee, 1] + 0.03)

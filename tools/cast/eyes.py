@@ -130,7 +130,8 @@ def eye_texture(face: Face) -> Image.Image:
     x, y = np.meshgrid(*[np.linspace(-TEXTURE_RADIUS, TEXTURE_RADIUS, 256)] * 2)
     radius, angle = np.hypot(x, y) / IRIS_RADIUS, np.arctan2(y, x)
     spokes = np.dstack([np.cos(angle), np.sin(angle), radius * 0.08])
-    pigment = colour(face.iris)
+    # The cornea gathers light onto the iris, which a dark one needs most.
+    pigment = colour(face.iris) * 1.3 + vec(0.02, 0.01, 0.004)
     iris = mix(
         pigment * vec(1.35, 1.05, 0.6), pigment, smoothstep(0.42, 0.66, radius + noise(spokes, 7) / 20)
     )

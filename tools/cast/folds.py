@@ -81,14 +81,14 @@ class Folds:
         rise = np.maximum(self.height(mesh.position, MODELLED_WIDTH), -0.002) * amount * 0.7
         return mesh.moved(mesh.position + mesh.normal * rise[:, None])
 
-    def paint(self, canvas: Canvas, wear: float = 1.0) -> None:
-        """Crests also lighten, so that folds still show in flat light."""
+    def paint(self, canvas: Canvas) -> None:
+        """Valleys darken and crests lighten, so that folds still show in flat light."""
         height = self.height(canvas.position)
         warped = canvas.position + 0.012 * noise(canvas.position + 1, 22)[:, None]
         rumpled = smoothstep(-0.5, 0.8, noise(canvas.position + 2, 9))
         height += 0.0014 * rumpled * (0.5 - np.hypot(noise(warped, [30, 17, 30]), 0.1))
         canvas.height += height * 0.75
-        canvas.brighten(np.tanh(height * 220) * 0.22 * wear)
+        canvas.brighten(np.tanh(height * 220) * np.where(height > 0, 0.13, 0.32))
 
 
 def top_folds(pattern: TopPattern, cloth: Mesh, rng: Rng) -> Folds:
@@ -114,6 +114,11 @@ def top_folds(pattern: TopPattern, cloth: Mesh, rng: Rng) -> Folds:
         if top.hem is None or top.ribbed:
             gathers = vec(0.09, hem + 0.07, 0) + facing
             folds.scatter(7, gathers, [0.09, 0.008, 0], size(0.035, 0.006, 0.0035), vec(0.2, 1, 0))
+        # Cloth drags from the collar towards the armpits.
+        yoke = vec(0.11, figure.throat - 0.05, 0) + facing * 0.7
+        folds.scatter(2, yoke, [0.03, 0.03, 0], size(0.06, 0.009, 0.0022), vec(0.8, -1, 0))
+        belly = vec(0.06, hem + 0.14, 0) + facing
+        folds.scatter(2, belly, [0.05, 0.05, 0], size(0.09, 0.012, 0.0028), vec(1, 0.4, 0))
     if top.sleeve:
         upper, lower = elbow - shoulder, wrist - elbow
         folds.scatter(
@@ -134,12 +139,12 @@ def trouser_folds(figure: Figure, cloth: Mesh, rng: Rng) -> Folds:
     ankle, shin, knee, thigh, lap = leg_axis(
         figure, vec(0.15, 0.32, knee_height, knee_height + 0.17, figure.crotch + 0.02)
     )
-    folds.scatter(7, lap + vec(-0.01, 0, 0.1), [0.025, 0.05, 0], (0.06, 0.006, 0.0028), vec(1, 0.35, 0))
-    folds.scatter(3, lap + vec(-0.04, -0.08, 0.08), [0.02, 0.04, 0], (0.08, 0.01, 0.004), vec(1, -0.7, 0))
-    folds.scatter(5, lap + vec(-0.02, -0.06, -0.1), [0.02, 0.03, 0], (0.06, 0.009, 0.004), vec(1, -0.2, 0))
+    folds.scatter(4, lap + vec(0.015, 0.01, 0.1), [0.02, 0.05, 0], (0.05, 0.006, 0.0018), vec(1, 0.2, 0))
+    folds.scatter(3, lap + vec(0, -0.04, 0.1), [0.05, 0.04, 0], (0.1, 0.013, 0.003), vec(-0.15, 1, 0))
+    folds.scatter(5, lap + vec(-0.02, -0.06, -0.1), [0.02, 0.03, 0], (0.06, 0.009, 0.0026), vec(1, -0.2, 0))
     folds.scatter(6, thigh, [0.09, 0.08, 0.09], (0.12, 0.014, 0.0055), vec(0.45, 1, 0.3))
     folds.scatter(8, knee + vec(0, 0, -0.07), [0.04, 0.06, 0], (0.05, 0.006, 0.0035))
-    folds.scatter(8, knee + vec(0, -0.01, 0.05), [0.08, 0.11, 0], (0.055, 0.01, 0.004))
+    folds.scatter(8, knee + vec(0, -0.01, 0.05), [0.08, 0.11, 0], (0.055, 0.011, 0.0026))
     folds.scatter(6, shin, [0.07, 0.06, 0.07], (0.12, 0.014, 0.007), vec(0.2, 1, 0.35))
     # Cloth that rests on the shoe buckles into a zigzag.
     for slant in (0.5, -0.5):

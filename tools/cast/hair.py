@@ -311,15 +311,16 @@ def _curls(head: Head) -> list[Mesh]:
 def _beard(head: Head) -> Mesh:
     """Sparse bristles, which roughen the outline of a beard that is mostly painted."""
     face, base = head.person.face, head.skin.base
-    count = 260 if face.beard == "full" else 90
+    count = 170 if face.beard == "full" else 60
     off_lips = np.hypot(base[:, 0] / 0.033, (base[:, 1] - 0.66) / 0.017) > 1
-    roots = head.roots((scalp.beard_density(face, base) > 0.9) * off_lips * (base[:, 1] < 0.678) * 1.0, count)
+    roots = head.roots((scalp.beard_density(face, base) > 0.9) * off_lips * (base[:, 1] < 0.66) * 1.0, count)
     layer = head.rng.random(count)
     fall = mix(vec(0, -1, 0.3), vec(0, -1, -0.6), smoothstep(0.635, 0.618, roots.base[:, 1]))
     along = flatten_onto(fall + head.rng.normal(0, 0.15, (count, 3)), roots.normal)
     along = (along + roots.normal * (0.05 + 0.2 * layer[:, None])) * 0.007
     centre = roots.position + roots.normal * (0.001 + 0.0015 * layer[:, None])
     cards = _tufts(head, centre, along, roots.normal, Card.BRISTLY, layer)
+    cards.shade = np.sqrt(cards.shade)
     cards.weights = np.repeat(roots.weights, 4, 0)
     return cards
 

@@ -59,7 +59,7 @@ PEOPLE = (
             ),
         ),
         bottom=Bottom("#2d3039", "wool", "slacks", width=0.95),
-        shoes=Shoes("derby", "#242224", sole="#1b1a1a"),
+        shoes=Shoes("loafer", "#242224", sole="#1b1a1a"),
         earrings="#e6dfd0",
         badge="GUIDE",
         uniform=True,
@@ -147,7 +147,7 @@ PEOPLE = (
         hair=Hair("curls", "#2b201a", volume=3.2),
         tops=(Top("#b29156", "jersey", sleeve=0.3, hem=None, ease=0.006, neck_drop=0.035),),
         bottom=Bottom("#3f4b44", "twill", "slacks", width=1.12, belt="#5a3a22"),
-        shoes=Shoes("derby", "#7a5233", sole="#33261d"),
+        shoes=Shoes("loafer", "#6e4a30", sole="#33261d"),
         earrings="#d4af55",
     ),
     Person(
@@ -196,7 +196,7 @@ PEOPLE = (
             Top("#4b656a", "knit", hem=-0.04, neck_drop=0.015, opening=0.25, gap=0.045, ribbed=True),
         ),
         bottom=Bottom("#4d4a53", "wool", "slacks"),
-        shoes=Shoes("derby", "#4f3a35", sole="#2a2422"),
+        shoes=Shoes("loafer", "#4f3a35", sole="#2a2422"),
         glasses="#6e2f38",
     ),
     Person(

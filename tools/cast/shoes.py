@@ -1,19 +1,20 @@
 """Shoes, lofted on a last that is scaled to the foot. The foot itself is left out."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
+from scipy.interpolate import CubicSpline
 
 from . import rig
-from .arrays import UP, Array, bell, box, colour, inside, mirrored, mix, noise, repeat, smoothstep, vec
-from .atlas import Canvas, Piece, plain
+from .arrays import UP, Array, colour, mirrored, mix, smoothstep, vec
+from .atlas import Piece, plain
 from .figure import Figure
 from .mesh import Mesh, grid, merge, tube
-from .needlework import panel, seam, stitches
 from .rays import Obstacles
+from .shoe_details import EYELET_SPAN, EYELETS, LAST_LENGTH, SOLE_HEIGHTS, ShoePainter
 from .spec import Shoes
 
-LAST_LENGTH = 0.28
 # A left sole as (x, share of the length), from the heel by the inner edge to the toe and back.
 _OUTLINE = np.array(
     [
@@ -23,12 +24,19 @@ _OUTLINE = np.array(
         *[(0.039, 0.3), (0.037, 0.17), (0.031, 0.075), (0.018, 0.018)],
     ]
 )
-SOLE_HEIGHTS = {"trainer": 0.026, "derby": 0.014, "boot": 0.028}
+TOE_HEIGHTS = {"trainer": 0.05, "derby": 0.04, "loafer": 0.037, "boot": 0.058}
+
+
+def _outline() -> Array:
+    """The sole's outline, with more points round the toe, where corners would show."""
+    count = len(_OUTLINE)
+    curve = CubicSpline(np.arange(count + 1), np.vstack([_OUTLINE, _OUTLINE[:1]]), bc_type="periodic")
+    return curve(np.concatenate([np.arange(8), np.linspace(8, 14, 10), np.arange(15, count)]))
 
 
 def _last(shoes: Shoes) -> Array:
     """(ring, point, 3), from under the sole up to the ankle."""
-    sole, toe = SOLE_HEIGHTS[shoes.style], {"trainer": 0.05, "derby": 0.041, "boot": 0.06}[shoes.style]
+    sole, toe = SOLE_HEIGHTS[shoes.style], TOE_HEIGHTS[shoes.style]
     # Each ring's height at the heel and at the front, its extent along the shoe, and its width.
     rings = [
         (0, 0, 0.4, 0.6, 0.1),
@@ -45,7 +53,9 @@ def _last(shoes: Shoes) -> Array:
         (0.088, 0.104, 0.06, 0.41, 0.62),
         (0.15, 0.15, 0.07, 0.37, 0.6),
     ]
-    x, share = _OUTLINE.T
+    x, share = _outline().T
+    if shoes.style in ("derby", "loafer"):
+        x = x * (0.95 - 0.2 * smoothstep(0.68, 1, share))
     points = np.array(
         [
             np.column_stack([x * width, heel + (front - heel) * share, back + (tip - back) * share])
@@ -60,46 +70,18 @@ def _last(shoes: Shoes) -> Array:
     return points
 
 
-def _laces(shoe: Mesh) -> Mesh:
-    obstacles, laces = Obstacles([shoe]), []
-    for index, share in enumerate(np.linspace(0.47, 0.66, 5)):
-        x = np.linspace(-0.016, 0.016, 4)
-        above = np.column_stack(
-            [x - 0.002, np.full(4, 0.125), share * LAST_LENGTH + x * 0.15 * (-1) ** index]
-        )
-        path = above - np.outer(obstacles.distance(above, -UP) - vec(0, 0.002, 0.002, 0), UP)
-        laces.append(tube(path, 0.0025, rig.rigid("Hips"), UP, 3))
+def _laces(shoe: Mesh, shoes: Shoes) -> Mesh:
+    """Crossed between the eyelets, or straight across on a dress shoe."""
+    obstacles, laces, x = Obstacles([shoe]), [], np.linspace(-EYELET_SPAN, EYELET_SPAN, 4)
+    runs = [(z, z) for z in EYELETS]
+    if shoes.style != "derby":
+        runs = [*pairwise(EYELETS), *pairwise(EYELETS[::-1]), runs[-1]]
+    for start, end in runs:
+        above = np.column_stack([x - 0.002, np.full(4, 0.125), np.linspace(start, end, 4)])
+        lift = vec(0, 1, 1, 0) * (0.0032 if start < end else 0.0018)
+        path = above - np.outer(obstacles.distance(above, -UP) - lift, UP)
+        laces.append(tube(path, 0.0017 if shoes.style == "derby" else 0.0026, rig.rigid("Hips"), UP, 3))
     return merge(laces)
-
-
-@dataclass
-class _Painter:
-    shoes: Shoes
-
-    def __call__(self, canvas: Canvas) -> None:
-        shoes, (x, y, z) = self.shoes, canvas.base.T
-        share, leather = z / LAST_LENGTH, colour(shoes.colour)
-        canvas.cover(leather)
-        canvas.brighten(0.05 * noise(canvas.base, 60) + 0.03 * noise(canvas.base, 400))
-        facing = np.minimum(0.023 - abs(x + 0.002), (0.7 - share) * LAST_LENGTH)
-        on_top = (y > 0.05) & (share > 0.35)
-        panel(canvas, facing, on_top)
-        canvas.brighten(-0.55 * inside(np.minimum(0.006 - abs(x + 0.002), facing - 0.006)) * on_top)
-        panel(canvas, (share - 0.82) * LAST_LENGTH + 6 * x**2)
-        panel(canvas, 0.075 - z - 0.6 * y)
-        seam(canvas, z - 0.1 - 1.1 * y, abs(x) > 0.022)
-        canvas.height += 0.0005 * bell(share - 0.75, 0.05) * noise(canvas.base, [25, 25, 170])
-        if shoes.style == "trainer":
-            flash = inside(box(z - 0.085 - 0.9 * y, y - 0.05, 0.011, 0.03)) * (abs(x) > 0.023)
-            canvas.cover(mix(leather, colour("#77797d"), 0.7), flash)
-        height = SOLE_HEIGHTS[shoes.style]
-        welt = height + 0.009 - (0.25 * height + 0.008) * share + 0.013 * smoothstep(0.7, 1.1, share) - y
-        canvas.cover(colour(shoes.sole), inside(welt))
-        canvas.brighten(-0.5 * bell(welt + 0.001, 0.0015) - 0.3 * inside(welt - height * 0.72))
-        stitches(canvas, welt - 0.006)
-        if shoes.style == "boot":
-            canvas.brighten(-0.7 * inside(0.003 - abs(repeat(z, 0.018))) * inside(welt - 0.013))
-        canvas.cover(colour("#26262a"), inside(y - 0.086 - 0.018 * smoothstep(0.03, 0.45, share)))
 
 
 def _fit(figure: Figure, mesh: Mesh, side: str) -> Mesh:
@@ -120,9 +102,12 @@ def _fit(figure: Figure, mesh: Mesh, side: str) -> Mesh:
 
 def build_shoes(figure: Figure, shoes: Shoes) -> list[Piece]:
     shoe = grid(_last(shoes), rig.rigid("Hips"), closed=True)
-    lace_colour = colour(shoes.sole) if shoes.style == "trainer" else colour(shoes.colour) * 0.4
-    return [
-        Piece(_fit(figure, mesh, side), painter, 1.1, glossy=shoes.style != "trainer")
-        for mesh, painter in ((shoe, _Painter(shoes)), (_laces(shoe), plain(lace_colour)))
-        for side in rig.SIDES
-    ]
+    lace_colour = (
+        colour(shoes.sole)
+        if shoes.style == "trainer"
+        else colour(shoes.colour) * (1.7 if shoes.style == "boot" else 0.45)
+    )
+    pieces = [Piece(shoe, ShoePainter(shoes), 1.45, glossy=shoes.style != "trainer")]
+    if shoes.style != "loafer":
+        pieces.append(Piece(_laces(shoe, shoes), plain(lace_colour), 0))
+    return [replace(piece, mesh=_fit(figure, piece.mesh, side)) for piece in pieces for side in rig.SIDES]

@@ -88,7 +88,7 @@ class Bottom:
 
 @dataclass(frozen=True)
 class Shoes:
-    style: Literal["trainer", "derby", "boot"]
+    style: Literal["trainer", "derby", "loafer", "boot"]
     colour: str
     sole: str
 

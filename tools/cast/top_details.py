@@ -30,7 +30,7 @@ class TopPainter:
             edge = distance_to_edge(self.cloth, canvas.position)
             fade(
                 canvas,
-                self.folds.height(canvas.position) / 0.006,
+                90 * self.folds.height(canvas.position),
                 edge,
                 past_armhole(canvas),
                 in_front(canvas),

@@ -15,7 +15,7 @@ from .mesh import Mesh, distance_to_edge, simplify, subdivide, trim
 from .pattern import TopPattern, in_front
 from .top_details import TopPainter
 
-TRIANGLES_PER_M2 = 3500
+TRIANGLES_PER_M2 = 3200
 
 
 def _lapels(pattern: TopPattern, shell: Mesh) -> Piece:

@@ -44,7 +44,7 @@ class _Painter:
         if bottom.fabric == "denim":
             worn = bell(sideways, 0.055) * bell(y - self.figure.crotch + 0.18, 0.3)
             edges = (forwards, below_waist(self.figure, canvas), _above_hem(self.figure, canvas) - 0.008)
-            fade(canvas, 0.8 * worn + 0.9 * self.folds.height(canvas.position) / 0.006, *edges)
+            fade(canvas, 0.65 * worn + 60 * self.folds.height(canvas.position), *edges)
         if bottom.cut == "slacks":
             canvas.height += 0.003 * np.exp(-abs(sideways) / 0.008) * on_leg
             canvas.brighten(0.12 * bell(sideways, 0.003) * on_leg)
@@ -57,7 +57,7 @@ class _Painter:
             self._pockets(canvas, sideways, forwards)
         seam(canvas, canvas.position[:, 0], y > self.figure.crotch - 0.01)
         stitches(canvas, _above_hem(self.figure, canvas) - 0.018, 1, self.thread)
-        self.folds.paint(canvas, 1.2)
+        self.folds.paint(canvas)
         self._waistband(canvas, forwards > 0)
 
     def _pockets(self, canvas: Canvas, sideways: Array, forwards: Array) -> None:
@@ -114,6 +114,7 @@ def build_trousers(
         weights[:, foot] *= 0.3
     folds = trouser_folds(figure, cloth, rng)
     cloth = folds.model(
-        replace(cloth, weights=weights), smoothstep(figure.crotch, figure.crotch - 0.05, cloth.position[:, 1])
+        replace(cloth, weights=weights),
+        smoothstep(figure.crotch - 0.04, figure.crotch - 0.12, cloth.position[:, 1]),
     )
     return Piece(finish(cloth, covers, TRIANGLES_PER_M2), _Painter(figure, bottom, folds), 1.0, hemmed=True)
