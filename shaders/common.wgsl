@@ -5,12 +5,12 @@ struct Globals {
     clip_from_world: array<mat4x4f, 2>,
     world_from_clip: array<mat4x4f, 2>,
     eyes: array<vec4f, 2>,
-    // Into the shadow map's layers: scenery, then people.
-    shadow_from_world: array<mat4x4f, 2>,
+    // Into the shadow map's layers: scenery, people, and people within reach.
+    shadow_from_world: array<mat4x4f, 3>,
     world_from_panel: mat4x4f,
     to_sun: vec3f,
     brightness: f32,
-    shadow_texel_m: vec2f,
+    shadow_texel_m: vec3f,
 }
 
 struct Material {
@@ -19,6 +19,8 @@ struct Material {
     roughness: f32,
     cutout: u32,
     has_normals: u32,
+    // The mean colour of each garment, with w = 1 if it may be dyed.
+    dyes: array<vec4f, 3>,
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;
@@ -58,26 +60,34 @@ fn ambient(normal: vec3f) -> vec3f {
     return mix(vec3f(0.4, 0.35, 0.29), vec3f(0.42, 0.48, 0.6), normal.y * 0.5 + 0.5);
 }
 
-fn lit_in_layer(layer: u32, position: vec3f, normal: vec3f) -> f32 {
+// The share of sunlight, and how far to trust it: that falls to 0 at the layer's edge. `spread` softens the shadow.
+fn lit_in_layer(layer: u32, position: vec3f, normal: vec3f, spread: f32) -> vec2f {
     // Stepping off the surface keeps it from shadowing itself.
-    let lifted = position + (normal * 2.0 + globals.to_sun * 1.5) * globals.shadow_texel_m[layer];
+    let lifted = position + (normal * 2.0 + globals.to_sun * 1.5) * spread * globals.shadow_texel_m[layer];
     let clip = (globals.shadow_from_world[layer] * vec4f(lifted, 1.0)).xyz;
     let edge = max(abs(clip.x), abs(clip.y));
     if edge >= 1.0 {
-        return 1.0;
+        return vec2f(1.0, 0.0);
     }
     let uv = clip.xy * vec2f(0.5, -0.5) + 0.5;
-    let texel = 1.0 / f32(textureDimensions(shadow_map).x);
+    let texel = spread / f32(textureDimensions(shadow_map).x);
     var lit = 0.0;
     for (var tap = 0u; tap < 4u; tap++) {
         let offset = array(vec2f(1.1, 0.4), vec2f(-0.4, 1.1), vec2f(-1.1, -0.4), vec2f(0.4, -1.1))[tap];
         lit += textureSampleCompareLevel(shadow_map, shadow_sampler, uv + offset * texel, layer, min(clip.z, 1.0));
     }
-    return mix(lit * 0.25, 1.0, smoothstep(0.9, 1.0, edge));
+    return vec2f(lit * 0.25, 1.0 - smoothstep(0.85, 1.0, edge));
 }
 
 fn sunlight(position: vec3f, normal: vec3f) -> f32 {
-    return lit_in_layer(0u, position, normal) * lit_in_layer(1u, position, normal);
+    let scenery = lit_in_layer(0u, position, normal, 1.0);
+    let near = lit_in_layer(2u, position, normal, 1.4);
+    var people = near.x;
+    if near.y < 1.0 {
+        let around = lit_in_layer(1u, position, normal, 1.0);
+        people = mix(mix(1.0, around.x, around.y), near.x, near.y);
+    }
+    return mix(1.0, scenery.x, scenery.y) * people;
 }
 
 // Adds haze, then leaves mid-tones alone and rolls the highlights off.

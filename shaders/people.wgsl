@@ -1,8 +1,9 @@
-// Skinned people. A draw's instance number is the index of the person's first joint.
+// Skinned people.
 
 const SKIN = 1u;
 const HAIR = 2u;
 const EYE = 3u;
+const LUMINANCE = vec3f(0.2126, 0.7152, 0.0722);
 
 struct PersonVertex {
     @location(0) position: vec3f,
@@ -13,6 +14,14 @@ struct PersonVertex {
     @location(5) weights: vec4f,
 }
 
+struct Person {
+    // Each garment's dye, with w = 1 if it has one.
+    @location(6) outer_top: vec4f,
+    @location(7) inner_top: vec4f,
+    @location(8) trousers: vec4f,
+    @location(9) first_joint: u32,
+}
+
 struct PersonPoint {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
@@ -20,22 +29,35 @@ struct PersonPoint {
     @location(2) uv: vec2f,
     @location(3) @interpolate(perspective, centroid) occlusion: vec3f,
     @location(4) @interpolate(flat) eye: vec3f,
+    @location(5) @interpolate(flat) dye: vec4f,
 }
 
-fn skinning(call: Call, vertex: PersonVertex) -> mat4x4f {
-    let index = vertex.joints + call.instance;
+fn skinning(person: Person, vertex: PersonVertex) -> mat4x4f {
+    let index = vertex.joints + person.first_joint;
     return joints[index.x] * vertex.weights.x + joints[index.y] * vertex.weights.y
         + joints[index.z] * vertex.weights.z + joints[index.w] * vertex.weights.w;
 }
 
+// The colour that a texel takes for each unit of its brightness, with w = 1 if it is dyed at all. Dividing by the
+// garment's brightness, not by each channel, keeps the noise in a strong colour's weak channels from showing.
+fn dye(person: Person, vertex: PersonVertex) -> vec4f {
+    let garment = u32(round(vertex.color.a * 4.0));
+    if garment > 2u {
+        return vec4f(0.0);
+    }
+    let own = material.dyes[garment];
+    let wanted = array(person.outer_top, person.inner_top, person.trousers)[garment];
+    return vec4f(wanted.rgb / max(dot(own.rgb, LUMINANCE), 1e-3), own.w * wanted.w);
+}
+
 @vertex
-fn person_vertex(call: Call, vertex: PersonVertex) -> PersonPoint {
-    let skin = skinning(call, vertex);
+fn person_vertex(call: Call, person: Person, vertex: PersonVertex) -> PersonPoint {
+    let skin = skinning(person, vertex);
     let position = skin * vec4f(vertex.position, 1.0);
     let normal = (skin * vec4f(vertex.normal, 0.0)).xyz;
     let eye = eye_of(call);
     let clip = globals.clip_from_world[eye] * position;
-    return PersonPoint(clip, position.xyz, normal, vertex.uv, vertex.color.rgb, globals.eyes[eye].xyz);
+    return PersonPoint(clip, position.xyz, normal, vertex.uv, vertex.color.rgb, globals.eyes[eye].xyz, dye(person, vertex));
 }
 
 struct ShadowPoint {
@@ -43,14 +65,24 @@ struct ShadowPoint {
     @location(0) uv: vec2f,
 }
 
+fn shadow_point(layer: u32, person: Person, vertex: PersonVertex) -> ShadowPoint {
+    let position = skinning(person, vertex) * vec4f(vertex.position, 1.0);
+    return ShadowPoint(globals.shadow_from_world[layer] * position, vertex.uv);
+}
+
 @vertex
-fn person_shadow(call: Call, vertex: PersonVertex) -> ShadowPoint {
-    return ShadowPoint(globals.shadow_from_world[1] * (skinning(call, vertex) * vec4f(vertex.position, 1.0)), vertex.uv);
+fn person_shadow(person: Person, vertex: PersonVertex) -> ShadowPoint {
+    return shadow_point(1u, person, vertex);
+}
+
+@vertex
+fn person_near_shadow(person: Person, vertex: PersonVertex) -> ShadowPoint {
+    return shadow_point(2u, person, vertex);
 }
 
 @fragment
 fn cutout_shadow(point: ShadowPoint) {
-    if textureSample(color_map, smooth_sampler, point.uv).a < 0.5 {
+    if textureSample(color_map, smooth_sampler, point.uv).a < 0.5 && material.cutout != 0u {
         discard;
     }
 }
@@ -70,6 +102,9 @@ fn bumped(normal: vec3f, position: vec3f, uv: vec2f) -> vec3f {
 @fragment
 fn person_fragment(point: PersonPoint, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let texel = textureSample(color_map, smooth_sampler, point.uv) * material.base_color;
+    var albedo = mix(texel.rgb, min(point.dye.rgb * dot(texel.rgb, LUMINANCE), vec3f(0.8)), point.dye.w);
+    // Textures from photographs have light in them already. Under the sun, pale skin and cloth would burn out flat.
+    albedo /= 1.0 + 0.6 * max(max(albedo.r, max(albedo.g, albedo.b)) - 0.25, 0.0);
     // Hair cards carry the normals of the whole head of hair, which hold on both sides.
     let smooth_normal = normalize(point.normal) * select(-1.0, 1.0, front || material.surface == HAIR);
     var normal = smooth_normal;
@@ -84,18 +119,22 @@ fn person_fragment(point: PersonPoint, @builtin(front_facing) front: bool) -> @l
     let sun = sunlight(point.position, smooth_normal);
     let gloss = 1.0 - material.roughness;
     var occlusion = point.occlusion;
+    // The sun reaches into creases that much of the sky does not.
+    var sun_in_creases = 0.5;
 
     var direct = vec3f(saturate(facing) * sun);
     var shine = sun * saturate(facing) * gloss * gloss * 0.4 * pow(glint, 8.0 + 80.0 * gloss * gloss) + 0.02 * rim;
     switch material.surface {
         case SKIN: {
             // Red light travels furthest under the skin, into shade and creases.
-            let wrap = vec3f(0.4, 0.24, 0.2);
-            direct = saturate((facing + wrap) / (1.0 + wrap)) * pow(vec3f(mix(0.12, 1.0, sun)), vec3f(0.85, 1.0, 1.05)) * 0.85;
+            let wrap = vec3f(0.32, 0.22, 0.2);
+            direct = saturate((facing + wrap) / (1.0 + wrap)) * pow(vec3f(mix(0.25, 1.0, sun)), vec3f(0.9, 1.0, 1.03)) * 0.85;
             occlusion = pow(max(occlusion, vec3f(1e-3)), vec3f(0.8, 1.05, 1.15));
             shine = sun * saturate(facing) * (0.018 * pow(glint, 10.0) + 0.035 * pow(glint, 50.0)) + 0.05 * rim;
         }
         case HAIR: {
+            // Here the vertex's colour is the tone of its lock.
+            sun_in_creases = 0.0;
             direct = vec3f(saturate(facing * 0.6 + 0.35) * mix(0.25, 1.0, sun));
             shine = sun * pow(glint, 24.0) * (0.012 + 0.25 * texel.g);
         }
@@ -107,7 +146,7 @@ fn person_fragment(point: PersonPoint, @builtin(front_facing) front: bool) -> @l
         }
         default: {}
     }
-    let light = texel.rgb * (SUN * direct * mix(occlusion, vec3f(1.0), 0.5) + ambient(normal) * occlusion) + shine * occlusion;
+    let light = albedo * (SUN * direct * mix(occlusion, vec3f(1.0), sun_in_creases) + ambient(normal) * occlusion) + shine * occlusion;
     // Mipmaps thin a strand's alpha out, so it is raised before it becomes coverage.
     let coverage = select(1.0, saturate(texel.a * 1.5 - 0.1), material.cutout != 0u);
     return vec4f(develop(light, length(to_eye)), coverage);

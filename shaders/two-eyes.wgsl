@@ -1,6 +1,5 @@
 struct Call {
     @builtin(vertex_index) vertex: u32,
-    @builtin(instance_index) instance: u32,
     @builtin(view_index) eye: u32,
 }
 

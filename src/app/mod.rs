@@ -1,5 +1,6 @@
 //! The frame loop, which wires the core to a headset or a window.
 
+mod contact_sheet;
 mod director;
 mod frames;
 mod production;
@@ -20,6 +21,7 @@ use crate::scene::Polygon;
 use crate::sim::Simulation;
 use crate::study::session::{Command, Session};
 use crate::xr::Runtime;
+pub use contact_sheet::contact_sheet;
 use frames::App;
 pub use production::{Booking, Production, cast_pins};
 pub use still::{Shot, still};

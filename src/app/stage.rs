@@ -7,7 +7,8 @@ use glam::{Mat4, Vec3};
 
 use super::production::Assets;
 use crate::body::{Body, Motion, Rig};
-use crate::render::{Eye, Model, Picture, Renderer, Scenery};
+use crate::cast::Dyes;
+use crate::render::{Eye, Model, Person, Picture, Renderer, Scenery};
 use crate::scene::mesh::Mesh;
 use crate::scene::{Scene, props, scenery};
 use crate::seed;
@@ -21,6 +22,8 @@ pub struct Stage {
     showing: Option<(Arc<Scene>, u64)>,
     scenery: String,
     bodies: Vec<(String, Body)>,
+    /// For each body.
+    outfits: Vec<Dyes>,
     joints: Vec<Mat4>,
     shown_for_s: f32,
 }
@@ -40,6 +43,7 @@ impl Stage {
             showing: None,
             scenery: key,
             bodies: Vec::new(),
+            outfits: Vec::new(),
             joints,
             shown_for_s: 0.0,
         }
@@ -74,6 +78,7 @@ impl Stage {
             self.scenery = scene.map_or(self.waiting_place.clone(), |(simulation, _)| scenery::key(&simulation.scene));
             self.shown_for_s = 0.0;
             self.bodies.clear();
+            self.outfits = scene.map_or(Vec::new(), |(simulation, cast)| self.dress(cast, simulation.seed));
             if let Some((simulation, cast)) = scene {
                 for ((agent, name), state) in simulation.scene.agents.iter().zip(cast).zip(simulation.agents()) {
                     let (seed, place) = (seed::derive(simulation.seed, &agent.id), agent.place());
@@ -92,6 +97,14 @@ impl Stage {
         }
     }
 
+    fn dress(&self, cast: &[String], seed: u64) -> Vec<Dyes> {
+        let outfit = |(index, name): (usize, &String)| {
+            let twins = cast[..index].iter().filter(|earlier| *earlier == name).count();
+            self.characters[name].1.wardrobe.outfit(seed::derive(seed, name), twins)
+        };
+        cast.iter().enumerate().map(outfit).collect()
+    }
+
     pub fn skip_fade(&mut self) {
         self.shown_for_s = Self::FADE_S;
     }
@@ -105,9 +118,9 @@ impl Stage {
     ) {
         self.joints.clear();
         let (mut people, mut props) = (Vec::new(), Mesh { vertices: view.props.vertices.clone() });
-        for (name, body) in &self.bodies {
+        for ((name, body), &outfit) in self.bodies.iter().zip(&self.outfits) {
             let (rig, model) = &self.characters[name];
-            people.push((model, self.joints.len() as u32));
+            people.push(Person { model, first_joint: self.joints.len() as u32, outfit, level: None });
             self.joints.reserve(rig.joint_count());
             body.write_skinning(rig, &mut self.joints);
             for (held, frame) in body.held(rig, &self.joints[self.joints.len() - rig.joint_count()..]) {

@@ -36,8 +36,7 @@ mod travel;
 use glam::{Mat4, Vec2, Vec3};
 
 pub use action::{Action, Cue};
-#[cfg(test)]
-pub use bone::{Bone, Side};
+pub use bone::{Bone, Side, plain_name};
 pub use face::Expression;
 pub use meal::{Held, MUG_HEIGHT_M, MUG_RADIUS_M, ROLL_REACH_M};
 pub use rig::{Rig, SkinPoint};

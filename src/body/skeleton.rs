@@ -58,7 +58,8 @@ impl Skeleton {
         if !missing.is_empty() {
             bail!(
                 "it is not a humanoid that we know: it has no bone for {}. Name the bones as Mixamo does \
-                 (`Hips`, `LeftUpLeg`) or as Rocketbox does (`Bip01 Pelvis`, `Bip01 L Thigh`) and export again",
+                 (`Hips`, `LeftUpLeg`) or as Rocketbox does (`Bip01 Pelvis`, `Bip01 L Thigh`) and export again, \
+                 or map them in a NAME.bones.toml beside the file, with lines like `Hips = \"pelvis\"`",
                 missing.join(", ")
             );
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
-use super::library::{has_extension, read};
+use super::library::{has_extension, is_gltf, read};
 use super::{Library, fbx, glb};
 
 pub fn run(library: &Library, path: &Path, progress: &mut dyn FnMut(&str)) -> Result<Vec<String>> {
@@ -36,7 +36,7 @@ fn folder(library: &Library, folder: &Path, progress: &mut dyn FnMut(&str)) -> R
     }
     ensure!(
         !names.is_empty(),
-        "there is no character to import in `{}`. Give a folder with FBX or .glb avatars in it, such as Rocketbox's \
+        "there is no character to import in `{}`. Give a folder with FBX, glTF or VRM avatars in it, such as Rocketbox's \
          `Assets/Avatars`",
         folder.display()
     );
@@ -44,7 +44,7 @@ fn folder(library: &Library, folder: &Path, progress: &mut dyn FnMut(&str)) -> R
 }
 
 fn is_model(path: &Path) -> bool {
-    has_extension(path, "fbx") || has_extension(path, "glb")
+    has_extension(path, "fbx") || is_gltf(path)
 }
 
 /// A character that is known to load.
@@ -55,7 +55,7 @@ struct Converted {
 }
 
 fn convert(library: &Library, path: &Path, taken: &[String]) -> Result<Converted> {
-    ensure!(is_model(path), "it is neither an FBX nor a .glb file. Give one of those, or a folder of them");
+    ensure!(is_model(path), "it is not an .fbx, .glb, .gltf or .vrm file. Give one of those, or a folder of them");
     let name = path.file_stem().unwrap_or_default().to_string_lossy().trim_start_matches('.').to_owned();
     ensure!(!library.built_in().contains(&name), "a built-in character is called `{name}`. Rename the file");
     ensure!(!taken.contains(&name), "another file here is called `{name}` too. Rename one of them");
@@ -64,7 +64,8 @@ fn convert(library: &Library, path: &Path, taken: &[String]) -> Result<Converted
     if has_extension(path, "fbx") {
         glb = fbx::read(&glb, path.parent().unwrap_or(path), &mut warnings)?.to_glb()?;
     }
-    glb::load(&glb)?;
+    let glb = glb::self_contained(glb, path)?;
+    warnings.extend(glb::load(&glb)?.warnings);
     Ok(Converted { name, glb, warnings })
 }
 

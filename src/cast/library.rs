@@ -9,10 +9,12 @@ use directories::ProjectDirs;
 use rust_embed::RustEmbed;
 
 use super::{Character, glb, import};
+use crate::console;
 use crate::source::suggestion;
 
-/// In work clothes, so it plays only where a scene asks for it.
-const SPECIALIST: &str = "factory-worker";
+/// Names with one of these words belong to children and people in uniform, who play only where a scene asks.
+const SPECIALISTS: &str = "child coach factory guide chef construction delivery fire gardener medical military pilot \
+                           police security sports wood";
 
 #[derive(RustEmbed)]
 #[folder = "assets/cast"]
@@ -50,12 +52,15 @@ impl Library {
         let imported = self.imported();
         // Rocketbox has each person twice, with and without blend shapes.
         let is_twin = |name: &str| name.strip_suffix("_facial").is_some_and(|base| imported.contains(&base.into()));
-        let is_child = |name: &str| name.to_lowercase().split(['_', '-', ' ']).any(|word| word == "child");
-        let adults: Vec<_> = imported.iter().filter(|name| !is_twin(name) && !is_child(name)).cloned().collect();
-        if adults.is_empty() { self.built_in().into_iter().filter(|name| name != SPECIALIST).collect() } else { adults }
+        let is_everyday = |name: &String| {
+            let name = name.to_lowercase();
+            !name.split(['_', '-', ' ']).any(|word| SPECIALISTS.split(' ').any(|special| special == word))
+        };
+        let adults: Vec<_> = imported.iter().filter(|name| !is_twin(name) && is_everyday(name)).cloned().collect();
+        if adults.is_empty() { self.built_in().into_iter().filter(is_everyday).collect() } else { adults }
     }
 
-    /// The binary glTF of a character, given by name or as the path of a `.glb` file.
+    /// The binary glTF of a character, given by name or as the path of a glTF or VRM file.
     pub fn bytes(&self, name: &str) -> Result<Vec<u8>> {
         if let Some(file) = BuiltIn::get(&format!("{name}.glb")) {
             return Ok(file.data.into_owned());
@@ -67,8 +72,8 @@ impl Library {
         if has_extension(given, "fbx") {
             bail!("`{name}` is an FBX file. Run `copresence cast import` on it, then use the name that it prints");
         }
-        if has_extension(given, "glb") || has_extension(given, "gltf") {
-            return read(given);
+        if is_gltf(given) {
+            return glb::self_contained(read(given)?, given).with_context(|| unusable(name));
         }
         bail!(
             "there is no character `{name}`. Import it with `copresence cast import PATH`, or give a .glb file's path \
@@ -77,8 +82,13 @@ impl Library {
         )
     }
 
+    /// Prints the warnings about a file. Those about an import were given when it was made.
     pub fn load(&self, name: &str) -> Result<Character> {
-        glb::load(&self.bytes(name)?).with_context(|| format!("cannot use the character `{name}`"))
+        let character = glb::load(&self.bytes(name)?).with_context(|| unusable(name))?;
+        if is_gltf(Path::new(name)) {
+            character.warnings.iter().for_each(|warning| console::warn(format!("`{name}`: {warning}")));
+        }
+        Ok(character)
     }
 
     /// Imports a file, or every character in a folder, and returns their names. `progress` gets a
@@ -113,6 +123,14 @@ fn names(files: impl Iterator<Item = impl AsRef<str>>) -> Vec<String> {
     names.retain(|name| !name.starts_with('.'));
     names.sort();
     names
+}
+
+fn unusable(name: &str) -> String {
+    format!("cannot use the character `{name}`")
+}
+
+pub(super) fn is_gltf(path: &Path) -> bool {
+    ["glb", "gltf", "vrm"].iter().any(|extension| has_extension(path, extension))
 }
 
 pub(super) fn has_extension(path: &Path, extension: &str) -> bool {

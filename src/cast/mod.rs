@@ -1,19 +1,24 @@
-//! The characters: built in, imported from FBX, or read from a user's `.glb` file.
+//! The characters: built in, imported from FBX, or read from a user's glTF or VRM file.
 //!
 //! An import is converted to binary glTF once, so every character comes through the one loader in `glb`.
 
 pub mod clips;
+mod detail;
 mod fbx;
+pub mod fetch;
 mod glb;
 mod import;
 mod library;
 #[cfg(test)]
 mod tests;
+mod wardrobe;
 
 use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use library::Library;
+pub use wardrobe::{Dyes, Wardrobe};
 
 use crate::body::Rig;
 
@@ -22,6 +27,18 @@ pub struct Character {
     pub rig: Rig,
     pub parts: Vec<Part>,
     pub images: Vec<image::RgbaImage>,
+    /// The finest first.
+    pub levels: Vec<detail::Level>,
+    /// What whoever made the file should know.
+    pub warnings: Vec<String>,
+}
+
+impl Character {
+    /// The lowest and the highest corner of a box around it.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let positions = self.parts.iter().flat_map(|part| &part.vertices).map(|vertex| Vec3::from(vertex.position));
+        positions.fold((Vec3::MAX, Vec3::MIN), |(low, high), position| (low.min(position), high.max(position)))
+    }
 }
 
 /// Anticlockwise triangles that share a material.
@@ -38,7 +55,8 @@ pub struct Vertex {
     pub normal: [f32; 3],
     /// From the image's top left.
     pub uv: [f32; 2],
-    /// Linear. The built-in cast keeps its ambient occlusion here.
+    /// Linear. The built-in cast keeps its ambient occlusion here, and in alpha the garment, as 64 times its
+    /// place in [`Dyes`].
     pub color: [u8; 4],
     /// Indices into the rig's skinning matrices.
     pub joints: [u16; 4],
@@ -55,8 +73,12 @@ pub struct Material {
     pub base_color_image: Option<usize>,
     pub normal_image: Option<usize>,
     pub roughness: f32,
-    /// Seen from both sides, and only where the image is opaque.
+    /// Seen only where the image is opaque.
     pub cutout: bool,
+    /// Always so for a cutout.
+    pub two_sided: bool,
+    /// The mean colours of the garments that may be dyed.
+    pub dyes: Dyes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]

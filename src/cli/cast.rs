@@ -1,11 +1,14 @@
-//! `cast list` and `cast import`.
+//! `cast` and its subcommands.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Subcommand;
 
+use super::scenes::PngFile;
+use crate::app::contact_sheet;
 use crate::cast::Library;
+use crate::cast::fetch::{Fetch, MICROSOFT, Mirror, avatar_names};
 use crate::console::say;
 
 #[derive(Subcommand)]
@@ -13,13 +16,36 @@ pub enum Command {
     /// Name the built-in and imported characters
     #[command(after_help = "Example:\n  copresence cast list")]
     List,
-    /// Convert Microsoft Rocketbox avatars from FBX. Scenes then use them
+    /// Download Microsoft Rocketbox avatars, and import them. Scenes then use them
+    #[command(after_help = "Examples:\n  copresence cast fetch\n  copresence cast fetch Female_Adult_04 Male_Child_01")]
+    Fetch {
+        /// The avatars, each about 65 MB to download [default: six women and six men]
+        names: Vec<String>,
+        /// A mirror: the address under which the repository's Assets folder lies
+        #[arg(long, value_name = "URL", default_value = MICROSOFT)]
+        from: String,
+        /// Download even what is installed already
+        #[arg(long)]
+        again: bool,
+        /// Only name the avatars that there are
+        #[arg(long, exclusive = true)]
+        list: bool,
+    },
+    /// Add Microsoft Rocketbox avatars, or your own people. Scenes then use them
     #[command(
         after_help = "Example:\n  copresence cast import Microsoft-Rocketbox/Assets/Avatars/Adults/Female_Adult_01"
     )]
     Import {
-        /// An FBX file, or a folder to search for them
+        /// An FBX, glTF or VRM file, or a folder to search for them
         path: PathBuf,
+    },
+    /// Draw a character from every side, walking, close up and at each level of detail
+    #[command(after_help = "Example:\n  copresence cast show anna -o anna.png")]
+    Show {
+        /// A name from `cast list`, or a glTF file
+        name: String,
+        #[command(flatten)]
+        out: PngFile,
     },
 }
 
@@ -38,6 +64,12 @@ impl Command {
                     });
                 }
             }
+            Self::Fetch { list: true, .. } => avatar_names().iter().for_each(say),
+            Self::Fetch { names, from, again, .. } => {
+                let mirror = Mirror::new(&from)?;
+                Fetch { library: &library, mirror, again, report: &mut |line| say(line) }.run(&names)?;
+                say(format!("The default cast is now: {}", library.default_cast().join(", ")));
+            }
             Self::Import { path } => {
                 let names = library.import(&path, &mut |line| say(line))?;
                 say(format!(
@@ -46,6 +78,7 @@ impl Command {
                     library.default_cast().join(", ")
                 ));
             }
+            Self::Show { name, out } => out.write(|| contact_sheet(&library.load(&name)?))?,
         }
         Ok(())
     }

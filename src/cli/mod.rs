@@ -46,7 +46,7 @@ enum Command {
     Screenshot(scenes::Screenshot),
     Check(files::Check),
     New(files::New),
-    /// List and import characters
+    /// List, download, import and show characters
     #[command(subcommand, after_help = "Example:\n  copresence cast import Microsoft-Rocketbox/Assets/Avatars/Adults")]
     Cast(cast::Command),
 }

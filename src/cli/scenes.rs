@@ -70,20 +70,34 @@ pub struct Screenshot {
     /// Aim the camera at this point
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = values::point)]
     towards: Option<Vec3>,
-    /// The PNG file to write
-    #[arg(short, long, value_name = "FILE.png")]
-    out: PathBuf,
+    #[command(flatten)]
+    out: PngFile,
 }
 
 impl Screenshot {
     pub fn run(self) -> Result<()> {
         let Self { scene, at, size, from, towards, out } = self;
+        out.write(|| still(scene.open()?, &Shot { seed: scene.seed, at_s: at, size, from, towards }))
+    }
+}
+
+#[derive(Args)]
+pub struct PngFile {
+    /// The PNG file to write
+    #[arg(short, long, value_name = "FILE.png")]
+    out: PathBuf,
+}
+
+impl PngFile {
+    /// Checks the name before it spends time on `draw`.
+    pub fn write(self, draw: impl FnOnce() -> Result<image::RgbImage>) -> Result<()> {
+        let out = self.out;
         ensure!(
             out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")),
             "`{}` is not a PNG's name. End it in .png",
             out.display()
         );
-        let picture = still(scene.open()?, &Shot { seed: scene.seed, at_s: at, size, from, towards })?;
+        let picture = draw()?;
         let save = || -> Result<()> {
             out.parent().map_or(Ok(()), std::fs::create_dir_all)?;
             Ok(picture.save(&out)?)

@@ -1,6 +1,7 @@
 //! Drawing with wgpu: one forward pass for one eye or both, after a shadow pass.
 
 mod canvas;
+mod crowd;
 mod gpu;
 mod model;
 mod pipelines;
@@ -8,11 +9,13 @@ mod shadow;
 mod texture;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 
 use crate::scene::mesh::Mesh;
 use crate::space::Pose;
 pub use canvas::{Canvas, Painting};
+pub use crowd::Person;
+use crowd::{Crowd, Instance};
 pub use gpu::Gpu;
 use gpu::GrowingBuffer;
 pub use model::{Model, Scenery};
@@ -51,8 +54,7 @@ impl Eye {
 pub struct Picture<'a> {
     pub eyes: &'a [Eye],
     pub scenery: &'a Scenery,
-    /// Each with the index of its first matrix in `joints`.
-    pub people: &'a [(&'a Model, u32)],
+    pub people: &'a [Person<'a>],
     pub joints: &'a [Mat4],
     pub props: &'a Mesh,
     /// Takes a unit square about the origin to where the panel hangs.
@@ -67,12 +69,12 @@ struct Globals {
     clip_from_world: [Mat4; 2],
     world_from_clip: [Mat4; 2],
     eyes: [Vec4; 2],
-    shadow_from_world: [Mat4; 2],
+    shadow_from_world: [Mat4; 3],
     world_from_panel: Mat4,
     to_sun: Vec3,
     brightness: f32,
-    shadow_texel_m: Vec2,
-    padding: Vec2,
+    shadow_texel_m: Vec3,
+    padding: f32,
 }
 
 pub struct Renderer {
@@ -81,6 +83,7 @@ pub struct Renderer {
     shadows: Shadows,
     globals: GrowingBuffer,
     joints: GrowingBuffer,
+    people: GrowingBuffer,
     props: GrowingBuffer,
     /// Multisampled colour and depth, kept while the target's size holds.
     attachments: Option<[wgpu::TextureView; 2]>,
@@ -99,6 +102,7 @@ impl Renderer {
             shadows: Shadows::new(&gpu.device, &pipelines.shadow_layout, if height < 500 { 1024 } else { 2048 }),
             globals: GrowingBuffer::new(gpu, wgpu::BufferUsages::UNIFORM),
             joints: GrowingBuffer::new(gpu, wgpu::BufferUsages::STORAGE),
+            people: GrowingBuffer::new(gpu, wgpu::BufferUsages::VERTEX),
             props: GrowingBuffer::new(gpu, wgpu::BufferUsages::VERTEX),
             attachments: None,
             mipmapper: texture::Mipmapper::new(&gpu.device),
@@ -124,10 +128,12 @@ impl Renderer {
             to_sun: shadow::to_sun(),
             brightness: picture.brightness,
             shadow_texel_m: frames.map(|(_, texel_m)| texel_m).into(),
-            padding: Vec2::ZERO,
+            padding: 0.0,
         };
         self.globals.write(&self.gpu, bytemuck::bytes_of(&globals));
         self.joints.write(&self.gpu, bytemuck::cast_slice(picture.joints));
+        let people: Vec<_> = picture.people.iter().map(Instance::of).collect();
+        self.people.write(&self.gpu, bytemuck::cast_slice(&people));
         self.props.write(&self.gpu, bytemuck::cast_slice(&picture.props.vertices));
         let sampler = wgpu::BindingResource::Sampler(&self.pipelines.sampler);
         let resources = [self.globals.buffer.as_entire_binding(), self.joints.buffer.as_entire_binding(), sampler];
@@ -151,7 +157,12 @@ impl Renderer {
     /// Submit `encoder` before drawing again.
     pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, picture: &Picture, target: &wgpu::TextureView) {
         let frame = self.write_globals(picture);
-        self.shadows.draw(encoder, &self.pipelines, &frame, picture);
+        let texels_m = shadow::PEOPLE_RADII_M.map(|radius_m| self.shadows.texel_m(radius_m));
+        let crowd = Crowd::new(picture.people, picture.joints, picture.eyes, target.texture().height(), texels_m);
+        self.shadows.draw(encoder, &self.pipelines, &frame, picture.scenery, &|pass, layer| {
+            let pipelines = &self.pipelines.people_shadow[layer];
+            model::draw_people(pass, &crowd.casting_shadows[layer], &self.people.buffer, pipelines);
+        });
         let [color, depth] = self.attachments(target.texture());
         let pipelines = &self.pipelines;
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -171,7 +182,7 @@ impl Renderer {
         });
         pass.set_bind_group(0, &frame, &[]);
         pass.set_bind_group(2, &self.shadows.group, &[]);
-        model::draw_people(&mut pass, picture.people, &pipelines.people);
+        model::draw_people(&mut pass, &crowd.in_view, &self.people.buffer, &pipelines.people);
         pass.set_bind_group(1, &self.panel_material, &[]);
         pass.set_pipeline(&pipelines.scenery);
         pass.set_vertex_buffer(0, self.props.buffer.slice(..));

@@ -1,15 +1,17 @@
 //! Characters and scenery on the GPU.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use wgpu::util::DeviceExt;
 
+use super::crowd::{Draw, shader_dyes};
 use super::gpu::bind;
 use super::texture::{COLOR, DATA};
 use super::{Gpu, Renderer};
-use crate::cast::{Character, Surface};
+use crate::cast::{Character, Surface, Wardrobe};
 use crate::scene::mesh::Mesh;
 
 /// As in `shaders/common.wgsl`.
@@ -21,18 +23,33 @@ struct Material {
     roughness: f32,
     cutout: u32,
     has_normals: u32,
+    dyes: [[f32; 4]; 3],
 }
 
 struct Part {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
-    count: u32,
+    /// Where each level of detail is in `indices`.
+    levels: Vec<Range<u32>>,
     material: wgpu::BindGroup,
-    cutout: bool,
+    two_sided: bool,
 }
 
 pub struct Model {
+    pub wardrobe: Wardrobe,
+    /// In the bind pose. No pose takes any of it further from there than `reach_m`.
+    pub(super) middle: Vec3,
+    pub(super) reach_m: f32,
     parts: Vec<Part>,
+    /// Of each level of detail, rising.
+    errors_m: Vec<f32>,
+}
+
+impl Model {
+    /// The coarsest level of detail that is this true to the full mesh.
+    pub(super) fn level_within(&self, error_m: f32) -> usize {
+        self.errors_m.iter().rposition(|&level_m| level_m <= error_m).unwrap_or(0)
+    }
 }
 
 pub struct Scenery {
@@ -81,7 +98,7 @@ impl Renderer {
             let upload = || self.mipmapper.upload(gpu, pixels, if is_color { COLOR } else { DATA });
             views.entry((image, is_color)).or_insert_with(upload).clone()
         };
-        let parts = character.parts.iter().filter(|part| !part.indices.is_empty()).map(|part| {
+        let parts = character.parts.iter().enumerate().map(|(number, part)| {
             let source = &part.material;
             let values = Material {
                 base_color: source.base_color,
@@ -94,17 +111,31 @@ impl Renderer {
                 roughness: source.roughness,
                 cutout: source.cutout.into(),
                 has_normals: source.normal_image.is_some().into(),
+                dyes: shader_dyes(source.dyes),
             };
             let maps = [&view(source.base_color_image, true), &view(source.normal_image, false)];
+            let (mut indices, mut levels) = (Vec::<u32>::new(), Vec::new());
+            for level in &character.levels {
+                let start = indices.len() as u32;
+                indices.extend(&level.indices[number]);
+                levels.push(start..indices.len() as u32);
+            }
             Part {
                 vertices: buffer(gpu, wgpu::BufferUsages::VERTEX, &part.vertices),
-                indices: buffer(gpu, wgpu::BufferUsages::INDEX, &part.indices),
-                count: part.indices.len() as u32,
+                indices: buffer(gpu, wgpu::BufferUsages::INDEX, &indices),
+                levels,
                 material: material(gpu, &self.pipelines.material_layout, values, maps),
-                cutout: source.cutout,
+                two_sided: source.two_sided,
             }
         });
-        Model { parts: parts.collect() }
+        let (low, high) = character.bounds();
+        Model {
+            wardrobe: Wardrobe::of(character),
+            middle: low.midpoint(high),
+            reach_m: 0.8 * (high - low).max_element(),
+            parts: parts.collect(),
+            errors_m: character.levels.iter().map(|level| level.error_m).collect(),
+        }
     }
 
     pub fn upload_scenery(&self, mesh: &Mesh) -> Scenery {
@@ -126,16 +157,23 @@ impl Scenery {
     }
 }
 
-/// `pipelines` are for solid parts, then for cut-out ones.
-pub fn draw_people(pass: &mut wgpu::RenderPass, people: &[(&Model, u32)], pipelines: &[wgpu::RenderPipeline; 2]) {
-    for (pipeline, cutout) in pipelines.iter().zip([false, true]) {
+/// `pipelines` are for solid parts, then for two-sided ones, which may be cut out.
+pub fn draw_people(
+    pass: &mut wgpu::RenderPass,
+    people: &[Draw],
+    instances: &wgpu::Buffer,
+    pipelines: &[wgpu::RenderPipeline; 2],
+) {
+    pass.set_vertex_buffer(1, instances.slice(..));
+    for (pipeline, two_sided) in pipelines.iter().zip([false, true]) {
         pass.set_pipeline(pipeline);
-        for &(model, first_joint) in people {
-            for part in model.parts.iter().filter(|part| part.cutout == cutout) {
+        for &Draw { model, level, instance } in people {
+            for part in model.parts.iter().filter(|part| part.two_sided == two_sided && !part.levels[level].is_empty())
+            {
                 pass.set_bind_group(1, &part.material, &[]);
                 pass.set_vertex_buffer(0, part.vertices.slice(..));
                 pass.set_index_buffer(part.indices.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(0..part.count, 0, first_joint..first_joint + 1);
+                pass.draw_indexed(part.levels[level].clone(), 0, instance..instance + 1);
             }
         }
     }

@@ -15,6 +15,11 @@ const PERSON: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4, 4 => Uint16x4, 5 => Float32x4],
 };
+const INSTANCE: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<super::crowd::Instance>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Uint32],
+};
 
 fn source(eyes: u32) -> String {
     [
@@ -35,9 +40,10 @@ pub struct Pipelines {
     pub eye_mask: Option<NonZeroU32>,
     pub scenery: wgpu::RenderPipeline,
     pub scenery_shadow: wgpu::RenderPipeline,
-    /// Solid, then cut out.
+    /// One-sided, then two-sided.
     pub people: [wgpu::RenderPipeline; 2],
-    pub people_shadow: [wgpu::RenderPipeline; 2],
+    /// The same for each of their shadow layers.
+    pub people_shadow: [[wgpu::RenderPipeline; 2]; 2],
     pub sky: wgpu::RenderPipeline,
     pub panel: wgpu::RenderPipeline,
 }
@@ -88,59 +94,56 @@ impl Pipelines {
         let (for_eyes, for_sun, layouts) = (compile(eyes), compile(1), group_layouts(device));
         let eye_mask = NonZeroU32::new(if eyes > 1 { (1 << eyes) - 1 } else { 0 });
         // `groups` counts the bind groups that the shaders use.
-        let build = |way: Way,
-                     groups: usize,
-                     vertices: Option<wgpu::VertexBufferLayout>,
-                     vertex: &str,
-                     fragment: Option<&str>| {
-            let shadow = way == Way::Shadow;
-            let module = if shadow { &for_sun } else { &for_eyes };
-            let bind_group_layouts = &layouts.each_ref().map(Some)[..groups];
-            let blend = (way == Way::Blended).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            // Alpha stays at 1, or a compositor could show through hair.
-            let target = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })];
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(vertex),
-                layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                    bind_group_layouts,
-                    ..Default::default()
-                })),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: Some(vertex),
-                    compilation_options: Default::default(),
-                    buffers: &vertices.into_iter().map(Some).collect::<Vec<_>>(),
-                },
-                fragment: fragment.map(|name| wgpu::FragmentState {
-                    module,
-                    entry_point: Some(name),
-                    compilation_options: Default::default(),
-                    targets: if shadow { &[] } else { &target },
-                }),
-                primitive: wgpu::PrimitiveState {
-                    cull_mode: (way == Way::Solid).then_some(wgpu::Face::Back),
-                    ..Default::default()
-                },
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: DEPTH,
-                    depth_write_enabled: Some(way != Way::Blended),
-                    depth_compare: Some(if shadow {
-                        wgpu::CompareFunction::Less
-                    } else {
-                        wgpu::CompareFunction::GreaterEqual
+        let build =
+            |way: Way, groups: usize, vertices: &[wgpu::VertexBufferLayout], vertex: &str, fragment: Option<&str>| {
+                let shadow = way == Way::Shadow;
+                let module = if shadow { &for_sun } else { &for_eyes };
+                let bind_group_layouts = &layouts.each_ref().map(Some)[..groups];
+                let blend = (way == Way::Blended).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+                // Alpha stays at 1, or a compositor could show through hair.
+                let target = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })];
+                device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                    label: Some(vertex),
+                    layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                        bind_group_layouts,
+                        ..Default::default()
+                    })),
+                    vertex: wgpu::VertexState {
+                        module,
+                        entry_point: Some(vertex),
+                        compilation_options: Default::default(),
+                        buffers: &vertices.iter().cloned().map(Some).collect::<Vec<_>>(),
+                    },
+                    fragment: fragment.map(|name| wgpu::FragmentState {
+                        module,
+                        entry_point: Some(name),
+                        compilation_options: Default::default(),
+                        targets: if shadow { &[] } else { &target },
                     }),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-                multisample: wgpu::MultisampleState {
-                    count: if shadow { 1 } else { SAMPLES },
-                    mask: !0,
-                    alpha_to_coverage_enabled: way == Way::Cutout,
-                },
-                multiview_mask: eye_mask.filter(|_| !shadow),
-                cache: None,
-            })
-        };
+                    primitive: wgpu::PrimitiveState {
+                        cull_mode: (way == Way::Solid).then_some(wgpu::Face::Back),
+                        ..Default::default()
+                    },
+                    depth_stencil: Some(wgpu::DepthStencilState {
+                        format: DEPTH,
+                        depth_write_enabled: Some(way != Way::Blended),
+                        depth_compare: Some(if shadow {
+                            wgpu::CompareFunction::Less
+                        } else {
+                            wgpu::CompareFunction::GreaterEqual
+                        }),
+                        stencil: Default::default(),
+                        bias: Default::default(),
+                    }),
+                    multisample: wgpu::MultisampleState {
+                        count: if shadow { 1 } else { SAMPLES },
+                        mask: !0,
+                        alpha_to_coverage_enabled: way == Way::Cutout,
+                    },
+                    multiview_mask: eye_mask.filter(|_| !shadow),
+                    cache: None,
+                })
+            };
         let [frame_layout, material_layout, shadow_layout] = layouts.clone();
         Self {
             frame_layout,
@@ -156,14 +159,16 @@ impl Pipelines {
                 ..Default::default()
             }),
             eye_mask,
-            scenery: build(Way::Solid, 3, Some(SCENERY), "scenery_vertex", Some("scenery_fragment")),
-            scenery_shadow: build(Way::Shadow, 1, Some(SCENERY), "scenery_shadow", None),
+            scenery: build(Way::Solid, 3, &[SCENERY], "scenery_vertex", Some("scenery_fragment")),
+            scenery_shadow: build(Way::Shadow, 1, &[SCENERY], "scenery_shadow", None),
             people: [Way::Solid, Way::Cutout]
-                .map(|way| build(way, 3, Some(PERSON), "person_vertex", Some("person_fragment"))),
-            people_shadow: [None, Some("cutout_shadow")]
-                .map(|fragment| build(Way::Shadow, 2, Some(PERSON), "person_shadow", fragment)),
-            sky: build(Way::Solid, 3, None, "sky_vertex", Some("sky_fragment")),
-            panel: build(Way::Blended, 3, None, "panel_vertex", Some("panel_fragment")),
+                .map(|way| build(way, 3, &[PERSON, INSTANCE], "person_vertex", Some("person_fragment"))),
+            people_shadow: ["person_shadow", "person_near_shadow"].map(|vertex| {
+                [None, Some("cutout_shadow")]
+                    .map(|fragment| build(Way::Shadow, 2, &[PERSON, INSTANCE], vertex, fragment))
+            }),
+            sky: build(Way::Solid, 3, &[], "sky_vertex", Some("sky_fragment")),
+            panel: build(Way::Blended, 3, &[], "panel_vertex", Some("panel_fragment")),
         }
     }
 }

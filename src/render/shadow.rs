@@ -1,12 +1,15 @@
-//! The sun's shadows: one layer for scenery, drawn once, and a finer one for the people nearby.
+//! The sun's shadows: one layer for scenery, drawn once, one for the people around, and a fine one for
+//! those within reach, which shows the shadow of a nose or a collar.
 
 use glam::{Mat4, Vec3};
 
 use super::gpu::bind;
 use super::pipelines::{DEPTH, Pipelines};
-use super::{Picture, Scenery, describe, model};
+use super::{Scenery, describe};
 
-const PEOPLE_RADIUS_M: f32 = 12.0;
+pub const PEOPLE_RADII_M: [f32; 2] = [12.0, 2.5];
+/// Of a tall person, on the ground.
+pub const SHADOW_LENGTH_M: f32 = 2.5;
 
 /// Behind the start tile, so that the people who face a participant are lit.
 pub fn to_sun() -> Vec3 {
@@ -15,7 +18,7 @@ pub fn to_sun() -> Vec3 {
 
 pub struct Shadows {
     pub group: wgpu::BindGroup,
-    layers: [wgpu::TextureView; 2],
+    layers: [wgpu::TextureView; 3],
     /// The scenery that the first layer shows.
     drawn: Option<wgpu::Buffer>,
 }
@@ -23,7 +26,7 @@ pub struct Shadows {
 impl Shadows {
     pub fn new(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, size: u32) -> Self {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        let map = device.create_texture(&describe([size; 2], 2, DEPTH, usage));
+        let map = device.create_texture(&describe([size; 2], 3, DEPTH, usage));
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
@@ -45,14 +48,19 @@ impl Shadows {
             layout,
             [wgpu::BindingResource::TextureView(&whole), wgpu::BindingResource::Sampler(&sampler)],
         );
-        Self { group, layers: [0, 1].map(layer), drawn: None }
+        Self { group, layers: [0, 1, 2].map(layer), drawn: None }
+    }
+
+    pub fn texel_m(&self, radius_m: f32) -> f32 {
+        2.0 * radius_m / self.layers[0].texture().width() as f32
     }
 
     /// Each layer's projection, and the size of its texels.
-    pub fn frames(&self, scenery: &Scenery, viewer: Vec3) -> [(Mat4, f32); 2] {
+    pub fn frames(&self, scenery: &Scenery, viewer: Vec3) -> [(Mat4, f32); 3] {
         let sun_from_world = glam::camera::rh::view::look_at_mat4(Vec3::ZERO, -to_sun(), Vec3::Y);
-        [scenery.sphere, (viewer.with_y(0.5), PEOPLE_RADIUS_M)].map(|(middle, radius_m)| {
-            let texel_m = 2.0 * radius_m / self.layers[0].texture().width() as f32;
+        let [around, near] = PEOPLE_RADII_M.map(|radius_m| (viewer.with_y(1.0), radius_m));
+        [scenery.sphere, around, near].map(|(middle, radius_m)| {
+            let texel_m = self.texel_m(radius_m);
             // Moving by whole texels keeps the shadows' edges still as the head moves.
             let middle = (sun_from_world.transform_point3(middle) / texel_m).round() * texel_m;
             let (low, high) = (middle - radius_m, middle + radius_m);
@@ -61,7 +69,7 @@ impl Shadows {
                 high.x,
                 low.y,
                 high.y,
-                -high.z - radius_m,
+                -high.z - radius_m - 2.0 * SHADOW_LENGTH_M,
                 -low.z + radius_m,
             );
             (projection * sun_from_world, texel_m)
@@ -73,7 +81,8 @@ impl Shadows {
         encoder: &mut wgpu::CommandEncoder,
         pipelines: &Pipelines,
         frame: &wgpu::BindGroup,
-        picture: &Picture,
+        scenery: &Scenery,
+        draw_people: &dyn Fn(&mut wgpu::RenderPass, usize),
     ) {
         let mut draw_layer = |layer: usize, draw: &dyn Fn(&mut wgpu::RenderPass)| {
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -87,13 +96,13 @@ impl Shadows {
             pass.set_bind_group(0, frame, &[]);
             draw(&mut pass);
         };
-        if self.drawn.as_ref() != Some(&picture.scenery.vertices) {
+        if self.drawn.as_ref() != Some(&scenery.vertices) {
             draw_layer(0, &|pass| {
                 pass.set_pipeline(&pipelines.scenery_shadow);
-                picture.scenery.draw(pass);
+                scenery.draw(pass);
             });
         }
-        draw_layer(1, &|pass| model::draw_people(pass, picture.people, &pipelines.people_shadow));
-        self.drawn = Some(picture.scenery.vertices.clone());
+        (0..PEOPLE_RADII_M.len()).for_each(|layer| draw_layer(1 + layer, &|pass| draw_people(pass, layer)));
+        self.drawn = Some(scenery.vertices.clone());
     }
 }

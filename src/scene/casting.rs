@@ -7,7 +7,8 @@ use crate::seed;
 
 /// Makes a character that is given as a file relative to `folder`; names stay as they are.
 pub fn resolve_character(character: &mut String, folder: &Path) {
-    if Path::new(character).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb")) {
+    let extension = Path::new(character).extension().unwrap_or_default();
+    if ["glb", "gltf", "vrm"].iter().any(|known| extension.eq_ignore_ascii_case(known)) {
         *character = folder.join(&*character).to_string_lossy().into();
     }
 }

@@ -1,119 +1,143 @@
-//! Opens a `.glb` file, and checks whatever the gltf crate would otherwise panic on.
+//! Opens a self-contained glTF file and reads its data, checking whatever the gltf crate would panic on.
 
 use std::borrow::Cow;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use gltf::accessor::{DataType, Dimensions};
+use anyhow::{Context, Result, bail, ensure};
+use gltf::accessor::DataType;
 use gltf::json::{Extras, Root};
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-const HEADER_BYTES: usize = 12;
+use super::compression;
+use super::container::{Container, Object, damaged, objects};
 
-pub struct File<'a> {
+const WEBP: &str = "EXT_texture_webp";
+/// By how their names start: extensions that we read, and those without which a person only looks a little different.
+const TOLERATED: [&str; 6] =
+    [WEBP, "KHR_mesh_quantization", "KHR_texture_transform", "KHR_materials_", "KHR_lights_", "VRM"];
+
+pub struct File {
     pub document: gltf::Document,
-    binary: Cow<'a, [u8]>,
-}
-
-pub fn damaged(cause: impl std::fmt::Display) -> anyhow::Error {
-    anyhow!("it is damaged ({cause}). Export it again")
+    /// For the extensions, which `document` leaves out.
+    pub json: Value,
+    binary: Vec<u8>,
+    /// For each buffer view, how it is compressed.
+    encodings: Vec<Option<Object>>,
 }
 
 pub fn extras<T: DeserializeOwned>(extras: &Extras) -> Option<T> {
     serde_json::from_str(extras.as_ref()?.get()).ok()
 }
 
-impl<'a> File<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Result<File<'a>> {
-        check_header(bytes)?;
-        let glb = gltf::Glb::from_slice(bytes).map_err(damaged)?;
-        let mut root: Root = serde_json::from_slice(&glb.json).map_err(damaged)?;
-        // Clips are never played, so a fault in one should not cost the character.
-        root.animations.clear();
-        let is_skinned = root.nodes.iter().any(|node| node.skin.is_some() && node.mesh.is_some());
+impl File {
+    pub fn parse(bytes: &[u8]) -> Result<File> {
+        let Container { mut json, binary } = Container::parse(bytes)?;
+        let version = json.get("asset").and_then(|asset| asset["version"].as_str());
+        ensure!(version.is_some_and(|version| version.starts_with('2')), "it is not glTF 2.0. Export it as that");
+        let is_skinned = objects(&mut json, "nodes").any(|node| ["skin", "mesh"].iter().all(|key| has(node, key)));
         ensure!(is_skinned, "it has no skinned mesh. Export the person's mesh together with its skeleton");
-        check_extensions(&root.extensions_required)?;
-        ensure!(
-            root.buffers.iter().all(|buffer| buffer.uri.is_none())
-                && root.images.iter().all(|image| image.uri.is_none()),
-            "its mesh or textures are in other files. Export it as one .glb file with everything embedded"
-        );
+        check_extensions(&json.remove("extensionsRequired").unwrap_or_default())?;
+        simplify(&mut json);
+        let encodings = objects(&mut json, "bufferViews").map(|view| compression::encoding(view).cloned()).collect();
+
+        let json = Value::Object(json);
+        let root: Root = serde_path_to_error::deserialize(&json).map_err(damaged)?;
         ensure!(root.nodes.len() <= u16::MAX.into(), "it has over 65,535 nodes. Export only the person");
         // The crate's validation follows these indices before it checks them.
         let mut attributes = root.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|it| it.attributes.values());
         ensure!(attributes.all(|index| index.value() < root.accessors.len()), damaged("a mesh's data is missing"));
-        Ok(File { document: gltf::Document::from_json(root).map_err(damaged)?, binary: glb.bin.unwrap_or_default() })
+        Ok(File { document: gltf::Document::from_json(root).map_err(damaged)?, json, binary, encodings })
     }
 
-    pub fn binary(&self) -> &[u8] {
-        &self.binary
-    }
-
-    pub fn view(&self, view: &gltf::buffer::View) -> Result<&[u8]> {
+    fn view(&self, view: &gltf::buffer::View) -> Result<Cow<'_, [u8]>> {
+        if let Some(Some(encoding)) = self.encodings.get(view.index()) {
+            let undecodable = || damaged(format!("buffer view {} does not decompress", view.index()));
+            return compression::decode(encoding, &self.binary).map(Cow::from).ok_or_else(undecodable);
+        }
         let bytes = self.binary.get(view.offset()..).and_then(|rest| rest.get(..view.length()));
-        bytes.ok_or_else(|| damaged("some data lies past the end of the file"))
+        bytes.map(Cow::from).ok_or_else(|| damaged("some data lies past the end of the file"))
     }
 
-    pub fn image(&self, image: &gltf::Image) -> Result<&[u8]> {
+    pub fn image(&self, image: &gltf::Image) -> Result<Cow<'_, [u8]>> {
         let view = self.document.as_json().images[image.index()].buffer_view;
         self.view(
             &view.and_then(|view| self.document.views().nth(view.value())).ok_or_else(|| damaged("an empty image"))?,
         )
     }
 
-    /// Passes only an accessor that can be read in full as one of `shapes` and one of `types`.
-    pub fn check(&self, accessor: &gltf::Accessor, shapes: &[Dimensions], types: &[DataType]) -> Result<()> {
-        let number = accessor.index();
-        ensure!(
-            shapes.contains(&accessor.dimensions()) && types.contains(&accessor.data_type()),
-            "accessor {number} is quantised or of the wrong type. Export it without quantisation or compression"
-        );
+    /// An accessor's items, however they are quantised. An RGB colour gets an alpha of 1.
+    pub fn read<const N: usize>(&self, accessor: &gltf::Accessor) -> Result<Vec<[f32; N]>> {
+        let (number, width, kind) = (accessor.index(), accessor.dimensions().multiplicity(), accessor.data_type());
+        ensure!(width == N || (width, N) == (3, 4), damaged(format!("accessor {number} is of the wrong type")));
         let view = (accessor.view().filter(|_| accessor.sparse().is_none()))
-            .with_context(|| format!("accessor {number} is sparse or compressed. Export it without compression"))?;
-        let stride = view.stride().unwrap_or(accessor.size());
+            .with_context(|| format!("accessor {number} is sparse. Export it without sparse accessors"))?;
+        let (bytes, stride) = (self.view(&view)?, view.stride().unwrap_or(accessor.size()));
         let end = || accessor.count().checked_sub(1)?.checked_mul(stride)?.checked_add(accessor.size());
-        let room = self.view(&view)?.len().saturating_sub(accessor.offset());
         ensure!(
-            stride >= accessor.size() && end().is_some_and(|end| end <= room),
+            stride >= accessor.size() && end().is_some_and(|end| end <= bytes.len().saturating_sub(accessor.offset())),
             damaged(format!("accessor {number} does not fit its data"))
         );
-        Ok(())
+        let item = |bytes: &[u8]| {
+            let mut components = bytes[..accessor.size()].chunks(kind.size());
+            [(); N].map(|()| components.next().map_or(1.0, |bytes| component(bytes, kind, accessor.normalized())))
+        };
+        Ok(bytes[accessor.offset()..].chunks(stride).take(accessor.count()).map(item).collect())
     }
 }
 
-fn check_header(bytes: &[u8]) -> Result<()> {
-    if !bytes.starts_with(b"glTF") {
-        bail!(if bytes.trim_ascii_start().starts_with(b"{") {
-            "it is text, not binary glTF. Export it as one .glb file"
-        } else if bytes.starts_with(b"Kaydara FBX") {
-            "it is an FBX file. Name it .fbx and run `copresence cast import` on it"
-        } else {
-            "it is not a glTF file. Export the person as binary glTF (.glb)"
-        });
-    }
-    let stated = bytes.get(8..).and_then(|rest| rest.first_chunk()).map(|length| u32::from_le_bytes(*length) as usize);
-    ensure!(
-        stated.is_some_and(|stated| (HEADER_BYTES..=bytes.len()).contains(&stated)),
-        "it is cut short at {} bytes. Copy or download it again",
-        bytes.len()
-    );
-    Ok(())
+fn has(object: &Object, key: &str) -> bool {
+    object.get(key).is_some_and(|value| !value.is_null())
 }
 
-fn check_extensions(required: &[String]) -> Result<()> {
-    let features: Vec<_> = (required.iter())
-        .map(|extension| match extension.as_str() {
-            "KHR_draco_mesh_compression" => "Draco compression",
-            "EXT_meshopt_compression" | "KHR_meshopt_compression" => "meshopt compression",
-            "KHR_mesh_quantization" => "quantised vertices",
-            "EXT_texture_webp" => "WebP textures",
-            "KHR_texture_basisu" => "KTX2 textures",
-            other => other,
-        })
-        .collect();
-    ensure!(
-        features.is_empty(),
-        "it uses {}, which Copresence cannot read. Export it uncompressed, with PNG or JPEG textures",
-        features.join(" and ")
-    );
-    Ok(())
+fn component(bytes: &[u8], kind: DataType, is_normalized: bool) -> f32 {
+    let word = bytes.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
+    let (value, largest) = match kind {
+        DataType::F32 => return f32::from_bits(word),
+        DataType::I8 => (f32::from(word as i8), f32::from(i8::MAX)),
+        DataType::I16 => (f32::from(word as i16), f32::from(i16::MAX)),
+        DataType::U8 => (word as f32, f32::from(u8::MAX)),
+        DataType::U16 => (word as f32, f32::from(u16::MAX)),
+        DataType::U32 => (word as f32, u32::MAX as f32),
+    };
+    if is_normalized { (value / largest).max(-1.0) } else { value }
+}
+
+/// Drops what is never used, so that a fault there does not cost the character, and puts textures where core glTF
+/// has them.
+fn simplify(json: &mut Object) {
+    json.remove("animations");
+    for primitive in objects(json, "meshes").flat_map(|mesh| objects(mesh, "primitives")) {
+        primitive.remove("targets");
+    }
+    for texture in objects(json, "textures") {
+        if let Some(source) = texture.get("extensions").and_then(|all| all[WEBP].get("source")) {
+            texture.insert("source".into(), source.clone());
+        }
+    }
+    for material in objects(json, "materials") {
+        let Some(old) = material.get("extensions").and_then(|all| all.get("KHR_materials_pbrSpecularGlossiness"))
+        else {
+            continue;
+        };
+        let renamed = [("diffuseTexture", "baseColorTexture"), ("diffuseFactor", "baseColorFactor")];
+        let pbr = renamed.into_iter().filter_map(|(from, to)| Some((to.into(), old.get(from)?.clone()))).collect();
+        material.insert("pbrMetallicRoughness".into(), Value::Object(pbr));
+    }
+}
+
+fn check_extensions(required: &Value) -> Result<()> {
+    let is_fine = |name: &str| TOLERATED.iter().chain(&compression::EXTENSIONS).any(|start| name.starts_with(start));
+    let mut names = required.as_array().into_iter().flatten().filter_map(Value::as_str);
+    let (feature, remedy) = match names.find(|name| !is_fine(name)) {
+        None => return Ok(()),
+        Some("KHR_draco_mesh_compression") => (
+            "Draco compression",
+            "with compression off (in Blender, untick Data > Compression), or decompress it with \
+             `npx @gltf-transform/cli copy IN.glb OUT.glb`",
+        ),
+        Some("KHR_texture_basisu") => ("KTX2 textures", "with PNG, JPEG or WebP textures"),
+        Some("EXT_texture_avif") => ("AVIF textures", "with PNG, JPEG or WebP textures"),
+        Some(other) => (other, "without that extension"),
+    };
+    bail!("it uses {feature}, which Copresence cannot read. Export it again {remedy}")
 }

@@ -8,14 +8,14 @@ use image::RgbaImage;
 use serde::Deserialize;
 
 use super::file::{File, extras};
-use crate::cast::{Material, Surface};
+use crate::cast::{Dyes, Material, Surface};
 
 /// Larger images are scaled down: a headset cannot show the difference, and a crowd's would fill the GPU.
 const MAX_IMAGE_PX: u32 = 2048;
 
 pub struct Materials<'a> {
     pub images: Vec<RgbaImage>,
-    file: &'a File<'a>,
+    file: &'a File,
     /// By the file's image index.
     decoded: BTreeMap<usize, Decoded>,
 }
@@ -29,6 +29,11 @@ struct Decoded {
 #[derive(Deserialize)]
 struct Tag {
     surface: Surface,
+}
+
+#[derive(Deserialize)]
+struct Dyed {
+    dyes: Dyes,
 }
 
 impl<'a> Materials<'a> {
@@ -55,6 +60,8 @@ impl<'a> Materials<'a> {
             normal_image: normal.map(|image| image.index),
             roughness: pbr.roughness_factor().clamp(0.0, 1.0),
             cutout,
+            two_sided: cutout || material.double_sided(),
+            dyes: extras::<Dyed>(material.extras()).map(|dyed| dyed.dyes).unwrap_or_default(),
         }))
     }
 
@@ -63,8 +70,9 @@ impl<'a> Materials<'a> {
         if let Some(&decoded) = self.decoded.get(&number) {
             return Ok(decoded);
         }
-        let mut image = image::load_from_memory(self.file.image(&texture.source())?)
-            .map_err(|error| anyhow!("image {number} cannot be read ({error}). Export it with PNG or JPEG textures"))?;
+        let mut image = image::load_from_memory(&self.file.image(&texture.source())?).map_err(|error| {
+            anyhow!("image {number} cannot be read ({error}). Export it with PNG, JPEG or WebP textures")
+        })?;
         if image.width().max(image.height()) > MAX_IMAGE_PX {
             image = image.thumbnail(MAX_IMAGE_PX, MAX_IMAGE_PX);
         }

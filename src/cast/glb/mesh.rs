@@ -1,13 +1,13 @@
 //! Reads a primitive's triangles into the pose of the file's nodes.
 
 use anyhow::{Result, bail, ensure};
-use glam::{Mat4, Vec3};
+use glam::{Affine2, Mat4, Vec2, Vec3};
 use gltf::Semantic;
-use gltf::accessor::DataType::{F32, U8, U16, U32};
-use gltf::accessor::Dimensions;
 use gltf::mesh::Mode;
+use serde::Deserialize;
 
-use super::file::{File, damaged};
+use super::container::damaged;
+use super::file::File;
 use crate::cast::{Material, Part, Vertex, strongest_four};
 
 /// What a mesh's joint numbers stand for.
@@ -22,15 +22,11 @@ impl Binding {
         let Some(skin) = node.skin() else {
             return Ok(Binding { joints: vec![(node.index() as u16, to_world[node.index()])], is_skinned: false });
         };
-        if let Some(accessor) = skin.inverse_bind_matrices() {
-            file.check(&accessor, &[Dimensions::Mat4], &[F32])?;
-        }
-        let mut inverse_binds = skin.reader(|_| Some(file.binary())).read_inverse_bind_matrices().into_iter().flatten();
-        let joints = skin.joints().map(|joint| {
-            let inverse_bind =
-                inverse_binds.next().map_or(Mat4::IDENTITY, |columns| Mat4::from_cols_array_2d(&columns));
-            (joint.index() as u16, to_world[joint.index()] * inverse_bind)
-        });
+        let inverse_binds = skin.inverse_bind_matrices().map(|accessor| file.read::<16>(&accessor)).transpose()?;
+        let mut inverse_binds = inverse_binds.iter().flatten().map(Mat4::from_cols_array);
+        let joints = skin
+            .joints()
+            .map(|joint| (joint.index() as u16, to_world[joint.index()] * inverse_binds.next().unwrap_or_default()));
         Ok(Binding { joints: joints.collect(), is_skinned: true })
     }
 
@@ -57,24 +53,33 @@ impl Binding {
 /// `None` for points and lines. The vertices' joints are node indices.
 pub fn read(file: &File, primitive: &gltf::Primitive, binding: &Binding, material: Material) -> Result<Option<Part>> {
     match primitive.mode() {
-        Mode::Triangles => check(file, primitive)?,
+        Mode::Triangles => {}
         Mode::TriangleStrip | Mode::TriangleFan => bail!("it has triangle strips or fans. Export plain triangles"),
         _ => return Ok(None),
     }
-    let reader = primitive.reader(|_| Some(file.binary()));
     let plain = Vertex { color: [255; 4], ..bytemuck::Zeroable::zeroed() };
-    let mut vertices: Vec<_> =
-        reader.read_positions().into_iter().flatten().map(|position| Vertex { position, ..plain }).collect();
-    fill(&mut vertices, reader.read_normals(), |vertex| &mut vertex.normal);
-    fill(&mut vertices, reader.read_tex_coords(0).map(|uvs| uvs.into_f32()), |vertex| &mut vertex.uv);
-    fill(&mut vertices, reader.read_colors(0).map(|colors| colors.into_rgba_u8()), |vertex| &mut vertex.color);
+    let positions = attribute(file, primitive, Semantic::Positions)?;
+    let mut vertices: Vec<_> = positions.into_iter().map(|position| Vertex { position, ..plain }).collect();
+    let (uv_set, to_image) = uv_mapping(file, &primitive.material());
+    fill(&mut vertices, attribute(file, primitive, Semantic::Normals)?, |vertex, normal| vertex.normal = normal);
+    fill(&mut vertices, attribute(file, primitive, Semantic::TexCoords(uv_set))?, |vertex, uv| {
+        vertex.uv = Some(to_image.transform_point2(uv.into())).filter(|uv| uv.is_finite()).unwrap_or_default().into();
+    });
+    fill(&mut vertices, attribute(file, primitive, Semantic::Colors(0))?, |vertex, color| {
+        vertex.color = color.map(|channel| (channel * 255.0).round() as u8);
+    });
     if binding.is_skinned {
-        fill(&mut vertices, reader.read_joints(0).map(|joints| joints.into_u16()), |vertex| &mut vertex.joints);
-        fill(&mut vertices, reader.read_weights(0).map(|weights| weights.into_f32()), |vertex| &mut vertex.weights);
+        fill(&mut vertices, attribute(file, primitive, Semantic::Joints(0))?, |vertex, joints| {
+            vertex.joints = joints.map(|joint| joint as u16);
+        });
+        fill(&mut vertices, attribute(file, primitive, Semantic::Weights(0))?, |vertex, it| vertex.weights = it);
     }
 
     let count = vertices.len() as u32;
-    let mut indices: Vec<_> = reader.read_indices().map_or_else(|| (0..count).collect(), |it| it.into_u32().collect());
+    let mut indices: Vec<_> = match primitive.indices() {
+        Some(accessor) => file.read(&accessor)?.into_iter().map(|[index]| index as u32).collect(),
+        None => (0..count).collect(),
+    };
     indices.truncate(indices.len() / 3 * 3);
     ensure!(indices.iter().all(|&index| index < count), damaged("a triangle's corner is missing"));
     if primitive.get(&Semantic::Normals).is_none() {
@@ -100,25 +105,31 @@ pub fn compact(vertices: &[Vertex], indices: &[u32], material: Material) -> Part
     Part { vertices: used, indices, material }
 }
 
-fn check(file: &File, primitive: &gltf::Primitive) -> Result<()> {
-    use Dimensions::{Scalar, Vec2, Vec3, Vec4};
-    for (semantic, accessor) in primitive.attributes() {
-        match semantic {
-            Semantic::Positions | Semantic::Normals => file.check(&accessor, &[Vec3], &[F32])?,
-            Semantic::TexCoords(0) => file.check(&accessor, &[Vec2], &[U8, U16, F32])?,
-            Semantic::Colors(0) => file.check(&accessor, &[Vec3, Vec4], &[U8, U16, F32])?,
-            Semantic::Joints(0) => file.check(&accessor, &[Vec4], &[U8, U16])?,
-            Semantic::Weights(0) => file.check(&accessor, &[Vec4], &[U8, U16, F32])?,
-            _ => {}
-        }
-    }
-    primitive.indices().map_or(Ok(()), |accessor| file.check(&accessor, &[Scalar], &[U8, U16, U32]))
+/// Empty if the primitive lacks it.
+fn attribute<const N: usize>(file: &File, primitive: &gltf::Primitive, semantic: Semantic) -> Result<Vec<[f32; N]>> {
+    primitive.get(&semantic).map_or(Ok(Vec::new()), |accessor| file.read(&accessor))
 }
 
-fn fill<T>(vertices: &mut [Vertex], values: Option<impl Iterator<Item = T>>, field: fn(&mut Vertex) -> &mut T) {
-    for (vertex, value) in vertices.iter_mut().zip(values.into_iter().flatten()) {
-        *field(vertex) = value;
+fn fill<T>(vertices: &mut [Vertex], values: Vec<T>, set: impl Fn(&mut Vertex, T)) {
+    vertices.iter_mut().zip(values).for_each(|(vertex, value)| set(vertex, value));
+}
+
+/// The set of UVs that the colour map uses, and its `KHR_texture_transform`, by which gltfpack scales quantised ones.
+fn uv_mapping(file: &File, material: &gltf::Material) -> (u32, Affine2) {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Transform {
+        offset: Vec2,
+        rotation: f32,
+        scale: Option<Vec2>,
     }
+    let Some(index) = material.index() else { return (0, Affine2::IDENTITY) };
+    let material = &file.json["materials"][index];
+    let texture = material["pbrMetallicRoughness"].get("baseColorTexture").unwrap_or(&material["normalTexture"]);
+    let Transform { offset, rotation, scale } =
+        Transform::deserialize(&texture["extensions"]["KHR_texture_transform"]).unwrap_or_default();
+    let set = texture["texCoord"].as_u64().unwrap_or(0) as u32;
+    (set, Affine2::from_scale_angle_translation(scale.unwrap_or(Vec2::ONE), -rotation, offset))
 }
 
 /// Smooth normals, weighted by area and not yet of unit length.

@@ -1,25 +1,49 @@
-//! Binary glTF. The pose that a file's nodes are in becomes the bind pose, which absorbs its
+//! glTF and VRM. The pose that a file's nodes are in becomes the bind pose, which absorbs its
 //! inverse bind matrices, its joints' axes and any number of skins.
 
+mod bone_map;
+mod compression;
+mod container;
 mod file;
 mod material;
 mod mesh;
+mod naming;
+mod stance;
 mod write;
 
-use anyhow::{Result, ensure};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
 use glam::{Mat4, Vec3};
 use serde::Deserialize;
+use serde_json::json;
 
 pub use write::{Model, Piece, Texture};
 
-use super::{Character, Material, Part, Surface, Vertex, strongest_four};
-use crate::body::{Joint, Rig, Skeleton, SkinPoint};
+use super::library::read;
+use super::{Character, Material, Part, Surface, Vertex, detail, strongest_four};
+use crate::body::{Bone, Joint, Rig, Skeleton, SkinPoint, plain_name};
+use container::{Container, damaged};
 use file::File;
 use material::Materials;
 
-/// A person between these heights was exported in centimetres.
-const HEIGHT_CM: std::ops::Range<f32> = 50.0..300.0;
 const EYE_ROUGHNESS: f32 = 0.15;
+
+/// Makes `bytes`, which came from `path`, stand alone: its side files and its bone map go into it.
+pub fn self_contained(mut bytes: Vec<u8>, path: &Path) -> Result<Vec<u8>> {
+    let mut container = Container::parse(&bytes)?;
+    if container.gather(path.parent().unwrap_or(path))? {
+        bytes = container.to_glb()?;
+    }
+    let map_path = path.with_extension("bones.toml");
+    if map_path.exists() {
+        let map = bone_map::parse(&read(&map_path)?, &naming::own_names(&File::parse(&bytes)?))
+            .with_context(|| format!("in `{}`", map_path.display()))?;
+        container.json.insert("extras".into(), json!({ naming::BONE_MAP_KEY: map }));
+        bytes = container.to_glb()?;
+    }
+    Ok(bytes)
+}
 
 pub fn load(bytes: &[u8]) -> Result<Character> {
     let file = File::parse(bytes)?;
@@ -37,10 +61,17 @@ pub fn load(bytes: &[u8]) -> Result<Character> {
     }
     ensure!(!parts.is_empty(), "it has no skinned mesh. Export the person's mesh together with its skeleton");
 
-    let to_life = life_size(&parts);
-    let skeleton = Skeleton::recognise(&nodes.joints(&file.document, to_life))?;
+    let (names, mut warnings) = (naming::names(&file), Vec::new());
+    let position = |bone: Bone| {
+        let usual = bone.names().map(|name| plain_name(&name));
+        Some(nodes.to_world[names.iter().position(|name| usual.contains(&plain_name(name)))?].w_axis.truncate())
+    };
+    let to_life = stance::to_life(&parts, position, &mut warnings);
+    ensure!(to_life.is_finite(), damaged("its mesh has no height"));
+    let skeleton = Skeleton::recognise(&nodes.joints(&file.document, names, to_life))?;
     for vertex in parts.iter_mut().flat_map(|part| &mut part.vertices) {
         vertex.position = to_life.transform_point3(vertex.position.into()).into();
+        vertex.normal = to_life.transform_vector3(vertex.normal.into()).normalize_or(Vec3::Y).into();
         let on_bones = vertex.joints.map(|node| skeleton.palette_index(node.into())).into_iter().zip(vertex.weights);
         (vertex.joints, vertex.weights) = strongest_four(on_bones).unwrap_or_default();
     }
@@ -49,7 +80,20 @@ pub fn load(bytes: &[u8]) -> Result<Character> {
     let surface: Vec<_> = vertices
         .map(|&Vertex { position, joints, weights, .. }| SkinPoint { position: position.into(), joints, weights })
         .collect();
-    Ok(Character { rig: Rig::new(skeleton, &surface), parts, images: materials.images })
+    if !surface.iter().any(|point| Skeleton::is_eye(point.joints[0])) {
+        warnings.push(
+            "it has no eye bones, so it looks with its head alone, which weakens eye contact. Skin its eyeballs to \
+             bones called `LeftEye` and `RightEye`"
+                .into(),
+        );
+    }
+    Ok(Character {
+        rig: Rig::new(skeleton, &surface),
+        levels: detail::levels(&parts),
+        parts,
+        images: materials.images,
+        warnings,
+    })
 }
 
 /// By node index.
@@ -85,28 +129,19 @@ impl Nodes {
         node.skin().is_some() || self.lineage(node.index()).any(|at| self.is_joint[at])
     }
 
-    fn joints(&self, document: &gltf::Document, to_life: Mat4) -> Vec<Joint> {
+    fn joints(&self, document: &gltf::Document, names: Vec<String>, to_life: Mat4) -> Vec<Joint> {
         #[derive(Deserialize)]
         struct Lid {
             closed_deg: f32,
         }
-        let joint = |node: gltf::Node| Joint {
-            // A mesh that is called `Head` is not that bone.
-            name: node.name().filter(|_| node.mesh().is_none()).unwrap_or_default().into(),
+        let joint = |(node, name): (gltf::Node, String)| Joint {
+            name,
             parent: self.parents[node.index()],
             position: (to_life * self.to_world[node.index()]).transform_point3(Vec3::ZERO),
             closed_deg: file::extras::<Lid>(node.extras()).map(|lid| lid.closed_deg),
         };
-        document.nodes().map(joint).collect()
+        document.nodes().zip(names).map(joint).collect()
     }
-}
-
-/// Puts the soles on the ground, in metres.
-fn life_size(parts: &[Part]) -> Mat4 {
-    let heights = parts.iter().flat_map(|part| &part.vertices).map(|vertex| vertex.position[1]);
-    let (low, high) = heights.fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)));
-    let scale = if HEIGHT_CM.contains(&(high - low)) { 0.01 } else { 1.0 };
-    Mat4::from_scale(Vec3::splat(scale)) * Mat4::from_translation(Vec3::NEG_Y * low)
 }
 
 /// Rocketbox paints the eyes in the head's material, where they would get no catchlight.

@@ -7,6 +7,7 @@ use glam::{Mat4, Vec3};
 use image::ImageFormat;
 use serde_json::{Value, json};
 
+use super::container::Container;
 use crate::body::Joint;
 use crate::cast::{Surface, Vertex};
 
@@ -51,9 +52,7 @@ impl Model {
         roots.push(writer.add("nodes", json!({ "mesh": mesh, "skin": skin })));
         writer.add("scenes", json!({ "nodes": roots }));
         writer.add("buffers", json!({ "byteLength": writer.binary.len() }));
-        let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-        let json = serde_json::to_vec(&writer.root)?.into();
-        Ok(gltf::Glb { header, json, bin: Some(writer.binary.into()) }.to_vec()?)
+        Container { json: serde_json::from_value(writer.root)?, binary: writer.binary }.to_glb()
     }
 }
 

@@ -33,7 +33,9 @@ fn an_fbx_file_is_imported_in_metres_with_the_textures_beside_its_folder() {
     for file in ["z_body_color.tga", "Z_Head_Color.JPG", "z_opacity_color.png"] {
         write_texture(&home.path().join("Zoë Ann/Textures").join(file));
     }
-    assert_eq!(import(&library, &path), (vec!["Zoë Ann".into()], "imported Zoë Ann\n".into()));
+    let (names, said) = import(&library, &path);
+    assert_eq!(names, ["Zoë Ann"]);
+    assert!(said.starts_with("imported Zoë Ann\n  it has no eye bones") && said.lines().count() == 2, "{said}");
     assert_eq!(fs::read_dir(&library.folder).unwrap().count(), 1);
     gltf::Gltf::from_slice(&library.bytes("Zoë Ann").unwrap()).unwrap();
 
@@ -99,7 +101,7 @@ fn a_failed_import_says_why_and_changes_nothing() {
     assert!(refused("absent").contains("there is no file or folder"));
     assert!(refused("clips").contains("there is no character to import"));
     assert!(refused("clips/walk.fbx").contains("animation clip"));
-    assert!(refused("notes.txt").contains("neither an FBX nor a .glb"));
+    assert!(refused("notes.txt").contains("not an .fbx, .glb"));
     assert!(refused(&taken).contains("Rename the file"));
     assert!(!library.folder.exists());
 
@@ -113,12 +115,13 @@ fn a_failed_import_says_why_and_changes_nothing() {
 }
 
 #[test]
-fn with_no_imported_adult_the_built_in_cast_plays_without_the_factory_worker() {
+fn with_no_imported_adult_the_built_in_cast_plays_without_those_in_uniform() {
     let (home, library) = empty_library();
     write(&home.path().join("Female_Child_01.glb"), edited_glb(|_| {}));
+    write(&home.path().join("Police_Male_01.glb"), edited_glb(|_| {}));
     import(&library, home.path());
     let mut expected = library.built_in();
-    expected.retain(|name| name != "factory-worker");
+    expected.retain(|name| !["coach", "factory-worker", "guide"].contains(&name.as_str()));
     assert!(!expected.is_empty() && expected.is_sorted());
     assert_eq!(library.default_cast(), expected);
 }

@@ -15,6 +15,19 @@ pub fn check_meshes(cast: &Cast) {
             let images = [part.material.base_color_image, part.material.normal_image];
             assert!(images.into_iter().flatten().all(|index| index < character.images.len()), "{name}");
         }
+        let triangles: Vec<_> = character.levels.iter().map(|level| level.triangles()).collect();
+        let errors_mm: Vec<_> = character.levels.iter().map(|level| (level.error_m * 1e3).round()).collect();
+        println!("{name}: levels of {triangles:?} triangles, within {errors_mm:?} mm");
+        assert!(triangles.len() >= 4 && triangles.is_sorted_by(|a, b| a > b), "{name}: {triangles:?}");
+        assert!((300..=550).contains(&triangles[triangles.len() - 1]), "{name}: {triangles:?}");
+        for level in &character.levels {
+            let mut height_m = Span::EMPTY;
+            for (part, indices) in character.parts.iter().zip(&level.indices) {
+                indices.iter().for_each(|&index| height_m.see(part.vertices[index as usize].position[1]));
+            }
+            let lost_m = height_m.low.max(character.bounds().1.y - height_m.high);
+            assert!(lost_m <= 4.0 * level.error_m + 1e-4, "{name} loses {lost_m} m at {} m", level.error_m);
+        }
         for vertex in vertices(character) {
             assert!(vertex.joints.iter().all(|&joint| usize::from(joint) < character.rig.joint_count()), "{name}");
             assert!((vertex.weights.iter().sum::<f32>() - 1.0).abs() < 1e-4, "{name}");
@@ -40,13 +53,18 @@ fn a_t_pose_lowers_its_arms_under_any_naming() {
 }
 
 #[test]
-fn a_figure_in_centimetres_or_off_the_ground_is_stood_at_life_size() {
-    for (key, value) in [("scale", json!([100, 100, 100])), ("translation", json!([3, 0, 1]))] {
-        let character = glb::load(&edited_glb(|file| file["nodes"][0][key] = value)).unwrap();
-        let (actor, mut height_m) = (Actor::new(&character, 0), Span::EMPTY);
-        vertices(&character).for_each(|vertex| height_m.see(vertex.position[1]));
-        assert!(height_m.low.abs() < 1e-4 && (height_m.high - HEIGHT_M).abs() < 1e-3, "{key}: {height_m:?}");
-        assert!(actor.joint(Bone::Head).distance(Vec3::Y * 1.55) < 0.06);
+fn a_figure_in_any_unit_on_any_axes_is_stood_at_life_size() {
+    let scales = [100.0, 1000.0, 39.3701, 10.0, 0.01, 3.3].map(|scale| ("scale", json!(Vec3::splat(scale))));
+    let turns = [Quat::from_rotation_y(3.0), Quat::from_rotation_x(std::f32::consts::FRAC_PI_2)];
+    let others = turns.map(|turn| ("rotation", json!(turn))).into_iter().chain([("translation", json!([3, 0, 1]))]);
+    for (key, value) in scales.into_iter().chain(others) {
+        let character = glb::load(&edited_glb(|file| file["nodes"][0][key] = value.clone())).unwrap();
+        let (low, high) = character.bounds();
+        assert!(low.y.abs() < 1e-4 && (high.y - HEIGHT_M).abs() < 1e-3, "{key} {value}: {low} to {high}");
+        assert!(Actor::new(&character, 0).joint(Bone::Head).distance(Vec3::Y * 1.55) < 0.06, "{key} {value}");
+        assert!(vertices(&character).all(|vertex| vertex.normal[2] > 0.999), "{key} {value}");
+        let is_guessed = character.warnings.iter().any(|warning| warning.contains("made 1.7 m tall"));
+        assert_eq!(is_guessed, value == json!(Vec3::splat(3.3)), "{key} {value}");
     }
 }
 
@@ -69,20 +87,19 @@ fn a_refusal_names_the_file_the_cause_and_the_remedy() {
     let unskinned = edited_glb(|file| file["nodes"].as_array_mut().unwrap().last_mut().unwrap()["skin"] = Value::Null);
     let cases = [
         (Vec::new(), "not a glTF file. Export"),
-        (b"{\"asset\": {}}".into(), "text, not binary glTF. Export"),
+        (b"{\"asset\": {}}".into(), "not glTF 2.0. Export"),
         (whole[..whole.len() / 2].into(), "cut short"),
         (b"glTF\x02\0\0\0\x03\0\0\0".into(), "cut short"),
         (requiring("KHR_draco_mesh_compression"), "Draco compression, which Copresence cannot read. Export"),
-        (requiring("EXT_meshopt_compression"), "meshopt"),
-        (requiring("KHR_mesh_quantization"), "quantised"),
-        (set("accessors", 1, "componentType", json!(5122)), "quantised"),
+        (requiring("KHR_texture_basisu"), "KTX2 textures, which Copresence cannot read. Export"),
+        (set("accessors", 1, "type", json!("VEC2")), "damaged"),
+        (set("accessors", 1, "count", json!("many")), "damaged (accessors[1].count: invalid type"),
         (set("accessors", 1, "count", json!(1000)), "damaged (accessor 1 does not fit its data). Export"),
-        (set("buffers", 0, "uri", json!("mesh.bin")), "in other files. Export"),
+        (set("buffers", 0, "uri", json!("mesh.bin")), "needs `mesh.bin` beside it"),
+        (set("buffers", 0, "uri", json!("ftp://127.0.0.1/mesh.bin")), "is not fetched. Export"),
         (unskinned, "no skinned mesh. Export"),
         (set("nodes", 2, "name", json!("Kopf")), "no bone for Head. Name"),
-        (set("nodes", 0, "rotation", json!(Quat::from_rotation_y(3.0))), "does not face +Z"),
-        (set("nodes", 0, "rotation", json!(Quat::from_rotation_x(1.6))), "standing upright. Export"),
-        (set("nodes", 0, "scale", json!([10, 10, 10])), "not life size. Export"),
+        (set("nodes", 0, "rotation", json!(Quat::from_rotation_x(0.75))), "standing upright. Export"),
     ];
     let (home, library) = empty_library();
     let path = home.path().join("guest.glb");

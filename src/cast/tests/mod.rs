@@ -4,7 +4,8 @@
 mod acting;
 mod actor;
 mod faces;
-mod fixtures;
+pub(super) mod fixtures;
+mod formats;
 mod importing;
 mod loading;
 mod looking;
@@ -19,7 +20,7 @@ use super::{Character, Library};
 type Cast = [(String, Character)];
 
 /// A library with no imports, whatever the user running the tests has.
-fn empty_library() -> (tempfile::TempDir, Library) {
+pub(super) fn empty_library() -> (tempfile::TempDir, Library) {
     let home = tempfile::tempdir().unwrap();
     let library = Library { folder: home.path().join("cast") };
     (home, library)
@@ -39,6 +40,6 @@ fn built_in() -> &'static Cast {
 }
 
 /// The whole message, with its causes.
-fn refusal<T>(result: anyhow::Result<T>) -> String {
+pub(super) fn refusal<T>(result: anyhow::Result<T>) -> String {
     format!("{:#}", result.err().expect("it should have been refused"))
 }

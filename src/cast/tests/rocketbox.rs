@@ -41,11 +41,10 @@ fn every_avatar_is_imported_and_every_clip_skipped() {
 
 #[test]
 #[ignore = "needs ../shared/rocketbox"]
-fn compressed_avatars_and_clips_are_refused_with_the_cause() {
+fn draco_avatars_and_clips_are_refused_with_the_cause() {
     let (_home, library) = empty_library();
     for (file, cause) in [
         ("Female_Adult_02.draco.glb", "Draco"),
-        ("Male_Adult_09.meshopt-webp.glb", "meshopt compression"),
         ("f_walk_neutral_01.glb", "no skinned mesh"),
         ("f_wave_01.meshopt.glb", "no skinned mesh"),
     ] {

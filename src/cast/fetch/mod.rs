@@ -1,0 +1,120 @@
+//! Downloads Rocketbox's avatars and clips, and imports them.
+//!
+//! Each one's files go to a temporary folder, so the library only ever gains whole characters.
+
+mod catalogue;
+mod mirror;
+#[cfg(test)]
+mod tests;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+pub use catalogue::avatar_names;
+pub use mirror::{MICROSOFT, Mirror};
+
+use super::Library;
+use catalogue::{DEFAULT_AVATARS, Item, Remote};
+use mirror::Failure;
+
+pub struct Fetch<'a> {
+    pub library: &'a Library,
+    pub mirror: Mirror,
+    /// Replaces what is installed already.
+    pub again: bool,
+    /// Gets a line for each import and each missing file.
+    pub report: &'a mut dyn FnMut(&str),
+}
+
+impl Fetch<'_> {
+    /// These avatars, or with none the default set.
+    pub fn run(self, names: &[String]) -> Result<()> {
+        let names =
+            if names.is_empty() { DEFAULT_AVATARS.into() } else { Vec::from_iter(names.iter().map(|name| &**name)) };
+        self.items(&names.into_iter().map(catalogue::avatar).collect::<Result<Vec<_>>>()?)
+    }
+
+    /// Goes on past an item that the mirror lacks or has wrong, and then fails.
+    fn items(mut self, items: &[Item]) -> Result<()> {
+        let style = ProgressStyle::with_template("{prefix} {bar:24} {bytes:>10} of {total_bytes} {wide_msg}")?;
+        let (bar, mut failed) = (ProgressBar::new(0).with_style(style), Vec::new());
+        for (number, item) in (1..).zip(items) {
+            if !self.again && self.library.imported().contains(&item.name) {
+                self.say(&bar, &format!("have {} already", item.name));
+                continue;
+            }
+            bar.set_prefix(format!("[{number}/{}]", items.len()));
+            let outcome = self.item(item, &bar).inspect_err(|_| bar.finish_and_clear())?;
+            if let Err(error) = outcome {
+                self.say(&bar, &format!("skipped {}: {error:#}", item.name));
+                failed.push(item.name.as_str());
+            }
+        }
+        bar.finish_and_clear();
+        ensure!(
+            failed.is_empty(),
+            "could not fetch {}. Run this again, or name a mirror with --from",
+            failed.join(", ")
+        );
+        Ok(())
+    }
+
+    /// The outer error ends the whole fetch, and the inner one only this item.
+    fn item(&mut self, item: &Item, bar: &ProgressBar) -> Result<Result<()>> {
+        let folder = tempfile::tempdir().context("cannot make a temporary folder. Make room for one")?;
+        let save = |file: &Remote, bytes| -> Result<PathBuf> {
+            let path = folder.path().join(file.file_name());
+            fs::write(&path, bytes).with_context(|| format!("cannot write `{}`. Make room there", path.display()))?;
+            Ok(path)
+        };
+        let fbx = match self.mirror.download(&item.fbx, bar) {
+            Ok(bytes) => save(&item.fbx, bytes)?,
+            Err(failure) => return self.explain(failure, &item.fbx),
+        };
+        for texture in &item.textures {
+            match self.texture(texture, bar) {
+                Ok((file, bytes)) => drop(save(&file, bytes)?),
+                // The import says what is lost by it.
+                Err(Failure::Missing) => {}
+                Err(failure) => return self.explain(failure, texture),
+            }
+        }
+        bar.set_message("importing");
+        Ok(self.library.import(&fbx, &mut |line| bar.suspend(|| (self.report)(line))).map(drop))
+    }
+
+    /// A mirror may hold a lighter copy in the place of a TGA.
+    fn texture(&mut self, tga: &Remote, bar: &ProgressBar) -> Result<(Remote, Vec<u8>), Failure> {
+        let copies = ["png", "jpg"].map(|extension| {
+            let path = Path::new(&tga.path).with_extension(extension).to_string_lossy().into();
+            Remote { path, blob_id: None, ..*tga }
+        });
+        for file in [tga.clone()].into_iter().chain(copies) {
+            let bytes = match self.mirror.download(&file, bar) {
+                Err(Failure::Missing) => continue,
+                outcome => outcome?,
+            };
+            if file.path != tga.path {
+                self.say(bar, &format!("took {}, unchecked, as the mirror has no TGA of it", file.file_name()));
+            }
+            return Ok((file, bytes));
+        }
+        Err(Failure::Missing)
+    }
+
+    fn explain(&self, failure: Failure, file: &Remote) -> Result<Result<()>> {
+        let url = self.mirror.url(file);
+        match failure {
+            Failure::Missing => Ok(Err(anyhow!("there is no {url}"))),
+            Failure::Different => Ok(Err(anyhow!("{url} is not the file that Microsoft published: its id differs"))),
+            Failure::Unreachable(error) => Err(error),
+        }
+    }
+
+    fn say(&mut self, bar: &ProgressBar, line: &str) {
+        bar.suspend(|| (self.report)(line));
+    }
+}
