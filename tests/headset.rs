@@ -47,6 +47,8 @@ struct Participant {
     app: Running,
     /// The start tile, and the turn about +Y that faces along it.
     tile: (Vec3, Quat),
+    /// Grows whenever a pull goes unseen, because frames drawn in software can be slow.
+    slowness: f32,
 }
 
 impl Participant {
@@ -63,7 +65,13 @@ impl Participant {
         let mut command = lab.command(&format!("{line} --render-scale {scale}"));
         let inherited = ["XR_RUNTIME_JSON", "COPRESENCE_HOME"].into_iter().chain(with_mirror.then_some("DISPLAY"));
         command.envs(inherited.filter_map(|name| Some((name, env::var_os(name)?))));
-        let mut participant = Self { socket, packet, app: Running::start(command), tile: (Vec3::ZERO, Quat::IDENTITY) };
+        let mut participant = Self {
+            socket,
+            packet,
+            app: Running::start(command),
+            tile: (Vec3::ZERO, Quat::IDENTITY),
+            slowness: scale * 10.0,
+        };
         participant.stand(0.0);
         participant
     }
@@ -98,8 +106,7 @@ impl Participant {
     }
 
     fn pause(&self, seconds: f32) {
-        let slowness = if env::var_os("COPRESENCE_SHOTS").is_some() { 4.0 } else { 1.0 };
-        std::thread::sleep(Duration::from_secs_f32(seconds * slowness));
+        std::thread::sleep(Duration::from_secs_f32(seconds * self.slowness));
     }
 
     fn pull(&mut self, hand: usize) {
@@ -122,9 +129,10 @@ impl Participant {
         let began = Instant::now();
         loop {
             act(self);
-            if let Some(line) = self.app.says_within(until, Duration::from_secs(4)) {
+            if let Some(line) = self.app.says_within(until, Duration::from_secs_f32(6.0 * self.slowness)) {
                 return line;
             }
+            self.slowness = (self.slowness * 1.5).min(6.0);
             assert!(began.elapsed() < support::PATIENCE, "never said `{until}`:\n{}", self.app.said.join("\n"));
         }
     }
