@@ -223,7 +223,7 @@ fn text_that_cannot_be_shown_is_refused_with_its_place() {
 
 #[test]
 fn a_right_to_left_line_is_ordered_by_its_runs() {
-    let lines = Typesetter::new(None).unwrap().lines("שלום VR עולם", 32.0, 1000.0);
-    let runs: Vec<_> = lines[0].runs.iter().map(|(run, _)| run.trim()).collect();
-    assert!(lines[0].right_to_left && runs == ["עולם", "VR", "שלום"], "{runs:?}");
+    let lines = Typesetter::new(None).unwrap().lines("שלום רב VR (עולם)?", 32.0, 1000.0);
+    let runs: Vec<_> = lines[0].runs.iter().map(|(run, _)| run.as_str()).collect();
+    assert!(lines[0].right_to_left && runs == ["?", "(", "עולם", ")", " ", "VR", " ", "רב", " ", "שלום"], "{runs:?}");
 }

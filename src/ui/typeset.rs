@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use egui::{Color32, FontData, FontDefinitions, FontFamily, FontId};
-use unicode_bidi::BidiInfo;
+use unicode_bidi::{BidiClass, BidiInfo, bidi_class};
 use unicode_linebreak::{BreakOpportunity, linebreaks};
 
 use crate::render::Painting;
@@ -22,6 +22,20 @@ pub struct Line {
     pub runs: Vec<(String, f32)>,
     pub width: f32,
     pub right_to_left: bool,
+}
+
+/// A right-to-left run as its words and marks, from the left. egui turns a word round by itself,
+/// but not a run that takes its spaces from another font.
+fn from_the_left(run: &str) -> Vec<String> {
+    const MIRRORED: [char; 10] = ['(', ')', '[', ']', '{', '}', '<', '>', '«', '»'];
+    let is_letter = |c: char| matches!(bidi_class(c), BidiClass::R | BidiClass::AL | BidiClass::NSM | BidiClass::BN);
+    let mirror = |&c: &char| MIRRORED.iter().position(|&mark| mark == c).map_or(c, |place| MIRRORED[place ^ 1]);
+    let letters: Vec<_> = run.chars().collect();
+    letters
+        .chunk_by(|&a, &b| is_letter(a) && is_letter(b))
+        .rev()
+        .map(|piece| piece.iter().map(mirror).collect())
+        .collect()
 }
 
 pub struct Typesetter {
@@ -95,19 +109,26 @@ impl Typesetter {
         for paragraph in text.trim().lines().map(str::trim) {
             let bidi = BidiInfo::new(paragraph, None);
             let Some(info) = bidi.paragraphs.first().filter(|_| bidi.paragraphs.len() == 1) else {
-                lines.push(self.line(vec![paragraph], size, false));
+                lines.push(self.line(vec![paragraph.into()], size, false));
                 continue;
             };
             for range in self.wrap(paragraph, size, width) {
-                let runs = bidi.visual_runs(info, range).1;
-                lines.push(self.line(runs.into_iter().map(|run| &paragraph[run]).collect(), size, info.level.is_rtl()));
+                let (levels, runs) = bidi.visual_runs(info, range);
+                let pieces = |run: Range<usize>| {
+                    if levels[run.start].is_rtl() {
+                        from_the_left(&paragraph[run])
+                    } else {
+                        vec![paragraph[run].into()]
+                    }
+                };
+                lines.push(self.line(runs.into_iter().flat_map(pieces).collect(), size, info.level.is_rtl()));
             }
         }
         lines
     }
 
-    fn line(&self, runs: Vec<&str>, size: f32, right_to_left: bool) -> Line {
-        let runs: Vec<_> = runs.into_iter().map(|run| (run.to_owned(), self.width(run, size))).collect();
+    fn line(&self, runs: Vec<String>, size: f32, right_to_left: bool) -> Line {
+        let runs: Vec<_> = runs.into_iter().map(|run| (run.clone(), self.width(&run, size))).collect();
         Line { width: runs.iter().map(|(_, width)| width).sum(), runs, right_to_left }
     }
 
