@@ -222,3 +222,31 @@ fn a_printed_plan_reads_back_as_an_order_file() {
     lab.write("orders.csv", plan.replacen("pedvr", "atom", 1));
     lab.refuses("check mine", &["orders.csv:2:", "two conditions"]);
 }
+
+#[test]
+fn an_order_file_is_never_confounded_with_the_groups_unawares() {
+    let lab = Lab::new();
+    lab.write(
+        "s.toml",
+        "factor = [
+        { name = 'intent', level = [{ name = 'atom' }, { name = 'pedvr', set.intent = 'pedvr' }] },
+        { name = 'start', between = true, level = [{ name = 'far' }, { name = 'near', set.user.position = [0, 2] }] },
+    ]
+    step = [{ type = 'trials', scenes = ['training-room'], order = 'o.csv' }]",
+    );
+    let firsts = |orders: &[&str]| {
+        let line = |(index, name)| format!("{},{},training-room,{name}\n", index / 2, index % 2);
+        let lines: String = orders.iter().flat_map(|order| order.split(' ')).enumerate().map(line).collect();
+        lab.write("o.csv", format!("participant,trial,scene,condition\n{lines}"));
+        let (plan, warning) = lab.succeeds("study plan s --participants 4");
+        (columns(&rows(&plan), &["condition"]).into_iter().step_by(2).collect::<Vec<_>>().join(" "), warning)
+    };
+    assert_eq!(
+        firsts(&["atom pedvr", "pedvr atom"]),
+        ("atom+far atom+near pedvr+far pedvr+near".into(), String::new())
+    );
+    let named = ["atom+near pedvr+near", "pedvr+near atom+near", "atom+far pedvr+far", "pedvr+far atom+far"];
+    assert_eq!(firsts(&named), ("atom+near pedvr+near atom+far pedvr+far".into(), String::new()));
+    assert!(firsts(&named[1..3]).1.contains("each place equally often"));
+    assert!(firsts(&["atom pedvr", "atom atom"]).1.contains("number 2 has other trials"));
+}

@@ -139,10 +139,11 @@ fn the_operator_starts_steers_and_withdraws_a_session_without_a_terminal() {
     desktop.look("session");
     logged("pause", &|| desktop.click(1000, 135));
     logged("continue", &|| desktop.click(1000, 135));
-    logged("skip", &|| desktop.click(1145, 135));
-    logged("repeat", &|| desktop.click(1072, 135));
+    let confirmed = |x, y| [(x, y), (1150, 188)].into_iter().for_each(|(x, y)| desktop.click(x, y));
+    logged("skip", &|| confirmed(1145, 135));
+    logged("repeat", &|| confirmed(1072, 135));
     logged("note,sneezed", &|| fill_in(164, "sneezed\r"));
-    logged("withdraw", &|| (desktop.click(1000, 188), desktop.click(1100, 188)).0);
+    logged("withdraw", &|| confirmed(1000, 188));
     app.says("withdrawn");
     assert_eq!(columns(&lab.rows(&format!("{SESSION}/session.csv")), &["status"]), ["withdrawn"]);
 }

@@ -131,7 +131,8 @@ impl App {
             gpu: renderer.gpu.name(),
             gaze_source: gaze_source(headset.is_some()).into(),
         };
-        let director = Director::new(opening, equipment, headset.is_some())?;
+        let mut director = Director::new(opening, equipment, headset.is_some())?;
+        director.offers_scenes |= screen.is_none();
         Ok(Self {
             show: Show { director, stage: Stage::new(&renderer), renderer, time_s: 0.0, frames_per_s: 0.0 },
             screen,
@@ -249,9 +250,15 @@ impl App {
     fn present_window(&mut self) -> Result<()> {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         let (mut orders, overview) = (Vec::new(), self.show.director.overview(self.show.frames_per_s));
-        // What stops the work has to be seen.
-        screen.shows_desk |= overview.alerts.iter().any(|(_, grave)| *grave);
-        let hint = if self.headset.is_none() && overview.session.is_none() { Walker::HINT } else { "" };
+        // What stops the work has to be seen, but a participant at the window must not see the desk.
+        let grave = overview.alerts.iter().find(|(_, grave)| *grave).map(|(text, _)| text.as_str());
+        let is_participants = self.headset.is_none() && overview.session.is_some();
+        screen.shows_desk |= grave.is_some() && !is_participants;
+        let hint = match (is_participants, self.headset.is_some()) {
+            (true, _) => grave.unwrap_or(""),
+            (_, true) => "",
+            _ => Walker::HINT,
+        };
         self.controls = screen.present(hint, |ui| self.desk.show(ui, &overview, &mut orders));
         self.last_mirrored_s = self.show.time_s;
         orders.into_iter().try_for_each(|order| self.show.director.obey(order))

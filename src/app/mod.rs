@@ -32,6 +32,7 @@ pub enum Order {
     Begin(Booking),
     Session(Command),
     Recentre,
+    OfferScenes(bool),
     StartOver,
     Leave,
 }
@@ -45,6 +46,7 @@ pub struct Overview<'a> {
     pub may_recentre: bool,
     pub frames_per_s: f64,
     pub loading: bool,
+    pub offers_scenes: bool,
     pub obstacle: Option<&'a Obstacle>,
     /// Each with whether it stops the work.
     pub alerts: Vec<(String, bool)>,

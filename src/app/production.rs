@@ -97,6 +97,8 @@ impl Production {
         let study = Arc::new(Study::open(&booking.study)?.seeded(booking.seed));
         let (panel, (cast, mut pins)) = (Panel::for_study(&study)?, cast_pins(&study)?);
         pins.extend(pins::of_study(&study, gaze_source(in_headset)));
+        // Another version may move, infer or word things differently.
+        pins.insert("program".into(), env!("CARGO_PKG_VERSION").into());
         let Booking { participant, visit, accept_changes, ignore_play_area, .. } = booking.clone();
         let request = Request { participant, visit, simulated: false, accept_changes, pins };
         let claim = Box::new(StudyFolder::create(&booking.data, &study.name)?.claim(&study, request)?);

@@ -130,8 +130,7 @@ fn rebuild(folder: &StudyFolder) -> Result<()> {
             .inspect_err(|_| failures += 1)
             .unwrap_or_default()
         {
-            let (header, status) =
-                (&progress.header, progress.status.map_or("unfinished".into(), |status| status.name()));
+            let (header, status) = (&progress.header, progress.status_name());
             say(format!("{participant} session {}: order {}, {status}", header.session, header.order));
         }
     }

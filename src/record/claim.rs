@@ -104,7 +104,14 @@ impl StudyFolder {
         let enrolled = register.participants.get(&participant).copied().flatten();
         let (session, progress) = self.session_for(&participant, visit, enrolled.is_some())?;
         let accepted = changes(&register, &pins, simulated, accept_changes)?;
-        let (slot, slot_hold) = match enrolled {
+        // Someone who withdrew and comes back keeps their group and order.
+        let earlier = self
+            .sessions(&participant)
+            .first()
+            .filter(|_| enrolled.is_none())
+            .map(|&number| open_session(&self.session(&participant, number)))
+            .transpose()?;
+        let (slot, slot_hold) = match enrolled.or(earlier.map(|(_, progress)| progress.header.slot)) {
             Some(slot) => (slot, None),
             None => self.hold_slot(study, &register, simulated)?,
         };

@@ -76,8 +76,12 @@ impl StudyFolder {
         Self::create(data, study)
     }
 
+    /// Other folders, such as an analysis or a copy that Windows has named, are left alone.
     pub fn participants(&self) -> Vec<String> {
         subfolders(&self.path)
+            .into_iter()
+            .filter(|name| id::check(name).is_ok() && !self.sessions(name).is_empty())
+            .collect()
     }
 
     /// The numbers of a participant's sessions, in order.
@@ -146,8 +150,11 @@ impl StudyFolder {
             let folder = self.session(participant, number);
             let (mut journal, progress) = open_session(&folder)?;
             if progress.status != Some(Status::Withdrawn) {
-                let entry = Entry::Ended { status: Status::Withdrawn };
-                journal.append(&Record { session_s: progress.session_s_at(Timestamp::now()), entry })?;
+                let logged =
+                    Entry::Logged { source: "operator".into(), what: "withdraw".into(), detail: String::new() };
+                for entry in [logged, Entry::Ended { status: Status::Withdrawn }] {
+                    journal.append(&Record { session_s: progress.session_s_at(Timestamp::now()), entry })?;
+                }
             }
             views::rebuild(&folder, &open_session(&folder)?.1)?;
         }
@@ -167,7 +174,17 @@ impl StudyFolder {
             fs::remove_dir_all(&folder)
                 .with_context(|| format!("cannot delete all of `{}`. {help}", folder.display()))?;
         }
-        Ok(())
+        let is_theirs = |name: &&String| {
+            let mut sessions = self.sessions(name).into_iter().map(|number| open_session(&self.session(name, number)));
+            sessions.any(|session| session.is_ok_and(|(_, progress)| progress.header.participant == participant))
+        };
+        match subfolders(&self.path).iter().find(is_theirs) {
+            Some(copy) => bail!(
+                "their own folder is deleted, but `{}` holds a copy. Delete that too",
+                self.path.join(copy).display()
+            ),
+            None => Ok(()),
+        }
     }
 
     /// Writes a participant's CSV views again from the journals, and returns each session's state.

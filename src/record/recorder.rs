@@ -1,6 +1,7 @@
 //! The thread that writes, so that no frame waits for the disk.
 
 use std::collections::VecDeque;
+use std::io;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -105,6 +106,12 @@ impl Drop for Recorder {
     }
 }
 
+fn is_full(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|error: &io::Error| {
+        matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+    })
+}
+
 fn write_all(mut writer: Writer, receiver: &Receiver<Vec<Output>>, shared: &Shared) {
     let (mut queue, mut report, mut last_beat) = (VecDeque::new(), Report::default(), Instant::now());
     loop {
@@ -124,7 +131,11 @@ fn write_all(mut writer: Writer, receiver: &Receiver<Vec<Output>>, shared: &Shar
                 }
                 queue.pop_front();
             }
-            if on_beat { writer.sync_motion() } else { Ok(()) }
+            match on_beat.then(|| writer.sync_motion()) {
+                // A lock, as by a backup program, passes; meanwhile the rows wait in memory.
+                Some(Err(error)) if closing || is_full(&error) => Err(error),
+                _ => Ok(()),
+            }
         };
         report.trouble = drain().err().map(|error| format!("{error:#}"));
         if report.saved > saved_before || on_beat && report.warning.is_some() {

@@ -205,7 +205,8 @@ fn f13_a_withdrawn_order_is_issued_again_and_a_rehearsal_takes_none() {
     third.rehearse_until("withdrawn");
     lab.folder.withdraw("P1").unwrap();
     assert_eq!(["P4", "P5", "P6"].map(|id| lab.order_of(id)), [1, 3, 4]);
-    assert_eq!(third.column("session.csv", "status"), ["withdrawn"]);
+    assert_eq!(third.column("trials.csv", "status"), ["withdrawn"]);
+    assert_eq!(lab.seat("P1", Visit::NewSession, "tile").session.plan.order, 1, "who comes back keeps their order");
 }
 
 #[test]

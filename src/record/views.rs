@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use crate::sim::trial::{Measures, Outcome};
-use crate::study::entry::{Answer, Header, Score, Setting};
+use crate::study::entry::{Answer, Score, Setting};
 use crate::study::item::{Coded, ItemKind};
 use crate::study::progress::{Kept, Moment, Progress, TrialRun};
 
@@ -33,9 +33,11 @@ fn when(at: Moment) -> Row {
     vec![("session_s", number(at.session_s)), ("utc", format!("{:.3}", at.utc))]
 }
 
-fn who(header: &Header) -> Row {
+fn who(progress: &Progress) -> Row {
+    let header = &progress.header;
     vec![
         ("session", header.session.to_string()),
+        ("status", progress.status_name()),
         ("simulated", u8::from(header.simulated).to_string()),
         ("group", header.group.clone()),
         ("order", header.order.to_string()),
@@ -43,9 +45,9 @@ fn who(header: &Header) -> Row {
 }
 
 /// `own` comes straight after participant, scene and condition.
-fn placed(header: &Header, setting: &Setting, attempt: u32, own: Row) -> Row {
+fn placed(progress: &Progress, setting: &Setting, attempt: u32, own: Row) -> Row {
     let lead = vec![
-        ("participant", header.participant.clone()),
+        ("participant", progress.header.participant.clone()),
         ("scene", text_cell(&setting.scene)),
         ("condition", setting.condition.clone()),
     ];
@@ -56,10 +58,10 @@ fn placed(header: &Header, setting: &Setting, attempt: u32, own: Row) -> Row {
         ("repetition", setting.repetition.to_string()),
         ("attempt", attempt.to_string()),
     ];
-    [lead, own, place, who(header)].concat()
+    [lead, own, place, who(progress)].concat()
 }
 
-fn answer_row(header: &Header, Kept { at, what: answer, .. }: &Kept<Answer>, coded: &Coded) -> Row {
+fn answer_row(progress: &Progress, Kept { at, what: answer, .. }: &Kept<Answer>, coded: &Coded) -> Row {
     let typed = answer.item_type == ItemKind::Text;
     let value = |value: Option<f64>| if typed { text_cell(&coded.label) } else { number(value) };
     let own = vec![
@@ -71,7 +73,7 @@ fn answer_row(header: &Header, Kept { at, what: answer, .. }: &Kept<Answer>, cod
         ("type", answer.item_type.name()),
         ("response_s", number(answer.response_s)),
     ];
-    [placed(header, &answer.setting, answer.attempt, own), when(*at)].concat()
+    [placed(progress, &answer.setting, answer.attempt, own), when(*at)].concat()
 }
 
 pub fn measure_cells(measures: &Measures) -> Row {
@@ -90,7 +92,10 @@ pub fn measure_cells(measures: &Measures) -> Row {
     ]
 }
 
-fn trial_row(header: &Header, Kept { at, what: TrialRun { start, gaze_source, end }, voided }: &Kept<TrialRun>) -> Row {
+fn trial_row(
+    progress: &Progress,
+    Kept { at, what: TrialRun { start, gaze_source, end }, voided }: &Kept<TrialRun>,
+) -> Row {
     let (outcome, measures, quality) =
         end.clone().unwrap_or((Outcome::Interrupted, Default::default(), Default::default()));
     let mut measured = measure_cells(&measures);
@@ -111,10 +116,10 @@ fn trial_row(header: &Header, Kept { at, what: TrialRun { start, gaze_source, en
         ("cast", text_cell(&start.cast.join(" "))),
         ("folder", start.folder.clone()),
     ];
-    [placed(header, &start.setting, start.attempt, own), measured, rest, when(*at)].concat()
+    [placed(progress, &start.setting, start.attempt, own), measured, rest, when(*at)].concat()
 }
 
-fn score_row(header: &Header, answer: &Answer, score: &Score) -> Row {
+fn score_row(progress: &Progress, answer: &Answer, score: &Score) -> Row {
     let own = vec![
         ("item", score.subscale.clone()),
         ("value", number((score.answered > 0).then(|| score.sum / score.answered as f64))),
@@ -122,14 +127,13 @@ fn score_row(header: &Header, answer: &Answer, score: &Score) -> Row {
         ("answered", score.answered.to_string()),
         ("items", score.items.to_string()),
     ];
-    placed(header, &answer.setting, answer.attempt, own)
+    placed(progress, &answer.setting, answer.attempt, own)
 }
 
 fn session_row(progress: &Progress) -> Row {
     let (header, (began, run)) = (&progress.header, progress.runs.first().cloned().unwrap_or_default());
     let own = vec![
         ("study", text_cell(&header.study)),
-        ("status", progress.status.map_or("unfinished".into(), |status| status.name())),
         ("eye_height_m", number(progress.eye_height_m)),
         ("seed", header.seed.to_string()),
         ("utc", format!("{:.3}", began.utc)),
@@ -141,7 +145,7 @@ fn session_row(progress: &Progress) -> Row {
         ("gpu", text_cell(&run.equipment.gpu)),
         ("gaze_source", run.equipment.gaze_source),
     ];
-    [vec![("participant", header.participant.clone())], who(header), own].concat()
+    [vec![("participant", header.participant.clone())], who(progress), own].concat()
 }
 
 fn log_row((at, [source, kind, detail]): &(Moment, [String; 3])) -> Row {
@@ -155,15 +159,14 @@ fn table(blank: Row, rows: impl Iterator<Item = Row>) -> Vec<u8> {
 }
 
 fn tables(progress: &Progress) -> [(&'static str, Vec<u8>); 6] {
-    let header = &progress.header;
-    let blank_answer = answer_row(header, &Kept::default(), &Coded::default());
+    let blank_answer = answer_row(progress, &Kept::default(), &Coded::default());
     let answers = |voided: bool| {
         let kept = progress.answers.iter().filter(move |kept| kept.voided.is_some() == voided);
-        kept.flat_map(move |kept| kept.what.rows.iter().map(move |coded| (kept, answer_row(header, kept, coded))))
+        kept.flat_map(move |kept| kept.what.rows.iter().map(move |coded| (kept, answer_row(progress, kept, coded))))
     };
     let with_reason = |row: Row, reason: Option<String>| [row, vec![("voided", reason.unwrap_or_default())]].concat();
     let scores = progress.scores.iter().flat_map(|(&task, scores)| {
-        scores.iter().filter_map(move |score| Some(score_row(header, progress.answers_to(task).next()?, score)))
+        scores.iter().filter_map(move |score| Some(score_row(progress, progress.answers_to(task).next()?, score)))
     });
     [
         ("answers.csv", table(blank_answer.clone(), answers(false).map(|(_, row)| row))),
@@ -174,10 +177,10 @@ fn tables(progress: &Progress) -> [(&'static str, Vec<u8>); 6] {
                 answers(true).map(|(kept, row)| with_reason(row, kept.voided.clone())),
             ),
         ),
-        ("scores.csv", table(score_row(header, &Default::default(), &Default::default()), scores)),
+        ("scores.csv", table(score_row(progress, &Default::default(), &Default::default()), scores)),
         (
             "trials.csv",
-            table(trial_row(header, &Kept::default()), progress.trials.iter().map(|kept| trial_row(header, kept))),
+            table(trial_row(progress, &Kept::default()), progress.trials.iter().map(|kept| trial_row(progress, kept))),
         ),
         ("log.csv", table(log_row(&Default::default()), progress.log.iter().map(log_row))),
         ("session.csv", table(session_row(progress), std::iter::once(session_row(progress)))),

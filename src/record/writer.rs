@@ -35,7 +35,9 @@ impl Writer {
             }
             // A trial that the journal calls complete has all of its motion on disk.
             Entry::TrialEnded { .. } => self.trial.as_mut().map_or(Ok(()), TrialFiles::sync)?,
-            Entry::Ended { status: Status::Withdrawn | Status::Stopped } => {
+            Entry::Ended { status }
+                if *status == Status::Withdrawn || *status == Status::Stopped && self.claim.header.session == 1 =>
+            {
                 let participant = self.claim.header.participant.clone();
                 self.claim.folder.register()?.record(Change::Withdrawn { participant })?;
             }

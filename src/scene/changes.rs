@@ -35,7 +35,12 @@ fn apply_to_list(noun: &str, entries: &mut [Value], changes: &Table) -> Checked 
         entry.get("id").and_then(Value::as_str).map_or((index + 1).to_string(), String::from)
     };
     let names: Vec<_> = entries.iter().enumerate().map(name).chain(["all".into()]).collect();
-    for (pick, change) in &picks {
+    // What is said of one entry wins over what is said of all.
+    for (pick, change) in
+        picks.iter().filter(|(pick, _)| *pick == "all").chain(picks.iter().filter(|(pick, _)| *pick != "all"))
+    {
+        let numbered = pick.parse::<usize>().ok().and_then(|number| names[..entries.len()].get(number.checked_sub(1)?));
+        let pick = numbered.filter(|_| !names.contains(pick)).unwrap_or(pick);
         let (true, Some(change)) = (names.contains(pick), change.as_table()) else {
             let mut problem = Problem::unknown(noun, noun, pick, &names);
             problem.help += &format!(". Write {noun}.NAME.KEY = VALUE");
@@ -62,9 +67,8 @@ mod tests {
 
     #[test]
     fn a_change_reaches_any_key_and_leaves_the_rest() {
-        let changes =
-            "agent.all.speed = 2\n'agent.b.goal' = [1, 2]\nobstacle.1.height_m = 3\natom.y = 5\n'pedvr.z' = 7";
-        let expected = "agent = [{id = 'a', speed = 2}, {id = 'b', speed = 2, goal = [1, 2]}]
+        let changes = "agent.1.speed = 4\nagent.all.speed = 2\n'agent.b.goal' = [1, 2]\nobstacle.1.height_m = 3\natom.y = 5\n'pedvr.z' = 7";
+        let expected = "agent = [{id = 'a', speed = 4}, {id = 'b', speed = 2, goal = [1, 2]}]
             obstacle = [{height_m = 3}]\natom = {x = 1, y = 5}\npedvr = {z = 7}";
         assert_eq!(changed(changes).unwrap(), expected.parse().unwrap());
     }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rust_embed::RustEmbed;
 
 pub use document::{Checked, Document, Problem, check_keys, check_name, check_range, decode, require, suggestion};
-pub use table::Table;
+pub use table::{Row, Table};
 
 #[derive(RustEmbed)]
 #[folder = "scenes"]

@@ -66,6 +66,8 @@ pub struct Study {
     /// By step: each of its scenes under each condition.
     scenes: Vec<Vec<Vec<Arc<Scene>>>>,
     order_tables: BTreeMap<usize, OrderTable>,
+    /// The groups that participants take in turn.
+    rota: Vec<usize>,
 }
 
 impl Study {
@@ -92,6 +94,7 @@ impl Study {
             documents: vec![document],
             tables: Vec::new(),
             warnings: Vec::new(),
+            rota: (0..design.group_count()).collect(),
             design,
             steps: file.step,
             scenes: Vec::new(),
@@ -170,14 +173,35 @@ impl Study {
             scenes.push(versions);
             self.documents.extend(is_new.then_some(document));
         }
-        if let Order::Table(path) = &self.steps[index].order {
-            let source = self.open_beside(Kind::Table, path, &format!("step.{index}.order"))?;
-            let names: Vec<_> = scenes.iter().map(|versions| versions[0].name.as_str()).collect();
-            let paired = self.steps[index].kind == StepKind::Pairs;
-            self.order_tables.insert(index, OrderTable::read(&source, &names, &self.design, paired)?);
-            self.tables.push(source);
-        }
         self.scenes.push(scenes);
+        let mixed = self.steps[index].mixed_subscale();
+        self.warnings.extend(mixed.map(|name| format!("the subscale `{name}` adds up items with different ranges")));
+        match self.steps[index].order.clone() {
+            Order::Table(path) => self.load_orders(index, &path),
+            _ => Ok(()),
+        }
+    }
+
+    fn load_orders(&mut self, index: usize, path: &Path) -> Result<()> {
+        let key = format!("step.{index}.order");
+        let source = self.open_beside(Kind::Table, path, &key)?;
+        let names: Vec<_> = self.scenes[index].iter().map(|versions| versions[0].name.as_str()).collect();
+        let table = OrderTable::read(&source, &names, &self.design, &self.steps[index])?;
+        if !table.groups.is_empty() {
+            if self.order_tables.values().any(|other| !other.groups.is_empty() && other.groups != table.groups) {
+                let help = "give each participant the same between levels in both";
+                return Err(self.explain(Problem::new(
+                    key,
+                    "this file and an earlier one disagree on the groups",
+                    help,
+                )));
+            }
+            self.rota.clone_from(&table.groups);
+        }
+        self.warnings
+            .extend(table.imbalance(&self.design).map(|why| format!("`{}` is unbalanced: {why}", path.display())));
+        self.order_tables.insert(index, table);
+        self.tables.push(source);
         Ok(())
     }
 
@@ -204,6 +228,15 @@ impl Study {
                 format!("trials end near the target, but the scene `{}` has none", scene.name),
                 "set `target` under [user] in the scene, or end on `after_s`, `area` or `choice`",
             )?;
+            let start = scene.user.position;
+            let is_near = |(near_m, target): (f32, usize)| scene.agents[target].position.distance(start) <= near_m;
+            require(
+                !step.end.within_m.zip(scene.target()).is_some_and(is_near)
+                    && !step.end.area.iter().any(|area| area.contains(start)),
+                format!("step.{index}.end"),
+                format!("trials in `{}` would end as they begin", scene.name),
+                "the start tile has to lie outside `area`, and further from the target than `within_m`",
+            )?;
             Ok(Arc::new(scene))
         };
         (0..conditions).map(version).collect()
@@ -227,7 +260,7 @@ impl Study {
 
     /// The orders that steps read from files, by step, in a form that does not depend on how they were saved.
     pub fn listed_orders(&self) -> impl Iterator<Item = (usize, String)> {
-        let text = |table: &OrderTable| serde_json::to_string(&table.orders).unwrap_or_default();
+        let text = |table: &OrderTable| serde_json::to_string(table).unwrap_or_default();
         self.order_tables.iter().map(move |(&step, table)| (step, text(table)))
     }
 

@@ -49,12 +49,12 @@ fn short_seed(seed: u64, label: impl std::fmt::Display) -> u64 {
     seed::derive(seed, label) % 1_000_000_000
 }
 
+fn greatest_common_divisor(one: usize, other: usize) -> usize {
+    if other == 0 { one } else { greatest_common_divisor(other, one % other) }
+}
+
 fn least_common_multiple(one: usize, other: usize) -> usize {
-    let (mut a, mut b) = (one, other);
-    while b > 0 {
-        (a, b) = (b, a % b);
-    }
-    (one / a).saturating_mul(other)
+    (one / greatest_common_divisor(one, other)).saturating_mul(other)
 }
 
 impl Step {
@@ -89,13 +89,27 @@ impl Step {
 impl Study {
     /// The number of participants after which all that is counterbalanced comes out even.
     pub fn cycle(&self) -> usize {
-        let groups = self.design.group_count();
         let steps = self.steps.iter().enumerate().filter(|(_, step)| !step.units.is_empty());
-        let cycles = steps.map(|(index, step)| match self.order_tables.get(&index) {
-            Some(table) => table.orders.len(),
-            None => step.rows().into_iter().fold(groups, usize::saturating_mul),
+        let turns = steps.map(|(index, step)| match self.order_tables.get(&index) {
+            Some(table) => {
+                if table.groups.is_empty() {
+                    table.orders.len()
+                } else {
+                    1
+                }
+            }
+            None => step.rows().into_iter().fold(1, usize::saturating_mul),
         });
-        cycles.fold(groups, least_common_multiple)
+        let turns = turns.fold(1, least_common_multiple);
+        let shares = (0..self.design.group_count()).map(|group| self.share_of(group, self.rota.len()));
+        let rounds = shares.map(|share| turns / greatest_common_divisor(turns, share)).fold(1, least_common_multiple);
+        rounds.saturating_mul(self.rota.len())
+    }
+
+    /// How many of the slots before `slot` belong to `group`.
+    fn share_of(&self, group: usize, slot: usize) -> usize {
+        let among = |count: usize| self.rota[..count].iter().filter(|&&other| other == group).count();
+        slot / self.rota.len() * among(self.rota.len()) + among(slot % self.rota.len())
     }
 
     fn is_random(&self) -> bool {
@@ -134,7 +148,9 @@ impl Study {
     }
 
     pub fn plan(&self, slot: usize) -> Plan {
-        let group = slot % self.design.group_count();
+        let group = self.rota[slot % self.rota.len()];
+        // Each group goes through all orders, so that order and group are not confounded.
+        let turn = self.share_of(group, slot);
         let mut plan = Plan {
             order: 1 + if self.is_random() { slot } else { slot % self.cycle() },
             group: self.design.group_name(group),
@@ -155,8 +171,10 @@ impl Study {
                 continue;
             }
             let showings = match self.order_tables.get(&index) {
-                Some(table) => table.orders[slot % table.orders.len()].clone(),
-                None => step.showings(slot / self.design.group_count(), seed::derive(plan.seed, index)),
+                Some(table) => {
+                    table.orders[if table.groups.is_empty() { turn } else { slot } % table.orders.len()].clone()
+                }
+                None => step.showings(turn, seed::derive(plan.seed, index)),
             };
             self.plan_trials(&mut plan, index, group, &showings);
         }
@@ -171,7 +189,7 @@ impl Study {
         let (mut repetitions, mut positions) = (BTreeMap::new(), BTreeMap::new());
         let mut trial = plan.trials().count();
         for Showing { scene, treatments } in showings {
-            let named = step.as_named(treatments);
+            let named = step.unit_of(treatments).unwrap_or(treatments).to_vec();
             let repetition = *repetitions.entry((scene, named.clone())).and_modify(|count| *count += 1).or_insert(1);
             let position = *positions.entry((scene, repetition)).and_modify(|count| *count += 1).or_insert(1);
             let versions = &self.scenes[index][*scene];
@@ -197,14 +215,6 @@ impl Study {
             }
             plan.add_unit(index, unit);
         }
-    }
-}
-
-impl Step {
-    /// A pair in the order that names it, whichever way round it is shown.
-    fn as_named(&self, treatments: &[usize]) -> Vec<usize> {
-        let listed = self.units.iter().find(|unit| treatments.iter().all(|treatment| unit.contains(treatment)));
-        listed.cloned().unwrap_or_else(|| treatments.iter().copied().collect::<BTreeSet<_>>().into_iter().collect())
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a journal adds up to. A live session and a resumed one both learn their state here.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -113,13 +114,19 @@ impl Progress {
         self.log.push((self.latest, [source, what, detail].map(String::from)));
     }
 
+    pub fn status_name(&self) -> String {
+        self.status.map_or("unfinished".into(), Status::name)
+    }
+
     /// The answers to a task's questions that still count.
     pub fn answers_to(&self, task: usize) -> impl Iterator<Item = &Answer> {
         self.answers.iter().filter(move |kept| kept.voided.is_none() && kept.what.task == task).map(|kept| &kept.what)
     }
 
-    pub fn attempts(&self, task: usize) -> u32 {
-        self.trials.iter().filter(|kept| kept.what.start.task == task).count() as u32
+    /// The latest attempt at any of these tasks, or 0.
+    pub fn last_attempt(&self, tasks: Range<usize>) -> u32 {
+        let starts = self.trials.iter().map(|kept| &kept.what.start);
+        starts.filter(|start| tasks.contains(&start.task)).map(|start| start.attempt).max().unwrap_or(0)
     }
 
     /// The session's clock at `now`. It never runs back, even if the wall clock does.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::Wording;
 use super::design::{Design, check_distinct};
-use super::item::{Item, ItemKind};
+use super::item::{Draft, Item, ItemKind};
 use super::order::Order;
 use crate::sim::trial::Ending;
 use crate::source::{Checked, Problem, check_keys, check_range, decode, require};
@@ -134,6 +134,14 @@ impl Step {
             let key = format!("item.{index}");
             check_distinct(&format!("{key}.id"), &item.id, &mut ids)?;
             item.complete(table, wording).map_err(|problem| problem.under(&key))?;
+            for row in item.coded(&Draft::Blank, false).iter().filter(|row| row.item != item.id) {
+                require(
+                    ids.insert(row.item.to_lowercase()),
+                    format!("{key}.id"),
+                    format!("`{}` is used twice", row.item),
+                    "rename an item",
+                )?;
+            }
             require(
                 item.kind != ItemKind::Comparison || self.kind == StepKind::Pairs,
                 format!("{key}.type"),
@@ -153,6 +161,13 @@ impl Step {
         )?;
         check_range("scenes", self.scenes.len(), 1..=64)?;
         check_range("repetitions", self.repetitions, 1..=1000)?;
+        let help = "list the repetitions in the file, and remove this key";
+        require(
+            self.repetitions == 1 || !matches!(self.order, Order::Table(_)),
+            "repetitions",
+            "an order file lists every trial",
+            help,
+        )?;
         if written.get("end").is_none() {
             self.end.within_m = Some(Ending::TALKING_DISTANCE_M);
         }
@@ -203,6 +218,21 @@ impl Step {
             _ => Err(Problem::new(format!("pairs.{index}"), "this is not a pair", "name two different conditions")),
         };
         self.pairs.iter().enumerate().map(unit).collect()
+    }
+
+    /// A pair comes back in the order that names it, whichever way round it is shown.
+    pub fn unit_of(&self, treatments: &[usize]) -> Option<&[usize]> {
+        self.units.iter().map(Vec::as_slice).find(|unit| treatments.iter().all(|treatment| unit.contains(treatment)))
+    }
+
+    /// A subscale whose items do not share a range, if there is one.
+    pub fn mixed_subscale(&self) -> Option<&String> {
+        let clash =
+            |one: &Item, other: &Item| one.subscale == other.subscale && (one.min, one.max) != (other.min, other.max);
+        self.items
+            .iter()
+            .filter(|one| self.items.iter().any(|other| clash(one, other)))
+            .find_map(|item| item.subscale.as_ref())
     }
 
     pub fn trial_count(&self) -> usize {

@@ -20,6 +20,8 @@ pub struct Desk {
     note: String,
     /// What the operator has asked for, and has yet to confirm.
     unconfirmed: Option<(&'static str, Order)>,
+    /// The task that was under way at the last frame.
+    task: usize,
 }
 
 /// The built-in studies, and the files here or in `study/` that look like one.
@@ -45,7 +47,16 @@ impl Desk {
         let studies = studies_at_hand();
         let (study, data) =
             (studies[0].clone(), std::path::absolute(data).unwrap_or(data.into()).display().to_string());
-        Self { studies, study, data, participant: String::new(), booking: None, note: String::new(), unconfirmed: None }
+        Self {
+            studies,
+            study,
+            data,
+            participant: String::new(),
+            booking: None,
+            note: String::new(),
+            unconfirmed: None,
+            task: 0,
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
@@ -144,10 +155,21 @@ impl Desk {
         if overview.loading {
             ui.label("Loading…");
         }
+        let mut offered = overview.offers_scenes;
+        if ui
+            .checkbox(&mut offered, "Offer the built-in scenes to try")
+            .on_hover_text("Off before a study: it would show a condition early")
+            .changed()
+        {
+            orders.push(Order::OfferScenes(offered));
+        }
     }
 
     fn session(&mut self, ui: &mut Ui, session: &Session, overview: &Overview, orders: &mut Vec<Order>) {
         let (header, (task, line), tasks) = (&session.progress.header, session.describe(), session.plan.tasks.len());
+        // A skip that is confirmed late would hit the next trial.
+        let moved_on = std::mem::replace(&mut self.task, task) != task;
+        self.unconfirmed.take_if(|(_, order)| moved_on && matches!(order, Order::Session(Command::Skip)));
         ui.heading(&session.study.title);
         ui.label(format!("{}, session {}, order {}", header.participant, header.session, header.order));
         ui.add(egui::ProgressBar::new(task as f32 / tasks as f32).text(format!("{task} of {tasks} done")));
@@ -159,12 +181,20 @@ impl Desk {
             } else {
                 ("Pause", Command::Pause)
             };
-            for (label, command) in [hold, ("Repeat", Command::Repeat), ("Skip", Command::Skip)] {
+            for (label, command) in [hold, ("Repeat…", Command::Repeat), ("Skip…", Command::Skip)] {
                 if ui
                     .add_enabled(session.allows(&command), Button::new(label).min_size(egui::vec2(64.0, 24.0)))
                     .clicked()
                 {
-                    orders.push(Order::Session(command));
+                    match command {
+                        Command::Repeat => {
+                            self.unconfirmed = Some(("Repeat, and void its answers", Order::Session(command)))
+                        }
+                        Command::Skip => {
+                            self.unconfirmed = Some(("Skip this trial and its questions", Order::Session(command)))
+                        }
+                        _ => orders.push(Order::Session(command)),
+                    }
                 }
             }
             let recentre =

@@ -11,7 +11,7 @@ use crate::render::Painting;
 use crate::source::{Problem, Source};
 use crate::space::{Placement, Pose, at_height, wrap};
 use crate::study::Study;
-use crate::study::item::{Draft, ItemKind};
+use crate::study::item::ItemKind;
 use crate::study::page::{Control, Page, PanelSettings};
 
 /// Where the viewer stood when the panel was hung.
@@ -195,15 +195,17 @@ impl Panel {
             (_, Some((item, _))) if item.kind == ItemKind::Text => {
                 (!letter.is_control()).then_some(Control::Type(letter))
             }
-            (_, Some((item, Draft::Blank | Draft::Typed(_)))) if item.kind == ItemKind::Number => {
-                Some(Control::Type(letter)).filter(|&key| offers(key))
+            // A stray letter is taken too, and spoils the number: dropping it would make another number.
+            (_, Some((item, _))) if item.kind == ItemKind::Number => {
+                Some(Control::Type(if letter == ',' { '.' } else { letter }))
             }
-            (_, Some((item, _))) => {
+            // On a longer scale, the 5 of a typed 15 would be taken for the answer.
+            (_, Some((item, _))) if item.min >= 0.0 && item.max <= 9.0 => {
                 let point = f64::from(letter.to_digit(10)?) - item.min;
                 Some(Control::Pick(point as usize))
                     .filter(|&pick| point >= 0.0 && item.kind != ItemKind::Slider && offers(pick))
             }
-            (_, None) => None,
+            _ => None,
         }
     }
 

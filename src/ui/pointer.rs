@@ -28,7 +28,8 @@ pub struct Pointer {
     by_stick: Option<Option<Pose>>,
     before: [Hand; 2],
     aims: [VecDeque<(f64, Pose)>; 2],
-    dragging: bool,
+    /// While a slider is held: the aim at the press, until the hand has clearly left it.
+    dragging: Option<Option<Pose>>,
 }
 
 /// A button, and the panel's x at which it was pressed.
@@ -89,7 +90,7 @@ fn neighbour(layout: &Layout, from: Option<usize>, stick: Vec2) -> Option<usize>
 impl Pointer {
     /// Another page has other buttons.
     pub fn forget(&mut self) {
-        (self.focus, self.dragging) = (None, false);
+        (self.focus, self.dragging) = (None, None);
     }
 
     /// Call it on every frame, with or without a panel, so that a trigger held down is never a press.
@@ -124,19 +125,24 @@ impl Pointer {
         if self.by_stick.is_some() {
             return self.focus.filter(|_| pulled[self.hand]).map(|button| Press { button, x: 0.0, held: false });
         }
-        self.dragging &= hand.trigger;
-        if self.dragging {
-            return Some(Press { button: self.focus?, x: on_panel?.0.x, held: true });
+        self.dragging.take_if(|_| !hand.trigger);
+        let earlier = self.aims[self.hand].front().map(|(_, then)| *then);
+        if let Some(pressed_at) = &mut self.dragging {
+            // The earlier aim keeps the jolt of letting go out of the answer.
+            let aim = earlier?;
+            pressed_at.take_if(|then| degrees_between(then, &aim) > PULL_DRIFT_DEG);
+            return Some(Press { button: self.focus?, x: hit(panel, &aim)?.0.x, held: true })
+                .filter(|_| pressed_at.is_none());
         }
         self.focus = on_panel.and_then(|(point, _)| layout.button_at(point));
         let now = hand.aim.filter(|_| pulled[self.hand])?;
-        let steady = self.aims[self.hand]
-            .front()
-            .map(|(_, then)| *then)
-            .filter(|then| degrees_between(then, &now) <= PULL_DRIFT_DEG);
-        let (point, _) = hit(panel, &steady.unwrap_or(now))?;
+        let aim = earlier.filter(|then| degrees_between(then, &now) <= PULL_DRIFT_DEG).unwrap_or(now);
+        let (point, _) = hit(panel, &aim)?;
         let button = layout.button_at(point)?;
-        (self.focus, self.dragging) = (Some(button), matches!(layout.buttons[button].target, Target::Slider(_)));
+        (self.focus, self.dragging) =
+            (Some(button), matches!(layout.buttons[button].target, Target::Slider(_)).then_some(Some(aim)));
+        // A quick move before the press is no part of a drag.
+        self.aims[self.hand].clear();
         Some(Press { button, x: point.x, held: false })
     }
 

@@ -143,6 +143,8 @@ fn a_slider_is_dragged_and_text_is_typed() {
     let track = booth.place_of(Target::Slider(101));
     booth.aim(1, track.center());
     booth.trigger(1, true, 0.1);
+    booth.aim(1, track.center() + egui::vec2(30.0, 0.0));
+    assert_eq!(booth.pressed, [Control::Pick(50)], "two degrees of drift are no drag");
     booth.aim(1, track.right_center() + egui::vec2(30.0, 60.0));
     booth.pressed.dedup();
     assert_eq!(booth.pressed, [Control::Pick(50), Control::Pick(100)]);
@@ -152,6 +154,13 @@ fn a_slider_is_dragged_and_text_is_typed() {
         .into_iter()
         .for_each(|key| booth.click(0, key));
     assert_eq!(booth.pressed, [Control::Type('Д'), Control::Type('ä')]);
+}
+
+#[test]
+fn a_key_is_taken_only_where_it_cannot_be_misread() {
+    let key = |item: &str, letter| Booth::new(&asking(item), 1.6).panel.key(letter);
+    assert_eq!([key("type = 'likert'", '5'), key("type = 'sickness'", '5')], [Some(Control::Pick(4)), None]);
+    assert_eq!(key("type = 'number'", ','), Some(Control::Type('.')));
 }
 
 #[test]

@@ -148,7 +148,8 @@ impl Headset {
         let tracked = head.location_flags.contains(xr::SpaceLocationFlags::POSITION_TRACKED);
         let hands = self.controllers.read(&self.session, &self.stage, time)?;
         // A runtime that halves its rate reports a longer period, and those frames are missed too.
-        self.shortest_period_ns = self.shortest_period_ns.min(state.predicted_display_period.as_nanos()).max(1_000_000);
+        let period_ns = Some(state.predicted_display_period.as_nanos()).filter(|&period_ns| period_ns > 2_000_000);
+        self.shortest_period_ns = self.shortest_period_ns.min(period_ns.unwrap_or(i64::MAX));
         let since_ns = self.last_display.replace(time).map(|last| (time - last).as_nanos().max(0) as f64);
         let located = flags.contains(xr::ViewStateFlags::ORIENTATION_VALID | xr::ViewStateFlags::POSITION_VALID);
         Ok(Some(Frame {

@@ -22,7 +22,7 @@ use crate::source::Kind;
 use crate::study::entry::Equipment;
 use crate::study::item::{Draft, Item};
 use crate::study::page::{Control, Page};
-use crate::study::session::Session;
+use crate::study::session::{Command, Session};
 use crate::ui::panel::Panel;
 use room::Room;
 use sitting::Sitting;
@@ -43,6 +43,8 @@ pub struct Director {
     pub is_done: bool,
     /// A new scene or trial wants its user on the start tile.
     pub calls_to_tile: bool,
+    /// A participant who waits in the lobby must not meet a condition early.
+    pub offers_scenes: bool,
     activity: Activity,
     /// Leaving a production returns to the lobby, rather than ending the program.
     has_lobby: bool,
@@ -69,6 +71,7 @@ impl Director {
             arrivals: None,
             is_done: false,
             calls_to_tile: false,
+            offers_scenes: !in_headset,
             activity: Activity::Lobby,
             has_lobby: opening.is_none(),
             loading: None,
@@ -144,12 +147,17 @@ impl Director {
     pub fn page(&self) -> Option<Page> {
         match &self.activity {
             Activity::Lobby if self.loading.is_some() || !self.has_lobby => Some(Page::notice(0, "", "One moment…")),
+            Activity::Lobby if !self.offers_scenes => Some(Page::notice(
+                2,
+                "Welcome to Copresence",
+                "Studies and scenes are started from the window on the desktop.",
+            )),
             Activity::Lobby => Some(Page {
                 question: Some((Item::menu(Kind::Scene.built_in()), Draft::Blank)),
                 ..Page::notice(
                     1,
                     "Copresence",
-                    "Wait here for a study to begin, or try a scene. In a scene, hold the trigger for a second to come back.",
+                    "Choose a scene to try. There, hold the trigger for a second to come back.",
                 )
             }),
             Activity::Scene { .. } => None,
@@ -185,6 +193,7 @@ impl Director {
                 *trial = free_trial(&trial.simulation.scene, trial.simulation.seed);
                 self.calls_to_tile = true;
             }
+            (Order::OfferScenes(offered), _) => self.offers_scenes = offered,
             (Order::Recentre, activity) => {
                 self.room.recentre(&self.input.head);
                 if let Activity::Study(sitting) = activity {
@@ -214,6 +223,10 @@ impl Director {
         self.room.refit(play_area);
         if let Activity::Study(sitting) = &mut self.activity {
             self.room.log(&mut sitting.session, "space_change");
+            // The operator decides whether a walk that no longer fits goes on.
+            if play_area.is_some() && self.room.caution().is_some() {
+                sitting.session.command(Command::Pause);
+            }
         }
     }
 
@@ -245,6 +258,7 @@ impl Director {
             may_recentre: self.room.is_real,
             frames_per_s,
             loading: self.loading.is_some(),
+            offers_scenes: self.offers_scenes,
             obstacle: self.refusal.as_ref().and_then(anyhow::Error::downcast_ref),
             alerts,
         }

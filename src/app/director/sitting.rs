@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::console;
+use crate::console::{self, Herald};
 use crate::input::UserInput;
 use crate::record::{Recorder, Report};
 use crate::study::entry::Status;
@@ -16,6 +16,7 @@ pub struct Sitting {
     began_s: f64,
     announced: (usize, String),
     announced_s: f64,
+    herald: Herald,
 }
 
 impl Sitting {
@@ -23,7 +24,8 @@ impl Sitting {
     const GOODBYE_S: f64 = 4.0;
 
     pub fn new((session, recorder): (Session, Recorder)) -> Self {
-        let began_s = session.now_s();
+        let (began_s, herald) = (session.now_s(), Herald::default());
+        session.study.warnings.iter().for_each(|warning| herald.warn(warning.clone()));
         Self {
             session,
             recorder,
@@ -31,6 +33,7 @@ impl Sitting {
             began_s,
             announced: Default::default(),
             announced_s: began_s,
+            herald,
         }
     }
 
@@ -48,11 +51,11 @@ impl Sitting {
     fn save(&mut self) {
         let before = self.alerts();
         self.report = self.recorder.exchange(&mut self.session);
-        self.alerts().into_iter().filter(|alert| !before.contains(alert)).for_each(|(text, _)| console::warn(text));
+        self.alerts().into_iter().filter(|alert| !before.contains(alert)).for_each(|(text, _)| self.herald.warn(text));
         let state = self.session.describe();
         if state != self.announced {
             let tasks = self.session.plan.tasks.len();
-            console::say(format!("[{}/{tasks}] {}", tasks.min(state.0 + 1), state.1));
+            self.herald.say(format!("[{}/{tasks}] {}", tasks.min(state.0 + 1), state.1));
             (self.announced, self.announced_s) = (state, self.session.now_s());
         }
     }
@@ -60,9 +63,13 @@ impl Sitting {
     pub fn alerts(&self) -> Vec<(String, bool)> {
         let trouble =
             self.report.trouble.iter().map(|why| (format!("the session waits until it can save again: {why}"), true));
-        let stopped = (self.session.status() == Some(Status::Stopped))
-            .then(|| ("an answer has stopped the session. See to the participant".into(), true));
-        trouble.chain(stopped).chain(self.report.warning.iter().map(|why| (why.clone(), false))).collect()
+        let stopped = (self.session.status() == Some(Status::Stopped)).then(|| {
+            ("an answer has stopped the session. See to the participant, and debrief them yourself".into(), true)
+        });
+        trouble
+            .chain(stopped)
+            .chain(self.report.warning.iter().chain(&self.session.study.warnings).map(|why| (why.clone(), false)))
+            .collect()
     }
 
     pub fn has_said_goodbye(&self) -> bool {
@@ -72,7 +79,9 @@ impl Sitting {
     pub fn finish(mut self, reason: &str) -> Result<()> {
         self.session.interrupt(reason);
         self.recorder.exchange(&mut self.session);
-        self.recorder.finish()?.into_iter().for_each(console::warn);
+        let finished = self.recorder.finish();
+        drop(self.herald);
+        finished?.into_iter().for_each(console::warn);
         let folder = self.recorder.folder.display();
         console::say(match self.session.progress.status {
             _ if !self.recorder.folder.exists() => "Without consent, nothing was kept.".into(),

@@ -34,6 +34,9 @@ impl Session {
         let tasks = &self.plan.tasks;
         let unit = &tasks[self.task].unit;
         let under_way = self.task > unit.start || matches!(self.phase, Phase::Running(_));
+        if !under_way && self.progress.last_attempt(unit.clone()) > 0 {
+            return None; // already about to be done again
+        }
         let unit = if under_way { unit } else { &tasks[self.task.checked_sub(1)?].unit };
         tasks[unit.start].is_trial().then(|| unit.clone())
     }

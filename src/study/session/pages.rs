@@ -125,7 +125,7 @@ impl Session {
         let answer = Answer {
             task: self.task,
             setting: task.setting.clone(),
-            attempt: self.progress.attempts(task.unit.start).max(1),
+            attempt: self.progress.last_attempt(task.unit.clone()).max(1),
             item: item.id.clone(),
             item_type: item.kind,
             rows: item.coded(&draft, *swapped),

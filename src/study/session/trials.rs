@@ -31,7 +31,9 @@ impl Session {
         let Phase::Ready { live, .. } = std::mem::replace(&mut self.phase, Phase::Page) else {
             unreachable!("a trial starts from its tile");
         };
-        let (setting, attempt) = (self.plan.tasks[self.task].setting.clone(), self.progress.attempts(self.task) + 1);
+        let (setting, unit) = (self.plan.tasks[self.task].setting.clone(), self.plan.tasks[self.task].unit.clone());
+        // The trials of a pair share their attempt's number, as its answers do.
+        let attempt = self.progress.last_attempt(unit.clone()).max(self.progress.last_attempt(self.task..unit.end) + 1);
         let training = self.plan.tasks[..=self.task].iter().filter(|task| task.is_trial() && task.setting.trial == 0);
         let folder = match setting.trial {
             _ if !with_files => String::new(),

@@ -92,6 +92,7 @@ fn a_mistake_is_named_with_its_place_and_remedy() {
         (format!("{trials}order = 'none.csv'"), 7, "there is no table file"),
         (format!("{trials}seconds = 3"), 7, "`trials` has no `seconds`"),
         (format!("{trials}end = {{}}"), 7, "would never end"),
+        (format!("{trials}end.within_m = 9"), 7, "would end as they begin"),
         (format!("{trials}repetitions = 0"), 7, "from 1 to 1000"),
         (trials.replace("set.intent", "set.intnet"), 3, "did you mean `intent`?"),
         (trials.replace("'training-room'", "'trainingroom'"), 6, "did you mean `training-room`?"),

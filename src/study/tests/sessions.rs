@@ -77,6 +77,9 @@ fn f11_a_kill_after_any_record_resumes_to_the_same_answers_from_whole_pairs() {
                 .collect()
         };
         assert_eq!(counted(&bench), counted(&whole));
+        if kept == 2 {
+            assert_eq!(bench.trials()[..3], ["1.1 killed", "1.2 time", "2.2 time"]);
+        }
         if kept == 4 {
             assert_eq!(
                 bench.trials(),
@@ -95,12 +98,24 @@ fn a_repeated_pair_starts_again_and_voids_its_answers() {
     ] {
         let mut bench = Bench::new(&study(PAIRS), 0);
         bench.rehearse_until(moment);
-        bench.session.command(Command::Repeat);
+        for _ in 0..2 {
+            bench.session.command(Command::Repeat);
+            bench.save();
+        }
         bench.rehearse_until("finished");
         assert_eq!(bench.trials(), ["1.1 time void", second, "1.2 time", "2.2 time", "3.1 time", "4.1 time"]);
         let counted = bench.session.progress.answers.iter().filter(|kept| kept.voided.is_none());
         assert_eq!(counted.map(|kept| kept.what.attempt).collect::<Vec<_>>(), [2, 2, 1, 1]);
     }
+}
+
+#[test]
+fn a_second_click_on_repeat_leaves_the_pair_before_alone() {
+    let mut bench = Bench::new(&study(PAIRS), 0);
+    bench.rehearse_until("running trial 3");
+    bench.session.command(Command::Repeat);
+    bench.save();
+    assert!(!bench.session.allows(&Command::Repeat) && bench.values().len() == 2);
 }
 
 #[test]
