@@ -34,7 +34,11 @@ def _glasses(figure: Figure, frame: str) -> Piece:
     hinge, inner, ear = outline[1], outline[9], figure.landmark(0.07, 0.741, 0.068)
     bridge = np.array([vec(0, inner[1] + 0.002, front + 0.002), inner + vec(-0.003, 0.001, 0.001), inner])
     side = ear[0] + 0.002
-    arm = [hinge, hinge + vec(0.007, 0, -0.007), vec(side - 0.003, hinge[1], hinge[2] - 0.05)]
+    arm = [
+        hinge,
+        hinge + vec(0.007, 0, -0.007),
+        vec(side - 0.003, (hinge[1] + ear[1]) / 2, (hinge[2] + ear[2]) / 2),
+    ]
     arm += [vec(side, ear[1] + 0.002, ear[2]), vec(side - 0.004, ear[1] - 0.012, ear[2] - 0.025)]
     left = merge([rim, tube(bridge, 0.0018, head, UP), tube(np.array(arm), 0.0021, head, UP)])
     return Piece(_both_sides(left), plain(colour(frame)), 0, casts_shadow=False, glossy=True)

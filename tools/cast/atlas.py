@@ -92,14 +92,15 @@ def lettering(text: str, x: Array, y: Array, height: float) -> Array:
     return ndimage.map_coordinates(ndimage.gaussian_filter(np.asarray(image) / 255, 1.2), at, order=1)
 
 
-def _pack(pieces: Sequence[Piece], size: int, chart_cost: float) -> Array | None:
-    atlas = xatlas.Atlas()
+def _pack(pieces: Sequence[Piece], size: int, jitter_mm: float) -> Array | None:
+    atlas, rng = xatlas.Atlas(), np.random.default_rng(0)
     for piece in pieces:
         # In millimetres, because xatlas leaves out triangles of a very small area.
         scaled = piece.mesh.position * piece.detail * 1000
+        scaled += rng.normal(0, jitter_mm, scaled.shape)
         atlas.add_mesh(scaled.astype(np.float32), piece.mesh.faces.astype(np.uint32))
     charts = xatlas.ChartOptions()
-    charts.max_cost = chart_cost
+    charts.max_cost = 8.0
     charts.normal_seam_weight = 0.0
     packing = xatlas.PackOptions()
     packing.resolution = size
@@ -112,9 +113,9 @@ def _pack(pieces: Sequence[Piece], size: int, chart_cost: float) -> Array | None
 
 def unwrap(pieces: Sequence[Piece], size: int) -> Array:
     """(face, corner, 2) UVs for the pieces' faces in order."""
-    # Now and then xatlas flattens a chart into a long line, which squeezes all others. Other charts cure it.
-    for chart_cost in (8.0, 5.0, 3.0, 2.0, 1.0):
-        if (layout := _pack(pieces, size, chart_cost)) is not None:
+    # Now and then xatlas stretches a sliver into a long line, which squeezes all else. A nudge cures it.
+    for jitter_mm in (0, 0.03, 0.06, 0.1, 0.15, 0.2, 0.3):
+        if (layout := _pack(pieces, size, jitter_mm)) is not None:
             return layout
     raise RuntimeError("xatlas found no usable layout")
 

@@ -49,14 +49,14 @@ def build_character(person: Person, seed: int) -> bytes:
         mesh.shade *= (0.25 + 0.75 * occluders.openness(mesh))[:, None]
     hair.shade *= (0.45 + 0.55 * occluders.openness(hair))[:, None]
     under_lid = smoothstep(-0.001, 0.006, eyeballs.position[:, 1] - figure.joints["LeftEye"][1])
-    eyeballs.shade = mix(eyeballs.shade, eyeballs.shade * 0.42, under_lid)
+    eyeballs.shade = mix(eyeballs.shade, eyeballs.shade * 0.3, under_lid)
 
     pigment = np.minimum(colour(person.hair.colour) / strands.MEAN_BRIGHTNESS * 1.25, 1)
     lashes.shade *= np.minimum(LASH_COLOUR * 4 / pigment, 1)
     hair_roughness = 0.75 if person.hair.style == "curls" else 0.5
     strand_textures = Textures(strands.strand_texture())
     primitives = [
-        gltf.Primitive("skin", "skin", merge([skin, *mouth_parts]), skin_textures, 0.55, jpeg_quality=80),
+        gltf.Primitive("skin", "skin", merge([skin, *mouth_parts]), skin_textures, 0.55, jpeg_quality=84),
         gltf.Primitive(
             "eyes", "eye", eyeballs, Textures(eyes.eye_texture(person.face)), 0.1, jpeg_quality=88
         ),

@@ -56,7 +56,7 @@ def _sections(pattern: TopPattern, shell: Mesh, loop: Array) -> list[Array]:
     from_end = 1 - abs(np.linspace(-1, 1, COLUMNS))[:, None]
     tip, kind = smoothstep(0.4, 0, from_end), pattern.top.collar
     if kind == "lapel":
-        out = mix(out, np.sign(loop[:, :1]) * vec(1.6, 0, 0), tip[:, 0])
+        out = mix(out, np.sign(loop[:, :1]) * vec(1.2, 0, 0), tip[:, 0])
     inner = loop - UP * 0.005 - out * (0.011 - 0.009 * tip)
 
     def resting(points: Array, lift: float) -> Array:
@@ -75,10 +75,11 @@ def _sections(pattern: TopPattern, shell: Mesh, loop: Array) -> list[Array]:
         bulge = resting(mix(loop, edge, 0.8), 0.004) + (out + UP * 0.3) * 0.016 * full
         shoulder = mix(crest, bulge, 0.45) + (out + UP * 0.6) * 0.016 * full
         return [edge, bulge, shoulder, crest + out * 0.012 * full + UP * 0.002, crest, inner]
-    height, point = (0.016, 0.012) if kind == "lapel" else (0.022, 0.034)
+    height, point = (0.012, 0.004) if kind == "lapel" else (0.022, 0.034)
     crest = loop + UP * height * (1 - 0.8 * tip**2) + out * 0.001
     spread = np.sign(loop[:, :1]) * tip**2 * vec(0.002 if kind == "lapel" else 0.02, 0, 0)
-    edge = resting(loop + out * 0.02 - UP * (0.008 + point * tip**1.5) + spread, 0.006)
+    fall, lift = (0.028, 0.009) if kind == "lapel" else (0.02, 0.006)
+    edge = resting(loop + out * fall - UP * (fall - 0.012 + point * tip**1.5) + spread, lift)
     middle = mix(crest, edge, 0.5) + out * 0.004 + UP * 0.002
     return [resting(edge, -0.001), edge, middle, crest + out * 0.004 + UP * 0.001, crest - out * 0.001, inner]
 

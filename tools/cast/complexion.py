@@ -75,22 +75,22 @@ class SkinPainter:
         self._mouth(canvas)
 
     def _modelling(self, canvas: Canvas) -> None:
-        """The soft light and shade of a portrait, without which a face is flat whenever the sun is not on it."""
+        """The soft light of a portrait, without which a face is flat when out of the sun."""
         base, normal = canvas.base, canvas.normal
         on_face = smoothstep(0.6, 0.63, base[:, 1]) * smoothstep(0.06, 0.1, base[:, 2])
         off_lids = smoothstep(0.019, 0.026, length(mirrored(base) - BASE_EYE))
         off_lips = 1 - 0.7 * source.mask("lips", canvas.uv)
         facing = normal @ unit(vec(0, 0.45, 1))
         canvas.colour *= np.exp(
-            ((facing - 0.45).clip(-0.9) * on_face * off_lids * off_lips)[:, None] * vec(0.3, 0.34, 0.33)
+            ((facing - 0.45).clip(-0.9) * on_face * off_lids * off_lips)[:, None] * vec(0.32, 0.35, 0.3)
         )
         # Oily skin reflects the sky, which greys it.
         sheen = smoothstep(0.86, 1, facing) * on_face * off_lids * (1 + 0.45 * noise(base, 900))
-        canvas.colour += sheen[:, None] * vec(0.016, 0.017, 0.018)
+        canvas.colour += sheen[:, None] * vec(0.021, 0.02, 0.019)
 
     def _blood_and_pigment(self, canvas: Canvas) -> None:
         base, face, old = canvas.base, self.person.face, oldness(self.person.body)
-        for frequency, amount in ((35, 0.04), (130, 0.04 + 0.02 * old), (380, 0.04), (800, 0.05)):
+        for frequency, amount in ((35, 0.03), (130, 0.025 + 0.025 * old), (380, 0.035), (800, 0.05)):
             canvas.colour *= 1 + noise(base, frequency)[:, None] * amount * vec(0.7, 1.2, 1.25)
         flush = blob(base, [0.044, 0.696, 0.13], [0.022, 0.019, 0.04]) * (0.7 + 0.3 * face.make_up)
         flush += 0.75 * blob(base, [0, 0.692, 0.165], [0.018, 0.014, 0.02])
@@ -169,7 +169,7 @@ class SkinPainter:
         canvas.tint(mix([0.88, 0.82, 0.83], [0.8, 0.73, 0.76], make_up), shadow)
         wet = smoothstep(0.0165, 0.015, length(base - BASE_EYE)) * smoothstep(0.7345, 0.732, base[:, 1])
         canvas.tint([0.92, 0.62, 0.6], wet)
-        for upper, width, darkness in ((True, 0.0026 + 0.001 * make_up, 0.85), (False, 0.0024, 0.5)):
+        for upper, width, darkness in ((True, 0.003 + 0.0014 * make_up, 0.88), (False, 0.0024, 0.5)):
             margin = source.base_mesh().vertices[lash_strip("Left", upper)[0]]
             # The lashes' roots lie inside the lid, and the line belongs on its surface.
             margin = margin + unit(margin - BASE_EYE) * 0.0012 * upper
@@ -184,9 +184,9 @@ class SkinPainter:
         canvas.cover(pigment * 0.6, density * face.stubble * 0.42 * specks)
         if face.beard != "none":
             hairs = noise(canvas.base, [1700, 420, 1300])
-            cover = smoothstep(0, 1.25, density + 0.5 * hairs * np.sqrt(density)) * 0.84
+            cover = smoothstep(0, 1.25, density + 0.5 * hairs * np.sqrt(density)) * 0.92
             greying = np.exp(0.55 * noise(canvas.base + 2, [1300, 300, 1000]))
-            canvas.cover(pigment * 1.15 * greying[:, None], cover)
+            canvas.cover(pigment * greying[:, None], cover)
             canvas.height += cover * (0.0004 + 0.00005 * hairs)
 
     def _brow_image(self) -> Array:
@@ -204,7 +204,7 @@ class SkinPainter:
             angles = np.radians(heading) - 0.12 * np.arange(4)
             steps = 1.4 * np.column_stack([np.cos(angles), np.sin(angles)])
             points = (
-                vec(9.5 + 43 * t, 11.4 + 1.6 * (1 - t) ** 2 + arch + offset * spread)
+                vec(9.5 + 43 * t, 11.4 + 0.7 * (1 - t) ** 2 + arch + offset * spread)
                 + np.cumsum(steps, 0)
                 - steps[0]
             )

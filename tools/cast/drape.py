@@ -99,7 +99,7 @@ def drape_top(pattern: TopPattern, under: Mesh) -> Mesh:
     if top.sleeve > 0.6 and top.closure != "jacket":
         gathered = np.maximum(gathered, smoothstep(0.085, 0.045, pattern.cuff(under)))
     on_shoulders = smoothstep(0.44, 0.53, under.base[:, 1])
-    gap = 0.0035 + top.ease * free * (1 - gathered) * (1 - 0.6 * on_shoulders)
+    gap = 0.0042 + top.ease * free * (1 - gathered) * (1 - 0.6 * on_shoulders)
     gap += 0.004 * bell(y - figure.hip, 0.14) * (top.hem is not None) * (arm < 0)
     position = _membrane(under, under.position, gap, 45)
 

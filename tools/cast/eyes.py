@@ -121,7 +121,7 @@ def build_eyeballs(figure: Figure) -> Mesh:
         uv[-2:] = uv[-3]
         ball = grid(centre + sphere * radius, rig.rigid(f"{side}Eye"), uv, closed=True)
         ball.normal = unit(sphere + cornea).reshape(-1, 3)
-        ball.shade *= 0.88
+        ball.shade *= 0.83
         balls.append(ball.select(np.arange(len(ball.faces)) // 32 + np.arange(len(ball.faces)) % 2 > 0))
     return merge(balls)
 
@@ -130,8 +130,8 @@ def eye_texture(face: Face) -> Image.Image:
     x, y = np.meshgrid(*[np.linspace(-TEXTURE_RADIUS, TEXTURE_RADIUS, 256)] * 2)
     radius, angle = np.hypot(x, y) / IRIS_RADIUS, np.arctan2(y, x)
     spokes = np.dstack([np.cos(angle), np.sin(angle), radius * 0.08])
-    # The cornea gathers light onto the iris, which a dark one needs most.
-    pigment = colour(face.iris) * 1.3 + vec(0.02, 0.01, 0.004)
+    # A dark iris is lifted a little, so that its pupil shows.
+    pigment = colour(face.iris) * 0.95 + vec(0.024, 0.012, 0.005)
     iris = mix(
         pigment * vec(1.35, 1.05, 0.6), pigment, smoothstep(0.42, 0.66, radius + noise(spokes, 7) / 20)
     )

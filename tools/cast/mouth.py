@@ -57,9 +57,9 @@ def _teeth(figure: Figure, upper: bool) -> Piece:
         canvas.brighten(-0.5 * bell(to_gap, 0.45) - 0.15 * bell(to_gap, 1.5))
         canvas.brighten(-0.8 * bell(np.hypot(to_gap, height), 0.9))
         canvas.cover(colour("#a05a58"), inside(height - 9.5 + 3 * bell(to_gap, 1.6), 0.5))
-        canvas.colour *= (0.06 + (0.94 if upper else 0.6) * bell(across, 24))[:, None]
+        canvas.colour *= (0.06 + (0.94 if upper else 0.6) * bell(across, 24 if upper else 19))[:, None]
 
-    mesh.shade *= 0.75
+    mesh.shade *= 0.9
     return Piece(mesh, paint)
 
 

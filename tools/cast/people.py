@@ -7,7 +7,7 @@ PEOPLE = (
         name="anna",
         body=Body("female", age=29, height=1.68, ancestry=(0.1, 0.1, 0.8), weight=-0.1),
         features={"nose/nose-point-width-decr": 0.3},
-        face=Face(skin="#c59f8a", iris="#56645a", lips=(0.86, 0.54, 0.58), freckles=0.6, make_up=0.5),
+        face=Face(skin="#c59f87", iris="#56645a", lips=(0.86, 0.54, 0.58), freckles=0.6, make_up=0.5),
         hair=Hair("bob", "#4d3524"),
         tops=(Top("#6e3d41", "knit", neck_drop=0.015, ribbed=True),),
         bottom=Bottom("#394659", "denim", "jeans", width=0.88),
@@ -17,7 +17,7 @@ PEOPLE = (
         name="daniel",
         body=Body("male", age=35, height=1.8, ancestry=(0.2, 0.05, 0.75), weight=-0.05, muscle=0.1),
         features={"head/head-square": 0.25},
-        face=Face(skin="#b58f7c", iris="#4d3826", lips=(0.86, 0.66, 0.69), stubble=0.7),
+        face=Face(skin="#b58f79", iris="#4d3826", lips=(0.86, 0.66, 0.69), stubble=0.7),
         hair=Hair("parted", "#30241d", parting=0.04),
         tops=(
             Top(
@@ -42,7 +42,7 @@ PEOPLE = (
             "eyebrows/eyebrows-trans-up": 0.25,
         },
         face=Face(
-            skin="#b88e75", iris="#54391f", lips=(0.8, 0.46, 0.52), brow_thickness=1.1, make_up=0.7, smile=0.5
+            skin="#b88e72", iris="#54391f", lips=(0.8, 0.46, 0.52), brow_thickness=1.1, make_up=0.7, smile=0.5
         ),
         hair=Hair("bun", "#35251c", volume=1.2, parting=0.02),
         tops=(
@@ -58,7 +58,7 @@ PEOPLE = (
                 hip_pockets="flap",
             ),
         ),
-        bottom=Bottom("#2d3039", "wool", "slacks", width=0.95),
+        bottom=Bottom("#383b44", "wool", "slacks", width=0.95),
         shoes=Shoes("loafer", "#242224", sole="#1b1a1a"),
         earrings="#e6dfd0",
         badge="GUIDE",
@@ -75,7 +75,7 @@ PEOPLE = (
             "head/head-fat-incr": 0.5,
             "neck/neck-double-incr": 0.4,
         },
-        face=Face(skin="#bc9681", iris="#5a6a72", lips=(0.88, 0.68, 0.7), stubble=0.6, beard="goatee"),
+        face=Face(skin="#bc967e", iris="#5a6a72", lips=(0.88, 0.68, 0.7), stubble=0.6, beard="goatee"),
         hair=Hair("cropped", "#4a392c"),
         tops=(
             Top("#394557", "twill", collar="shirt", hem=None, opening=0.03, closure="buttons"),
@@ -101,7 +101,7 @@ PEOPLE = (
         body=Body("male", age=33, height=1.85, ancestry=(0.9, 0.0, 0.1), weight=0.05, muscle=0.6),
         features={"head/head-square": 0.3, "chin/chin-width-incr": 0.3},
         face=Face(
-            skin="#725243", iris="#35231a", lips=(0.85, 0.68, 0.74), freckles=0, stubble=0.6, smile=0.45
+            skin="#7b5845", iris="#35231a", lips=(0.85, 0.68, 0.74), freckles=0, stubble=0.6, smile=0.45
         ),
         hair=Hair("curls", "#241d1a", volume=0.45),
         tops=(
@@ -118,7 +118,7 @@ PEOPLE = (
                 label="COACH",
             ),
         ),
-        bottom=Bottom("#22242b", "nylon", "track", width=0.95),
+        bottom=Bottom("#2d2f36", "nylon", "track", width=0.95),
         shoes=Shoes("trainer", "#34373e", sole="#dddad3"),
         whistle=True,
         uniform=True,
@@ -131,10 +131,10 @@ PEOPLE = (
             "eyebrows/eyebrows-trans-up": 0.4,
             "chin/chin-width-incr": 0.25,
         },
-        face=Face(skin="#d0ac91", iris="#33221a", lips=(0.88, 0.56, 0.58), freckles=0.1, make_up=0.4),
+        face=Face(skin="#d0ac8e", iris="#33221a", lips=(0.88, 0.56, 0.58), freckles=0.1, make_up=0.4),
         hair=Hair("fringe", "#241d1b", parting=0.0, length=0.15),
         tops=(Top("#e0dbd0", "stripes", sleeve=0.75, hem=0.01, neck_drop=0.02, accent="#252d45"),),
-        bottom=Bottom("#26262a", "twill", "jeans", width=0.85),
+        bottom=Bottom("#313135", "twill", "jeans", width=0.85),
         shoes=Shoes("trainer", "#8c3a36", sole="#e0ddd6"),
     ),
     Person(
@@ -142,7 +142,7 @@ PEOPLE = (
         body=Body("female", age=31, height=1.72, ancestry=(0.95, 0.0, 0.05), weight=0.7),
         features={"mouth/mouth-scale-horiz-incr": 0.35, "head/head-round": 0.25},
         face=Face(
-            skin="#7b5847", iris="#3a2518", lips=(0.82, 0.56, 0.62), freckles=0, make_up=0.6, smile=0.45
+            skin="#845f49", iris="#3a2518", lips=(0.82, 0.56, 0.62), freckles=0, make_up=0.6, smile=0.45
         ),
         hair=Hair("curls", "#2b201a", volume=3.2),
         tops=(Top("#b29156", "jersey", sleeve=0.3, hem=None, ease=0.006, neck_drop=0.035),),
@@ -159,7 +159,7 @@ PEOPLE = (
             "eyes/?-eye-bag-incr": 0.4,
             "stomach/stomach-pregnant-incr": 0.25,
         },
-        face=Face(skin="#c29e8c", iris="#5d7180", lips=(0.88, 0.7, 0.73), stubble=0.25, smile=0.42),
+        face=Face(skin="#c29e89", iris="#5d7180", lips=(0.88, 0.7, 0.73), stubble=0.25, smile=0.42),
         hair=Hair("balding", "#9a9791"),
         tops=(
             Top(
@@ -183,7 +183,7 @@ PEOPLE = (
         body=Body("female", age=66, height=1.64, ancestry=(0.0, 0.0, 1.0), weight=0.75, muscle=-0.3),
         features={"head/head-age-incr": 0.4, "head/head-round": 0.3},
         face=Face(
-            skin="#caa592",
+            skin="#caa58f",
             iris="#607585",
             lips=(0.86, 0.58, 0.63),
             brow_thickness=0.8,
@@ -208,7 +208,7 @@ PEOPLE = (
             "eyebrows/eyebrows-trans-up": 0.2,
         },
         face=Face(
-            skin="#a57f67",
+            skin="#a57f64",
             iris="#3d2919",
             lips=(0.84, 0.64, 0.68),
             brow_thickness=1.15,
@@ -236,7 +236,7 @@ PEOPLE = (
         name="kenji",
         body=Body("male", age=23, height=1.73, ancestry=(0.0, 0.95, 0.05), weight=-0.3),
         features={"head/head-invertedtriangular": 0.3},
-        face=Face(skin="#c5a287", iris="#30211a", lips=(0.88, 0.66, 0.68), freckles=0.1, stubble=0.12),
+        face=Face(skin="#c5a284", iris="#30211a", lips=(0.88, 0.66, 0.68), freckles=0.1, stubble=0.12),
         hair=Hair("tousled", "#231e1c", volume=1.2),
         tops=(
             Top("#515e53", "jersey", collar="hood", hem=-0.02, ease=0.016, hip_pockets="pouch", ribbed=True),
@@ -254,7 +254,7 @@ PEOPLE = (
             "ears/?-ear-scale-decr": 0.3,
         },
         face=Face(
-            skin="#d0ab98",
+            skin="#d0ab95",
             iris="#57748c",
             lips=(0.88, 0.58, 0.61),
             brow_thickness=0.9,
@@ -263,7 +263,7 @@ PEOPLE = (
         ),
         hair=Hair("ponytail", "#8f724f", volume=1.2, parting=-0.025),
         tops=(
-            Top("#2e2e31", "jersey", hem=None, ease=0.004, neck_drop=0.025),
+            Top("#39393c", "jersey", hem=None, ease=0.004, neck_drop=0.025),
             Top("#5f6f84", "denim", collar="shirt", hem=0.04, opening=0.12, gap=0.04, chest_pockets=2),
         ),
         bottom=Bottom("#9c8c74", "twill", "jeans", width=0.88, belt="#3b261a"),

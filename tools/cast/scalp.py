@@ -50,7 +50,7 @@ def beard_density(face: Face, base: Array) -> Array:
     cheek_line = np.interp(
         x, [0, 0.014, 0.026, 0.036, 0.055, 0.072], [0.6855, 0.686, 0.681, 0.68, 0.692, 0.745]
     )
-    density = smoothstep(-0.002, 0.007 + 0.22 * x, cheek_line - y)
+    density = smoothstep(-0.002, 0.005 + 3.5 * x**2, cheek_line - y)
     density *= smoothstep(0.592, 0.616, y - 0.45 * np.maximum(0.11 - z, 0)) * smoothstep(0.058, 0.078, z)
     density *= smoothstep(0.8, 1.1, np.hypot(x / 0.025, (y - 0.659) / 0.01))
     density *= 1 - 0.35 * bell(np.hypot((x - 0.017) / 0.009, (y - 0.646) / 0.006), 1)
