@@ -155,7 +155,8 @@ impl Pipelines {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
                 mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                anisotropy_clamp: 4,
+                // Mesa's software filter can spin for minutes on a triangle that is seen edge-on.
+                anisotropy_clamp: if device.adapter_info().device_type == wgpu::DeviceType::Cpu { 1 } else { 8 },
                 ..Default::default()
             }),
             eye_mask,
