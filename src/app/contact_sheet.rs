@@ -9,7 +9,7 @@ use image::{RgbImage, imageops};
 use crate::body::{Body, Bone, Motion, Side};
 use crate::cast::{Character, Dyes};
 use crate::clock::{TICK_HZ, TICK_S};
-use crate::render::{COLOR, Canvas, Eye, Gpu, Model, Painting, Person, Picture, Renderer, Scenery};
+use crate::render::{COLOR, Canvas, Eye, Gpu, Model, Painting, Person, Picture, Renderer, Scenery, Showing};
 use crate::render::{describe, read_picture};
 use crate::scene::mesh::{Finish, Mesh, Paint};
 use crate::space::{Pose, at_height, direction};
@@ -106,7 +106,13 @@ impl<'a> Studio<'a> {
         let picture = Picture {
             eyes: &[eye],
             scenery: &self.floor,
-            people: &[Person { model: &self.model, first_joint: 0, outfit: Dyes::default(), level: Some(tile.level) }],
+            people: &[Person {
+                model: &self.model,
+                first_joint: 0,
+                outfit: Dyes::default(),
+                level: Some(tile.level),
+                showing: Showing::Both,
+            }],
             joints: &self.pose(speed_mps, tile.is_close.then_some(from)),
             props: &Mesh::default(),
             panel: None,

@@ -59,6 +59,8 @@ impl Show {
         let (scene, share) = director.scene();
         let start = scene.map(|(simulation, _)| simulation.scene.start()).unwrap_or_default();
         self.stage.follow(scene, share, start.pose(&director.input.head).position, dt_s as f32);
+        let eye_height_m = director.session().and_then(|session| session.progress.eye_height_m);
+        self.stage.follow_user(&director.input.moved(&start), director.room.is_real, eye_height_m, dt_s as f32);
         if let Some(painting) = director.panel.repaint() {
             self.renderer.paint_panel(painting);
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::cast::clips::MotionSet;
 use crate::cast::{Character, Library};
 use crate::record::{Claim, Request, StudyFolder, Visit, pins};
 use crate::scene::mesh::Mesh;
@@ -29,11 +30,11 @@ pub struct Booking {
     pub ignore_play_area: bool,
 }
 
-#[derive(Default)]
 pub struct Assets {
     pub characters: BTreeMap<String, Character>,
     /// By `scenery::key`.
     pub sceneries: BTreeMap<String, Mesh>,
+    pub motion: MotionSet,
 }
 
 pub enum Programme {
@@ -62,8 +63,10 @@ fn default_cast(study: &Study, library: &Library) -> Vec<String> {
 pub fn cast_pins(study: &Study) -> Result<(Vec<String>, Pins)> {
     let library = Library::open()?;
     let cast = default_cast(study, &library);
-    let names: BTreeSet<_> = study.scenes().flat_map(|(scene, _)| scene.characters(&cast)).collect();
-    let pin = |name: &String| {
+    let agents = study.scenes().flat_map(|(scene, _)| scene.characters(&cast)).map(String::as_str);
+    let avatars = study.scenes().filter_map(|(scene, _)| scene.user.avatar.character(true));
+    let names: BTreeSet<_> = agents.chain(avatars).collect();
+    let pin = |name: &str| {
         let file = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
         Ok((format!("character {file}"), pins::fingerprint(&library.bytes(name)?)))
     };
@@ -72,9 +75,13 @@ pub fn cast_pins(study: &Study) -> Result<(Vec<String>, Pins)> {
 }
 
 impl Assets {
+    pub fn new(library: &Library, clips: &[&str]) -> Result<Self> {
+        Ok(Self { characters: BTreeMap::new(), sceneries: BTreeMap::new(), motion: library.motion_set(clips)? })
+    }
+
     pub fn add(&mut self, library: &Library, scene: &Scene, casting: Vec<String>) -> Result<()> {
         self.sceneries.entry(scenery::key(scene)).or_insert_with(|| scenery::build(scene));
-        for name in casting {
+        for name in casting.into_iter().chain(scene.user.avatar.character(true).map(String::from)) {
             if !self.characters.contains_key(&name) {
                 self.characters.insert(name.clone(), library.load(&name)?);
             }
@@ -85,7 +92,8 @@ impl Assets {
 
 impl Production {
     pub fn scene(scene: Scene, seed: u64) -> Result<Self> {
-        let (library, scene, mut assets) = (Library::open()?, Arc::new(scene), Assets::default());
+        let (library, scene) = (Library::open()?, Arc::new(scene));
+        let mut assets = Assets::new(&library, &library.clips())?;
         let cast = library.default_cast();
         assets.add(&library, &scene, scene.casting(&cast, seed))?;
         let to_target = Ending { within_m: Some(Ending::TALKING_DISTANCE_M), after_s: Some(20.0), ..Ending::default() };
@@ -99,10 +107,13 @@ impl Production {
         pins.extend(pins::of_study(&study, gaze_source(in_headset)));
         // Another version may move, infer or word things differently.
         pins.insert("program".into(), env!("CARGO_PKG_VERSION").into());
+        let (library, folder) = (Library::open()?, StudyFolder::create(&booking.data, &study.name)?);
+        let (clips, motion_pins) = library.clips_for_study(folder.pinned()?.as_ref())?;
+        pins.extend(motion_pins);
         let Booking { participant, visit, accept_changes, ignore_play_area, .. } = booking.clone();
         let request = Request { participant, visit, simulated: false, accept_changes, pins };
-        let claim = Box::new(StudyFolder::create(&booking.data, &study.name)?.claim(&study, request)?);
-        let (library, mut assets) = (Library::open()?, Assets::default());
+        let claim = Box::new(folder.claim(&study, request)?);
+        let mut assets = Assets::new(&library, &clips)?;
         for task in claim.plan().tasks {
             if let Activity::Trial { scene, seed } = task.activity {
                 assets.add(&library, &scene, scene.casting(&cast, seed))?;

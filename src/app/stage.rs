@@ -6,9 +6,11 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3};
 
 use super::production::Assets;
-use crate::body::{Body, Motion, Rig};
+use crate::body::{Avatar, Body, Motion, Rig};
 use crate::cast::Dyes;
-use crate::render::{Eye, Model, Person, Picture, Renderer, Scenery};
+use crate::cast::clips::MotionSet;
+use crate::input::UserInput;
+use crate::render::{Eye, Model, Person, Picture, Renderer, Scenery, Showing};
 use crate::scene::mesh::Mesh;
 use crate::scene::{Scene, props, scenery};
 use crate::seed;
@@ -24,11 +26,21 @@ pub struct Stage {
     bodies: Vec<(String, Body)>,
     /// For each body.
     outfits: Vec<Dyes>,
+    motion: MotionSet,
+    user: Option<OwnBody>,
     joints: Vec<Mat4>,
     shown_for_s: f32,
 }
 
+struct OwnBody {
+    character: String,
+    avatar: Avatar,
+    eyes: Vec3,
+}
+
 impl Stage {
+    /// A camera this near the user's eyes is those eyes, and must not be inside the avatar's head.
+    const OWN_VIEW_M: f32 = 0.3;
     /// A cut from one place to another is less jarring out of the dark.
     const FADE_S: f32 = 0.3;
 
@@ -44,6 +56,8 @@ impl Stage {
             scenery: key,
             bodies: Vec::new(),
             outfits: Vec::new(),
+            motion: MotionSet::default(),
+            user: None,
             joints,
             shown_for_s: 0.0,
         }
@@ -60,6 +74,7 @@ impl Stage {
             let model = renderer.upload_character(&character);
             (name, (character.rig, model))
         };
+        self.motion = assets.motion;
         self.characters = assets.characters.into_iter().map(upload).collect();
     }
 
@@ -77,13 +92,16 @@ impl Stage {
             self.showing = scene.map(|(simulation, _)| (simulation.scene.clone(), simulation.seed));
             self.scenery = scene.map_or(self.waiting_place.clone(), |(simulation, _)| scenery::key(&simulation.scene));
             self.shown_for_s = 0.0;
+            self.user = None;
             self.bodies.clear();
             self.outfits = scene.map_or(Vec::new(), |(simulation, cast)| self.dress(cast, simulation.seed));
             if let Some((simulation, cast)) = scene {
                 for ((agent, name), state) in simulation.scene.agents.iter().zip(cast).zip(simulation.agents()) {
                     let (seed, place) = (seed::derive(simulation.seed, &agent.id), agent.place());
                     let start = motion(AgentState { place, ..*state });
-                    let body = Body::new(&self.characters[name].0, &start, seed).with_cues(&agent.cues(), seed);
+                    let rig = &self.characters[name].0;
+                    let body = Body::new(rig, &start, seed).with_cues(&agent.cues(), seed);
+                    let body = body.with_clips(self.motion.clips_for(name, rig), seed);
                     self.bodies.push((name.clone(), body));
                 }
             }
@@ -105,6 +123,17 @@ impl Stage {
         cast.iter().enumerate().map(outfit).collect()
     }
 
+    /// Gives the user a body, if the scene that is followed has one. `input` is in the scene's frame.
+    pub fn follow_user(&mut self, input: &UserInput, in_headset: bool, eye_height_m: Option<f64>, dt_s: f32) {
+        let character = self.showing.as_ref().and_then(|(scene, _)| scene.user.avatar.character(in_headset));
+        let Some(character) = character else { return };
+        let (rig, eyes) = (&self.characters[character].0, input.head.position);
+        let embody = || OwnBody { character: character.into(), avatar: Avatar::new(rig, input), eyes };
+        let user = self.user.get_or_insert_with(embody);
+        user.eyes = eyes;
+        user.avatar.follow(rig, input, eye_height_m.map(|height_m| height_m as f32), dt_s);
+    }
+
     pub fn skip_fade(&mut self) {
         self.shown_for_s = Self::FADE_S;
     }
@@ -120,11 +149,26 @@ impl Stage {
         let (mut people, mut props) = (Vec::new(), Mesh { vertices: view.props.vertices.clone() });
         for ((name, body), &outfit) in self.bodies.iter().zip(&self.outfits) {
             let (rig, model) = &self.characters[name];
-            people.push(Person { model, first_joint: self.joints.len() as u32, outfit, level: None });
+            people.push(Person {
+                model,
+                first_joint: self.joints.len() as u32,
+                outfit,
+                level: None,
+                showing: Showing::Both,
+            });
             self.joints.reserve(rig.joint_count());
             body.write_skinning(rig, &mut self.joints);
             for (held, frame) in body.held(rig, &self.joints[self.joints.len() - rig.joint_count()..]) {
                 props::add_held(&mut props, held, &frame);
+            }
+        }
+        if let Some(user) = self.user.as_ref().filter(|user| user.avatar.is_shown()) {
+            let (rig, model) = &self.characters[&user.character];
+            let is_seen_whole = view.eyes.iter().all(|eye| eye.pose.position.distance(user.eyes) > Self::OWN_VIEW_M);
+            for (showing, with_head) in [(Showing::OnlyBody, is_seen_whole), (Showing::OnlyShadow, true)] {
+                let first_joint = self.joints.len() as u32;
+                people.push(Person { model, first_joint, outfit: Dyes::default(), level: Some(0), showing });
+                user.avatar.write_skinning(rig, with_head, &mut self.joints);
             }
         }
         let (View { eyes, panel, .. }, scenery) = (view, &self.sceneries[&self.scenery]);

@@ -26,7 +26,8 @@ pub struct Shot {
 }
 
 pub fn still(scene: Scene, shot: &Shot) -> Result<image::RgbImage> {
-    let (library, mut assets) = (Library::open()?, Assets::default());
+    let library = Library::open()?;
+    let mut assets = Assets::new(&library, &library.clips())?;
     let cast = scene.casting(&library.default_cast(), shot.seed);
     assets.add(&library, &scene, cast.clone())?;
     let gpu = Gpu::open()?;
@@ -41,6 +42,7 @@ pub fn still(scene: Scene, shot: &Shot) -> Result<image::RgbImage> {
             simulation.tick(user.step(&simulation));
         }
         stage.follow(Some((&simulation, &cast)), 1.0, UserInput::standing(user.place).head.position, TICK_S);
+        stage.follow_user(&UserInput::standing(user.place), false, None, TICK_S);
     }
     stage.skip_fade();
     let head = UserInput::standing(user.place).head;

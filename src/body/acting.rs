@@ -9,8 +9,10 @@ use super::Motion;
 use super::action::{Action, Cue, Moment};
 use super::arm::ArmPose;
 use super::bone::Side;
+use super::clip::Frame;
 use super::face::Face;
-use super::manner::{Stream, chance};
+use super::manner::{Stream, chance, draw};
+use super::playback::Clips;
 use super::pose::Pose;
 use super::rig::Rig;
 use super::seat::{self, Sittings};
@@ -24,7 +26,11 @@ pub struct Bearing {
     /// Of the pelvis, in the world.
     pub shift: Vec3,
     pub hip_pitch_rad: f32,
+    /// Of the chest.
+    pub twist_rad: f32,
     pub lean_rad: f32,
+    pub roll_rad: f32,
+    /// Of the head.
     pub nod_rad: f32,
     pub tilt_rad: f32,
 }
@@ -79,9 +85,14 @@ impl Acting {
     }
 
     /// `pelvis` is where the gait has it.
-    pub fn bearing(&self, rig: &Rig, pelvis: Vec3) -> Bearing {
+    pub fn bearing(&self, rig: &Rig, clips: &Clips, pelvis: Vec3) -> Bearing {
         let mut bearing = self.sittings.bearing(self.time_s, rig, pelvis);
         for moment in self.moments() {
+            if let Some(frame) = captured(clips, moment).filter(|_| moment.cue.action != Action::Wave) {
+                frame.turn_chest(moment.weight, &mut bearing);
+                frame.tip_head(moment.weight, &mut bearing);
+                continue;
+            }
             match moment.cue.action {
                 Action::Talk(_) => gesture::stress_with_head(moment, &mut bearing),
                 Action::Listen => gesture::attend(moment, &mut bearing),
@@ -111,7 +122,7 @@ impl Acting {
     }
 
     /// The trunk, head and legs of `pose` must be set. `level` faces the chest's way, upright.
-    pub fn arm(&self, pose: &Pose, side: Side, level: Quat, mut arm: ArmPose) -> ArmPose {
+    pub fn arm(&self, pose: &Pose, clips: &Clips, side: Side, level: Quat, mut arm: ArmPose) -> ArmPose {
         let seated = self.sittings.seated(self.time_s);
         if seated > 0.0 {
             arm = arm.lerp(seat::hand_on_thigh(pose, side, level), seated);
@@ -132,8 +143,22 @@ impl Acting {
                 Action::Eat if side == meal::FOOD_HAND => meal::eat(pose, moment, level),
                 _ => continue,
             };
-            arm = arm.lerp(wanted, moment.weight);
+            // Talk and listening were captured standing: seated, those hands would hang through the lap.
+            let standing = if moment.cue.action == Action::Wave { 1.0 } else { 1.0 - seated };
+            let with_clip = |frame: Frame| wanted.lerp(frame.arm(pose.rig, side, level), standing);
+            arm = arm.lerp(captured(clips, moment).map_or(wanted, with_clip), moment.weight);
         }
         arm
     }
+}
+
+/// The action's clip at this moment, if it has one.
+fn captured(clips: &Clips, moment: Moment) -> Option<Frame> {
+    let clip = match moment.cue.action {
+        Action::Wave => return Some(clips.wave.as_ref()?.sample(moment.since_s)),
+        Action::Listen => clips.listen.as_ref()?,
+        Action::Talk(_) => clips.talks.get((draw(moment.seed, 4) * clips.talks.len() as f32) as usize)?,
+        _ => return None,
+    };
+    Some(clip.sample(moment.since_s + draw(moment.seed, 5) * clip.length_s()))
 }

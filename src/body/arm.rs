@@ -117,6 +117,12 @@ impl ArmPose {
         ArmPose { upper, elbow_rad, pronation_rad, wrist: inwards(side, -pronation_rad) * turned, grips }
     }
 
+    /// The same pose for the other arm.
+    pub fn mirrored(self) -> ArmPose {
+        let mirror = |rotation: Quat| Quat::from_xyzw(rotation.x, -rotation.y, -rotation.z, rotation.w);
+        ArmPose { upper: mirror(self.upper), wrist: mirror(self.wrist), ..self }
+    }
+
     pub fn lerp(self, to: ArmPose, share: f32) -> ArmPose {
         ArmPose {
             upper: self.upper.slerp(to.upper, share),

@@ -162,6 +162,10 @@ impl Bone {
         }
     }
 
+    pub fn is_of_head(self) -> bool {
+        self == Bone::Head || (self != Bone::Hips && self.parent().is_of_head())
+    }
+
     pub fn is_required(self) -> bool {
         use Bone::*;
         matches!(self, Hips | Spine | Head | UpperArm(_) | Forearm(_) | Hand(_) | Thigh(_) | Calf(_) | Foot(_))

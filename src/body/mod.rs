@@ -1,8 +1,8 @@
-//! Procedural animation of people: standing, walking, looking and acting, for any humanoid rig.
+//! Animation of people: standing, walking, looking and acting, for any humanoid rig.
 //!
 //! [`Body::advance`] moves a little state on in time (`travel`, `gait`, `gaze`), and
 //! [`Body::write_skinning`] turns that state into bones (`pose`, `leg`, `arm`) with no memory of its
-//! own, laying the actions of the moment (`acting`) over it.
+//! own, laying the actions of the moment (`acting`) and any captured clips (`playback`) over it.
 //! Rotations are relative to the bind pose in model space, so a file's joint axes never matter.
 //!
 //! Signs follow the axes: a positive yaw turns left, a positive pitch tips the front down, and a
@@ -11,8 +11,10 @@
 mod acting;
 mod action;
 mod arm;
+mod avatar;
 mod blink;
 mod bone;
+mod clip;
 mod curve;
 mod eye;
 mod face;
@@ -25,6 +27,7 @@ mod leg;
 mod manner;
 mod meal;
 mod plan;
+mod playback;
 mod pose;
 mod rig;
 mod seat;
@@ -33,12 +36,17 @@ mod speech;
 mod steps;
 mod travel;
 
+use std::sync::Arc;
+
 use glam::{Mat4, Vec2, Vec3};
 
 pub use action::{Action, Cue};
+pub use avatar::Avatar;
 pub use bone::{Bone, Side, plain_name};
+pub use clip::{CLIP_HZ, Take, clip_bones};
 pub use face::Expression;
 pub use meal::{Held, MUG_HEIGHT_M, MUG_RADIUS_M, ROLL_REACH_M};
+pub use playback::Clips;
 pub use rig::{Rig, SkinPoint};
 pub use seat::{SEAT_HEIGHT_M, SITTING_DOWN_S};
 pub use skeleton::{Joint, Skeleton};
@@ -51,6 +59,7 @@ use acting::Acting;
 use gait::Gait;
 use gaze::Gaze;
 use manner::Manner;
+use playback::Playback;
 use pose::Pose;
 use travel::Travel;
 
@@ -75,6 +84,7 @@ pub struct Body {
     gait: Gait,
     gaze: Gaze,
     acting: Acting,
+    playback: Playback,
 }
 
 impl Body {
@@ -84,13 +94,17 @@ impl Body {
         let travel = Travel::new(motion);
         let gait = Gait::new(rig, &manner, &travel, seed);
         let gaze = Gaze::new(rig, &travel, motion.look_at, seed);
-        Body { manner, travel, gait, gaze, acting: Acting::default() }
+        Body { manner, travel, gait, gaze, acting: Acting::default(), playback: Playback::default() }
     }
 
     /// Gives a new person things to do. Their seat, if they sit, is behind where they stand now.
     pub fn with_cues(self, cues: &[Cue], seed: u64) -> Body {
         let home = Placement { position: self.travel.position, heading_rad: self.travel.heading_rad };
         Body { acting: Acting::new(cues, home, seed), ..self }
+    }
+
+    pub fn with_clips(self, clips: Arc<Clips>, seed: u64) -> Body {
+        Body { playback: Playback::new(clips, seed), ..self }
     }
 
     /// Sets the clock that cues follow, which stands still while a scene is paused.
@@ -112,7 +126,7 @@ impl Body {
         let dt_s = dt_s.clamp(0.0, MAX_FRAME_S);
         let motion = &self.acting.sittings.anchor(self.acting.time_s, motion);
         self.acting.choose_arms(motion);
-        self.gaze.shift = self.acting.bearing(rig, self.gait.pelvis).shift;
+        self.gaze.shift = self.acting.sittings.bearing(self.acting.time_s, rig, self.gait.pelvis).shift;
         self.gaze.blink.is_conversing = self.acting.is_conversing();
         if self.travel.is_jump(motion, dt_s) {
             self.travel = Travel::new(motion);
@@ -127,13 +141,14 @@ impl Body {
         for left in (1..=substeps as u32).rev() {
             self.travel.approach(motion, 1.0 / left as f32, substep_s);
             self.gait.advance(rig, &self.manner, &self.travel, substep_s);
+            self.playback.advance(rig.size, &self.gait, &self.travel, substep_s);
             self.gaze.advance(rig, &self.travel, motion.look_at, substep_s);
         }
     }
 
     /// Appends `rig.joint_count()` matrices, each from bind space to the world.
     pub fn write_skinning(&self, rig: &Rig, out: &mut Vec<Mat4>) {
-        out.extend(Pose::solve(rig, self).skinning());
+        out.extend(Pose::solve(rig, self, None).skinning());
     }
 
     /// What is in the hands that `skinning` poses, each with its frame in the world.

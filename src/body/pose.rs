@@ -3,6 +3,7 @@
 use glam::{Mat4, Quat, Vec3, Vec3Swizzles};
 
 use super::acting::Bearing;
+use super::avatar::Tracking;
 use super::bone::{Bone, Side};
 use super::curve::{DEG, ease, lerp, soft_clamp, turn};
 use super::face::Muscle;
@@ -32,18 +33,38 @@ pub struct Pose<'a> {
 }
 
 impl<'a> Pose<'a> {
-    pub fn solve(rig: &'a Rig, body: &Body) -> Pose<'a> {
+    /// `tracking` is for the user's own body.
+    pub fn solve(rig: &'a Rig, body: &Body, tracking: Option<&Tracking>) -> Pose<'a> {
         let mut pose = Pose { rig, rotations: [Quat::IDENTITY; Bone::COUNT], positions: [Vec3::ZERO; Bone::COUNT] };
-        let (bearing, face) = (body.acting.bearing(rig, body.gait.pelvis), body.acting.face());
+        let (acting, clips, rhythm) = (&body.acting, &*body.playback.clips, &body.gait.rhythm);
+        let mut bearing = tracking.map_or_else(|| acting.bearing(rig, clips, body.gait.pelvis), |it| it.crouch(rig));
+        let (idle, walk) = (body.playback.idle(), body.playback.walk());
+        let walking = walk.map_or(0.0, |(_, weight)| weight);
+        let captured = [idle.map(|frame| (frame, 1.0)), walk];
+        idle.inspect(|frame| frame.turn_chest(1.0 - walking, &mut bearing));
+        walk.inspect(|(frame, _)| frame.turn_chest(walking, &mut bearing));
+        // The shoulders turn with the steps, and tip against the hips to keep the head over the feet.
+        bearing.twist_rad += (1.0 - walking) * 5.0 * DEG * rhythm.scissor.value;
+        bearing.roll_rad -= (1.0 - walking) * 0.45 * rhythm.roll_rad.value;
+
         let chest_yaw_rad = pose.trunk(body, &bearing);
-        let level = Quat::from_rotation_y(chest_yaw_rad);
-        pose.head(body, &bearing, chest_yaw_rad);
+        pose.head(tracking.map_or_else(|| head_rotation(body, &bearing, chest_yaw_rad), |it| it.head));
+        if let Some(tracking) = tracking {
+            let correction = tracking.correction(pose.joint(Bone::Head));
+            pose.positions[..=Bone::Head.index()].iter_mut().for_each(|position| *position += correction);
+        }
+        let (face, level) = (acting.face(), Quat::from_rotation_y(chest_yaw_rad));
         face.set(&mut pose);
         for side in Side::BOTH {
             pose.eye(&body.gaze, side, face.tension(Muscle::Squint));
             leg::set(&mut pose, &body.gait, side);
-            let hanging = arm::hang(&mut pose, body, side, level);
-            body.acting.arm(&pose, side, level, hanging).set(&mut pose, side);
+            let mut arm = arm::hang(&mut pose, body, side, level);
+            for (frame, weight) in captured.iter().flatten() {
+                arm = arm.lerp(frame.arm(rig, side, level), *weight);
+            }
+            arm = tracking
+                .map_or_else(|| acting.arm(&pose, clips, side, level, arm), |it| it.arm(&pose, side, level, arm));
+            arm.set(&mut pose, side);
         }
         pose
     }
@@ -91,10 +112,9 @@ impl<'a> Pose<'a> {
         let look_rad = body.gaze.head_yaw_rad.value;
         let look_rad = (CHEST_LOOK_RAD * ease(15.0 * DEG, 65.0 * DEG, look_rad.abs())).copysign(look_rad);
         let twist_rad = soft_clamp(body.travel.heading_rad + look_rad - gait.facing_rad, WAIST_TWIST_RAD);
-        let yaw_rad = gait.facing_rad + twist_rad + 5.0 * DEG * rhythm.scissor.value;
+        let yaw_rad = gait.facing_rad + twist_rad + bearing.twist_rad;
         let pitch_rad = body.manner.stoop_rad + rhythm.lean_rad.value + bearing.lean_rad;
-        // The shoulders tip against the hips, which keeps the head over the feet.
-        let roll_rad = -0.45 * rhythm.roll_rad.value - rhythm.bank_rad.value;
+        let roll_rad = bearing.roll_rad - rhythm.bank_rad.value;
         let chest = turn(yaw_rad, pitch_rad, roll_rad);
         let breath = |amount_deg: f32| Quat::from_rotation_x(amount_deg * DEG * gait.breath_rad.sin());
         self.set(Bone::Spine, hips.lerp(chest, 0.45) * breath(0.3));
@@ -103,13 +123,7 @@ impl<'a> Pose<'a> {
         yaw_rad
     }
 
-    /// The head is turned in the world, not from the chest, so the walk does not shake it.
-    fn head(&mut self, body: &Body, bearing: &Bearing, chest_yaw_rad: f32) {
-        let gaze = &body.gaze;
-        let twist_rad = soft_clamp(body.travel.heading_rad + gaze.head_yaw_rad.value - chest_yaw_rad, NECK_TWIST_RAD);
-        let nod_rad = gaze.head_pitch_rad.value - 0.25 * DEG * body.gait.breath_rad.sin();
-        let tilt_rad = body.manner.head_tilt_rad - 0.15 * body.gait.rhythm.roll_rad.value;
-        let head = turn(chest_yaw_rad + twist_rad, nod_rad + bearing.nod_rad, tilt_rad + bearing.tilt_rad);
+    fn head(&mut self, head: Quat) {
         self.set(Bone::Neck, self.rotation(Bone::Spine2).lerp(head, 0.42));
         self.set(Bone::Head, head);
     }
@@ -136,4 +150,13 @@ impl<'a> Pose<'a> {
             head * Quat::from_rotation_x(lerp(0.3 * pitch_rad - 5.0 * DEG * squint, -6.0 * DEG, closure)),
         );
     }
+}
+
+/// The head is turned in the world, not from the chest, so the walk does not shake it.
+fn head_rotation(body: &Body, bearing: &Bearing, chest_yaw_rad: f32) -> Quat {
+    let gaze = &body.gaze;
+    let twist_rad = soft_clamp(body.travel.heading_rad + gaze.head_yaw_rad.value - chest_yaw_rad, NECK_TWIST_RAD);
+    let nod_rad = gaze.head_pitch_rad.value - 0.25 * DEG * body.gait.breath_rad.sin();
+    let tilt_rad = body.manner.head_tilt_rad - 0.15 * body.gait.rhythm.roll_rad.value;
+    turn(chest_yaw_rad + twist_rad, nod_rad + bearing.nod_rad, tilt_rad + bearing.tilt_rad)
 }

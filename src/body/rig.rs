@@ -120,6 +120,18 @@ impl Rig {
         self.skeleton.bind.len()
     }
 
+    pub fn eye_height_m(&self) -> f32 {
+        self.eye_height_m
+    }
+
+    /// In the bind pose. A rig without eye bones has them a little behind its lips.
+    pub(super) fn between_eyes(&self) -> Vec3 {
+        match self.skeleton.has(Bone::Eye(Side::Left)) && self.skeleton.has(Bone::Eye(Side::Right)) {
+            true => self.skeleton.at(Bone::Eye(Side::Left)).midpoint(self.skeleton.at(Bone::Eye(Side::Right))),
+            false => Vec3::new(self.lips.x, self.eye_height_m, self.lips.z - 0.03),
+        }
+    }
+
     #[cfg(test)]
     pub fn bind_position(&self, bone: Bone) -> Vec3 {
         self.skeleton.at(bone)

@@ -83,7 +83,7 @@ impl Sittings {
             hip_pitch_rad: 0.75 * balance_rad - 12.0 * DEG * settled,
             lean_rad: balance_rad + 3.0 * DEG * settled,
             nod_rad: 0.35 * balance_rad,
-            tilt_rad: 0.0,
+            ..Bearing::default()
         }
     }
 }

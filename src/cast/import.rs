@@ -6,13 +6,17 @@ use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use super::library::{has_extension, is_gltf, read};
-use super::{Library, fbx, glb};
+use super::{Library, clips, fbx, glb};
 
 pub fn run(library: &Library, path: &Path, progress: &mut dyn FnMut(&str)) -> Result<Vec<String>> {
     if path.is_dir() {
         return folder(library, path, progress);
     }
     ensure!(path.exists(), "there is no file or folder `{}`. Check its name", path.display());
+    if let Some(name) = clips::wanted_name(path) {
+        let clip = clips::convert(path).with_context(|| format!("cannot import `{}`", path.display()))?;
+        return store_clip(library, name, &clip, progress).map(|()| Vec::new());
+    }
     let converted = convert(library, path, &[]).with_context(|| format!("cannot import `{}`", path.display()))?;
     Ok(vec![converted.store(library, progress)?])
 }
@@ -20,9 +24,13 @@ pub fn run(library: &Library, path: &Path, progress: &mut dyn FnMut(&str)) -> Re
 fn folder(library: &Library, folder: &Path, progress: &mut dyn FnMut(&str)) -> Result<Vec<String>> {
     // Leaves out `.git`, and the `._` files that macOS puts in archives.
     let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
-    let mut names = Vec::new();
+    let (mut names, mut has_clips) = (Vec::new(), false);
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible) {
         match entry {
+            Ok(entry) if let Some(name) = clips::wanted_name(entry.path()) => match clips::convert(entry.path()) {
+                Ok(clip) => has_clips = store_clip(library, name, &clip, progress).map(|()| true)?,
+                Err(error) => progress(&format!("skipped `{}`: {error:#}", entry.path().display())),
+            },
             Ok(entry) if entry.file_type().is_file() && is_model(entry.path()) => {
                 match convert(library, entry.path(), &names) {
                     // A disk that refuses one character will refuse the rest, so that ends the import.
@@ -35,12 +43,16 @@ fn folder(library: &Library, folder: &Path, progress: &mut dyn FnMut(&str)) -> R
         }
     }
     ensure!(
-        !names.is_empty(),
+        has_clips || !names.is_empty(),
         "there is no character to import in `{}`. Give a folder with FBX, glTF or VRM avatars in it, such as Rocketbox's \
          `Assets/Avatars`",
         folder.display()
     );
     Ok(names)
+}
+
+fn store_clip(library: &Library, name: &str, clip: &[u8], progress: &mut dyn FnMut(&str)) -> Result<()> {
+    library.write(&library.clip_file(name), clip).inspect(|()| progress(&format!("imported the motion clip {name}")))
 }
 
 fn is_model(path: &Path) -> bool {

@@ -97,15 +97,19 @@ impl Library {
         import::run(self, path, progress)
     }
 
-    /// A reader sees the old file or the new one, never a part of either.
     pub(super) fn store(&self, name: &str, glb: &[u8]) -> Result<()> {
+        self.write(&self.file(name), glb)
+    }
+
+    /// A reader sees the old file or the new one, never a part of either.
+    pub(super) fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         let write = || -> std::io::Result<()> {
             fs::create_dir_all(&self.folder)?;
             // With the usual permissions, not a temporary file's: a lab's accounts may share the folder.
             let mut file = tempfile::Builder::new().make_in(&self.folder, |path| fs::File::create_new(path))?;
-            file.write_all(glb)?;
+            file.write_all(bytes)?;
             file.as_file().sync_all()?;
-            file.persist(self.file(name))?;
+            file.persist(path)?;
             Ok(())
         };
         write().with_context(|| {

@@ -83,6 +83,11 @@ fn changes(register: &Register, pins: &Pins, simulated: bool, accept: bool) -> R
 }
 
 impl StudyFolder {
+    /// What real sessions are pinned to, once there has been one.
+    pub fn pinned(&self) -> Result<Option<Pins>> {
+        Ok(self.register()?.pins[0].take())
+    }
+
     pub fn check_pins(&self, pins: &Pins, simulated: bool, accept_changes: bool) -> Result<()> {
         changes(&self.register()?, pins, simulated, accept_changes).map(drop)
     }

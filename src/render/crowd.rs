@@ -17,6 +17,15 @@ pub struct Person<'a> {
     pub outfit: Dyes,
     /// A level of detail to draw, whatever their size on screen.
     pub level: Option<usize>,
+    pub showing: Showing,
+}
+
+/// The user's own body is drawn without its head, but its shadow has one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Showing {
+    Both,
+    OnlyBody,
+    OnlyShadow,
 }
 
 /// As in `shaders/people.wgsl`.
@@ -61,7 +70,7 @@ impl<'a> Crowd<'a> {
         shadow_texels_m: [f32; 2],
     ) -> Self {
         let (mut in_view, mut casting_shadows) = (Vec::new(), [Vec::new(), Vec::new()]);
-        for (instance, &Person { model, first_joint, level, .. }) in (0..).zip(people) {
+        for (instance, &Person { model, first_joint, level, showing, .. }) in (0..).zip(people) {
             // The first joint is the hips.
             let middle = joints[first_joint as usize].transform_point3(model.middle);
             let distance_m = eyes[0].pose.position.distance(middle) - model.reach_m / 2.0;
@@ -69,11 +78,11 @@ impl<'a> Crowd<'a> {
             let draw = |error_m| Draw { model, level: level.unwrap_or_else(|| model.level_within(error_m)), instance };
             for ((layer, radius_m), texel_m) in casting_shadows.iter_mut().zip(PEOPLE_RADII_M).zip(shadow_texels_m) {
                 // A layer is a square as the sun sees it, so on the ground it reaches further than its radius.
-                if distance_m < 2.0 * radius_m + SHADOW_LENGTH_M {
+                if showing != Showing::OnlyBody && distance_m < 2.0 * radius_m + SHADOW_LENGTH_M {
                     layer.push(draw(tolerance_m.max(texel_m / 2.0)));
                 }
             }
-            if eyes.iter().any(|eye| eye.sees(middle, model.reach_m)) {
+            if showing != Showing::OnlyShadow && eyes.iter().any(|eye| eye.sees(middle, model.reach_m)) {
                 in_view.push((distance_m, draw(tolerance_m)));
             }
         }

@@ -125,6 +125,7 @@ mod tests {
             ("[[obstacle]]\npolygon = [[1,1],[3,2],[3,1],[1,3]]".into(), "test.toml:2:1", "crosses itself"),
             ("[[agent]]\nid = '=1+1'\nposition = [0, 1]".into(), "test.toml:2:1", "cannot be used as a name"),
             ("\n[[agent]]\nid = 'anna'".into(), "test.toml:2:1", "`position` is missing"),
+            ("[user]\navatar = 1".into(), "test.toml:2:1", "true, false or a character's name"),
             ("intent = 'ATOM'".into(), "test.toml:1:1", "did you mean `atom`?"),
         ] {
             let message = try_scene(&text).unwrap_err().to_string();

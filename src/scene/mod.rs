@@ -65,11 +65,47 @@ pub struct User {
     pub target: Option<String>,
     /// The pace expected of a participant, which scripted users keep.
     pub speed: f32,
+    pub avatar: Avatar,
+}
+
+/// The body that the user sees as their own.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
+#[serde(try_from = "toml::Value")]
+pub enum Avatar {
+    #[default]
+    InHeadset,
+    Hidden,
+    Shown(String),
+}
+
+impl Avatar {
+    const USUAL_CHARACTER: &str = "kenji";
+
+    pub fn character(&self, in_headset: bool) -> Option<&str> {
+        match self {
+            Self::InHeadset => in_headset.then_some(Self::USUAL_CHARACTER),
+            Self::Hidden => None,
+            Self::Shown(character) => Some(character),
+        }
+    }
+}
+
+impl TryFrom<toml::Value> for Avatar {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match value {
+            toml::Value::Boolean(false) => Ok(Self::Hidden),
+            toml::Value::Boolean(true) => Ok(Self::Shown(Self::USUAL_CHARACTER.into())),
+            toml::Value::String(character) => Ok(Self::Shown(character)),
+            _ => Err("an avatar is true, false or a character's name"),
+        }
+    }
 }
 
 impl Default for User {
     fn default() -> Self {
-        Self { position: Vec2::ZERO, heading_deg: 0.0, target: None, speed: 1.0 }
+        Self { position: Vec2::ZERO, heading_deg: 0.0, target: None, speed: 1.0, avatar: Avatar::default() }
     }
 }
 
@@ -193,7 +229,8 @@ impl Scene {
             scene.agents.push(Agent { id, position, heading_deg, goal, speed, character, actions: Vec::new() });
         }
         let named = scene.agents.iter_mut().filter_map(|agent| agent.character.as_mut());
-        for character in scene.cast.iter_mut().chain(named) {
+        let own = if let Avatar::Shown(character) = &mut scene.user.avatar { Some(character) } else { None };
+        for character in scene.cast.iter_mut().chain(named).chain(own) {
             resolve_character(character, document.source.folder());
         }
         Ok(scene)

@@ -1,20 +1,124 @@
-//! Rocketbox's captured motion clips.
+//! Rocketbox's captured motion clips: importing them, and choosing which ones people move by.
+
+mod capture;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use glam::Vec3;
+
+use super::Library;
+use super::library::read;
+use crate::body::{Clips, Rig, Take};
+use crate::record::pins::fingerprint;
+use crate::study::entry::Pins;
 
 /// The clips that people move by, as paths in Microsoft's repository.
-#[allow(dead_code)]
 pub const WANTED: &[&str] = &[
     "Assets/Animations/all_animations_max_motextr_static/f_idle_breathe_01.max.fbx",
     "Assets/Animations/all_animations_max_motextr_static/f_wave_01.max.fbx",
     "Assets/Animations/all_animations_max_motextr_static/f_gestic_listen_accept_02.max.fbx",
-    "Assets/Animations/all_animations_max_motextr_static/f_gestic_presentation_right_01.max.fbx",
+    "Assets/Animations/all_animations_max_motextr_static/f_gestic_talk_neutral_01.max.fbx",
+    "Assets/Animations/all_animations_max_motextr_static/f_gestic_talk_neutral_02.max.fbx",
     "Assets/Animations/all_animations_max_motextr_xy/f_walk_slow_01.max.fbx",
     "Assets/Animations/all_animations_max_motextr_xy/f_walk_neutral_01.max.fbx",
     "Assets/Animations/all_animations_max_motextr_xy/f_walk_fast_01.max.fbx",
     "Assets/Animations/all_animations_max_motextr_static/m_idle_breathe_01.max.fbx",
     "Assets/Animations/all_animations_max_motextr_static/m_wave_01.max.fbx",
     "Assets/Animations/all_animations_max_motextr_static/m_gestic_listen_accept_02.max.fbx",
-    "Assets/Animations/all_animations_max_motextr_static/m_gestic_presentation_right_01.max.fbx",
+    "Assets/Animations/all_animations_max_motextr_static/m_gestic_talk_neutral_01.max.fbx",
+    "Assets/Animations/all_animations_max_motextr_static/m_gestic_talk_neutral_02.max.fbx",
     "Assets/Animations/all_animations_max_motextr_xy/m_walk_slow_01.max.fbx",
     "Assets/Animations/all_animations_max_motextr_xy/m_walk_neutral_01.max.fbx",
     "Assets/Animations/all_animations_max_motextr_xy/m_walk_fast_01.max.fbx",
 ];
+
+/// No file says a character's sex. Where the name does not either, shorter people get the women's clips.
+const WOMENS_EYES_BELOW_M: f32 = 1.6;
+
+fn wanted_names() -> impl Iterator<Item = &'static str> {
+    WANTED.iter().filter_map(|path| path.rsplit('/').next()?.strip_suffix(".max.fbx"))
+}
+
+/// The clip's name, such as `f_wave_01`, if this file is one that we use.
+pub fn wanted_name(path: &Path) -> Option<&'static str> {
+    let stem = path.file_name()?.to_str()?.strip_suffix(".max.fbx")?;
+    wanted_names().find(|name| *name == stem)
+}
+
+/// A clip's FBX file as the library keeps it, known to load.
+pub(super) fn convert(path: &Path) -> Result<Vec<u8>> {
+    let convert = |bytes: &[u8]| -> Result<_> {
+        let frames = capture::read(bytes)?;
+        Take::new(&frames)?;
+        Ok(serde_json::to_vec(&frames)?)
+    };
+    convert(&read(path)?).context("it is not the motion clip that its name says. Download it again")
+}
+
+/// The clips of the women, then of the men. With none, all motion is procedural.
+#[derive(Clone, Default)]
+pub struct MotionSet([Arc<Clips>; 2]);
+
+impl MotionSet {
+    pub fn clips_for(&self, character: &str, rig: &Rig) -> Arc<Clips> {
+        let name = Path::new(character).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_woman = name.contains("female") || (!name.contains("male") && rig.eye_height_m() < WOMENS_EYES_BELOW_M);
+        self.0[usize::from(!is_woman)].clone()
+    }
+}
+
+impl Library {
+    /// The names of the clips that are installed.
+    pub fn clips(&self) -> Vec<&'static str> {
+        wanted_names().filter(|name| self.clip_file(name).is_file()).collect()
+    }
+
+    /// The installed clips, or in a study under way only those that it began with, and their pins.
+    pub fn clips_for_study(&self, pinned: Option<&Pins>) -> Result<(Vec<&'static str>, Pins)> {
+        let (mut clips, pin_name) = (self.clips(), |clip: &str| format!("clip {clip}"));
+        clips.retain(|clip| pinned.is_none_or(|pins| pins.contains_key(&pin_name(clip))));
+        let pin = |clip: &&str| Ok((pin_name(clip), fingerprint(&self.clip_bytes(clip)?)));
+        let mut pins: Pins = clips.iter().map(pin).collect::<Result<_>>()?;
+        pins.insert("motion set".into(), if clips.is_empty() { "procedural" } else { "rocketbox" }.into());
+        Ok((clips, pins))
+    }
+
+    fn clip_bytes(&self, name: &str) -> Result<Vec<u8>> {
+        read(&self.clip_file(name))
+    }
+
+    /// Each sex borrows from the other the clips that it lacks.
+    pub fn motion_set(&self, names: &[&str]) -> Result<MotionSet> {
+        let of_sex = |own: &str, other: &str| {
+            let mut clips = Clips::default();
+            for movement in wanted_names().filter_map(|name| name.strip_prefix(own)) {
+                let choices = [own, other].map(|sex| format!("{sex}{movement}"));
+                let Some(name) = choices.iter().find(|name| names.contains(&name.as_str())) else { continue };
+                let take = self.take(name)?;
+                match movement {
+                    _ if movement.starts_with("idle") => clips.idle = Some(take.looped()),
+                    _ if movement.starts_with("walk") => clips.walks.push(take.walk()),
+                    _ if movement.starts_with("wave") => clips.wave = Some(take.wave()),
+                    _ if movement.starts_with("gestic_listen") => clips.listen = Some(take.looped()),
+                    _ => clips.talks.push(take.looped()),
+                }
+            }
+            clips.walks.sort_by(|a, b| a.1.total_cmp(&b.1));
+            anyhow::Ok(Arc::new(clips))
+        };
+        Ok(MotionSet([of_sex("f_", "m_")?, of_sex("m_", "f_")?]))
+    }
+
+    fn take(&self, name: &str) -> Result<Take> {
+        let take = || Take::new(&serde_json::from_slice::<Vec<Vec<Vec3>>>(&self.clip_bytes(name)?)?);
+        take().with_context(|| {
+            format!("cannot use the motion clip `{}`. Import it again, or delete it", self.clip_file(name).display())
+        })
+    }
+
+    pub(super) fn clip_file(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("{name}.clip"))
+    }
+}

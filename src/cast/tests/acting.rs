@@ -7,10 +7,12 @@ use super::looking::error_deg;
 use super::walking::Feet;
 use super::{Cast, built_in};
 use crate::body::{Action, Bone, Cue, Expression, Held, MUG_HEIGHT_M, MUG_RADIUS_M, SEAT_HEIGHT_M, Side};
+use crate::cast::clips::MotionSet;
 
 /// A joint that jumped by 1 cm in a tick would show 81 m/s², and a bone that jumped by 5° 707 rad/s².
-const MOST_ACCELERATION_MPS2: f32 = 40.0;
-const MOST_TURNING_RAD_PER_S2: f32 = 250.0;
+/// The fingers in Rocketbox's captured wave reach 54 m/s².
+const MOST_ACCELERATION_MPS2: f32 = 65.0;
+const MOST_TURNING_RAD_PER_S2: f32 = 400.0;
 
 pub fn cue(at_s: f32, for_s: f32, action: Action) -> Cue {
     Cue { at_s, for_s, action }
@@ -64,14 +66,14 @@ pub fn medley(with_mug: bool) -> Vec<Cue> {
     ]
 }
 
-pub fn check_blending(cast: &Cast) {
+pub fn check_blending(cast: &Cast, motion: &MotionSet) {
     for (seed, (name, character)) in (0..).zip(cast) {
         for (what, sits, speed_mps) in [("standing", false, 0.0), ("sitting", true, 0.0), ("walking", false, 1.2)] {
             let mut cues = medley(seed % 2 == 0);
             if sits {
                 cues.extend([cue(1.2, 0.0, Action::Sit), cue(11.0, 0.0, Action::Stand)]);
             }
-            let mut actor = Actor::cued(character, seed, &cues);
+            let mut actor = Actor::cued(character, seed, &cues).moving_by(motion, name, seed);
             let (mut pops, mut feet) = (Pops::NONE, Feet::new(&actor));
             actor.go(14.0, vec2(0.0, speed_mps), 0.0, |actor| (pops.watch(actor), feet.watch(actor)).1);
             pops.check(&format!("{name}, acting while {what}"));
@@ -82,7 +84,7 @@ pub fn check_blending(cast: &Cast) {
 
 #[test]
 fn actions_blend_without_pops_and_leave_the_feet_planted() {
-    check_blending(built_in());
+    check_blending(built_in(), &MotionSet::default());
 }
 
 pub fn check_pointing(cast: &Cast) {
@@ -182,12 +184,12 @@ fn a_wave_swings_a_raised_hand_and_a_nod_dips_the_head() {
     assert!(sideways_m.width() > 0.1 && pitch_deg.width() > 8.0, "{sideways_m:?} {pitch_deg:?}");
 }
 
-pub fn check_gaze_is_kept(cast: &Cast) {
+pub fn check_gaze_is_kept(cast: &Cast, motion: &MotionSet) {
     for (seed, (name, character)) in (0..).zip(cast) {
         // Without a target, that is the idle point ahead.
         let ahead = vec3(0.0, character.rig.bind_position(Bone::Eye(Side::Left)).y - 0.7, 8.0);
         for look_at in [None, Some(vec3(-0.5, 1.6, 1.0))] {
-            let mut actor = Actor::cued(character, seed, &medley(true));
+            let mut actor = Actor::cued(character, seed, &medley(true)).moving_by(motion, name, seed);
             actor.motion.look_at = look_at;
             actor.wait(0.6, |_| {});
             actor.wait(12.0, |actor| assert!(error_deg(actor, look_at.unwrap_or(ahead)) < 1.0, "{name}"));
@@ -197,5 +199,5 @@ pub fn check_gaze_is_kept(cast: &Cast) {
 
 #[test]
 fn no_action_changes_what_a_person_looks_at() {
-    check_gaze_is_kept(&built_in()[..2]);
+    check_gaze_is_kept(&built_in()[..2], &MotionSet::default());
 }

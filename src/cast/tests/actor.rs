@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use glam::{Mat4, Vec2, Vec3};
 
 use crate::body::{Body, Bone, Cue, Motion};
+use crate::cast::clips::MotionSet;
 use crate::cast::{Character, Vertex};
 use crate::space::turn_towards;
 
@@ -31,6 +32,12 @@ impl<'a> Actor<'a> {
         let motion = Motion { position: Vec2::ZERO, heading_rad: 0.0, velocity: Vec2::ZERO, look_at: None };
         let body = Body::new(&character.rig, &motion, seed).with_cues(cues, seed);
         let mut actor = Actor { character, motion, skinning: Vec::new(), body, time_s: 0.0 };
+        actor.advance(0.0);
+        actor
+    }
+
+    pub fn moving_by(self, motion: &MotionSet, name: &str, seed: u64) -> Self {
+        let mut actor = Actor { body: self.body.with_clips(motion.clips_for(name, &self.character.rig), seed), ..self };
         actor.advance(0.0);
         actor
     }
@@ -69,12 +76,16 @@ impl<'a> Actor<'a> {
     }
 
     pub fn skinned(&self, vertex: &Vertex) -> Vec3 {
-        let mut point = Vec3::ZERO;
-        for (joint, weight) in vertex.joints.into_iter().zip(vertex.weights).take_while(|&(_, weight)| weight > 0.0) {
-            point += self.skinning[usize::from(joint)].transform_point3(vertex.position.into()) * weight;
-        }
-        point
+        skin(&self.skinning, vertex)
     }
+}
+
+pub fn skin(skinning: &[Mat4], vertex: &Vertex) -> Vec3 {
+    let mut point = Vec3::ZERO;
+    for (joint, weight) in vertex.joints.into_iter().zip(vertex.weights).take_while(|&(_, weight)| weight > 0.0) {
+        point += skinning[usize::from(joint)].transform_point3(vertex.position.into()) * weight;
+    }
+    point
 }
 
 pub fn vertices(character: &Character) -> impl Iterator<Item = &Vertex> {

@@ -3,6 +3,8 @@
 
 mod acting;
 mod actor;
+mod avatar;
+mod clips;
 mod faces;
 pub(super) mod fixtures;
 mod formats;

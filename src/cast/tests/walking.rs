@@ -7,7 +7,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 use super::actor::{Actor, Span, TICK_S, vertices_of};
 use super::{Cast, built_in};
 use crate::body::{Bone, Side};
-use crate::cast::{Character, Vertex};
+use crate::cast::Vertex;
+use crate::cast::clips::MotionSet;
 use crate::seed;
 use crate::space::{direction, wrap};
 
@@ -105,8 +106,7 @@ impl Feet {
 }
 
 /// Goes the route and stops: by then the feet must be together under the body, and still.
-fn check_route(character: &Character, seed: u64, what: &str, route: &[Leg]) {
-    let mut actor = Actor::new(character, seed);
+fn check_route(mut actor: Actor, what: &str, route: &[Leg]) {
     let mut feet = Feet::new(&actor);
     for &(seconds, velocity, heading_rad) in route {
         actor.go(seconds, velocity, heading_rad, |actor| feet.watch(actor));
@@ -123,9 +123,10 @@ fn check_route(character: &Character, seed: u64, what: &str, route: &[Leg]) {
     assert!(ankles(&actor)[0].distance(left) + ankles(&actor)[1].distance(right) < 0.002, "{what}: it still steps");
 }
 
-pub fn check_manoeuvres(cast: &Cast) {
+pub fn check_manoeuvres(cast: &Cast, motion: &MotionSet) {
     for (seed, (name, character)) in (0..).zip(cast) {
-        let check = |what: &str, route: &[Leg]| check_route(character, seed, &format!("{name}, {what}"), route);
+        let actor = || Actor::new(character, seed).moving_by(motion, name, seed);
+        let check = |what: &str, route: &[Leg]| check_route(actor(), &format!("{name}, {what}"), route);
         check("turning on the spot", &[(1.6, Vec2::ZERO, 3.1), (0.6, Vec2::ZERO, 3.1 - FRAC_PI_2)]);
         check("side-stepping", &[(1.5, vec2(0.4, 0.0), 0.0), (1.2, vec2(-0.8, 0.0), 0.0), (1.0, vec2(0.0, -0.5), 0.0)]);
         let (north, east, west) = (vec2(0.0, 1.3), vec2(1.3, 0.0), vec2(-1.3, 0.2));
@@ -134,20 +135,21 @@ pub fn check_manoeuvres(cast: &Cast) {
 }
 
 /// Changes speed and course every 0.6 s, as someone in a crowd does.
-pub fn check_weaving(cast: &Cast) {
+pub fn check_weaving(cast: &Cast, motion: &MotionSet) {
     for (seed, (name, character)) in (0..).zip(cast) {
         let mut heading_rad = 0.0;
         let mut swerve = |turn: u32| {
             heading_rad = wrap(heading_rad + (seed::unit(seed, format!("turn {turn}")) - 0.5) * 0.6 * PI);
             (0.6, direction(heading_rad) * 1.6 * seed::unit(seed, format!("speed {turn}")), heading_rad)
         };
-        check_route(character, seed, &format!("{name}, weaving"), &(0..8).map(&mut swerve).collect::<Vec<_>>());
+        let actor = Actor::new(character, seed).moving_by(motion, name, seed);
+        check_route(actor, &format!("{name}, weaving"), &(0..8).map(&mut swerve).collect::<Vec<_>>());
     }
 }
 
-pub fn check_speeds(cast: &Cast) {
+pub fn check_speeds(cast: &Cast, motion: &MotionSet) {
     for (seed, (name, character)) in (0..).zip(cast) {
-        let mut actor = Actor::new(character, seed);
+        let mut actor = Actor::new(character, seed).moving_by(motion, name, seed);
         let mut feet = Feet::new(&actor);
         let size = character.rig.bind_position(Bone::Thigh(Side::Left)).y / 0.92;
         for speed_mps in [0.3, 1.2, 1.8] {
@@ -172,17 +174,17 @@ pub fn check_speeds(cast: &Cast) {
 
 #[test]
 fn feet_stay_planted_and_steps_lengthen_with_speed() {
-    check_speeds(built_in());
+    check_speeds(built_in(), &MotionSet::default());
 }
 
 #[test]
 fn people_turn_side_step_and_come_to_rest() {
-    check_manoeuvres(built_in());
+    check_manoeuvres(built_in(), &MotionSet::default());
 }
 
 #[test]
 fn feet_stay_planted_in_a_crowd() {
-    check_weaving(built_in());
+    check_weaving(built_in(), &MotionSet::default());
 }
 
 #[test]
