@@ -109,10 +109,14 @@ impl Participant {
         std::thread::sleep(Duration::from_secs_f32(seconds * self.slowness));
     }
 
+    fn trigger(&mut self, hand: usize, travel: f32) {
+        self.put(Self::HANDS[hand] + 72, &[travel]);
+    }
+
     fn pull(&mut self, hand: usize) {
         for travel in [1.0, 0.0] {
             self.pause(0.4);
-            self.put(Self::HANDS[hand] + 72, &[travel]);
+            self.trigger(hand, travel);
         }
     }
 
@@ -154,13 +158,19 @@ impl Participant {
         self.stand(0.0);
         self.app.says("ready for");
         self.look("ready");
-        let trial = self.keep_on("running", |participant| participant.pull(0));
+        // The walk begins as soon as the pull is seen, or the target would arrive first.
+        let trial = self.keep_on("running", |participant| {
+            participant.trigger(0, 0.0);
+            participant.pause(0.4);
+            participant.trigger(0, 1.0);
+        });
+        self.trigger(0, 0.0);
         let (began, mut ahead_m) = (Instant::now(), 0.0);
         while self.app.says_within(until, Duration::from_millis(10)).is_none() {
             assert!(began.elapsed() < support::PATIENCE, "{}", self.app.said.join("\n"));
             ahead_m = began.elapsed().as_secs_f32().min(1.5);
             self.stand(ahead_m);
-            if (4.5..4.55).contains(&began.elapsed().as_secs_f32()) {
+            if (4.0..4.05).contains(&began.elapsed().as_secs_f32()) {
                 self.shoot("walk");
             }
         }
