@@ -16,10 +16,10 @@ pub enum Command {
     /// Name the built-in and imported characters
     #[command(after_help = "Example:\n  copresence cast list")]
     List,
-    /// Download Microsoft Rocketbox avatars, and import them. Scenes then use them
+    /// Download Microsoft Rocketbox avatars and motion clips, and import them. Scenes then use them
     #[command(after_help = "Examples:\n  copresence cast fetch\n  copresence cast fetch Female_Adult_04 Male_Child_01")]
     Fetch {
-        /// The avatars, each about 65 MB to download [default: six women and six men]
+        /// The avatars, each about 60 MB to download [default: six women and six men]
         names: Vec<String>,
         /// A mirror: the address under which the repository's Assets folder lies
         #[arg(long, value_name = "URL", default_value = MICROSOFT)]

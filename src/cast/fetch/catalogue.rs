@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 
+use crate::cast::clips::WANTED;
 use crate::source::suggestion;
 
 /// The ids in `AVATARS` were read from this commit's tree.
@@ -52,6 +53,7 @@ pub struct Item {
     pub name: String,
     pub fbx: Remote,
     pub textures: Vec<Remote>,
+    pub is_clip: bool,
 }
 
 fn avatars() -> Vec<Item> {
@@ -68,7 +70,7 @@ fn avatars() -> Vec<Item> {
     }
     let item = |(_, mut files): (_, Vec<Remote>)| {
         let fbx = files.remove(0);
-        Item { name: fbx.file_name().trim_end_matches(".fbx").into(), fbx, textures: files }
+        Item { name: fbx.file_name().trim_end_matches(".fbx").into(), fbx, textures: files, is_clip: false }
     };
     folders.into_iter().map(item).collect()
 }
@@ -88,6 +90,13 @@ pub fn avatar(name: &str) -> Result<Item> {
     Ok(Item { name: format!("{}_facial", item.name), fbx, ..item })
 }
 
+pub fn clips() -> impl Iterator<Item = Item> {
+    WANTED.iter().map(|path| {
+        let fbx = Remote::unchecked(path);
+        Item { name: fbx.file_name().trim_end_matches(".max.fbx").into(), fbx, textures: Vec::new(), is_clip: true }
+    })
+}
+
 pub fn avatar_names() -> Vec<String> {
     avatars().into_iter().map(|item| item.name).collect()
 }
@@ -99,7 +108,7 @@ mod tests {
     #[test]
     fn every_avatar_has_a_mesh_and_textures_with_ids() {
         assert_eq!(avatars().len(), 115);
-        for Item { name, fbx, textures } in avatars() {
+        for Item { name, fbx, textures, .. } in avatars() {
             assert!(fbx.path.ends_with(&format!("/Export/{name}.fbx")) && textures.len() >= 2, "{name}");
             assert!(textures.iter().chain([&fbx]).all(|file| file.blob_id.as_ref().is_some_and(|id| id.len() == 40)));
         }
@@ -108,7 +117,7 @@ mod tests {
 
     #[test]
     fn a_facial_file_is_unchecked_but_its_textures_are_not() {
-        let Item { name, fbx, textures } = avatar("male_child_01_Facial").unwrap();
+        let Item { name, fbx, textures, .. } = avatar("male_child_01_Facial").unwrap();
         assert_eq!((name.as_str(), fbx.commit, fbx.blob_id), ("Male_Child_01_facial", LATER_COMMIT, None));
         assert!(textures.iter().all(|file| file.commit == AVATAR_COMMIT && file.blob_id.is_some()));
     }

@@ -88,9 +88,10 @@ impl Mirror {
 
     /// A body that ends before its stated length is an error.
     fn get(&self, url: &str, bar: &ProgressBar) -> Result<Vec<u8>, ureq::Error> {
+        bar.unset_length();
         bar.reset();
         let mut body = self.agent.get(url).call()?.into_body();
-        bar.set_length(body.content_length().unwrap_or(0));
+        body.content_length().inspect(|&length| bar.set_length(length));
         let mut bytes = Vec::new();
         bar.wrap_read(body.with_config().limit(MAX_BYTES).reader()).read_to_end(&mut bytes)?;
         Ok(bytes)

@@ -30,19 +30,23 @@ pub struct Fetch<'a> {
 }
 
 impl Fetch<'_> {
-    /// These avatars, or with none the default set.
+    /// These avatars, or with none the default set, and then the motion clips.
     pub fn run(self, names: &[String]) -> Result<()> {
         let names =
             if names.is_empty() { DEFAULT_AVATARS.into() } else { Vec::from_iter(names.iter().map(|name| &**name)) };
-        self.items(&names.into_iter().map(catalogue::avatar).collect::<Result<Vec<_>>>()?)
+        let avatars = names.into_iter().map(catalogue::avatar);
+        self.items(&avatars.chain(catalogue::clips().map(Ok)).collect::<Result<Vec<_>>>()?)
     }
 
-    /// Goes on past an item that the mirror lacks or has wrong, and then fails.
+    /// Goes on past an item that the mirror lacks or has wrong. It then fails if that was an avatar: built-in motion
+    /// stands in for a clip.
     fn items(mut self, items: &[Item]) -> Result<()> {
         let style = ProgressStyle::with_template("{prefix} {bar:24} {bytes:>10} of {total_bytes} {wide_msg}")?;
         let (bar, mut failed) = (ProgressBar::new(0).with_style(style), Vec::new());
         for (number, item) in (1..).zip(items) {
-            if !self.again && self.library.imported().contains(&item.name) {
+            let is_installed =
+                self.library.imported().contains(&item.name) || self.library.clips().contains(&item.name.as_str());
+            if is_installed && !self.again {
                 self.say(&bar, &format!("have {} already", item.name));
                 continue;
             }
@@ -50,7 +54,7 @@ impl Fetch<'_> {
             let outcome = self.item(item, &bar).inspect_err(|_| bar.finish_and_clear())?;
             if let Err(error) = outcome {
                 self.say(&bar, &format!("skipped {}: {error:#}", item.name));
-                failed.push(item.name.as_str());
+                failed.extend((!item.is_clip).then_some(item.name.as_str()));
             }
         }
         bar.finish_and_clear();

@@ -69,7 +69,7 @@ fn content(path: &str) -> Vec<u8> {
 fn person(name: &str) -> Item {
     let remote = |path: String| Remote { commit: "abc", blob_id: Some(blob_id(&content(&path))), path };
     let (fbx, texture) = (format!("{name}/Export/{name}.fbx"), format!("{name}/Textures/body_color.tga"));
-    Item { name: name.into(), fbx: remote(fbx), textures: vec![remote(texture)] }
+    Item { name: name.into(), fbx: remote(fbx), textures: vec![remote(texture)], is_clip: false }
 }
 
 #[test]
@@ -117,6 +117,16 @@ fn a_wrong_or_absent_avatar_is_left_out_and_the_rest_arrive() {
 }
 
 #[test]
+fn clips_that_a_mirror_lacks_or_has_wrong_are_done_without() {
+    let server =
+        Server::start(|path, _| if path.contains("walk") { Reply::Whole(vec![0; 9]) } else { Reply::Status(404) });
+    let ((_home, library), clips) = (empty_library(), Vec::from_iter(catalogue::clips()));
+    let (outcome, said) = fetch(&library, &server.address, |fetch| fetch.items(&clips));
+    assert!(outcome.is_ok() && library.clips().is_empty());
+    assert_eq!(said.matches("skipped").count(), clips.len(), "{said}");
+}
+
+#[test]
 fn a_server_that_keeps_hanging_up_ends_the_fetch_and_leaves_nothing() {
     let (server, (_home, library)) = (Server::start(|path, _| Reply::Half(content(path))), empty_library());
     let unchecked = Item { fbx: Remote::unchecked("Ann.fbx"), ..person("Ann") };
@@ -136,13 +146,14 @@ fn a_wrong_name_or_address_is_refused_before_any_download() {
 
 #[test]
 #[ignore = "needs ../shared/rocketbox"]
-fn real_avatars_match_their_ids() {
+fn real_avatars_match_their_ids_and_come_with_the_clips() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/rocketbox/library");
     let server = Server::start(move |path, _| fs::read(root.join(&path[1..])).map_or(Reply::Status(404), Reply::Whole));
     let (_home, library) = empty_library();
     let names = ["Female_Adult_10", "Male_Adult_09_facial", "Male_Child_01"];
-    let items = names.map(|name| catalogue::avatar(name).unwrap());
-    fetch(&library, &server.address, |fetch| fetch.items(&items)).0.unwrap();
+    let run = || fetch(&library, &server.address, |fetch| fetch.run(&names.map(String::from)));
+    run().0.unwrap();
     assert_eq!(library.imported(), names);
     assert_eq!(library.load(names[0]).unwrap().images.len(), 5);
+    assert!(library.clips().contains(&"m_walk_fast_01") && run().1.contains("have m_walk_fast_01 already"));
 }
