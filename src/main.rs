@@ -8,6 +8,7 @@ mod clock;
 mod console;
 mod desktop;
 mod input;
+#[expect(clippy::disallowed_methods, reason = "it stamps and paces what it saves")]
 mod record;
 mod render;
 mod scene;

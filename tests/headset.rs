@@ -3,6 +3,7 @@
 //! Each test starts itself again inside `tools/xr-sandbox`. With `COPRESENCE_SHOTS` set to a
 //! folder, the compositor's picture of each step is saved there.
 #![cfg(target_os = "linux")]
+#![expect(clippy::disallowed_methods, reason = "the participant walks in real time")]
 
 mod support;
 

@@ -2,6 +2,7 @@
 
 mod contact_sheet;
 mod director;
+#[expect(clippy::disallowed_methods, reason = "a window has no display clock")]
 mod frames;
 mod production;
 mod stage;

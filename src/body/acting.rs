@@ -20,6 +20,8 @@ use super::speech::Speech;
 use super::{gesture, meal};
 use crate::space::{Placement, heading, wrap};
 
+const WAVE_FOLD_RAD: f32 = 55f32.to_radians();
+
 /// What is added to the way that the gait and the gaze carry the trunk and the head.
 #[derive(Clone, Copy, Default)]
 pub struct Bearing {
@@ -146,7 +148,12 @@ impl Acting {
             // Talk and listening were captured standing: seated, those hands would hang through the lap.
             let standing = if moment.cue.action == Action::Wave { 1.0 } else { 1.0 - seated };
             let with_clip = |frame: Frame| wanted.lerp(frame.arm(pose.rig, side, level), standing);
-            arm = arm.lerp(captured(clips, moment).map_or(wanted, with_clip), moment.weight);
+            let frame = captured(clips, moment);
+            arm = arm.lerp(frame.map_or(wanted, with_clip), moment.weight);
+            // The captured waves are high, and an arm that stayed long on its way up would look stiff.
+            if frame.is_some() && moment.cue.action == Action::Wave {
+                arm.elbow_rad += WAVE_FOLD_RAD * 4.0 * moment.weight * (1.0 - moment.weight);
+            }
         }
         arm
     }

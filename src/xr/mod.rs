@@ -195,6 +195,7 @@ impl Headset {
     }
 
     /// Leaves the session as the runtime expects, which keeps it fit for the next launch.
+    #[expect(clippy::disallowed_methods, reason = "closing must not hang")]
     pub fn close(&mut self) -> Result<()> {
         let asked = Instant::now();
         if self.running {

@@ -1,5 +1,6 @@
 //! What the tests of the whole program share.
 #![allow(dead_code)] // each test file uses a part
+#![expect(clippy::disallowed_methods, reason = "a wait has a deadline")]
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
