@@ -1,6 +1,6 @@
 //! What the user is doing. Headset, desktop, script and track all yield this one type.
 
-use glam::Vec2;
+use glam::{Quat, Vec2};
 
 use crate::space::{Placement, Pose, at_height};
 
@@ -18,6 +18,8 @@ pub struct Hand {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct UserInput {
     pub head: Pose,
+    /// Where the eyes look, relative to the head. Absent without a valid sample from an eye tracker.
+    pub eyes: Option<Quat>,
     /// Left, then right.
     pub hands: [Hand; 2],
     /// False while the head's pose is a guess.
@@ -37,10 +39,20 @@ impl UserInput {
         let eyes = at_height(place.position, DEFAULT_EYE_HEIGHT_M);
         Self {
             head: Pose::facing(eyes, place.heading_rad, 0.0),
+            eyes: None,
             hands: Default::default(),
             tracked: true,
             focused: true,
         }
+    }
+
+    /// The head, turned the way that the eyes look if that is known.
+    pub fn gaze(&self) -> Pose {
+        Pose { rotation: self.eyes.map_or(self.head.rotation, |eyes| self.head.rotation * eyes), ..self.head }
+    }
+
+    pub fn gaze_on_ground(&self) -> Placement {
+        self.gaze().on_ground()
     }
 
     pub fn trigger(&self) -> bool {
@@ -53,7 +65,7 @@ impl UserInput {
         Self { head: frame.pose(&self.head), hands, ..*self }
     }
 
-    /// Poses blend; buttons and flags take the later value, so that a short press is not lost.
+    /// Poses blend; eyes, buttons and flags take the later value, so that a saccade or a short press is not lost.
     pub fn lerp(&self, later: &Self, share: f32) -> Self {
         let mut blend = *later;
         blend.head = self.head.lerp(&later.head, share);

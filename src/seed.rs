@@ -3,6 +3,8 @@
 
 use std::fmt::Display;
 
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 
 pub fn derive(seed: u64, label: impl Display) -> u64 {
@@ -13,6 +15,20 @@ pub fn derive(seed: u64, label: impl Display) -> u64 {
 /// Uniform in [0, 1).
 pub fn unit(seed: u64, label: impl Display) -> f32 {
     (derive(seed, label) >> 40) as f32 / (1 << 24) as f32
+}
+
+/// Each call gives the next number in [0, 1).
+pub type Stream = Box<dyn FnMut() -> f32 + Send + Sync>;
+
+/// For where a hash for each number would be too slow. ChaCha's output is as fixed as SHA-256's.
+pub fn stream(seed: u64, label: impl Display) -> Stream {
+    let mut generator = ChaCha8Rng::from_seed(Sha256::digest(format!("{seed}/{label}")).into());
+    Box::new(move || (generator.next_u32() >> 8) as f32 / (1 << 24) as f32)
+}
+
+/// With mean 0 and deviation 1, by Box and Muller's transform.
+pub fn normal(chance: &mut Stream) -> f32 {
+    (-2.0 * (1.0 - chance()).ln()).sqrt() * (std::f32::consts::TAU * chance()).cos()
 }
 
 /// A uniformly random order of `0..count`.

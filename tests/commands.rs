@@ -250,3 +250,64 @@ fn an_order_file_is_never_confounded_with_the_groups_unawares() {
     assert!(firsts(&named[1..3]).1.contains("each place equally often"));
     assert!(firsts(&["atom pedvr", "atom atom"]).1.contains("number 2 has other trials"));
 }
+
+#[test]
+fn benchmarks_print_tables_or_metrics_and_draw_figure_5() {
+    let lab = Lab::new();
+    let (table, _) = lab.succeeds("bench intent --seeds 1");
+    assert!(["paper-atom", "pedvr-look-30", "atom-cone-60", "joint", "crosswalk"].iter().all(|it| table.contains(it)));
+    for (name, metric) in [
+        ("intent", "steady.crosswalk.joint.detected_s"),
+        ("noise", "overall.gaze.mean_s"),
+        ("flow --seconds 5", "flow.3.walked_m"),
+    ] {
+        let metrics = rows(&lab.succeeds(&format!("bench {name} --seed 3 --seeds 1 --csv")).0);
+        assert!(metrics.iter().all(|row| number(row, "value").is_finite()));
+        assert!(metrics.iter().any(|row| row["metric"] == metric && number(row, "value") > 0.0), "{name}");
+    }
+    assert!(lab.read("bench-noise.svg").contains("Motion only"));
+    lab.refuses("bench noise -o figure.png", &["End it in .svg"]);
+}
+
+#[test]
+fn fitted_parameters_beat_atom_and_make_a_sound_scene() {
+    let lab = Lab::new();
+    let metrics = rows(&lab.succeeds("bench fit --rounds 1 --seeds 1 --csv").0);
+    let fitted = |row: &support::Row| {
+        Some((row["metric"].strip_prefix("fit.")?.strip_suffix(".fitted")?.to_owned(), number(row, "value")))
+    };
+    let mut fitted: std::collections::BTreeMap<_, _> = metrics.iter().filter_map(fitted).collect();
+    assert!(fitted.remove("cost").unwrap() < 0.0 && fitted.len() == 20);
+    let keys: Vec<_> = fitted.iter().map(|(key, value)| format!("{key} = {value}")).collect();
+    lab.write("own.toml", format!("{SCENE}\n[joint]\n{}", keys.join("\n")));
+    lab.succeeds("check own.toml");
+}
+
+#[test]
+fn someone_who_has_left_has_no_rows_and_a_greeting_is_an_event() {
+    let lab = Lab::new();
+    let states = "state = [{ id = 'stay', do = 'wait', for_s = 1, next = 'gone' }, { id = 'gone', do = 'leave' }]";
+    lab.write("own.toml", format!("{states}\n{SCENE}\n[[agent]]\nid = 'bo'\nposition = [5, 5]\nstate = 'stay'"));
+    lab.succeeds("simulate own.toml --intent joint --respond --seconds 10 --out out");
+    let last_seen = lab.rows("out/agents.csv").into_iter().rfind(|row| row["agent"] == "bo").unwrap();
+    assert!((0.95..1.02).contains(&number(&last_seen, "time_s")));
+    let events = columns(&lab.rows("out/events.csv"), &["source", "kind", "subject"]);
+    for event in ["bo state gone", "bo leave ", "anna engage user", "anna respond_start user", "anna greet user"] {
+        assert!(events.contains(&event.into()), "{event} in {events:?}");
+    }
+}
+
+#[test]
+fn f42_atom_joint_runs_on_the_head_where_there_are_no_eyes_and_says_so() {
+    let lab = Lab::new();
+    lab.succeeds("new study eyes --from atom-joint");
+    lab.write("eyes.toml", format!("gaze = 'eyes'\n{}", lab.read("eyes.toml")));
+    lab.succeeds("study rehearse eyes.toml --participants 1 --data data");
+    let session = |file: &str| lab.rows(&format!("data/eyes/sim-001/session-1/{file}.csv"));
+    let pairs: std::collections::BTreeSet<_> = columns(&session("answers"), &["condition"]).into_iter().collect();
+    assert_eq!(Vec::from_iter(pairs), ["atom vs pedvr", "joint vs atom", "joint vs pedvr"]);
+    assert_eq!(columns(&session("trials"), &["eye_gaze_s"]), ["0"; 13]);
+    assert_eq!(columns(&session("session"), &["eye_tracker"]), ["no_headset"]);
+    let track = session("trial-01-attempt-1/user");
+    assert!(track.iter().all(|row| row["gaze_source"] == "head" && row["gaze_heading_deg"] == row["heading_deg"]));
+}

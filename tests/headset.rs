@@ -308,3 +308,20 @@ fn a_small_room_is_refused_unless_overridden_and_ctrl_c_leaves_a_session_to_resu
     let kinds = columns(&lab.rows(&format!("{SESSION}/log.csv")), &["kind"]).join(" ");
     assert_eq!(kinds, "start play_area ignore_play_area interrupt resume play_area ignore_play_area interrupt");
 }
+
+#[test]
+#[ignore = "needs root, and `tools/xr-sandbox setup`"]
+fn f42_without_an_eye_tracker_a_study_runs_on_the_head_and_says_so() {
+    if !in_sandbox("f42_without_an_eye_tracker_a_study_runs_on_the_head_and_says_so") {
+        return;
+    }
+    let lab = Lab::new();
+    lab.write("atom.toml", "gaze = 'eyes'\n[[step]]\ntype = 'training'\nscenes = ['training-room']\nend.after_s = 1");
+    let mut participant = Participant::arrive(&lab, "study run atom.toml --participant P01 --play-area 3.8x3.8", false);
+    participant.app.says("asks for eye gaze, but the runtime");
+    participant.find_tile(&lab);
+    participant.do_trial("finished");
+    participant.leave(0);
+    assert_eq!(columns(&lab.rows(&format!("{SESSION}/trials.csv")), &["gaze_source", "eye_gaze_s"]), ["head 0"]);
+    assert_eq!(columns(&lab.rows(&format!("{SESSION}/session.csv")), &["eye_tracker"]), ["unsupported"]);
+}

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::Settings;
 use super::director::Director;
 use super::production::{Production, gaze_source};
 use super::stage::{Stage, View};
+use super::{Settings, overlay};
 use crate::console;
 use crate::desktop::{Controls, Screen, Walker};
 use crate::input::UserInput;
@@ -16,7 +16,7 @@ use crate::render::{COLOR, Eye, Gpu, Renderer};
 use crate::scene::mesh::Mesh;
 use crate::scene::scenery;
 use crate::study::entry::Equipment;
-use crate::study::session::TILE_RADIUS_M;
+use crate::study::session::{Session, TILE_RADIUS_M};
 use crate::ui::desk::Desk;
 use crate::xr::{Headset, Runtime};
 
@@ -86,6 +86,12 @@ impl Show {
                 scenery::add_laser(&mut props, aim, length_m);
             }
         }
+        // A participant who saw the beliefs would know the condition.
+        if let ((Some((simulation, _)), share), true, None) =
+            (director.scene(), director.shows_overlay, director.session())
+        {
+            overlay::add(&mut props, simulation, share, eyes[0].pose.position);
+        }
         let panel = director.panel.matrix().map(|in_room| start.matrix() * in_room);
         self.stage.draw(&mut self.renderer, encoder, View { eyes: &eyes, props: &props, panel }, target);
     }
@@ -132,9 +138,11 @@ impl App {
             headset: device,
             gpu: renderer.gpu.name(),
             gaze_source: gaze_source(headset.is_some()).into(),
+            eye_tracker: headset.as_ref().map(|headset| headset.runtime.eye_tracker).unwrap_or_default(),
         };
         let mut director = Director::new(opening, equipment, headset.is_some())?;
         director.offers_scenes |= screen.is_none();
+        director.shows_overlay = settings.overlay;
         Ok(Self {
             show: Show { director, stage: Stage::new(&renderer), renderer, time_s: 0.0, frames_per_s: 0.0 },
             screen,
@@ -198,7 +206,8 @@ impl App {
     /// Returns whether the mirror is due.
     fn headset_frame(&mut self) -> Result<bool> {
         let lost = "the headset's session has failed. Restart SteamVR; a study can then be resumed";
-        let frame = self.headset.as_mut().map_or(Ok(None), Headset::begin_frame).context(lost)?;
+        let with_eyes = self.show.director.session().is_some_and(Session::wants_eyes);
+        let frame = self.headset.as_mut().map_or(Ok(None), |headset| headset.begin_frame(with_eyes)).context(lost)?;
         let dt_s = self.wall_time_s();
         let dt_s = frame.as_ref().and_then(|frame| frame.since_s).unwrap_or(dt_s);
         let mirror_due = self.show.time_s + dt_s - self.last_mirrored_s >= Self::MIRROR_EVERY_S - 1e-3;
@@ -207,7 +216,7 @@ impl App {
             let last = show.director.input.moved(&show.director.room.tile);
             show.advance(
                 dt_s,
-                &UserInput { hands: Default::default(), tracked: false, focused: false, ..last },
+                &UserInput { eyes: None, hands: Default::default(), tracked: false, focused: false, ..last },
                 0,
                 "",
             )?;

@@ -4,6 +4,7 @@ mod contact_sheet;
 mod director;
 #[expect(clippy::disallowed_methods, reason = "a window has no display clock")]
 mod frames;
+mod overlay;
 mod production;
 mod stage;
 mod still;
@@ -34,6 +35,7 @@ pub enum Order {
     Session(Command),
     Recentre,
     OfferScenes(bool),
+    ShowOverlay(bool),
     StartOver,
     Leave,
 }
@@ -48,6 +50,7 @@ pub struct Overview<'a> {
     pub frames_per_s: f64,
     pub loading: bool,
     pub offers_scenes: bool,
+    pub shows_overlay: bool,
     pub obstacle: Option<&'a Obstacle>,
     /// Each with whether it stops the work.
     pub alerts: Vec<(String, bool)>,
@@ -60,6 +63,7 @@ pub struct Settings {
     pub play_area: Option<Vec2>,
     pub data: PathBuf,
     pub seconds: Option<f64>,
+    pub overlay: bool,
 }
 
 pub enum Display {

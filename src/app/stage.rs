@@ -12,7 +12,7 @@ use crate::cast::clips::MotionSet;
 use crate::input::UserInput;
 use crate::render::{Eye, Model, Person, Picture, Renderer, Scenery, Showing};
 use crate::scene::mesh::Mesh;
-use crate::scene::{Scene, props, scenery};
+use crate::scene::{Agent, Scene, props, scenery};
 use crate::seed;
 use crate::sim::{AgentState, Simulation};
 
@@ -23,19 +23,36 @@ pub struct Stage {
     /// The scene and seed that the bodies belong to.
     showing: Option<(Arc<Scene>, u64)>,
     scenery: String,
-    bodies: Vec<(String, Body)>,
-    /// For each body.
-    outfits: Vec<Dyes>,
+    players: Vec<Player>,
     motion: MotionSet,
     user: Option<OwnBody>,
     joints: Vec<Mat4>,
     shown_for_s: f32,
 }
 
+/// An agent's part on the stage.
+struct Player {
+    character: String,
+    body: Body,
+    outfit: Dyes,
+    seed: u64,
+    /// As last shown.
+    agent: AgentState,
+}
+
 struct OwnBody {
     character: String,
     avatar: Avatar,
     eyes: Vec3,
+}
+
+fn motion(agent: &AgentState, eyes: Vec3) -> Motion {
+    Motion {
+        position: agent.place.position,
+        heading_rad: agent.place.heading_rad,
+        velocity: agent.velocity,
+        look_at: agent.belief.looks_at_user.then_some(eyes),
+    }
 }
 
 impl Stage {
@@ -54,8 +71,7 @@ impl Stage {
             waiting_place: key.clone(),
             showing: None,
             scenery: key,
-            bodies: Vec::new(),
-            outfits: Vec::new(),
+            players: Vec::new(),
             motion: MotionSet::default(),
             user: None,
             joints,
@@ -81,46 +97,45 @@ impl Stage {
     /// Shows the simulation with this cast, `share` of a tick on, or else the waiting place.
     /// Whoever looks at the user looks at `eyes`.
     pub fn follow(&mut self, scene: Option<(&Simulation, &[String])>, share: f32, eyes: Vec3, dt_s: f32) {
-        let motion = |agent: AgentState| Motion {
-            position: agent.place.position,
-            heading_rad: agent.place.heading_rad,
-            velocity: agent.velocity,
-            look_at: agent.belief.looks_at_user.then_some(eyes),
-        };
         let wanted = scene.map(|(simulation, _)| (Arc::as_ptr(&simulation.scene), simulation.seed));
         if wanted != self.showing.as_ref().map(|(scene, seed)| (Arc::as_ptr(scene), *seed)) {
             self.showing = scene.map(|(simulation, _)| (simulation.scene.clone(), simulation.seed));
             self.scenery = scene.map_or(self.waiting_place.clone(), |(simulation, _)| scenery::key(&simulation.scene));
             self.shown_for_s = 0.0;
             self.user = None;
-            self.bodies.clear();
-            self.outfits = scene.map_or(Vec::new(), |(simulation, cast)| self.dress(cast, simulation.seed));
-            if let Some((simulation, cast)) = scene {
-                for ((agent, name), state) in simulation.scene.agents.iter().zip(cast).zip(simulation.agents()) {
-                    let (seed, place) = (seed::derive(simulation.seed, &agent.id), agent.place());
-                    let start = motion(AgentState { place, ..*state });
-                    let rig = &self.characters[name].0;
-                    let body = Body::new(rig, &start, seed).with_cues(&agent.cues(), seed);
-                    let body = body.with_clips(self.motion.clips_for(name, rig), seed);
-                    self.bodies.push((name.clone(), body));
-                }
-            }
+            self.players = scene.map_or(Vec::new(), |(simulation, cast)| self.players(simulation, cast, eyes));
         }
         self.shown_for_s += dt_s;
-        let time_s = scene.map_or(0.0, |(simulation, _)| simulation.time_s(share));
-        let agents = scene.into_iter().flat_map(|(simulation, _)| simulation.between_ticks(share));
-        for ((name, body), agent) in self.bodies.iter_mut().zip(agents) {
-            body.set_time(time_s);
-            body.advance(&self.characters[name].0, &motion(agent), dt_s);
+        let Some((simulation, _)) = scene else { return };
+        for (player, agent) in self.players.iter_mut().zip(simulation.between_ticks(share)) {
+            player.body.set_time(simulation.time_s(share));
+            if agent.has_greeted
+                && !player.agent.has_greeted
+                && let Some(waves) = simulation.scene.response.greeting.waves(player.seed)
+            {
+                player.body.greet(waves, player.seed);
+            }
+            player.body.advance(&self.characters[&player.character].0, &motion(&agent, eyes), dt_s);
+            player.agent = agent;
         }
     }
 
-    fn dress(&self, cast: &[String], seed: u64) -> Vec<Dyes> {
-        let outfit = |(index, name): (usize, &String)| {
+    fn players(&self, simulation: &Simulation, cast: &[String], eyes: Vec3) -> Vec<Player> {
+        let player = |(index, agent): (usize, &Agent)| {
+            let (name, seed) = (&cast[index], seed::derive(simulation.seed, &agent.id));
+            let ((rig, model), state) =
+                (&self.characters[name], AgentState { place: agent.place(), ..simulation.agents()[index] });
+            let body = Body::new(rig, &motion(&state, eyes), seed).with_cues(&agent.cues(), seed);
             let twins = cast[..index].iter().filter(|earlier| *earlier == name).count();
-            self.characters[name].1.wardrobe.outfit(seed::derive(seed, name), twins)
+            Player {
+                character: name.clone(),
+                body: body.with_clips(self.motion.clips_for(name, rig), seed),
+                outfit: model.wardrobe.outfit(seed::derive(simulation.seed, name), twins),
+                seed,
+                agent: state,
+            }
         };
-        cast.iter().enumerate().map(outfit).collect()
+        simulation.scene.agents.iter().enumerate().map(player).collect()
     }
 
     /// Gives the user a body, if the scene that is followed has one. `input` is in the scene's frame.
@@ -147,12 +162,12 @@ impl Stage {
     ) {
         self.joints.clear();
         let (mut people, mut props) = (Vec::new(), Mesh { vertices: view.props.vertices.clone() });
-        for ((name, body), &outfit) in self.bodies.iter().zip(&self.outfits) {
-            let (rig, model) = &self.characters[name];
+        for Player { character, body, outfit, .. } in self.players.iter().filter(|player| player.agent.is_present) {
+            let (rig, model) = &self.characters[character];
             people.push(Person {
                 model,
                 first_joint: self.joints.len() as u32,
-                outfit,
+                outfit: *outfit,
                 level: None,
                 showing: Showing::Both,
             });

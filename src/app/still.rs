@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::Vec3;
 
+use super::overlay;
 use super::production::Assets;
 use super::stage::{Stage, View};
 use crate::cast::Library;
@@ -12,6 +13,7 @@ use crate::clock::{TICK_HZ, TICK_S};
 use crate::input::UserInput;
 use crate::render::{COLOR, Eye, Gpu, Renderer, describe, read_picture};
 use crate::scene::Scene;
+use crate::scene::mesh::Mesh;
 use crate::sim::Simulation;
 use crate::sim::script::ScriptedUser;
 use crate::space::{Pose, heading};
@@ -23,6 +25,7 @@ pub struct Shot {
     /// Where the camera is and what it looks at, if not as the scripted user.
     pub from: Option<Vec3>,
     pub towards: Option<Vec3>,
+    pub overlay: bool,
 }
 
 pub fn still(scene: Scene, shot: &Shot) -> Result<image::RgbImage> {
@@ -59,7 +62,11 @@ pub fn still(scene: Scene, shot: &Shot) -> Result<image::RgbImage> {
         COLOR,
         wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
     ));
-    let (mut encoder, view) = (gpu.encoder(), View { eyes: &[eye], props: &Default::default(), panel: None });
+    let mut props = Mesh::default();
+    if shot.overlay {
+        overlay::add(&mut props, &simulation, 1.0, from);
+    }
+    let (mut encoder, view) = (gpu.encoder(), View { eyes: &[eye], props: &props, panel: None });
     stage.draw(&mut renderer, &mut encoder, view, &target.create_view(&Default::default()));
     gpu.queue.submit([encoder.finish()]);
     read_picture(&gpu, &target)

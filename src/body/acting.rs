@@ -42,6 +42,8 @@ struct Part {
     cue: Cue,
     seed: u64,
     pointing: Side,
+    /// It came about in the scene, and is not in its file.
+    is_improvised: bool,
 }
 
 #[derive(Default)]
@@ -63,9 +65,21 @@ impl Acting {
             if let Action::Talk(speech) = &mut cue.action {
                 speech.get_or_insert_with(|| Speech::babble(cue.for_s, seed));
             }
-            Part { cue, seed, pointing: Side::Right }
+            Part { cue, seed, pointing: Side::Right, is_improvised: false }
         };
         Acting { time_s: 0.0, sittings, has_mug, parts: cues.into_iter().map(part).collect() }
+    }
+
+    pub fn improvise(&mut self, action: Action, for_s: f32, seed: u64) {
+        let at_s = self.time_s;
+        self.parts.retain(|part| !part.is_improvised || part.cue.at_s == at_s || part.cue.moment(at_s, 0).is_some());
+        self.parts.push(Part { cue: Cue { at_s, for_s, action }, seed, pointing: Side::Right, is_improvised: true });
+    }
+
+    /// When a scene starts over, what was improvised in it must not come again.
+    pub fn set_time(&mut self, time_s: f32) {
+        self.parts.retain(|part| !part.is_improvised || part.cue.at_s < time_s + 0.1);
+        self.time_s = time_s;
     }
 
     /// A point keeps the arm that it began with, however the person then turns.

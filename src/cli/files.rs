@@ -38,7 +38,7 @@ impl Check {
         }
         let document = Document::parse(open(Kind::Study).or_else(|_| open(Kind::Scene))?)?;
         let has = |key: &&str| document.table.contains_key(*key);
-        if ["step", "steps", "factor", "factors", "panel", "wording", "font"].iter().any(has) {
+        if ["step", "steps", "factor", "factors", "panel", "wording", "font", "gaze"].iter().any(has) {
             return check_study(&Study::from_source(Source { kind: Kind::Study, ..document.source })?);
         }
         let (scene, library) = (Scene::from_document(&document)?, Library::open()?);

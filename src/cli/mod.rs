@@ -1,5 +1,6 @@
 //! The command line.
 
+mod bench;
 mod cast;
 mod files;
 mod scenes;
@@ -44,6 +45,9 @@ enum Command {
     Study(study::Command),
     Simulate(simulate::Simulate),
     Screenshot(scenes::Screenshot),
+    /// Measure the models with scripted users
+    #[command(subcommand, after_help = "Example:\n  copresence bench intent")]
+    Bench(bench::Command),
     Check(files::Check),
     New(files::New),
     /// List, download, import and show characters
@@ -82,6 +86,7 @@ impl DisplayArgs {
             play_area: self.play_area,
             data: "data".into(),
             seconds: None,
+            overlay: false,
         }
     }
 }
@@ -94,6 +99,7 @@ impl Cli {
             Some(Command::Study(command)) => command.run(),
             Some(Command::Simulate(command)) => command.run(),
             Some(Command::Screenshot(command)) => command.run(),
+            Some(Command::Bench(command)) => command.run(),
             Some(Command::Check(command)) => command.run(),
             Some(Command::New(command)) => command.run(),
             Some(Command::Cast(command)) => command.run(),

@@ -19,6 +19,9 @@ pub struct SceneArgs {
     /// The model of intent [default: the scene's, which is atom unless it says otherwise]
     #[arg(long, value_name = "MODEL", ignore_case = true)]
     intent: Option<Model>,
+    /// Agents who infer interaction also stop and greet, as with the scene's `respond = true`
+    #[arg(long)]
+    respond: bool,
     /// Decides the cast and each agent's habits
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
@@ -28,6 +31,7 @@ impl SceneArgs {
     pub fn open(&self) -> Result<Scene> {
         let mut scene = Scene::open(&self.scene)?;
         scene.intent = self.intent.unwrap_or(scene.intent);
+        scene.respond |= self.respond;
         Ok(scene)
     }
 }
@@ -40,6 +44,9 @@ pub struct Run {
     scene: SceneArgs,
     #[command(flatten)]
     display: DisplayArgs,
+    /// Show each agent's belief, and your gaze cone
+    #[arg(long)]
+    overlay: bool,
     /// Close after this long
     #[arg(long, value_name = "S", value_parser = values::within(0.0, 86_400.0))]
     seconds: Option<f64>,
@@ -48,7 +55,8 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<()> {
         let production = Production::scene(self.scene.open()?, self.scene.seed)?;
-        self.display.open()?.run(Some(production), Settings { seconds: self.seconds, ..self.display.settings() })
+        let settings = Settings { seconds: self.seconds, overlay: self.overlay, ..self.display.settings() };
+        self.display.open()?.run(Some(production), settings)
     }
 }
 
@@ -70,14 +78,17 @@ pub struct Screenshot {
     /// Aim the camera at this point
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = values::point)]
     towards: Option<Vec3>,
+    /// Show each agent's belief, and the user's gaze cone
+    #[arg(long)]
+    overlay: bool,
     #[command(flatten)]
     out: PngFile,
 }
 
 impl Screenshot {
     pub fn run(self) -> Result<()> {
-        let Self { scene, at, size, from, towards, out } = self;
-        out.write(|| still(scene.open()?, &Shot { seed: scene.seed, at_s: at, size, from, towards }))
+        let Self { scene, at, size, from, towards, overlay, out } = self;
+        out.write(|| still(scene.open()?, &Shot { seed: scene.seed, at_s: at, size, from, towards, overlay }))
     }
 }
 

@@ -49,7 +49,7 @@ pub enum Command {
 
 #[derive(Args)]
 struct StudyArgs {
-    /// A study file, or the built-in `atom`
+    /// A study file, or the built-in `atom` or `atom-joint`
     study: PathBuf,
     /// Decides random orders and casts [default: the study's, which is 0 unless it says otherwise]
     #[arg(long)]

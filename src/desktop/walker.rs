@@ -101,6 +101,6 @@ impl Walker {
             self.pressed_until_s = time_s + 0.03;
         }
         let hand = Hand { aim, trigger: controls.held || time_s < self.pressed_until_s, stick: Vec2::ZERO };
-        (UserInput { head, hands: [Hand::default(), hand], tracked: true, focused: true }, eye)
+        (UserInput { head, eyes: None, hands: [Hand::default(), hand], tracked: true, focused: true }, eye)
     }
 }

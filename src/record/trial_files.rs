@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::views::csv_line;
+use crate::input::UserInput;
 use crate::sim::trial::Sample;
 use crate::space::{Placement, Pose};
 
@@ -66,14 +67,26 @@ fn pose_cells(Pose { position, rotation }: Pose) -> Vec<String> {
         .collect()
 }
 
+fn gaze_cells(input: &UserInput) -> [String; 4] {
+    let [.., heading] = ground_cells(input.gaze_on_ground());
+    let pitch_deg = input.gaze().forward().y.clamp(-1.0, 1.0).asin().to_degrees();
+    let source = if input.eyes.is_some() { "eyes" } else { "head" };
+    [heading, fixed(pitch_deg, 2), source.into(), flag(input.tracked)]
+}
+
 impl TrialFiles {
     pub const NAMES: [&str; 3] = ["user.csv", "agents.csv", "events.csv"];
 
     pub fn new(folder: &Path, agent_ids: Vec<String>) -> Self {
         let hand =
             |side| ["x", "y", "z", "qx", "qy", "qz", "qw", "trigger"].map(|part| format!("{side}_{part}")).join(",");
+        let gaze = "gaze_heading_deg,gaze_pitch_deg,gaze_source,gaze_valid";
         let headers = [
-            format!("time_s,x,z,heading_deg,y,qx,qy,qz,qw,{},{},tracked,focused,paused", hand("left"), hand("right")),
+            format!(
+                "time_s,x,z,heading_deg,y,qx,qy,qz,qw,{},{},tracked,focused,paused,{gaze}",
+                hand("left"),
+                hand("right")
+            ),
             "time_s,agent,x,z,heading_deg,gaze_target,p_interact,engaged,speed_mps".into(),
             "time_s,source,kind,subject".into(),
         ];
@@ -95,8 +108,9 @@ impl TrialFiles {
             cells.push(flag(hand.trigger));
         }
         cells.extend([input.tracked, input.focused, *paused].map(flag));
+        cells.extend(gaze_cells(input));
         user_sheet.add(timed(cells));
-        for (id, agent) in self.agent_ids.iter().zip(agents) {
+        for (id, agent) in self.agent_ids.iter().zip(agents).filter(|(_, agent)| agent.is_present) {
             let ([x, z, heading], belief) = (ground_cells(agent.place), agent.belief);
             let target = if belief.looks_at_user { "user" } else { "" }.into();
             let p_interact = ((f64::from(belief.p_interact) * 1e4).round() / 1e4).to_string();
@@ -121,5 +135,17 @@ impl TrialFiles {
         self.sheets
             .iter_mut()
             .try_for_each(|sheet| sheet.sync().with_context(|| format!("cannot write `{}`", sheet.path.display())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn f22_a_row_of_gaze_tells_its_source_and_validity() {
+        let eyes = Some(glam::Quat::from_rotation_y(0.5) * glam::Quat::from_rotation_x(-0.1));
+        assert_eq!(gaze_cells(&UserInput { eyes, ..UserInput::default() }), ["28.65", "-5.73", "eyes", "1"]);
+        assert_eq!(gaze_cells(&UserInput { tracked: false, ..UserInput::default() }), ["0.00", "0.00", "head", "0"]);
     }
 }

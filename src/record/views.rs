@@ -104,6 +104,7 @@ fn trial_row(
         ("lost_tracking_s", number(quality.lost_tracking_s)),
         ("lost_focus_s", number(quality.lost_focus_s)),
         ("paused_s", number(quality.paused_s)),
+        ("eye_gaze_s", number(quality.eye_gaze_s)),
     ]);
     if end.is_none() || start.folder.is_empty() {
         measured.iter_mut().for_each(|(_, cell)| cell.clear());
@@ -111,7 +112,7 @@ fn trial_row(
     let valid = outcome.is_complete() && voided.is_none() && start.setting.trial > 0;
     let own = vec![("outcome", outcome.name()), ("valid", u8::from(valid).to_string())];
     let rest = vec![
-        ("gaze_source", gaze_source.clone()),
+        ("gaze_source", if quality.eye_gaze_s > 0.0 { "eyes".into() } else { gaze_source.clone() }),
         ("seed", start.seed.to_string()),
         ("cast", text_cell(&start.cast.join(" "))),
         ("folder", start.folder.clone()),
@@ -132,6 +133,8 @@ fn score_row(progress: &Progress, answer: &Answer, score: &Score) -> Row {
 
 fn session_row(progress: &Progress) -> Row {
     let (header, (began, run)) = (&progress.header, progress.runs.first().cloned().unwrap_or_default());
+    let mut ends = progress.trials.iter().filter_map(|kept| kept.what.end.as_ref());
+    let saw_eyes = ends.any(|(.., quality)| quality.eye_gaze_s > 0.0);
     let own = vec![
         ("study", text_cell(&header.study)),
         ("eye_height_m", number(progress.eye_height_m)),
@@ -143,7 +146,8 @@ fn session_row(progress: &Progress) -> Row {
         ("runtime", text_cell(&run.equipment.runtime)),
         ("headset", text_cell(&run.equipment.headset)),
         ("gpu", text_cell(&run.equipment.gpu)),
-        ("gaze_source", run.equipment.gaze_source),
+        ("gaze_source", if saw_eyes { "eyes".into() } else { run.equipment.gaze_source }),
+        ("eye_tracker", run.equipment.eye_tracker.name().into()),
     ];
     [vec![("participant", header.participant.clone())], who(progress), own].concat()
 }

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::Deserialize;
 
-use super::{Agent, Goal, check_point};
+use super::{Agent, check_point};
 use crate::body::{Action, Cue, Expression, SITTING_DOWN_S, Speech};
 use crate::source::{Checked, Problem, check_range, require};
 
@@ -136,8 +136,8 @@ impl Agent {
         };
         match cue.action {
             Action::Sit | Action::Stand => {
-                let help = "remove its `goal`, or this action";
-                require(self.goal == Goal::Stand, "do", "an agent that walks somewhere has no seat", help)?;
+                let help = "remove its `goal` or `state`, or this action";
+                require(self.stays(), "do", "an agent that walks somewhere has no seat", help)?;
                 let change = last(|action| matches!(action, Action::Sit | Action::Stand));
                 let state =
                     if cue.action == Action::Sit { "the agent sits already" } else { "the agent stands already" };
@@ -149,7 +149,7 @@ impl Agent {
                 last(|action| matches!(action, Action::Talk(_) | Action::Eat | Action::Drink)),
                 "the agent is still talking, eating or drinking",
             ),
-            Action::Point(target) if self.goal == Goal::Stand => {
+            Action::Point(target) if self.stays() => {
                 let local = self.place().inverse().point(target.xz());
                 let has_mug = self.actions.iter().any(|direction| direction.verb == Verb::Drink);
                 let widest_deg = if has_mug && local.x > 0.0 { WIDEST_CROSSING_DEG } else { WIDEST_POINT_DEG };

@@ -10,6 +10,7 @@ use crate::source::{Checked, Problem, check_name, check_range, require};
 
 const MOST_AGENTS: usize = 2000;
 const MOST_CORNERS: usize = 2000;
+const MOST_ENTRIES: usize = 1000;
 const FARTHEST_M: f32 = 1000.0;
 
 pub fn check_point(key: impl Display, point: Vec2) -> Checked {
@@ -26,69 +27,114 @@ impl Scene {
         self.atom.check().map_err(|problem| problem.under("atom"))?;
         self.pedvr.check().map_err(|problem| problem.under("pedvr"))?;
         self.walking.check().map_err(|problem| problem.under("walking"))?;
+        self.joint.check().map_err(|problem| problem.under("joint"))?;
+        self.response.check().map_err(|problem| problem.under("response"))?;
         self.check_ground()?;
+        self.check_states()?;
         self.check_people()
     }
 
+    /// Someone is to stand here.
+    pub(super) fn check_spot(&self, key: impl Display, point: Vec2) -> Checked {
+        check_point(&key, point)?;
+        let inside = self.obstacles.iter().any(|obstacle| obstacle.polygon.contains(point))
+            || self.exhibits.iter().any(|exhibit| exhibit.plinth().contains(point));
+        require(!inside, key, "this spot is inside an obstacle or an exhibit", "move one of the two")
+    }
+
+    fn check_states(&self) -> Checked {
+        let states: Vec<_> = self.states.iter().map(|state| &state.id).collect();
+        for (noun, ids) in [("state", states), ("signal", self.signals.iter().map(|signal| &signal.id).collect())] {
+            let (count, help) = (ids.len(), format!("the limit is {MOST_ENTRIES}: remove some"));
+            require(count <= MOST_ENTRIES, noun, format!("the scene has {count} {noun}s"), help)?;
+            for (index, id) in ids.iter().enumerate() {
+                let key = format!("{noun}.{index}.id");
+                check_name(&key, id)?;
+                require(
+                    !ids[..index].contains(id),
+                    key,
+                    format!("the id `{id}` is taken"),
+                    format!("give each {noun} its own"),
+                )?;
+            }
+        }
+        let mut signals = self.signals.iter().enumerate();
+        signals
+            .try_for_each(|(index, signal)| signal.check().map_err(|problem| problem.under(format!("signal.{index}"))))
+    }
+
     fn check_ground(&self) -> Checked {
-        let corners: usize = self.footprints().iter().map(|polygon| polygon.corners().len()).sum();
+        let footprints = self.footprints();
+        let outlines = footprints.iter().chain(self.areas.iter().map(|area| &area.polygon));
+        let corners: usize = outlines.map(|polygon| polygon.corners().len()).sum();
         require(
             corners <= MOST_CORNERS,
             "obstacle",
-            format!("the obstacles and exhibits have {corners} corners"),
+            format!("the obstacles, areas and exhibits have {corners} corners"),
             format!("the limit is {MOST_CORNERS}: merge or simplify some"),
         )?;
         for (index, obstacle) in self.obstacles.iter().enumerate() {
             obstacle.polygon.check(format!("obstacle.{index}.polygon"))?;
             check_range(format!("obstacle.{index}.height_m"), obstacle.height_m, 0.01..=100.0)?;
         }
+        for (index, area) in self.areas.iter().enumerate() {
+            area.polygon.check(format!("area.{index}.polygon"))?;
+        }
         let mut exhibits = self.exhibits.iter().enumerate();
         exhibits.try_for_each(|(index, it)| check_place(&format!("exhibit.{index}"), it.position, it.heading_deg))
     }
 
     fn check_people(&self) -> Checked {
+        let count = self.crowds.iter().fold(self.agents.len(), |sum, crowd| sum.saturating_add(crowd.count));
         require(
-            self.agents.len() <= MOST_AGENTS,
-            "agent",
-            format!("the scene has {} agents", self.agents.len()),
+            count <= MOST_AGENTS,
+            if self.crowds.is_empty() { "agent" } else { "crowd" },
+            format!("the scene has {count} agents"),
             format!("the limit is {MOST_AGENTS}: remove some"),
         )?;
-        let footprints = self.footprints();
-        let check_free = |key: String, point: Vec2| {
-            let inside = footprints.iter().any(|polygon| polygon.contains(point));
-            require(!inside, key, "this spot is inside an obstacle or an exhibit", "move one of the two")
-        };
         check_place("user", self.user.position, self.user.heading_deg)?;
-        check_free("user.position".into(), self.user.position)?;
+        self.check_spot("user.position", self.user.position)?;
         check_range("user.speed", self.user.speed, 0.05..=5.0)?;
 
+        let in_crowds: Vec<Vec<_>> = self.crowds.iter().map(|crowd| crowd.ids().collect()).collect();
         let mut ids = BTreeSet::from(["user"]);
         if let Some(guide) = &self.guide {
             check_place("guide", guide.position, guide.heading_deg)?;
-            check_free("guide.position".into(), guide.position)?;
+            self.check_spot("guide.position", guide.position)?;
             ids.insert("guide");
         }
         let mut check_id = |key: String, id| {
             check_name(&key, id)?;
-            require(ids.insert(id), key, format!("the id `{id}` is taken"), "give each agent and exhibit its own")
+            require(ids.insert(id), key, format!("the id `{id}` is taken"), "give each agent, area and exhibit its own")
         };
         for (index, agent) in self.agents.iter().enumerate() {
             let key = format!("agent.{index}");
             check_id(format!("{key}.id"), &agent.id)?;
             check_place(&key, agent.position, agent.heading_deg)?;
-            check_free(format!("{key}.position"), agent.position)?;
+            self.check_spot(format!("{key}.position"), agent.position)?;
             check_range(format!("{key}.speed"), agent.speed, 0.0..=5.0)?;
             agent.check_actions().map_err(|problem| problem.under(&key))?;
+            if let Some(state) = &agent.state {
+                let key = format!("{key}.state");
+                require(agent.goal == Goal::Stand, &key, "this agent has both a `goal` and a `state`", "remove one")?;
+                self.find_state(&key, state)?;
+            }
             if let Goal::Point(goal) = agent.goal {
-                check_point(format!("{key}.goal"), goal)?;
-                check_free(format!("{key}.goal"), goal)?;
+                self.check_spot(format!("{key}.goal"), goal)?;
             }
         }
         for (index, exhibit) in self.exhibits.iter().enumerate() {
             check_id(format!("exhibit.{index}.id"), &exhibit.id)?;
         }
-        let guide = self.guide.iter().map(|_| "guide");
-        let people: Vec<_> = self.agents.iter().map(|agent| agent.id.as_str()).chain(guide).collect();
+        for (index, area) in self.areas.iter().enumerate() {
+            check_id(format!("area.{index}.id"), &area.id)?;
+        }
+        for (index, (crowd, ids)) in self.crowds.iter().zip(&in_crowds).enumerate() {
+            crowd.check(self).map_err(|problem| problem.under(format!("crowd.{index}")))?;
+            ids.iter().try_for_each(|id| check_id(format!("crowd.{index}.id"), id))?;
+        }
+        let others = self.guide.iter().map(|_| "guide").chain(in_crowds.iter().flatten().map(String::as_str));
+        let people: Vec<_> = self.agents.iter().map(|agent| agent.id.as_str()).chain(others).collect();
         match self.user.target.as_deref() {
             Some(target) if !people.contains(&target) => Err(Problem::unknown("user.target", "agent", target, &people)),
             _ => Ok(()),

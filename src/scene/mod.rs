@@ -1,14 +1,17 @@
 //! Scene files and their geometry.
 
 mod actions;
+mod areas;
 mod casting;
 mod changes;
 mod check;
 mod courtyard;
+mod crowds;
 pub mod mesh;
 mod polygon;
 pub mod props;
 pub mod scenery;
+mod states;
 
 use std::path::Path;
 
@@ -17,12 +20,14 @@ use glam::Vec2;
 use serde::Deserialize;
 
 use crate::sim::intent::{self, Model};
-use crate::sim::walking;
+use crate::sim::{response, walking};
 use crate::source::{Checked, Document, Kind, Source, decode};
 use crate::space::Placement;
+pub use areas::{Area, Signal, Surface};
 pub use casting::resolve_character;
 pub use check::check_point;
-pub use polygon::Polygon;
+pub use polygon::{Corner, Polygon};
+pub use states::{Links, State, Subject, Task};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -37,7 +42,11 @@ pub struct Scene {
     pub intent: Model,
     pub atom: intent::atom::Parameters,
     pub pedvr: intent::pedvr::Parameters,
+    pub joint: intent::joint::Parameters,
     pub walking: walking::Parameters,
+    /// Agents who infer interaction stop and greet, as well as look.
+    pub respond: bool,
+    pub response: response::Parameters,
     pub user: User,
     #[serde(rename = "agent")]
     pub agents: Vec<Agent>,
@@ -45,6 +54,18 @@ pub struct Scene {
     pub obstacles: Vec<Obstacle>,
     #[serde(rename = "exhibit")]
     pub exhibits: Vec<Exhibit>,
+    #[serde(rename = "area")]
+    pub areas: Vec<Area>,
+    #[serde(rename = "signal")]
+    pub signals: Vec<Signal>,
+    #[serde(rename = "state")]
+    pub states: Vec<State>,
+    /// For each state.
+    #[serde(skip)]
+    pub links: Vec<Links>,
+    /// These two join `agents` once they are checked.
+    #[serde(rename = "crowd")]
+    crowds: Vec<crowds::Crowd>,
     guide: Option<Guide>,
 }
 
@@ -119,6 +140,8 @@ pub struct Agent {
     pub heading_deg: f32,
     #[serde(default)]
     pub goal: Goal,
+    /// The state that it starts in, in the place of a goal.
+    pub state: Option<String>,
     #[serde(default = "walking_speed")]
     pub speed: f32,
     pub character: Option<String>,
@@ -127,6 +150,15 @@ pub struct Agent {
 }
 
 impl Agent {
+    pub fn standing(id: String, position: Vec2, heading_deg: f32) -> Self {
+        let (goal, speed) = (Goal::Stand, walking_speed());
+        Self { id, position, heading_deg, goal, state: None, speed, character: None, actions: Vec::new() }
+    }
+
+    pub fn stays(&self) -> bool {
+        self.goal == Goal::Stand && self.state.is_none()
+    }
+
     /// Where it starts.
     pub fn place(&self) -> Placement {
         Placement { position: self.position, heading_rad: self.heading_deg.to_radians() }
@@ -225,9 +257,13 @@ impl Scene {
         scene.check()?;
         scene.name = document.source.stem();
         if let Some(Guide { position, heading_deg, character }) = scene.guide.take() {
-            let (id, goal, speed) = ("guide".into(), Goal::Stand, walking_speed());
-            scene.agents.push(Agent { id, position, heading_deg, goal, speed, character, actions: Vec::new() });
+            scene.agents.push(Agent { character, ..Agent::standing("guide".into(), position, heading_deg) });
         }
+        for (index, crowd) in std::mem::take(&mut scene.crowds).iter().enumerate() {
+            crowd.join(&mut scene).map_err(|problem| problem.under(format!("crowd.{index}")))?;
+        }
+        let link = |(index, state)| scene.link(state).map_err(|problem| problem.under(format!("state.{index}")));
+        scene.links = scene.states.iter().enumerate().map(link).collect::<Checked<_>>()?;
         let named = scene.agents.iter_mut().filter_map(|agent| agent.character.as_mut());
         let own = if let Avatar::Shown(character) = &mut scene.user.avatar { Some(character) } else { None };
         for character in scene.cast.iter_mut().chain(named).chain(own) {
@@ -261,10 +297,20 @@ impl Scene {
         obstacles.chain(self.exhibits.iter().map(Exhibit::plinth)).collect()
     }
 
+    pub fn surfaces(&self, surface: Surface) -> impl Iterator<Item = &Polygon> {
+        self.areas.iter().filter(move |area| area.surface == Some(surface)).map(|area| &area.polygon)
+    }
+
     /// Opposite corners of the ground that the scene uses.
     pub fn bounds(&self) -> (Vec2, Vec2) {
         let footprints = self.footprints();
-        let corners = footprints.iter().flat_map(|polygon| polygon.corners().iter().copied());
+        let outlines = footprints.iter().chain(self.areas.iter().map(|area| &area.polygon));
+        let waypoints = self.states.iter().flat_map(|state| &state.waypoints).map(|corner| corner.0);
+        let spots = self
+            .links
+            .iter()
+            .filter_map(|links| if let Some(Subject::Point(spot)) = links.subject { Some(spot) } else { None });
+        let corners = outlines.flat_map(|polygon| polygon.corners().iter().copied()).chain(waypoints).chain(spots);
         let people = self.agents.iter().flat_map(|agent| match agent.goal {
             Goal::Point(goal) => [agent.position, goal],
             Goal::Stand | Goal::User => [agent.position; 2],

@@ -6,6 +6,7 @@ use glam::Vec2;
 use serde::Deserialize;
 
 use super::check_point;
+use crate::seed::Stream;
 use crate::source::{Checked, require};
 use crate::space::Placement;
 
@@ -18,8 +19,8 @@ pub struct Polygon {
     high: Vec2,
 }
 
-#[derive(Deserialize)]
-struct Corner(#[serde(deserialize_with = "super::point")] Vec2);
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Corner(#[serde(deserialize_with = "super::point")] pub Vec2);
 
 impl From<Vec<Corner>> for Polygon {
     fn from(corners: Vec<Corner>) -> Self {
@@ -96,6 +97,26 @@ impl Polygon {
             (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
         };
         self.is_near(point, point, 0.0) && self.edges().filter(crossed).count() % 2 == 1
+    }
+
+    /// Zero inside.
+    pub fn distance(&self, point: Vec2) -> f32 {
+        if self.contains(point) { 0.0 } else { self.nearest_on_outline(point).distance(point) }
+    }
+
+    /// Whether a disc overlaps it.
+    pub fn touches(&self, centre: Vec2, radius_m: f32) -> bool {
+        self.is_near(centre, centre, radius_m) && self.distance(centre) < radius_m
+    }
+
+    pub fn bounds(&self) -> (Vec2, Vec2) {
+        (self.low, self.high)
+    }
+
+    /// Points drawn evenly from its inside. They run out, so that a sliver cannot hang the program.
+    pub fn spots<'a>(&'a self, chance: &'a mut Stream) -> impl Iterator<Item = Vec2> + 'a {
+        let anywhere = (0..10_000).map(|_| self.low + (self.high - self.low) * Vec2::new(chance(), chance()));
+        anywhere.filter(|&point| self.contains(point))
     }
 
     pub fn nearest_on_edges(&self, point: Vec2) -> impl Iterator<Item = Vec2> {

@@ -3,18 +3,20 @@
 use glam::{Mat4, Vec2, Vec3};
 
 use super::mesh::{Finish, Mesh, Paint};
-use super::{Place, Polygon, Scene, courtyard, props};
+use super::{Place, Polygon, Scene, Surface, courtyard, props};
 use crate::space::{Placement, Pose, at_height};
 
 const PAVING: Paint = Paint(Finish::Paving, [0.34, 0.31, 0.27]);
 const WALL: Paint = Paint(Finish::Brick, [0.33, 0.15, 0.1]);
 const PLINTH: Paint = Paint(Finish::Stone, [0.55, 0.52, 0.46]);
+const ROAD: Paint = Paint(Finish::Plaster, [0.075, 0.075, 0.08]);
+const STRIPE: Paint = Paint(Finish::Plaster, [0.6, 0.6, 0.57]);
 const VASE: Paint = Paint(Finish::Plain, [0.42, 0.15, 0.06]);
 
 /// Scenes with the same key have the same scenery.
 pub fn key(scene: &Scene) -> String {
     let square = (scene.place == Place::Courtyard).then(|| courtyard::extent(scene.bounds()));
-    format!("{square:?} {:?} {:?} {:?}", scene.obstacles, scene.exhibits, scene.seats())
+    format!("{square:?} {:?} {:?} {:?} {:?}", scene.obstacles, scene.exhibits, scene.areas, scene.seats())
 }
 
 pub fn build(scene: &Scene) -> Mesh {
@@ -41,10 +43,24 @@ pub fn build(scene: &Scene) -> Mesh {
         mesh.lathe(&Mat4::from_translation(at_height(exhibit.position, 1.0)), &profile, 20, VASE);
     }
     scene.seats().iter().for_each(|place| props::add_chair(&mut mesh, place));
+    scene.surfaces(Surface::Crossing).flat_map(stripes).for_each(|stripe| mesh.prism(&stripe, [0.0, 0.004], STRIPE));
+    scene.surfaces(Surface::Road).for_each(|road| mesh.prism(road, [0.0, 0.002], ROAD));
     // Last, so that the depth test spares the ground's pixels that are hidden.
     let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)];
     mesh.face(&corners.map(|corner| at_height(Vec2::from(corner) * 2000.0, 0.0)), PAVING);
     mesh
+}
+
+/// A crossing with four corners has stripes across its longer way. Any other is painted whole.
+fn stripes(crossing: &Polygon) -> Vec<Polygon> {
+    let &[a, b, c, d] = crossing.corners() else { return vec![crossing.clone()] };
+    let [a, b, c, d] = if a.distance(b) >= b.distance(c) { [a, b, c, d] } else { [b, c, d, a] };
+    let count = a.distance(b).ceil();
+    let stripe = |index: u32| {
+        let [from, to] = [0.25, 0.75].map(|part| (index as f32 + part) / count);
+        Polygon::new(vec![a.lerp(b, from), a.lerp(b, to), d.lerp(c, to), d.lerp(c, from)])
+    };
+    (0..count as u32).map(stripe).collect()
 }
 
 /// The red start tile, with an arrow for the way to face.

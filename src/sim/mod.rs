@@ -1,26 +1,38 @@
 //! The agents: a hecs world that advances in fixed ticks.
 
+pub mod avoidance;
+mod behaviour;
+mod contact;
+mod detour;
 pub mod intent;
-mod perception;
-mod route;
+mod navmesh;
+pub mod perception;
+pub mod response;
+pub mod route;
 pub mod script;
+mod steering;
 #[cfg(test)]
 mod tests;
 pub mod track;
 pub mod trial;
+mod walker;
 pub mod walking;
 
 use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::clock::TICK_S;
-use crate::scene::{Polygon, Scene};
+use crate::clock::{self, TICK_S};
+use crate::scene::{Goal, Polygon, Scene};
 use crate::seed;
-use crate::space::Placement;
+use crate::space::{Placement, direction};
+use behaviour::{Behaviour, Surroundings};
 use intent::{Belief, IntentModel};
 use perception::{Percept, User};
-use walking::{Ground, Walker};
+use response::Response;
+use steering::Mover;
+use walker::Walker;
+use walking::Ground;
 
 /// An agent at one tick, as the rest of the program sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +41,22 @@ pub struct AgentState {
     pub velocity: Vec2,
     pub arrived: bool,
     pub belief: Belief,
+    /// False between leaving the scene and coming back.
+    pub is_present: bool,
+    /// Its state's index in the scene, and how many it has entered.
+    pub state: (Option<usize>, u32),
+    pub is_responding: bool,
+    pub has_greeted: bool,
+}
+
+impl AgentState {
+    fn mover(&self) -> Mover {
+        Mover { place: self.place, velocity: self.velocity }
+    }
+
+    pub fn percept<'a>(&self, user: &'a User, obstacles: &'a [Polygon]) -> Percept<'a> {
+        Percept { user, agent: self.place, agent_velocity: self.velocity, is_present: self.is_present, obstacles }
+    }
 }
 
 pub struct Simulation {
@@ -37,10 +65,10 @@ pub struct Simulation {
     ticks: u64,
     is_held: bool,
     world: hecs::World,
-    ground: Ground,
-    sight_blockers: Vec<Polygon>,
+    pub ground: Ground,
+    pub sight_blockers: Vec<Polygon>,
     intent: Box<dyn IntentModel>,
-    user: User,
+    pub user: User,
     /// In the scene's order, at the latest tick and the one before.
     latest: Vec<AgentState>,
     previous: Vec<AgentState>,
@@ -49,19 +77,19 @@ pub struct Simulation {
 impl Simulation {
     pub fn new(scene: Arc<Scene>, seed: u64) -> Self {
         let intent = scene.intent.build(&scene);
-        let mut world = hecs::World::new();
+        let (mut world, ground) = (hecs::World::new(), Ground::new(&scene));
         // All agents share one archetype, so queries meet them in the scene's order.
         for agent in &scene.agents {
-            let place = Placement { position: agent.position, heading_rad: agent.heading_deg.to_radians() };
-            let walker = Walker::new(place, agent.goal, agent.speed, seed::unit(seed, &agent.id));
-            world.spawn((walker, Belief { p_interact: intent.prior(), ..Belief::default() }));
+            let walker = Walker::new(agent.place(), agent.goal == Goal::Stand, seed::unit(seed, &agent.id));
+            let belief = Belief { p_interact: intent.prior(), ..Belief::default() };
+            world.spawn((walker, Behaviour::new(agent, &scene, &ground.router, seed), belief, Response::default()));
         }
         let mut simulation = Self {
             seed,
             ticks: 0,
             is_held: true,
             world,
-            ground: Ground::new(scene.footprints(), scene.walking),
+            ground,
             sight_blockers: scene.obstacles.iter().map(|obstacle| obstacle.polygon.clone()).collect(),
             intent,
             user: User { place: scene.start(), velocity: Vec2::ZERO },
@@ -86,35 +114,69 @@ impl Simulation {
     pub fn tick(&mut self, user: Placement) -> f32 {
         (self.ticks, self.is_held) = (self.ticks + 1, false);
         let walked_m = self.user.follow(user);
-        let mut walkers: Vec<_> = self.world.query_mut::<&mut Walker>().into_iter().collect();
-        self.ground.step(&mut walkers, &self.user);
-        self.infer_intent();
+        self.decide();
+        let everyone = self.world.query_mut::<(&mut Walker, &Behaviour)>().into_iter();
+        let present = everyone.filter(|(_, behaviour)| behaviour.is_present(&self.scene));
+        self.ground.step(&mut present.map(|(walker, _)| walker).collect::<Vec<_>>(), &self.user, self.ticks);
         self.publish();
+        self.infer_intent();
         walked_m
     }
 
+    /// While an agent attends to the user, its states stand still.
+    fn decide(&mut self) {
+        let (scene, user) = (&*self.scene, Mover { place: self.user.place, velocity: self.user.velocity });
+        let time_s = clock::seconds(self.ticks);
+        let around = Surroundings { scene, router: &self.ground.router, time_s, user, agents: &self.latest };
+        let minds = self.world.query_mut::<(&mut Walker, &mut Behaviour, &mut Response, &Belief)>();
+        for (agent, (walker, behaviour, response, belief)) in scene.agents.iter().zip(minds) {
+            let engaged = scene.respond && belief.engaged && behaviour.is_present(scene);
+            response.advance(&scene.response, engaged, &walker.place, &user.place);
+            // Whoever has a seat greets from it.
+            let attending = response.wish(&scene.response, agent.speed, walker, &user.place).filter(|_| !agent.sits());
+            walker.wish = attending.unwrap_or_else(|| behaviour.advance(agent, walker, &around));
+        }
+    }
+
     fn infer_intent(&mut self) {
-        let (user, obstacles) = (&self.user, &self.sight_blockers[..]);
-        let (percepts, mut beliefs): (Vec<_>, Vec<_>) = (self.world.query_mut::<(&Walker, &Belief)>().into_iter())
-            .map(|(walker, belief)| (Percept { user, agent: walker.place, obstacles }, *belief))
-            .unzip();
+        let percepts: Vec<_> =
+            self.latest.iter().map(|agent| agent.percept(&self.user, &self.sight_blockers)).collect();
+        let mut beliefs: Vec<_> = self.latest.iter().map(|agent| agent.belief).collect();
         self.intent.update(&percepts, TICK_S, &mut beliefs);
-        for (belief, updated) in self.world.query_mut::<&mut Belief>().into_iter().zip(beliefs) {
+        for ((belief, agent), updated) in
+            self.world.query_mut::<&mut Belief>().into_iter().zip(&mut self.latest).zip(beliefs)
+        {
             *belief = updated;
+            let attends = agent.is_responding && agent.place.faces(self.user.place.position, 100.0);
+            agent.belief = Belief { looks_at_user: updated.looks_at_user || attends, ..updated };
         }
     }
 
     fn publish(&mut self) {
         std::mem::swap(&mut self.previous, &mut self.latest);
         self.latest.clear();
-        for (walker, &belief) in self.world.query_mut::<(&Walker, &Belief)>() {
+        for (walker, behaviour, response, &belief) in
+            self.world.query_mut::<(&Walker, &Behaviour, &Response, &Belief)>()
+        {
             self.latest.push(AgentState {
                 place: walker.place,
                 velocity: walker.velocity,
                 arrived: walker.arrived,
                 belief,
+                is_present: behaviour.is_present(&self.scene),
+                state: (behaviour.state(), behaviour.visits),
+                is_responding: matches!(response, Response::Attending { .. }),
+                has_greeted: response.has_greeted(),
             });
         }
+    }
+
+    /// A line on the ground from the user, round their gaze cone, and back. Empty if the model has no cone.
+    pub fn gaze_cone(&self) -> Vec<Vec2> {
+        let Some((half_angle_deg, range_m)) = self.scene.intent.gaze_cone(&self.scene) else { return Vec::new() };
+        let (user, step_rad) = (self.user.place, half_angle_deg.to_radians() / 8.0);
+        let arc = (-8..=8).map(|step| user.point(direction(step as f32 * step_rad) * range_m.min(100.0)));
+        [user.position].into_iter().chain(arc).chain([user.position]).collect()
     }
 
     pub fn agents(&self) -> &[AgentState] {
@@ -129,7 +191,7 @@ impl Simulation {
     /// The agents for drawing, `share` of the way from the previous tick to the latest.
     pub fn between_ticks(&self, share: f32) -> impl Iterator<Item = AgentState> {
         self.previous.iter().zip(&self.latest).map(move |(from, to)| AgentState {
-            place: from.place.lerp(&to.place, share),
+            place: if from.is_present { from.place.lerp(&to.place, share) } else { to.place },
             velocity: from.velocity.lerp(to.velocity, share),
             ..*to
         })

@@ -6,7 +6,7 @@ use crate::clock::TICK_S;
 use crate::scene::Polygon;
 use crate::space::Placement;
 
-/// The user on the ground. Their heading stands in for their gaze, as in the ATOM paper.
+/// The user on the ground. Their heading is their gaze's: the head's, as in the ATOM paper, or the eyes'.
 #[derive(Clone, Copy, Debug)]
 pub struct User {
     pub place: Placement,
@@ -33,15 +33,21 @@ impl User {
 pub struct Percept<'a> {
     pub user: &'a User,
     pub agent: Placement,
+    pub agent_velocity: Vec2,
+    pub is_present: bool,
     pub obstacles: &'a [Polygon],
 }
 
 impl Percept<'_> {
-    /// Obstacles block sight; people do not.
     pub fn sees_user(&self, range_m: f32, half_angle_deg: f32) -> bool {
+        self.agent.faces(self.user.place.position, half_angle_deg) && self.is_in_view(range_m)
+    }
+
+    /// Whether the two could see each other. Obstacles block sight; people do not.
+    pub fn is_in_view(&self, range_m: f32) -> bool {
         let (from, to) = (self.agent.position, self.user.place.position);
-        from.distance(to) <= range_m
-            && self.agent.faces(to, half_angle_deg)
+        self.is_present
+            && from.distance(to) <= range_m
             && !self.obstacles.iter().any(|obstacle| obstacle.blocks(from, to, 0.0))
     }
 }

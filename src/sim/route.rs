@@ -1,108 +1,149 @@
-//! Shortest ways round obstacles. ORCA alone would leave a walker stuck behind a wall.
+//! Ways round obstacles and along crossings. ORCA alone would leave a walker stuck behind a wall.
 
 use glam::Vec2;
 
-use crate::scene::Polygon;
+use super::navmesh::{NavMesh, difference};
+use crate::scene::{Polygon, Scene, Surface};
+
+/// What there is to go round.
+struct Terrain {
+    blocked: Vec<Polygon>,
+    radius_m: f32,
+    mesh: NavMesh,
+}
+
+impl Terrain {
+    fn new(blocked: Vec<Polygon>, radius_m: f32) -> Self {
+        Self { mesh: NavMesh::new(&blocked, radius_m), blocked, radius_m }
+    }
+
+    /// A way may run as near to a wall as either of its ends is already.
+    fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
+        let mut near = self.blocked.iter().filter(|polygon| polygon.is_near(from, to, self.radius_m));
+        !near.any(|polygon| {
+            let gap = |point: Vec2| polygon.nearest_on_outline(point).distance(point);
+            polygon.blocks(from, to, self.radius_m.min(gap(from)).min(gap(to)) * 0.9)
+        })
+    }
+}
 
 pub struct Router {
-    pub footprints: Vec<Polygon>,
-    radius_m: f32,
-    /// Points just off each outward corner, where shortest paths turn.
-    turns: Vec<Vec2>,
-    /// For each turn, the others in plain view.
-    links: Vec<Vec<usize>>,
+    /// The footprints, and the road between its crossings.
+    lawful: Terrain,
+    /// The footprints alone, for someone who has a foot on the road already.
+    jaywalking: Option<Terrain>,
 }
 
 impl Router {
-    pub fn new(footprints: Vec<Polygon>, radius_m: f32) -> Self {
-        let offset_m = radius_m + 0.1;
-        let mut turns = Vec::new();
-        for polygon in &footprints {
-            for ((before, corner), (_, after)) in polygon.edges().zip(polygon.edges().cycle().skip(1)) {
-                let (inward, onward) = ((corner - before).normalize(), (after - corner).normalize());
-                let bend_rad = inward.angle_to(onward);
-                // A sharp corner is rounded by two turns, which stay nearer than one would.
-                let count = if bend_rad > 1.8 { 2 } else { usize::from(bend_rad > 1e-3) };
-                let each_rad = bend_rad / count as f32;
-                turns.extend((0..count).map(|index| {
-                    let outward = Vec2::from_angle(each_rad * (index as f32 + 0.5)).rotate(-inward.perp());
-                    corner + outward * offset_m / (each_rad / 2.0).cos()
-                }));
-            }
+    pub fn new(scene: &Scene) -> Self {
+        let of = |surface| scene.surfaces(surface).cloned().collect::<Vec<_>>();
+        let (roads, radius_m) = (difference(&of(Surface::Road), &of(Surface::Crossing)), scene.walking.radius_m);
+        Self {
+            jaywalking: (!roads.is_empty()).then(|| Terrain::new(scene.footprints(), radius_m)),
+            lawful: Terrain::new([scene.footprints(), roads].concat(), radius_m),
         }
-        turns.retain(|&turn| !footprints.iter().any(|polygon| polygon.contains(turn)));
-        let mut links = vec![Vec::new(); turns.len()];
-        for a in 0..turns.len() {
-            for b in 0..a {
-                if !footprints.iter().any(|polygon| polygon.blocks(turns[a], turns[b], radius_m * 0.9)) {
-                    links[a].push(b);
-                    links[b].push(a);
-                }
-            }
-        }
-        Self { footprints, radius_m, turns, links }
     }
 
-    /// How near to a wall a path from `point` may run: no nearer than it is already.
-    fn gap_at(&self, point: Vec2) -> f32 {
-        let near = self.footprints.iter().filter(|polygon| polygon.is_near(point, point, self.radius_m));
-        near.map(|polygon| polygon.nearest_on_outline(point).distance(point)).fold(self.radius_m, f32::min) * 0.9
+    fn terrain(&self, from: Vec2) -> &Terrain {
+        let is_on_road =
+            |_: &&Terrain| self.roads().iter().any(|polygon| polygon.touches(from, self.lawful.radius_m * 0.6));
+        self.jaywalking.as_ref().filter(is_on_road).unwrap_or(&self.lawful)
     }
 
-    fn is_clear(&self, from: Vec2, to: Vec2, gap_m: f32) -> bool {
-        !self.footprints.iter().any(|polygon| polygon.blocks(from, to, gap_m))
+    /// The walls and kerbs that someone here keeps off.
+    pub fn bounds_at(&self, point: Vec2) -> &[Polygon] {
+        &self.terrain(point).blocked
     }
 
-    /// The turns on the shortest way, the next one last. Empty if the way is straight or shut.
-    fn turns_between(&self, from: Vec2, goal: Vec2) -> Vec<Vec2> {
-        let (start, end) = (self.turns.len(), self.turns.len() + 1);
-        let point = |node: usize| self.turns.get(node).copied().unwrap_or(if node == start { from } else { goal });
-        let millimetres = |a: usize, b: usize| (point(a).distance(point(b)) * 1000.0) as u64;
-        let (start_gap_m, goal_gap_m) = (self.gap_at(from), self.gap_at(goal));
-        let onward = |&node: &usize| {
-            let mut next = match self.links.get(node) {
-                Some(links) => links.clone(),
-                None => (0..start).filter(|&turn| self.is_clear(from, point(turn), start_gap_m)).collect(),
+    /// Whether someone may stand here.
+    pub fn is_free(&self, point: Vec2) -> bool {
+        !self.lawful.blocked.iter().any(|polygon| polygon.touches(point, self.lawful.radius_m))
+    }
+
+    /// Clear for someone who does not mind the road.
+    pub fn is_unwalled(&self, from: Vec2, to: Vec2) -> bool {
+        self.jaywalking.as_ref().unwrap_or(&self.lawful).is_clear(from, to)
+    }
+
+    /// Shortest ways all hug one edge of a crossing, so each corner at a road moves out by up to `berth_m`.
+    fn plan(&self, from: Vec2, goal: Vec2, berth_m: f32) -> Vec<Vec2> {
+        let terrain = self.terrain(from);
+        let shortest = [vec![from], terrain.mesh.path(from, goal).unwrap_or_else(|| vec![goal])].concat();
+        let mut way = shortest.clone();
+        for index in 1..way.len() - 1 {
+            let corner = shortest[index];
+            let Some(road) = self.roads().iter().find(|road| road.touches(corner, 1.1 * terrain.radius_m)) else {
+                continue;
             };
-            if node != start && self.is_clear(point(node), goal, goal_gap_m) {
-                next.push(end);
-            }
-            next.into_iter().map(move |other| (other, millimetres(node, other)))
-        };
-        let found =
-            pathfinding::directed::astar::astar(&start, onward, |&node| millimetres(node, end), |&node| node == end);
-        let nodes = found.map(|(nodes, _)| nodes).unwrap_or_default();
-        nodes.into_iter().rev().filter(|&node| node < start).map(point).collect()
+            // A near corner moves less, or each new plan would swing the walker.
+            let outward = (corner - road.nearest_on_outline(corner)).normalize_or_zero()
+                * berth_m.min(0.15 * corner.distance(from));
+            let fits = |&wide: &Vec2| {
+                terrain.is_clear(way[index - 1], wide)
+                    && terrain.is_clear(wide, shortest[index + 1])
+                    && terrain.is_clear(corner, wide)
+            };
+            way[index] = [corner + outward, corner + outward / 2.0].into_iter().find(fits).unwrap_or(corner);
+        }
+        way.split_off(1)
+    }
+
+    fn roads(&self) -> &[Polygon] {
+        self.jaywalking.as_ref().map_or(&[], |walls| &self.lawful.blocked[walls.blocked.len()..])
+    }
+
+    pub fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
+        self.terrain(from).is_clear(from, to)
     }
 }
 
 /// One walker's way to a goal that may move.
 #[derive(Default)]
 pub struct Route {
-    turns: Vec<Vec2>,
-    ticks_until_planning: u32,
+    /// The next one last.
+    corners: Vec<Vec2>,
+    goal: Vec2,
+    age_s: f32,
+    berth_m: f32,
 }
 
 impl Route {
-    const PLAN_EVERY_TICKS: u32 = 45;
+    const PLAN_EVERY_S: f32 = 0.5;
+    /// A goal that has moved this far is another goal.
+    const MOVED_M: f32 = 1.0;
 
-    /// The point to head for on this tick.
-    pub fn next_point(&mut self, router: &Router, from: Vec2, goal: Vec2) -> Vec2 {
-        let gap_m = router.gap_at(from);
-        if router.is_clear(from, goal, gap_m.min(router.gap_at(goal))) {
-            *self = Self::default();
+    pub fn with_berth(berth_m: f32) -> Self {
+        Self { berth_m, ..Self::default() }
+    }
+
+    /// The point to head for, `dt_s` after the last call.
+    pub fn next_point(&mut self, router: &Router, from: Vec2, goal: Vec2, dt_s: f32) -> Vec2 {
+        if router.is_clear(from, goal) {
+            self.corners.clear();
             return goal;
         }
-        if self.ticks_until_planning == 0 {
-            self.turns = router.turns_between(from, goal);
-            self.ticks_until_planning = Self::PLAN_EVERY_TICKS;
+        self.age_s += dt_s;
+        if self.corners.is_empty() || self.age_s >= Self::PLAN_EVERY_S {
+            self.corners = router.plan(from, goal, self.berth_m).into_iter().rev().collect();
+            (self.goal, self.age_s) = (goal, 0.0);
         }
-        self.ticks_until_planning -= 1;
-        if let [.., later, _] = self.turns[..]
-            && router.is_clear(from, later, gap_m)
+        while let [.., later, next] = self.corners[..]
+            && (next.distance(from) < 0.05 || router.is_clear(from, later))
         {
-            self.turns.pop();
+            self.corners.pop();
         }
-        self.turns.last().copied().unwrap_or(goal)
+        self.corners.last().copied().unwrap_or(goal)
+    }
+
+    /// Forgets a way that leads somewhere else.
+    pub fn keep_only_for(&mut self, goal: Option<Vec2>) {
+        if goal.is_none_or(|goal| goal.distance(self.goal) > Self::MOVED_M) {
+            self.corners.clear();
+        }
+    }
+
+    /// Where the way ends: short of a goal that cannot be reached.
+    pub fn end(&self) -> Option<Vec2> {
+        self.corners.first().copied()
     }
 }

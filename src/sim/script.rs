@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::Simulation;
 use super::route::Route;
+use super::walking::Ground;
 use crate::clock::TICK_S;
 use crate::scene::{Polygon, Scene};
 use crate::space::{Placement, heading, turn_towards};
@@ -45,20 +46,20 @@ impl ScriptedUser {
         let Some((goal, short_m)) = self.stops.last().copied().or(target) else {
             return self.place;
         };
-        let (router, position) = (&simulation.ground.router, self.place.position);
+        let (Ground { router, walls, .. }, position) = (&simulation.ground, self.place.position);
         let arrived = position.distance(goal) <= short_m;
         if arrived && self.stops.len() > 1 {
             self.stops.pop();
         }
         // A plinth cannot be walked to, so the way leads to its near side.
-        let plinth = router.footprints.iter().find(|polygon| polygon.contains(goal));
+        let plinth = walls.iter().find(|polygon| polygon.contains(goal));
         let goal = plinth.map_or(goal, |_| goal.move_towards(position, 0.7));
-        let toward = self.route.next_point(router, position, goal) - position;
+        let toward = self.route.next_point(router, position, goal, TICK_S) - position;
         let wanted_mps = if arrived { 0.0 } else { simulation.scene.user.speed };
         let most_mps = Self::ACCELERATION_MPS2 * TICK_S;
         self.speed_mps += (wanted_mps - self.speed_mps).clamp(-2.0 * most_mps, most_mps);
         let next = position + toward.clamp_length_max(self.speed_mps * TICK_S);
-        if !router.footprints.iter().any(|polygon| polygon.contains(next)) {
+        if !walls.iter().any(|polygon| polygon.contains(next)) {
             self.place.position = next;
         }
         if toward.length() > 0.05 {

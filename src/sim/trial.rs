@@ -149,12 +149,13 @@ impl Trial {
         self.tick = Some(tick);
         let mut events = Vec::new();
         if tick == 0 {
-            self.simulation.hold(input.head.on_ground());
+            self.simulation.hold(input.gaze_on_ground());
             events.push(Event::new("trial", "start", &self.simulation.scene.name));
         } else {
-            self.path_length_m += f64::from(self.simulation.tick(input.head.on_ground()));
+            self.path_length_m += f64::from(self.simulation.tick(input.gaze_on_ground()));
             self.report_changes(&mut events);
         }
+        self.report_signals(tick, &mut events);
         self.tally(tick);
         self.trigger_held_ticks =
             if input.trigger() { self.trigger_held_ticks.map(|ticks| ticks + 1) } else { Some(0) };
@@ -168,7 +169,19 @@ impl Trial {
     fn report_changes(&self, events: &mut Vec<Event>) {
         let simulation = &self.simulation;
         for ((agent, was), now) in simulation.scene.agents.iter().zip(&simulation.previous).zip(&simulation.latest) {
+            if now.state != was.state {
+                events.push(Event::new(
+                    &agent.id,
+                    "state",
+                    now.state.0.map_or("", |state| &simulation.scene.states[state].id),
+                ));
+            }
+            if now.has_greeted && !was.has_greeted {
+                events.push(Event::new(&agent.id, "greet", "user"));
+            }
             for (was, now, [on, off], subject) in [
+                (was.is_present, now.is_present, ["enter", "leave"], ""),
+                (was.is_responding, now.is_responding, ["respond_start", "respond_end"], "user"),
                 (was.belief.engaged, now.belief.engaged, ["engage", "disengage"], "user"),
                 (was.belief.looks_at_user, now.belief.looks_at_user, ["look_start", "look_end"], "user"),
                 (was.arrived, now.arrived, ["arrive", "set_off"], ""),
@@ -180,12 +193,26 @@ impl Trial {
         }
     }
 
+    fn report_signals(&self, tick: u64, events: &mut Vec<Event>) {
+        for signal in &self.simulation.scene.signals {
+            let is_on = signal.is_on(clock::seconds(tick));
+            if tick == 0 || is_on != signal.is_on(clock::seconds(tick - 1)) {
+                events.push(Event::new("signal", if is_on { "on" } else { "off" }, &signal.id));
+            }
+        }
+    }
+
     fn distance_to(&self, agent: usize) -> f32 {
-        self.simulation.agents()[agent].place.position.distance(self.simulation.user.place.position)
+        let agent = &self.simulation.agents()[agent];
+        if agent.is_present {
+            agent.place.position.distance(self.simulation.user.place.position)
+        } else {
+            f32::INFINITY
+        }
     }
 
     fn tally(&mut self, tick: u64) {
-        for (index, agent) in self.simulation.agents().iter().enumerate() {
+        for (index, agent) in self.simulation.agents().iter().enumerate().filter(|(_, agent)| agent.is_present) {
             let distance_m = f64::from(self.distance_to(index));
             let tally = &mut self.tallies[index];
             tally.looking_ticks += u64::from(agent.belief.looks_at_user);

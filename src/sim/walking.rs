@@ -1,18 +1,16 @@
-//! Walking to goals with ORCA (van den Berg, Guy, Lin and Manocha, *Reciprocal n-Body Collision
-//! Avoidance*).
+//! Turns what each agent wishes into steps that keep clear of the others, the user and the walls.
 
-use std::borrow::Cow;
-
-use dodgy_2d as orca;
 use glam::Vec2;
 use serde::Deserialize;
 
+use super::avoidance::{Avoidance, Disc};
+use super::contact::{keep_apart, kept_out_of_walls};
 use super::perception::User;
-use super::route::{Route, Router};
+use super::route::Router;
+use super::walker::Walker;
 use crate::clock::TICK_S;
-use crate::scene::{Goal, Polygon};
+use crate::scene::{Polygon, Scene};
 use crate::source::{Checked, check_range};
-use crate::space::{Placement, heading, turn_towards};
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -64,197 +62,98 @@ impl Parameters {
     }
 }
 
-pub struct Walker {
-    pub place: Placement,
-    pub velocity: Vec2,
-    /// Has reached its goal, or has none.
-    pub arrived: bool,
-    /// Where it stands if it has no goal.
-    home: Placement,
-    goal: Goal,
-    speed_mps: f32,
-    /// A slight pull to the right, different for everyone. ORCA deadlocks in perfect symmetry.
-    keep_right_rad: f32,
-    route: Route,
-}
-
-impl Walker {
-    const ARRIVED_WITHIN_M: f32 = 0.1;
-    /// Someone who has arrived sets off again only from this far.
-    const DISPLACED_BY_M: f32 = 0.15;
-    const BRAKING_MPS2: f32 = 1.5;
-
-    /// `quirk` is a number from 0 to 1 that tells this walker from the others.
-    pub fn new(place: Placement, goal: Goal, speed_mps: f32, quirk: f32) -> Self {
-        Self {
-            place,
-            velocity: Vec2::ZERO,
-            arrived: goal == Goal::Stand,
-            home: place,
-            goal,
-            speed_mps,
-            keep_right_rad: 0.3 + 0.3 * quirk,
-            route: Route::default(),
-        }
-    }
-
-    fn preferred_velocity(&mut self, ground: &Ground, user: &User) -> Vec2 {
-        let (goal, short_m) = match self.goal {
-            Goal::Stand => (self.home.position, 0.0),
-            Goal::Point(point) => (point, 0.0),
-            Goal::User => (user.place.position, ground.parameters.talking_distance_m),
-        };
-        let position = self.place.position;
-        let left_m = position.distance(goal) - short_m;
-        self.arrived = left_m < if self.arrived { Self::DISPLACED_BY_M } else { Self::ARRIVED_WITHIN_M };
-        if self.arrived {
-            return Vec2::ZERO;
-        }
-        let toward = (self.route.next_point(&ground.router, position, goal) - position).normalize_or_zero();
-        toward * self.speed_mps.min((2.0 * Self::BRAKING_MPS2 * left_m).sqrt())
-    }
-
-    fn stands(&self) -> bool {
-        self.arrived || self.goal == Goal::Stand || self.speed_mps == 0.0
-    }
-
-    fn wanted_heading(&self, user: &User) -> f32 {
-        let strayed_m = self.place.position.distance(self.home.position);
-        match self.goal {
-            Goal::Stand if strayed_m < 1.0 => self.home.heading_rad,
-            Goal::User if self.arrived => heading(user.place.position - self.place.position),
-            _ if self.velocity.length() > 0.2f32.min(self.speed_mps / 2.0) && !self.arrived => heading(self.velocity),
-            _ => self.place.heading_rad,
-        }
-    }
-}
-
-fn to_orca(vector: Vec2) -> orca::Vec2 {
-    vector.to_array().into()
+/// A walker as the others see it.
+struct Seen {
+    disc: Disc,
+    arrived: bool,
+    pressing: Option<Vec2>,
 }
 
 /// The scene as walkers meet it.
 pub struct Ground {
     pub router: Router,
+    pub walls: Vec<Polygon>,
     parameters: Parameters,
 }
 
 impl Ground {
-    const OBSTACLE_HORIZON_S: f32 = 0.5;
+    /// Velocities are chosen at 30 Hz, which is still far quicker than people react.
+    const CHOOSE_EVERY_TICKS: u64 = 3;
     /// Anyone can step aside this fast, whatever their own pace.
     const DODGING_MPS: f32 = 1.5;
 
-    pub fn new(footprints: Vec<Polygon>, parameters: Parameters) -> Self {
-        Self { router: Router::new(footprints, parameters.radius_m), parameters }
+    pub fn new(scene: &Scene) -> Self {
+        Self { router: Router::new(scene), walls: scene.footprints(), parameters: scene.walking }
     }
 
-    /// Moves everyone by one tick. All choose from the same moment, so their order does not matter.
-    pub fn step(&self, walkers: &mut [&mut Walker], user: &User) {
-        let preferred: Vec<_> = walkers.iter_mut().map(|walker| walker.preferred_velocity(self, user)).collect();
-        let discs: Vec<_> = walkers
-            .iter()
-            .map(|walker| orca::Agent {
-                position: to_orca(walker.place.position),
-                velocity: to_orca(walker.velocity),
-                radius: self.parameters.radius_m,
-                avoidance_responsibility: if walker.stands() { 0.02 } else { 1.0 },
-            })
-            .collect();
+    /// Moves everyone on to `tick`, counted from 1. All choose from the same moment.
+    pub fn step(&self, walkers: &mut [&mut Walker], user: &User, tick: u64) {
+        walkers.iter_mut().for_each(|walker| walker.note_arrival());
+        if tick % Self::CHOOSE_EVERY_TICKS == 1 {
+            self.choose_velocities(walkers, user);
+        }
+        for walker in walkers.iter_mut() {
+            walker.move_on(&self.parameters);
+            walker.place.position = kept_out_of_walls(walker.place.position, self.parameters.radius_m, &self.walls);
+        }
+        keep_apart(walkers, self.parameters.radius_m, &self.walls);
+    }
+
+    fn choose_velocities(&self, walkers: &mut [&mut Walker], user: &User) {
+        let parameters = &self.parameters;
+        let disc = |walker: &Walker| Disc {
+            position: walker.place.position,
+            velocity: walker.velocity,
+            radius_m: parameters.radius_m,
+            responsibility: if walker.stands() { 0.02 } else { 1.0 },
+        };
+        let seen =
+            |walker: &&mut Walker| Seen { disc: disc(walker), arrived: walker.arrived, pressing: walker.pressing };
+        let crowd: Vec<_> = walkers.iter().map(seen).collect();
+        // The agents take the whole share of avoiding the user.
+        let (position, radius_m) = (user.place.position, parameters.user_radius_m);
+        let user = Disc { position, velocity: user.velocity, radius_m, responsibility: 0.0 };
         for (index, walker) in walkers.iter_mut().enumerate() {
-            let wanted = self.avoiding_velocity(walker, index, &discs, user, preferred[index]);
-            walker.velocity = walker.velocity.move_towards(wanted, self.parameters.acceleration_mps2 * TICK_S);
-            walker.place.position = self.kept_out_of_walls(walker.place.position + walker.velocity * TICK_S);
-            let most_rad = self.parameters.turn_rate_dps.to_radians() * TICK_S;
-            walker.place.heading_rad = turn_towards(walker.place.heading_rad, walker.wanted_heading(user), most_rad);
-        }
-    }
-
-    fn avoiding_velocity(
-        &self,
-        walker: &Walker,
-        index: usize,
-        discs: &[orca::Agent],
-        user: &User,
-        preferred: Vec2,
-    ) -> Vec2 {
-        let (me, parameters) = (&discs[index], &self.parameters);
-        let distance = |other: &orca::Agent| other.position.distance(me.position);
-        let mut near: Vec<_> = (discs.iter().enumerate())
-            .filter(|&(other, disc)| other != index && distance(disc) < parameters.neighbour_range_m)
-            .map(|(other, disc)| (other, Cow::Borrowed(disc)))
-            .collect();
-        near.sort_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b)));
-        near.truncate(parameters.neighbours as usize);
-        // Someone who walks up to the user does not swerve to avoid them.
-        if walker.goal != Goal::User || walker.arrived {
-            let disc = orca::Agent {
-                position: to_orca(user.place.position),
-                velocity: to_orca(user.velocity),
-                radius: parameters.user_radius_m,
-                avoidance_responsibility: 0.0, // the agent takes the whole share
+            let me = crowd[index].disc;
+            let others = crowd.iter().enumerate().filter(|(other, _)| *other != index);
+            let mut near: Vec<_> =
+                others.map(|(_, other)| (other.disc.position.distance(me.position), other)).collect();
+            near.retain(|(distance_m, _)| *distance_m < parameters.neighbour_range_m);
+            near.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+            near.truncate(parameters.neighbours as usize);
+            let avoids_user = !walker.wish.meets_user || walker.arrived;
+            let arrived = near.iter().filter(|(_, other)| other.arrived).map(|(_, other)| other.disc);
+            let mut standing: Vec<_> =
+                arrived.chain((avoids_user && user.velocity.length() < 0.3).then_some(user)).collect();
+            walker.queue(&standing, parameters.radius_m);
+            let stalled =
+                near.iter().filter(|(_, other)| other.pressing.is_some() && other.disc.velocity.length() < 0.2);
+            standing.extend(stalled.map(|(_, other)| other.disc));
+            walker.choose_way(&self.router, &me, &standing, Self::CHOOSE_EVERY_TICKS as f32 * TICK_S);
+            // Those who stand make way for someone who cannot get by.
+            let heeded = |other: &Seen| match other.pressing.filter(|_| walker.stands()) {
+                Some(velocity) => Disc { velocity, responsibility: 0.0, ..other.disc },
+                None => other.disc,
             };
-            near.push((usize::MAX, Cow::Owned(disc)));
+            let others = near.iter().map(|(_, other)| heeded(other)).chain(avoids_user.then_some(user));
+            let horizon_s = if walker.stands() { parameters.standing_horizon_s } else { parameters.horizon_s };
+            let fastest_mps = walker.wish.speed_mps.max(Self::DODGING_MPS);
+            // People step off a kerb or a crossing sooner than get stuck on it.
+            let bounds = if walker.is_impatient || walker.detour.is_taken() {
+                &self.walls
+            } else {
+                self.router.bounds_at(me.position)
+            };
+            let avoidance = Avoidance::new(me, others, bounds, horizon_s, fastest_mps);
+            walker.pressing = walker.is_impatient.then(|| avoidance.along_walls(walker.preferred));
+            walker.wanted = if walker.preferred == Vec2::ZERO {
+                // Step out of the way, rather than be pushed along ahead of someone.
+                let side = avoidance.nearest_to(Vec2::ZERO).perp();
+                let aside = side * side.dot(me.position - user.position).signum() * 2.0;
+                if side == Vec2::ZERO { side } else { avoidance.nearest_to(aside) }
+            } else {
+                avoidance.passing(walker.preferred, walker.keep_right_rad())
+            };
         }
-        // dodgy draws an unseeded direction for two discs that end a step on one spot.
-        let neighbours: Vec<_> = (near.into_iter())
-            .map(|(other, mut disc)| {
-                if (disc.position - me.position - (me.velocity - disc.velocity) * TICK_S).length() < 1e-4 {
-                    disc.to_mut().position.x += if other > index { 1e-3 } else { -1e-3 };
-                }
-                disc
-            })
-            .collect();
-
-        let fastest_mps = walker.speed_mps.max(Self::DODGING_MPS);
-        let reach_m = parameters.radius_m + fastest_mps * Self::OBSTACLE_HORIZON_S;
-        let position = walker.place.position;
-        let walls = self.walls_near(position, reach_m);
-        let options = orca::AvoidanceOptions {
-            obstacle_margin: parameters.radius_m * 0.9,
-            time_horizon: if walker.stands() { parameters.standing_horizon_s } else { parameters.horizon_s },
-            obstacle_time_horizon: Self::OBSTACLE_HORIZON_S,
-        };
-        let solve = |preferred| {
-            let velocity =
-                me.compute_avoiding_velocity(&neighbours, &walls, to_orca(preferred), fastest_mps, TICK_S, &options);
-            Vec2::from(velocity.to_array())
-        };
-        let straight = solve(preferred);
-        let push = straight - preferred;
-        if push.length() < 1e-3 {
-            return straight;
-        }
-        if preferred == Vec2::ZERO {
-            // Step out of the way, rather than be pushed along ahead of someone.
-            let side = push.perp();
-            return solve(side * side.dot(position - user.place.position).signum() * 2.0);
-        }
-        let held_up = (-push.dot(preferred) / preferred.length_squared() * 4.0).clamp(0.0, 1.5);
-        solve(Vec2::from_angle(walker.keep_right_rad * held_up).rotate(preferred))
-    }
-
-    /// Each edge as the half-plane through its nearest point.
-    /// Given whole outlines, dodgy can hold a walker still beside a corner.
-    fn walls_near(&self, position: Vec2, reach_m: f32) -> Vec<Cow<'static, orca::Obstacle>> {
-        let near = self.router.footprints.iter().filter(|polygon| polygon.is_near(position, position, reach_m));
-        let points = near.flat_map(|polygon| polygon.nearest_on_edges(position));
-        let half_plane = |point: Vec2| {
-            let along = (point - position).try_normalize()?.perp() * 10.0;
-            Some(Cow::Owned(orca::Obstacle::Open { vertices: [point + along, point - along].map(to_orca).into() }))
-        };
-        points.filter(|point| point.distance(position) < reach_m).filter_map(half_plane).collect()
-    }
-
-    /// Limited acceleration can carry a walker past what ORCA allowed.
-    fn kept_out_of_walls(&self, position: Vec2) -> Vec2 {
-        let gap_m = self.parameters.radius_m * 0.8;
-        self.router.footprints.iter().fold(position, |position, polygon| {
-            if !polygon.is_near(position, position, gap_m) {
-                return position;
-            }
-            let wall = polygon.nearest_on_outline(position);
-            let outward = if polygon.contains(position) { wall - position } else { position - wall };
-            if outward.length() < gap_m { wall + outward.normalize_or_zero() * gap_m } else { position }
-        })
     }
 }

@@ -92,7 +92,31 @@ pub struct Equipment {
     pub runtime: String,
     pub headset: String,
     pub gpu: String,
+    /// What stands for gaze without an eye tracker.
     pub gaze_source: String,
+    #[serde(default)]
+    pub eye_tracker: EyeTracker,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EyeTracker {
+    #[default]
+    NoHeadset,
+    NoExtension,
+    Unsupported,
+    Supported,
+}
+
+impl EyeTracker {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NoHeadset => "no_headset",
+            Self::NoExtension => "no_extension",
+            Self::Unsupported => "unsupported",
+            Self::Supported => "supported",
+        }
+    }
 }
 
 /// Where in the design a trial or answer belongs. docs/data.md defines each.
@@ -125,6 +149,7 @@ pub struct Quality {
     pub lost_tracking_s: f64,
     pub lost_focus_s: f64,
     pub paused_s: f64,
+    pub eye_gaze_s: f64,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]

@@ -40,10 +40,20 @@ struct File {
     seed: u64,
     font: Option<PathBuf>,
     cast: Vec<String>,
+    gaze: Gaze,
     panel: PanelSettings,
     wording: Wording,
     factor: Vec<Factor>,
     step: Vec<Step>,
+}
+
+/// What the agents take for the participant's gaze.
+#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Gaze {
+    #[default]
+    Head,
+    Eyes,
 }
 
 pub struct Study {
@@ -54,6 +64,7 @@ pub struct Study {
     pub font: Option<Source>,
     /// Empty leaves it to the library.
     pub cast: Vec<String>,
+    pub gaze: Gaze,
     pub panel: PanelSettings,
     pub wording: Wording,
     /// The study's own file, then its scenes.
@@ -89,6 +100,7 @@ impl Study {
             seed: file.seed,
             font: None,
             cast: file.cast,
+            gaze: file.gaze,
             panel: file.panel,
             wording: file.wording,
             documents: vec![document],

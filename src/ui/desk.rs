@@ -74,6 +74,10 @@ impl Desk {
                     );
                     orders.extend(ui.button("Leave").clicked().then_some(Order::Leave));
                 });
+                let mut shown = overview.shows_overlay;
+                if ui.checkbox(&mut shown, "Show beliefs in the scene").changed() {
+                    orders.push(Order::ShowOverlay(shown));
+                }
             }
             None => drop(ui.add_enabled_ui(!overview.loading, |ui| self.start(ui, overview, orders))),
         }

@@ -1,48 +1,84 @@
-//! The room from above, for the operator.
+//! The scene from above, with what each agent believes, for the operator.
 
-use egui::{Color32, Pos2, Stroke};
+use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke};
 use glam::Vec2;
 
 use crate::app::Overview;
+use crate::scene::Surface;
+use crate::sim::Simulation;
 use crate::space::Placement;
 
-/// The start tile is low in the middle, and its arrow points up.
+const USER: Color32 = Color32::from_rgb(90, 170, 255);
+const LEGEND: &str = "Blue: the participant and their gaze cone. Green: the play area.\n\
+    A bar is an agent's belief, and gold once it infers interaction. A gold agent looks at the participant.";
+
+/// It takes places in the scene's frame. The start tile's arrow points up.
+struct Map {
+    painter: Painter,
+    room_from_scene: Placement,
+    /// In the room's frame.
+    middle: Vec2,
+    rect: Rect,
+    points_per_m: f32,
+}
+
+impl Map {
+    const ACROSS_M: f32 = 13.0;
+
+    fn at(&self, point: Vec2) -> Pos2 {
+        let offset = (self.room_from_scene.point(point) - self.middle) * self.points_per_m;
+        self.rect.center() - egui::vec2(offset.x, offset.y)
+    }
+
+    fn outline(&self, corners: impl IntoIterator<Item = Vec2>, color: Color32) {
+        let corners = corners.into_iter().map(|corner| self.at(corner)).collect();
+        self.painter.add(Shape::closed_line(corners, Stroke::new(1.5, color)));
+    }
+
+    fn person(&self, place: Placement, color: Color32) {
+        let (at, ahead) = (self.at(place.position), self.at(place.point(Vec2::Y * 0.5)));
+        self.painter.circle_filled(at, 0.22 * self.points_per_m, color);
+        self.painter.line_segment([at, ahead], Stroke::new(1.5, color));
+    }
+
+    fn scene(&self, simulation: &Simulation) {
+        let crossings = simulation.scene.surfaces(Surface::Crossing).map(|crossing| (crossing, Color32::DARK_GRAY));
+        for (polygon, color) in crossings.chain(simulation.ground.walls.iter().map(|wall| (wall, Color32::GRAY))) {
+            self.outline(polygon.corners().iter().copied(), color);
+        }
+        self.outline(simulation.gaze_cone().into_iter().skip(1), USER.gamma_multiply(0.6));
+        for agent in simulation.agents().iter().filter(|agent| agent.is_present) {
+            let gold_if = |holds, other| if holds { Color32::GOLD } else { other };
+            self.person(agent.place, gold_if(agent.belief.looks_at_user, Color32::GRAY));
+            let corner = self.at(agent.place.position) + egui::vec2(-9.0, -10.0);
+            let bar = |share: f32| Rect::from_min_size(corner, egui::vec2(18.0 * share, 3.0));
+            self.painter.rect_filled(bar(1.0), 0.0, Color32::from_gray(50));
+            self.painter.rect_filled(bar(agent.belief.p_interact), 0.0, gold_if(agent.belief.engaged, Color32::WHITE));
+        }
+    }
+}
+
 pub fn show(ui: &mut egui::Ui, overview: &Overview) {
-    let (response, painter) =
-        ui.allocate_painter(egui::Vec2::splat(ui.available_width().min(260.0)), egui::Sense::hover());
-    let rect = response.rect;
-    painter.rect_filled(rect, 4.0, Color32::from_gray(12));
-    let room_from_scene = overview.simulation.map(|simulation| simulation.scene.start().inverse()).unwrap_or_default();
-    let starts = overview.simulation.iter().flat_map(|simulation| &simulation.scene.agents);
-    let reach_m = starts.map(|agent| room_from_scene.point(agent.position).length()).fold(8.0, f32::max);
-    let scale = rect.height() * 0.7 / reach_m;
-    let at =
-        |room: Vec2| Pos2::new(rect.center().x - room.x * scale, rect.bottom() - rect.height() * 0.24 - room.y * scale);
-    let outline = |corners: Vec<Vec2>, color| {
-        painter.add(egui::Shape::closed_line(corners.into_iter().map(at).collect(), Stroke::new(1.5, color)))
-    };
-    let person = |place: Placement, color| {
-        painter.circle_filled(at(place.position), (0.25 * scale).max(3.0), color);
-        painter.line_segment([at(place.position), at(place.point(Vec2::Y * 0.6))], Stroke::new(1.5, color));
+    let side = ui.available_width().min(260.0);
+    let (response, painter) = ui.allocate_painter(egui::Vec2::splat(side), egui::Sense::hover());
+    painter.rect_filled(response.rect, 4.0, Color32::from_gray(12));
+    let start = overview.simulation.map(|simulation| simulation.scene.start()).unwrap_or_default();
+    // It stays still over a play area, and follows someone who walks further in a window.
+    let user = overview.input.head.on_ground().position;
+    let middle = (Vec2::Y * 3.0).clamp(user - 3.0, user + 4.0);
+    let map = Map {
+        painter,
+        room_from_scene: start.inverse(),
+        middle,
+        rect: response.rect,
+        points_per_m: side / Map::ACROSS_M,
     };
     if let Some(area) = &overview.play_area {
-        outline(area.corners().to_vec(), Color32::from_rgb(70, 160, 110));
+        map.outline(area.corners().iter().map(|&corner| start.point(corner)), Color32::from_rgb(70, 160, 110));
     }
-    painter.rect_filled(
-        egui::Rect::from_center_size(at(Vec2::ZERO), egui::Vec2::splat(0.6 * scale)),
-        0.0,
-        Color32::DARK_RED,
-    );
-    if let Some(simulation) = overview.simulation {
-        for footprint in simulation.scene.footprints() {
-            outline(footprint.corners().iter().map(|&corner| room_from_scene.point(corner)).collect(), Color32::GRAY);
-        }
-        for agent in simulation.agents() {
-            let heading_rad = agent.place.heading_rad + room_from_scene.heading_rad;
-            let color = if agent.belief.looks_at_user { Color32::GOLD } else { Color32::GRAY };
-            person(Placement { position: room_from_scene.point(agent.place.position), heading_rad }, color);
-        }
-    }
-    person(overview.input.head.on_ground(), Color32::from_rgb(90, 170, 255));
-    response.on_hover_text("Blue: the participant. Gold: looking at them. Green: the play area.");
+    let tile = Rect::from_center_size(map.at(start.position), egui::Vec2::splat(0.6 * map.points_per_m));
+    map.painter.rect_filled(tile, 0.0, Color32::DARK_RED);
+    overview.simulation.inspect(|simulation| map.scene(simulation));
+    map.person(overview.input.moved(&start).gaze_on_ground(), USER);
+    response.on_hover_text(LEGEND);
 }

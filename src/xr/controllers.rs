@@ -31,7 +31,8 @@ fn is_pulled(was_pulled: bool, travel: f32) -> bool {
 }
 
 impl Controllers {
-    pub fn new(session: &xr::Session<xr::Vulkan>) -> Result<Self> {
+    /// A session takes its sets of actions only once, so any `other` is attached here too.
+    pub fn new(session: &xr::Session<xr::Vulkan>, other: Option<&xr::ActionSet>) -> Result<Self> {
         let instance = session.instance();
         let paths = [instance.string_to_path(HANDS[0])?, instance.string_to_path(HANDS[1])?];
         let set = instance.create_action_set("main", "Main", 0)?;
@@ -67,13 +68,16 @@ impl Controllers {
             })
             .count();
         ensure!(refused < PROFILES.len(), "the runtime takes none of their bindings");
-        session.attach_action_sets(&[&set])?;
+        session.attach_action_sets(&[&set].into_iter().chain(other).collect::<Vec<_>>())?;
         let hands = paths.into_iter().map(|path| Ok((path, aim.create_space(session, path, xr::Posef::IDENTITY)?)));
         Ok(Self { hands: hands.collect::<Result<_>>()?, set, trigger, stick, pad_click, vibration, pulled: [false; 2] })
     }
 
+    pub fn sync(&self, session: &xr::Session<xr::Vulkan>, other: Option<&xr::ActionSet>) -> xr::Result<()> {
+        session.sync_actions(&[&self.set].into_iter().chain(other).map(Into::into).collect::<Vec<_>>())
+    }
+
     pub fn read(&mut self, session: &xr::Session<xr::Vulkan>, stage: &xr::Space, time: xr::Time) -> Result<[Hand; 2]> {
-        session.sync_actions(&[(&self.set).into()])?;
         let mut hands = [Hand::default(); 2];
         for (((path, space), hand), pulled) in self.hands.iter().zip(&mut hands).zip(&mut self.pulled) {
             *pulled = is_pulled(*pulled, self.trigger.state(session, *path)?.current_state);

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod controllers;
+mod eyes;
 mod runtime;
 mod swapchain;
 mod vulkan;
@@ -15,7 +16,9 @@ use openxr as xr;
 use crate::input::UserInput;
 use crate::render::{Eye, Gpu};
 use crate::space::Pose;
+use crate::study::entry::EyeTracker;
 use controllers::Controllers;
+use eyes::Eyes;
 pub use runtime::Runtime;
 use swapchain::Swapchain;
 
@@ -39,6 +42,7 @@ fn valid_pose(location: xr::SpaceLocation) -> Option<Pose> {
 pub struct Headset {
     swapchain: Swapchain,
     controllers: Controllers,
+    eyes: Option<Eyes>,
     stage: xr::Space,
     head: xr::Space,
     stream: xr::FrameStream<xr::Vulkan>,
@@ -69,12 +73,17 @@ pub struct Frame {
 }
 
 impl Headset {
-    pub fn start(runtime: Runtime, render_scale: f32) -> Result<Self> {
+    pub fn start(mut runtime: Runtime, render_scale: f32) -> Result<Self> {
         let (session, waiter, stream) = runtime.create_session()?;
         let space = |kind| session.create_reference_space(kind, xr::Posef::IDENTITY);
+        // A tracker that cannot be set up must not cost the session.
+        let eyes = (runtime.eye_tracker == EyeTracker::Supported).then(|| Eyes::new(&session));
+        let eyes = eyes.and_then(|eyes| eyes.inspect_err(|_| runtime.eye_tracker = EyeTracker::Unsupported).ok());
         Ok(Self {
             swapchain: Swapchain::new(&session, &runtime.gpu, runtime.eye_size(render_scale)?)?,
-            controllers: Controllers::new(&session).context("cannot set up the controllers")?,
+            controllers: Controllers::new(&session, eyes.as_ref().map(|eyes| &eyes.set))
+                .context("cannot set up the controllers")?,
+            eyes,
             stage: space(xr::ReferenceSpaceType::STAGE)
                 .context("the runtime knows no play area. Run its room setup")?,
             head: space(xr::ReferenceSpaceType::VIEW)?,
@@ -132,7 +141,7 @@ impl Headset {
     }
 
     /// Waits for the next frame. None, after a short wait, while the session is not running.
-    pub fn begin_frame(&mut self) -> Result<Option<Frame>> {
+    pub fn begin_frame(&mut self, with_eyes: bool) -> Result<Option<Frame>> {
         self.follow_events()?;
         if !self.running {
             self.last_display = None;
@@ -146,6 +155,9 @@ impl Headset {
         let head = self.head.locate(&self.stage, time)?;
         self.last_head = valid_pose(head).unwrap_or(self.last_head);
         let tracked = head.location_flags.contains(xr::SpaceLocationFlags::POSITION_TRACKED);
+        let eyes = self.eyes.as_ref().filter(|_| with_eyes);
+        self.controllers.sync(&self.session, eyes.map(|eyes| &eyes.set))?;
+        let eyes = eyes.and_then(|eyes| eyes.read(&self.head, time));
         let hands = self.controllers.read(&self.session, &self.stage, time)?;
         // A runtime that halves its rate reports a longer period, and those frames are missed too.
         let period_ns = Some(state.predicted_display_period.as_nanos()).filter(|&period_ns| period_ns > 2_000_000);
@@ -155,7 +167,7 @@ impl Headset {
         Ok(Some(Frame {
             time,
             views: views.try_into().ok().filter(|_| state.should_render && located),
-            input: UserInput { head: self.last_head, hands, tracked, focused: self.focused },
+            input: UserInput { head: self.last_head, eyes, hands, tracked, focused: self.focused },
             since_s: since_ns.map(|since_ns| since_ns / 1e9),
             missed: since_ns
                 .map_or(0, |since_ns| ((since_ns / self.shortest_period_ns as f64).round() as u64).saturating_sub(1)),
@@ -202,7 +214,7 @@ impl Headset {
             self.session.request_exit()?;
         }
         while self.running && asked.elapsed() < Duration::from_secs(2) {
-            if let Some(frame) = self.begin_frame()? {
+            if let Some(frame) = self.begin_frame(false)? {
                 self.stream.end(frame.time, OPAQUE, &[])?;
             }
         }

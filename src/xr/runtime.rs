@@ -3,8 +3,9 @@
 use anyhow::{Context, Result, ensure};
 use openxr as xr;
 
-use super::{STEREO, vulkan};
+use super::{STEREO, eyes, vulkan};
 use crate::render::Gpu;
+use crate::study::entry::EyeTracker;
 
 pub struct Runtime {
     pub gpu: Gpu,
@@ -12,6 +13,7 @@ pub struct Runtime {
     system: xr::SystemId,
     pub name: String,
     pub headset: String,
+    pub eye_tracker: EyeTracker,
     instance: xr::Instance,
 }
 
@@ -40,7 +42,9 @@ impl Runtime {
             "no OpenXR runtime answers. Start SteamVR, and make it the OpenXR runtime under Settings > OpenXR";
         let entry = load_loader()?;
         let mut extensions = xr::ExtensionSet::default();
-        extensions.khr_vulkan_enable2 = entry.enumerate_extensions().context(no_runtime)?.khr_vulkan_enable2;
+        let offered = entry.enumerate_extensions().context(no_runtime)?;
+        extensions.khr_vulkan_enable2 = offered.khr_vulkan_enable2;
+        extensions.ext_eye_gaze_interaction = offered.ext_eye_gaze_interaction;
         // SteamVR refuses 1.1.
         let application = xr::ApplicationInfo {
             application_name: "Copresence",
@@ -59,7 +63,9 @@ impl Runtime {
             .with_context(|| format!("the OpenXR runtime `{name}` finds no headset. Check its cables and power"))?;
         let (gpu, handles) =
             vulkan::open(&instance, system).context("cannot use the headset's GPU. Update the graphics driver")?;
-        Ok(Self { gpu, handles, system, name, headset: instance.system_properties(system)?.system_name, instance })
+        let (headset, eye_tracker) =
+            (instance.system_properties(system)?.system_name, eyes::find_tracker(&instance, system));
+        Ok(Self { gpu, handles, system, name, headset, eye_tracker, instance })
     }
 
     /// The instance lives for as long as this does.

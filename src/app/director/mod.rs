@@ -45,6 +45,7 @@ pub struct Director {
     pub calls_to_tile: bool,
     /// A participant who waits in the lobby must not meet a condition early.
     pub offers_scenes: bool,
+    pub shows_overlay: bool,
     activity: Activity,
     /// Leaving a production returns to the lobby, rather than ending the program.
     has_lobby: bool,
@@ -72,6 +73,7 @@ impl Director {
             is_done: false,
             calls_to_tile: false,
             offers_scenes: !in_headset,
+            shows_overlay: false,
             activity: Activity::Lobby,
             has_lobby: opening.is_none(),
             loading: None,
@@ -194,6 +196,7 @@ impl Director {
                 self.calls_to_tile = true;
             }
             (Order::OfferScenes(offered), _) => self.offers_scenes = offered,
+            (Order::ShowOverlay(shown), _) => self.shows_overlay = shown,
             (Order::Recentre, activity) => {
                 self.room.recentre(&self.input.head);
                 if let Activity::Study(sitting) = activity {
@@ -259,6 +262,7 @@ impl Director {
             frames_per_s,
             loading: self.loading.is_some(),
             offers_scenes: self.offers_scenes,
+            shows_overlay: self.shows_overlay,
             obstacle: self.refusal.as_ref().and_then(anyhow::Error::downcast_ref),
             alerts,
         }

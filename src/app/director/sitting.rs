@@ -25,7 +25,7 @@ impl Sitting {
 
     pub fn new((session, recorder): (Session, Recorder)) -> Self {
         let (began_s, herald) = (session.now_s(), Herald::default());
-        session.study.warnings.iter().for_each(|warning| herald.warn(warning.clone()));
+        session.study.warnings.iter().cloned().chain(session.eye_warning()).for_each(|warning| herald.warn(warning));
         Self {
             session,
             recorder,
@@ -69,6 +69,7 @@ impl Sitting {
         trouble
             .chain(stopped)
             .chain(self.report.warning.iter().chain(&self.session.study.warnings).map(|why| (why.clone(), false)))
+            .chain(self.session.eye_warning().map(|why| (why, false)))
             .collect()
     }
 

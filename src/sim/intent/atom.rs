@@ -113,7 +113,11 @@ pub struct Atom {
 
 impl Atom {
     pub fn new(parameters: Parameters, agents: usize) -> Self {
-        Self { parameters, log_odds: vec![log_odds(parameters.prior); agents] }
+        Self::believing(parameters, &vec![parameters.prior; agents])
+    }
+
+    pub fn believing(parameters: Parameters, priors: &[f32]) -> Self {
+        Self { parameters, log_odds: priors.iter().copied().map(log_odds).collect() }
     }
 }
 
@@ -168,7 +172,11 @@ mod tests {
         let agent =
             Placement { position: Vec2::Y * meeting.distance_m, heading_rad: meeting.agent_heading_deg.to_radians() };
         let mut beliefs = [Belief::default()];
-        atom.update(&[Percept { user: &user, agent, obstacles: &[] }], dt_s, &mut beliefs);
+        atom.update(
+            &[Percept { user: &user, agent, agent_velocity: Vec2::ZERO, is_present: true, obstacles: &[] }],
+            dt_s,
+            &mut beliefs,
+        );
         beliefs[0]
     }
 

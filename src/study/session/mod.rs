@@ -2,6 +2,7 @@
 //!
 //! It moves on from an answer or a trial only once it is told that the record is on disk.
 
+mod eyes;
 mod operator;
 mod pages;
 mod trials;
@@ -198,6 +199,7 @@ impl Session {
     /// One 90 Hz tick. `input` is in the room's frame: the start tile at its origin, facing +Z.
     pub fn tick(&mut self, session_s: f64, input: &UserInput) {
         self.now_s = session_s;
+        let input = &UserInput { eyes: input.eyes.filter(|_| self.wants_eyes()), ..*input };
         let before = std::mem::replace(&mut self.input, *input);
         match self.phase {
             Phase::Ready { .. } if self.onward.is_none() => self.wait_for_start(input.trigger() && !before.trigger()),

@@ -64,9 +64,10 @@ impl Session {
         live.quality.paused_s += tick_if(held);
         let mut sample = if held || !input.focused {
             // The trial's time stands still, but head and hands are recorded all the same.
-            live.trial.simulation.hold(input.head.on_ground());
+            live.trial.simulation.hold(input.gaze_on_ground());
             Sample { time_s: live.trial.time_s(), input, paused: true, agents: Vec::new(), events: Vec::new() }
         } else {
+            live.quality.eye_gaze_s += tick_if(input.eyes.is_some());
             live.trial.tick(&input)
         };
         sample.events.splice(..0, events);

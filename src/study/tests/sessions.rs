@@ -5,6 +5,7 @@ use crate::clock::Ticker;
 use crate::input::UserInput;
 use crate::space::Placement;
 use crate::study::Study;
+use crate::study::entry::EyeTracker::{NoExtension, Supported, Unsupported};
 use crate::study::entry::Status;
 use crate::study::page::Control::{Decline, Next, Pick};
 use crate::study::session::{Command, Output};
@@ -190,4 +191,26 @@ fn f16_a_session_gives_the_same_ticks_at_any_frame_rate() {
     };
     let at_90 = ticks_at(90);
     assert!(at_90.len() > 300 && at_90 == ticks_at(45) && at_90 == ticks_at(144));
+}
+
+#[test]
+fn f22_f42_eye_gaze_is_used_only_if_asked_for_and_valid_and_its_lack_is_told() {
+    let aside = UserInput { eyes: Some(glam::Quat::from_rotation_y(0.5)), ..UserInput::default() };
+    for (key, asked) in [("", false), ("gaze = 'eyes'", true)] {
+        let mut bench = Bench::new(&study(&format!("{key}\n{PAIRS}")), 0);
+        bench.rehearse_until("running");
+        for (input, heading_rad) in [(aside, if asked { 0.5 } else { 0.0 }), (UserInput::default(), 0.0)] {
+            tick(&mut bench.session, 9, &input);
+            assert!((bench.session.live().unwrap().trial.simulation.user.place.heading_rad - heading_rad).abs() < 1e-4);
+        }
+        bench.rehearse_until("trial 2");
+        let (.., quality) = bench.session.progress.trials[0].what.end.clone().unwrap();
+        assert_eq!((quality.eye_gaze_s * 90.0).round(), if asked { 9.0 } else { 0.0 });
+        for (tracker, words) in
+            [(NoExtension, "lacks XR_EXT"), (Unsupported, "no eye tracker"), (Supported, "no valid")]
+        {
+            bench.session.progress.runs[0].1.equipment.eye_tracker = tracker;
+            assert_eq!(bench.session.eye_warning().map(|warning| warning.contains(words)), asked.then_some(true));
+        }
+    }
 }

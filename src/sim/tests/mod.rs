@@ -1,14 +1,19 @@
 //! The crowd as a whole.
 
+mod joint;
+mod response;
+mod states;
+mod steering;
+
 use std::sync::Arc;
 
 use glam::Vec2;
 use proptest::prelude::*;
 
-use super::Simulation;
 use super::intent::Model;
 use super::script::ScriptedUser;
 use super::trial::{Ending, Measures, Outcome, Trial};
+use super::{AgentState, Simulation};
 use crate::clock::{TICK_HZ, TICK_S};
 use crate::input::UserInput;
 use crate::scene::{Obstacle, Polygon, Scene};
@@ -23,6 +28,45 @@ fn play(scene: Arc<Scene>, ending: Ending) -> (Option<Outcome>, Measures) {
         trial.tick(&UserInput::standing(user.step(&trial.simulation)));
     }
     (trial.outcome, trial.measures())
+}
+
+/// A scene's agents and events on every tick.
+struct Film {
+    frames: Vec<Vec<AgentState>>,
+    events: Vec<(f32, String)>,
+}
+
+impl Film {
+    fn of(text: &str, seed: u64, seconds: u64, user: impl Fn(f32) -> Placement) -> Self {
+        let (mut trial, mut film) =
+            (Trial::new(scene(text), seed, Ending::default()), Self { frames: Vec::new(), events: Vec::new() });
+        for time_s in (0..=seconds * TICK_HZ).map(|tick| tick as f32 * TICK_S) {
+            let events = trial.tick(&UserInput::standing(user(time_s))).events;
+            film.events.extend(events.iter().map(|it| (time_s, format!("{} {} {}", it.source, it.kind, it.subject))));
+            film.frames.push(trial.simulation.agents().to_vec());
+        }
+        film
+    }
+
+    fn without_user(text: &str, seed: u64, seconds: u64) -> Self {
+        Self::of(&format!("{AWAY}{text}"), seed, seconds, |_| at(50.0, 50.0, 0.0))
+    }
+
+    fn agent(&self, index: usize, time_s: f32) -> AgentState {
+        self.frames[(time_s / TICK_S).round() as usize][index]
+    }
+
+    fn way(&self, index: usize) -> impl Iterator<Item = Vec2> {
+        self.frames.iter().map(move |frame| frame[index].place.position)
+    }
+
+    fn times(&self, event: &str) -> Vec<f32> {
+        self.events.iter().filter(|(_, it)| it.trim() == event).map(|(time_s, _)| *time_s).collect()
+    }
+}
+
+fn at(x: f32, z: f32, heading_deg: f32) -> Placement {
+    Placement { position: Vec2::new(x, z), heading_rad: heading_deg.to_radians() }
 }
 
 /// Runs with a user who walks at `velocity`, and returns the least gaps: between agents, and to the user.
@@ -104,8 +148,8 @@ fn a_walker_finds_the_way_out_of_a_dead_end() {
 }
 
 #[test]
-fn a_wall_hides_the_user_from_both_models() {
-    for (intent, wall) in ["atom", "pedvr"].into_iter().flat_map(|intent| [(intent, true), (intent, false)]) {
+fn a_wall_hides_the_user_from_every_model() {
+    for (intent, wall) in ["atom", "pedvr", "joint"].into_iter().flat_map(|intent| [(intent, true), (intent, false)]) {
         let obstacle = if wall { "obstacle = [{ polygon = [[-1,1],[1,1],[1,2],[-1,2]] }]" } else { "" };
         let text =
             format!("intent = '{intent}'\nagent = [{{ id = 'a', position = [0, 3], heading_deg = 180 }}]\n{obstacle}");

@@ -1,0 +1,33 @@
+//! The agents' minds, drawn into the scene: a gauge of belief over each head, and the gaze cone on the ground.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::scene::mesh::{Finish, Mesh, Paint};
+use crate::sim::Simulation;
+use crate::space::at_height;
+
+const EMPTY: Paint = Paint(Finish::Glow, [0.02, 0.02, 0.025]);
+const BELIEF: Paint = Paint(Finish::Glow, [0.75, 0.8, 0.85]);
+const ENGAGED: Paint = Paint(Finish::Glow, [1.0, 0.62, 0.02]);
+const CONE: Paint = Paint(Finish::Glow, [0.1, 0.4, 1.0]);
+const GAUGE_M: Vec2 = Vec2::new(0.45, 0.06);
+const ABOVE_HEADS_M: f32 = 2.0;
+
+/// The gauges turn to `viewer`.
+pub fn add(mesh: &mut Mesh, simulation: &Simulation, share: f32, viewer: Vec3) {
+    for agent in simulation.between_ticks(share).filter(|agent| agent.is_present) {
+        let middle = at_height(agent.place.position, ABOVE_HEADS_M);
+        let right = at_height((middle - viewer).xz().normalize_or(Vec2::Y).perp(), 0.0);
+        let up = (viewer - middle).cross(right).normalize_or(Vec3::Y) * GAUGE_M.y;
+        let at = |share: f32| middle + right * (share - 0.5) * GAUGE_M.x;
+        let (belief, paint) = (agent.belief.p_interact, if agent.belief.engaged { ENGAGED } else { BELIEF });
+        for (from, to, paint) in [(at(0.0), at(belief), paint), (at(belief), at(1.0), EMPTY)] {
+            mesh.face(&[from, to, to + up, from + up], paint);
+        }
+    }
+    for leg in simulation.gaze_cone().windows(2) {
+        let side = (leg[1] - leg[0]).normalize_or_zero().perp() * 0.015;
+        let corners = [leg[0] + side, leg[1] + side, leg[1] - side, leg[0] - side];
+        mesh.face(&corners.map(|corner| at_height(corner, 0.02)), CONE);
+    }
+}

@@ -1,0 +1,140 @@
+//! `bench intent`: the ATOM paper's four benchmarks, and harder ones, under each model.
+
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::stroller::Habits;
+use super::walk::{Verdict, Walk};
+use super::{Table, layouts, mean, paper};
+use crate::scene::Scene;
+use crate::sim::intent::Model;
+
+/// How long an error of gaze lasts.
+const NOISE_S: f32 = 0.25;
+const NOISES_DEG: [(&str, f32); 2] = [("0deg", 0.0), ("10deg", 10.0)];
+
+/// A model, and what is changed from its defaults.
+type Variant = (&'static str, Model, fn(&mut Scene));
+const VARIANTS: [Variant; 5] = [
+    ("pedvr", Model::Pedvr, |_| {}),
+    ("pedvr-look-30", Model::Pedvr, |scene| scene.pedvr.response_half_angle_deg = scene.atom.response_half_angle_deg),
+    ("atom-cone-60", Model::Atom, |scene| scene.atom.gaze_half_angle_deg = 60.0),
+    ("atom", Model::Atom, |_| {}),
+    ("joint", Model::Joint, |_| {}),
+];
+const RIVALS: &[Variant] = VARIANTS.split_at(3).1;
+
+fn judge(walks: &[Walk], (_, model, change): &Variant) -> Vec<Verdict> {
+    let judge = |walk: &Walk| {
+        let mut scene = (*walk.scene).clone();
+        change(&mut scene);
+        walk.judge(&mut *model.build(&scene))
+    };
+    walks.iter().map(judge).collect()
+}
+
+fn false_agents(verdicts: &[Verdict]) -> Option<f64> {
+    mean(verdicts.iter().map(|verdict| verdict.false_intervals_s.len() as f32))
+}
+
+fn table_2(id: &'static str, title: &str) -> Table {
+    let columns = &[
+        "false_agents",
+        "false_min_s",
+        "false_max_s",
+        "false_mean_s",
+        "false_sd_s",
+        "detected_s",
+        "settled_s",
+        "look_s",
+    ];
+    Table::new(id, title, &["scene", "model"], columns)
+}
+
+/// Each figure is taken for one walk, as the paper does, and averaged over the walks that have it.
+fn add_scene(table: &mut Table, name: &str, walks: &[Walk]) {
+    for variant in &VARIANTS {
+        let verdicts = judge(walks, variant);
+        let intervals = || verdicts.iter().map(|it| &it.false_intervals_s[..]).filter(|all| !all.is_empty());
+        let of_intervals = |figure: fn(&[f32]) -> f32| mean(intervals().map(figure));
+        let figures = [
+            false_agents(&verdicts),
+            of_intervals(|all| all.iter().copied().fold(f32::MAX, f32::min)),
+            of_intervals(|all| all.iter().copied().fold(0.0, f32::max)),
+            of_intervals(average),
+            of_intervals(|all| average(&all.iter().map(|one| (one - average(all)).powi(2)).collect::<Vec<_>>()).sqrt()),
+            mean(verdicts.iter().map(Verdict::detection_s)),
+            mean(verdicts.iter().map(|verdict| verdict.settled_s.unwrap_or(verdict.duration_s))),
+            mean(verdicts.iter().map(|verdict| verdict.bystander_look_s)),
+        ];
+        table.add(&[name, variant.0], figures);
+    }
+}
+
+fn average(values: &[f32]) -> f32 {
+    values.iter().sum::<f32>() / values.len() as f32
+}
+
+fn contest() -> Table {
+    let title = "Joint against ATOM with the lifelike user, pooled, at two levels of gaze noise";
+    let columns = &["false_agents", "false_s", "detected_s", "latest_s", "missed_share"];
+    Table::new("contest", title, &["walks", "noise", "model"], columns)
+}
+
+fn add_contest(table: &mut Table, name: &str, walks: &[Walk]) {
+    for (noise, deviation_deg) in NOISES_DEG {
+        let noisy: Vec<_> = walks.iter().map(|walk| walk.clone().with_gaze_noise(deviation_deg, NOISE_S)).collect();
+        for variant in RIVALS {
+            let verdicts = judge(&noisy, variant);
+            let aimed = || verdicts.iter().filter(|_| walks[0].target.is_some());
+            let figures = [
+                false_agents(&verdicts),
+                mean(verdicts.iter().map(|verdict| verdict.false_s)),
+                mean(aimed().map(Verdict::detection_s)),
+                aimed().map(Verdict::detection_s).reduce(f32::max).map(f64::from),
+                mean(aimed().map(|verdict| f32::from(verdict.detected_s.is_none()))),
+            ];
+            table.add(&[name, noise, variant.0], figures);
+        }
+    }
+}
+
+pub fn run(seeds: Range<u64>) -> Result<Vec<Table>> {
+    let mut steady = table_2("steady", "Table 2, with the paper's steady avatar");
+    let mut lifelike = table_2("lifelike", "The same with a lifelike user, who sways, glances, pauses and strays");
+    let (mut aimed, mut aimless) = (Vec::new(), Vec::new());
+    let each = |walk: &dyn Fn(u64) -> Walk| seeds.clone().map(walk).collect::<Vec<_>>();
+    for (name, published) in paper::TABLE_2 {
+        let scene = Scene::open(Path::new(name))?;
+        for (model, figures) in ["paper-pedvr", "paper-atom"].into_iter().zip(published) {
+            steady.add(&[name, model], [&figures.map(Some)[..], &[Some(figures[5]), None]].concat());
+        }
+        let habits = Habits { speed_mps: scene.user.speed, ..Habits::default() };
+        add_scene(&mut steady, name, &each(&|seed| Walk::to_target(&scene, seed, habits)));
+        let walks = each(&|seed| Walk::to_target(&scene, seed, Habits::lifelike(seed)));
+        add_scene(&mut lifelike, name, &walks);
+        aimed.extend(walks);
+        aimless.extend(each(&|seed| Walk::through(&scene, seed, Habits::lifelike(seed))));
+    }
+    let mut contest = contest();
+    add_contest(&mut contest, "benchmarks", &aimed);
+    add_contest(&mut contest, "no-target", &aimless);
+    let at = |speed_mps, seed| Habits { speed_mps, ..Habits::lifelike(seed) };
+    let tight = |habits: fn(u64) -> Habits| {
+        (seeds.start * 4..seeds.end * 4)
+            .map(|seed| Walk::to_target(&layouts::tight(seed), seed, habits(seed)))
+            .collect()
+    };
+    for (name, walks) in [
+        ("tight", tight(Habits::lifelike)),
+        ("tight-curved", tight(Habits::curving)),
+        ("change-walking", each(&|seed| Walk::changing_target(&layouts::arc(seed, 7.0), seed, Habits::lifelike(seed)))),
+        ("change-standing", each(&|seed| Walk::changing_target(&layouts::arc(seed, 3.5), seed, at(0.0, seed)))),
+        ("slow", each(&|seed| Walk::to_target(&layouts::arc(seed, 4.0), seed, at(0.3, seed)))),
+    ] {
+        add_contest(&mut contest, name, &walks);
+    }
+    Ok(vec![steady, lifelike, contest])
+}

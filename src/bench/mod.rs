@@ -1,0 +1,21 @@
+//! Benchmarks of the models. They count simulated seconds, so a seed gives the same figures on any run.
+
+pub mod figure;
+pub mod fit;
+pub mod flow;
+pub mod intent;
+mod layouts;
+pub mod noise;
+mod paper;
+mod stroller;
+mod table;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+pub use table::Table;
+
+fn mean(values: impl IntoIterator<Item = f32>) -> Option<f64> {
+    let (sum, count) = values.into_iter().fold((0.0, 0u32), |(sum, count), value| (sum + f64::from(value), count + 1));
+    (count > 0).then(|| sum / f64::from(count))
+}

@@ -1,0 +1,163 @@
+//! A scripted user who, unlike the models' ideal, sways, glances at bystanders, pauses and strays.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+use crate::clock::TICK_S;
+use crate::seed::{self, Stream};
+use crate::sim::Simulation;
+use crate::sim::avoidance::{Avoidance, Disc};
+use crate::sim::route::Route;
+use crate::space::{Placement, direction, heading, wrap};
+
+/// The default is the ATOM paper's avatar, apart from its speed: steady, and gazing the way that it goes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Habits {
+    pub speed_mps: f32,
+    pub body_sway_m: f32,
+    pub head_sway_deg: f32,
+    /// How far the head turns from the way ahead to the target, from 0 to 1.
+    pub fixation: f32,
+    pub glances_hz: f32,
+    pub pauses_hz: f32,
+    pub detours_hz: f32,
+    /// Always heads this far to one side, and so comes in a curve.
+    pub curve_deg: f32,
+}
+
+impl Habits {
+    pub fn lifelike(seed: u64) -> Self {
+        let between = |label, least: f32, most: f32| least + (most - least) * seed::unit(seed, label);
+        Self {
+            speed_mps: between("speed", 0.8, 1.3),
+            body_sway_m: between("body sway", 0.01, 0.04),
+            head_sway_deg: between("head sway", 2.0, 8.0),
+            fixation: between("fixation", 0.3, 1.0),
+            glances_hz: between("glances", 0.2, 0.5),
+            pauses_hz: 0.06,
+            detours_hz: 0.08,
+            curve_deg: 0.0,
+        }
+    }
+
+    /// Keeps its eyes on the target, but does not walk straight at it.
+    pub fn curving(seed: u64) -> Self {
+        let side = seed::unit(seed, "curve") - 0.5;
+        Self { fixation: 1.0, detours_hz: 0.0, curve_deg: 6.0 * side.signum() + 24.0 * side, ..Self::lifelike(seed) }
+    }
+}
+
+/// Something that a stroller does now and then, for a while.
+#[derive(Default)]
+struct Whim {
+    left_s: f32,
+    /// From 0 to 1, drawn as it begins.
+    kind: f32,
+}
+
+impl Whim {
+    /// Returns whether it has just begun.
+    fn advance(&mut self, rate_hz: f32, [least_s, most_s]: [f32; 2], chance: &mut Stream) -> bool {
+        self.left_s -= TICK_S;
+        let begins = !self.is_on() && chance() < rate_hz * TICK_S;
+        if begins {
+            *self = Self { left_s: least_s + (most_s - least_s) * chance(), kind: chance() };
+        }
+        begins
+    }
+
+    fn is_on(&self) -> bool {
+        self.left_s > 0.0
+    }
+}
+
+pub struct Stroller {
+    pub habits: Habits,
+    /// Without the sway.
+    place: Placement,
+    velocity: Vec2,
+    course_rad: f32,
+    stride_rad: f32,
+    glance: Whim,
+    glanced_at: Option<usize>,
+    pause: Whim,
+    detour: Whim,
+    route: Route,
+    chance: Stream,
+}
+
+impl Stroller {
+    pub fn new(place: Placement, habits: Habits, seed: u64) -> Self {
+        Self {
+            habits,
+            place,
+            velocity: Vec2::ZERO,
+            course_rad: place.heading_rad,
+            stride_rad: TAU * seed::unit(seed, "stride"),
+            glance: Whim::default(),
+            glanced_at: None,
+            pause: Whim::default(),
+            detour: Whim::default(),
+            route: Route::default(),
+            chance: seed::stream(seed, "stroller"),
+        }
+    }
+
+    /// Takes a tick's step towards `goal`, which is where `target` stands if there is one. Returns the head.
+    pub fn step(&mut self, simulation: &Simulation, goal: Vec2, target: Option<usize>) -> Placement {
+        self.walk(simulation, goal, target);
+        self.look(simulation, goal, target);
+        let pace = self.velocity.length();
+        self.stride_rad += TAU * (0.3 + 0.55 * pace) * TICK_S;
+        let sway =
+            direction(self.course_rad).perp() * self.habits.body_sway_m * (pace / 0.3).min(1.0) * self.stride_rad.sin();
+        let nod = (self.stride_rad.cos() + (self.stride_rad * 0.37).sin()) * 0.7;
+        let heading_rad = self.place.heading_rad + self.habits.head_sway_deg.to_radians() * nod;
+        Placement { position: self.place.position + sway, heading_rad }
+    }
+
+    fn walk(&mut self, simulation: &Simulation, goal: Vec2, target: Option<usize>) {
+        let (position, ground, habits) = (self.place.position, &simulation.ground, self.habits);
+        self.pause.advance(habits.pauses_hz, [0.6, 1.6], &mut self.chance);
+        self.detour.advance(habits.detours_hz, [0.8, 1.6], &mut self.chance);
+        let side = self.detour.kind - 0.5;
+        let astray_deg = if self.detour.is_on() { 15.0 * side.signum() + 40.0 * side } else { habits.curve_deg };
+        let way_rad = heading(self.route.next_point(&ground.router, position, goal, TICK_S) - position);
+        let speed_mps = if self.pause.is_on() { 0.0 } else { habits.speed_mps };
+        let disc = |position, velocity| Disc { position, velocity, radius_m: 0.25, responsibility: 1.0 };
+        let others = simulation.agents().iter().enumerate().filter(|(index, agent)| {
+            Some(*index) != target && agent.is_present && agent.place.position.distance(position) < 3.0
+        });
+        let others = others.map(|(_, agent)| disc(agent.place.position, agent.velocity));
+        let avoidance = Avoidance::new(
+            disc(position, self.velocity),
+            others,
+            ground.router.bounds_at(position),
+            1.5,
+            speed_mps.max(0.01),
+        );
+        let wanted = avoidance.passing(direction(way_rad + astray_deg.to_radians()) * speed_mps, 0.4);
+        self.velocity = self.velocity.move_towards(wanted, 2.5 * TICK_S);
+        self.place.position += self.velocity * TICK_S;
+        self.course_rad = if self.velocity.length() > 0.2 { heading(self.velocity) } else { way_rad };
+    }
+
+    fn look(&mut self, simulation: &Simulation, goal: Vec2, target: Option<usize>) {
+        let (agents, body) = (simulation.agents(), Placement { heading_rad: self.course_rad, ..self.place });
+        if self.glance.advance(self.habits.glances_hz, [0.3, 0.9], &mut self.chance) {
+            let in_view = |&index: &usize| {
+                let at = agents[index].place.position;
+                Some(index) != target && at.distance(body.position) < 7.0 && body.faces(at, 70.0)
+            };
+            let bystanders: Vec<_> = (0..agents.len()).filter(in_view).collect();
+            self.glanced_at = bystanders.get((self.glance.kind * bystanders.len() as f32) as usize).copied();
+        }
+        let wanted_rad = match self.glanced_at.filter(|_| self.glance.is_on()) {
+            Some(index) => heading(agents[index].place.position - body.position),
+            None if target.is_none() => self.course_rad,
+            None => self.course_rad + wrap(heading(goal - body.position) - self.course_rad) * self.habits.fixation,
+        };
+        self.place.heading_rad += wrap(wanted_rad - self.place.heading_rad) * TICK_S / 0.1;
+    }
+}

@@ -1,0 +1,102 @@
+//! The `bench` commands.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand, value_parser};
+
+use crate::bench::{self, Table};
+use crate::console::say;
+use crate::scene::Scene;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// The ATOM paper's Table 2 under each model of intent, and joint against ATOM on harder walks
+    #[command(after_help = "Example:\n  copresence bench intent --csv > intent.csv")]
+    Intent(Runs),
+    /// The ATOM paper's section 5.3: inference time by cue, noise and rationality
+    #[command(after_help = "Example:\n  copresence bench noise -o figure.svg")]
+    Noise {
+        #[command(flatten)]
+        runs: Runs,
+        /// Where to draw the paper's Figure 5
+        #[arg(short, long, value_name = "FILE.svg", default_value = "bench-noise.svg")]
+        out: PathBuf,
+    },
+    /// Searches for better parameters of joint, on walks other than those of `bench intent`. It takes minutes
+    #[command(after_help = "Example:\n  copresence bench fit --rounds 40")]
+    Fit {
+        /// How many rounds of 32 candidates to try
+        #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u32).range(1..=1000))]
+        rounds: u32,
+        #[command(flatten)]
+        runs: Runs,
+    },
+    /// Whether a scene's crowd gets stuck, jitters, enters obstacles or overlaps
+    #[command(after_help = "Example:\n  copresence bench flow my-scene.toml --seconds 120 --seeds 5")]
+    Flow {
+        /// A scene file, or a built-in scene
+        #[arg(default_value = "crosswalk")]
+        scene: PathBuf,
+        /// How long to simulate each seed
+        #[arg(long, value_name = "S", default_value_t = 600, value_parser = value_parser!(u64).range(1..=86_400))]
+        seconds: u64,
+        #[command(flatten)]
+        runs: Runs,
+    },
+}
+
+#[derive(Args)]
+pub struct Runs {
+    /// The first seed
+    #[arg(long, default_value_t = 0)]
+    seed: u32,
+    /// How many seeds to run
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u64).range(1..=200))]
+    seeds: u64,
+    /// Print `metric,value` rows
+    #[arg(long)]
+    csv: bool,
+}
+
+impl Runs {
+    fn seeds(&self) -> Range<u64> {
+        u64::from(self.seed)..u64::from(self.seed) + self.seeds
+    }
+
+    fn print(&self, tables: &[Table]) {
+        if self.csv {
+            say("metric,value");
+            tables.iter().flat_map(Table::metrics).for_each(|(metric, value)| say(format!("{metric},{value:.4}")));
+        } else {
+            tables.iter().for_each(|table| say(table.text()));
+            let Range { start, end } = self.seeds();
+            say(format!("Simulated, on seeds {start} to {}. docs/benchmarks.md explains each figure.", end - 1));
+        }
+    }
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Intent(runs) => runs.print(&bench::intent::run(runs.seeds())?),
+            Self::Fit { rounds, runs } => runs.print(&bench::fit::run(runs.seeds(), rounds)?),
+            Self::Flow { scene, seconds, runs } => {
+                runs.print(&bench::flow::run(Scene::open(&scene)?, runs.seeds(), seconds));
+            }
+            Self::Noise { runs, out } => {
+                let is_svg = out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+                anyhow::ensure!(is_svg, "`{}` is not an SVG's name. End it in .svg", out.display());
+                let panels = bench::noise::run(runs.seeds());
+                runs.print(&bench::noise::tables(&panels));
+                std::fs::write(&out, bench::figure::svg(&panels)?)
+                    .with_context(|| format!("cannot write `{}`. Choose another place with `-o`", out.display()))?;
+                if !runs.csv {
+                    say(format!("Wrote {}", out.display()));
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,46 @@
+//! Named pieces of ground, and the signals that people wait for.
+
+use serde::Deserialize;
+
+use super::Polygon;
+use crate::source::{Checked, check_range};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Area {
+    pub id: String,
+    pub polygon: Polygon,
+    pub surface: Option<Surface>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Surface {
+    /// No path is planned over it, but along its crossings.
+    Road,
+    Crossing,
+}
+
+/// On, then off, over and over.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Signal {
+    pub id: String,
+    on_s: f64,
+    off_s: f64,
+    /// When it first comes on.
+    #[serde(default)]
+    first_s: f64,
+}
+
+impl Signal {
+    pub fn is_on(&self, time_s: f64) -> bool {
+        time_s >= self.first_s && (time_s - self.first_s) % (self.on_s + self.off_s) < self.on_s
+    }
+
+    pub(super) fn check(&self) -> Checked {
+        check_range("on_s", self.on_s, 0.1..=86_400.0)?;
+        check_range("off_s", self.off_s, 0.0..=86_400.0)?;
+        check_range("first_s", self.first_s, 0.0..=86_400.0)
+    }
+}

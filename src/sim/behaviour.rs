@@ -1,0 +1,249 @@
+//! Where an agent wants to go: its fixed goal, or its place in the scene's state machine.
+
+use glam::Vec2;
+
+use super::AgentState;
+use super::route::Router;
+use super::steering::{self, Mover, Pull};
+use super::walker::{Walker, Wish};
+use crate::clock::TICK_S;
+use crate::scene::{Agent, Corner, Goal, Links, Scene, State, Subject, Task};
+use crate::seed::{self, Stream};
+use crate::space::heading;
+
+/// What an agent can go by on this tick.
+pub struct Surroundings<'a> {
+    pub scene: &'a Scene,
+    pub router: &'a Router,
+    pub time_s: f64,
+    pub user: Mover,
+    pub agents: &'a [AgentState],
+}
+
+pub struct Behaviour {
+    /// None for an agent that has only its goal, or has come to the end of its states.
+    visit: Option<Visit>,
+    /// Counts the states entered, so that entering the same one again shows too.
+    pub visits: u32,
+    chance: Stream,
+}
+
+/// One stay in a state, with what was drawn for it.
+struct Visit {
+    state: usize,
+    left_s: f32,
+    /// From the signal's coming on to the agent's noticing.
+    reaction_s: f32,
+    /// The point, if the state is about a point or an area.
+    spot: Vec2,
+    leg: usize,
+    drift_rad: f32,
+    has_begun: bool,
+}
+
+impl Behaviour {
+    /// A sought point or a waypoint is passed at this distance.
+    const PASSED_M: f32 = 0.5;
+
+    pub fn new(agent: &Agent, scene: &Scene, router: &Router, seed: u64) -> Self {
+        let mut behaviour = Self { visit: None, visits: 0, chance: seed::stream(seed, format!("{} states", agent.id)) };
+        let first = agent.state.as_ref().and_then(|id| scene.find_state("state", id).ok());
+        behaviour.enter(first, agent.position, scene, router);
+        behaviour
+    }
+
+    pub fn state(&self) -> Option<usize> {
+        self.visit.as_ref().map(|visit| visit.state)
+    }
+
+    pub fn is_present(&self, scene: &Scene) -> bool {
+        self.state().is_none_or(|state| scene.states[state].task != Task::Leave)
+    }
+
+    fn enter(&mut self, state: Option<usize>, position: Vec2, scene: &Scene, router: &Router) {
+        self.visits += 1;
+        self.visit = state.map(|state| Visit {
+            state,
+            left_s: scene.states[state].for_s.map_or(f32::INFINITY, |span| span.at((self.chance)())),
+            reaction_s: 0.2 + (self.chance)(),
+            spot: match scene.links[state].subject {
+                Some(Subject::Point(point)) => point,
+                Some(Subject::Area(area)) => {
+                    let spots = scene.areas[area].polygon.spots(&mut self.chance);
+                    spots.take(200).find(|&spot| router.is_free(spot)).unwrap_or(scene.areas[area].polygon.corners()[0])
+                }
+                _ => position,
+            },
+            leg: 0,
+            drift_rad: 0.0,
+            has_begun: false,
+        });
+    }
+
+    /// Takes at most one transition, and returns what the agent wants now.
+    pub fn advance(&mut self, agent: &Agent, walker: &mut Walker, around: &Surroundings) -> Wish {
+        let scene = around.scene;
+        if let Some(visit) = &mut self.visit
+            && visit.is_over(walker, around)
+        {
+            if scene.states[visit.state].task == Task::Leave {
+                walker.reappear(visit.spot);
+            }
+            let next = draw(&scene.links[visit.state].next, (self.chance)());
+            self.enter(next, walker.place.position, scene, around.router);
+        }
+        match &mut self.visit {
+            Some(visit) => visit.wish(agent, walker, around, &mut self.chance),
+            None if agent.state.is_some() => Wish::default(),
+            None => wish_for_goal(agent, walker, around),
+        }
+    }
+}
+
+fn draw(choices: &[(usize, f32)], chance: f32) -> Option<usize> {
+    let mut left = chance * choices.iter().map(|(_, weight)| weight).sum::<f32>();
+    let drawn = choices.iter().find(|(_, weight)| {
+        left -= weight;
+        left < 0.0
+    });
+    drawn.or(choices.last()).map(|(state, _)| *state)
+}
+
+fn wish_for_goal(agent: &Agent, walker: &Walker, around: &Surroundings) -> Wish {
+    let pulled = |pull| Wish { pull: Some(pull), speed_mps: agent.speed, ..Wish::default() };
+    match agent.goal {
+        Goal::Point(point) => pulled(steering::arrive(point, 0.0)),
+        Goal::User => {
+            let user = around.user.place.position;
+            let pull = steering::arrive(user, around.scene.walking.talking_distance_m);
+            Wish { facing_rad: Some(heading(user - walker.place.position)), meets_user: true, ..pulled(pull) }
+        }
+        Goal::Stand => Wish {
+            facing_rad: Some(agent.place().heading_rad),
+            only_shuffles: walker.place.position.distance(agent.position) < 1.0,
+            ..pulled(steering::arrive(agent.position, 0.0))
+        },
+    }
+}
+
+impl Visit {
+    fn subject(&self, around: &Surroundings) -> Option<Mover> {
+        match around.scene.links[self.state].subject? {
+            Subject::Point(_) | Subject::Area(_) => Some(Mover::at(self.spot)),
+            Subject::Agent(index) => Some(&around.agents[index]).filter(|it| it.is_present).map(AgentState::mover),
+            Subject::User => Some(around.user),
+        }
+    }
+
+    fn is_over(&mut self, walker: &Walker, around: &Surroundings) -> bool {
+        let (state, links) = (&around.scene.states[self.state], &around.scene.links[self.state]);
+        let position = walker.place.position;
+        self.left_s -= TICK_S;
+        let is_signalled = links.until.is_some_and(|signal| around.scene.signals[signal].is_on(around.time_s));
+        // Whoever has seen the signal goes, however briefly it was on.
+        if is_signalled {
+            self.left_s = self.left_s.min(self.reaction_s);
+        }
+        let distance_m = match links.subject {
+            Some(Subject::Area(area)) if state.task != Task::Seek => {
+                Some(around.scene.areas[area].polygon.distance(position))
+            }
+            _ => self.subject(around).map(|subject| subject.place.position.distance(position)),
+        };
+        let is_within = |within_m: f32| distance_m.is_some_and(|distance_m| distance_m <= within_m);
+        let is_done = match state.task {
+            // In a crowded area, any spot will do.
+            Task::Go => self.has_begun && (walker.arrived || walker.is_impatient && is_within(0.0)),
+            Task::Path => self.leg + 1 == state.waypoints.len() && self.has_begun && is_at_end(state, links, walker),
+            Task::Seek | Task::Pursue => is_within(Behaviour::PASSED_M + personal_space_m(links, around.scene)),
+            Task::Choose => true,
+            _ => false,
+        };
+        let is_over = is_done && !links.next.is_empty()
+            || self.left_s <= 0.0
+            || state.within_m.is_some_and(is_within)
+            || state.beyond_m.is_some_and(|beyond_m| !is_within(beyond_m));
+        is_over && (state.task != Task::Leave || self.has_room(around))
+    }
+
+    /// Nobody comes back on top of someone else.
+    fn has_room(&self, around: &Surroundings) -> bool {
+        let others = around.agents.iter().filter(|agent| agent.is_present).map(|agent| agent.place.position);
+        others
+            .chain([around.user.place.position])
+            .all(|other| other.distance(self.spot) > 3.0 * around.scene.walking.radius_m)
+    }
+
+    fn wish(&mut self, agent: &Agent, walker: &Walker, around: &Surroundings, chance: &mut Stream) -> Wish {
+        let (state, links) = (&around.scene.states[self.state], &around.scene.links[self.state]);
+        let (me, router, speed_mps) = (&walker.place, around.router, state.speed.unwrap_or(agent.speed));
+        let subject = self.subject(around);
+        let (now, soon) = (subject.map(|it| it.place.position), subject.map(|it| it.expected(me.position, speed_mps)));
+        self.has_begun = true;
+        let pull = match state.task {
+            Task::Go => now.map(|point| steering::arrive(point, personal_space_m(links, around.scene))),
+            Task::Seek => now.map(steering::seek),
+            Task::Pursue => soon.map(steering::seek),
+            Task::Flee => now.map(|threat| steering::flee(me, threat, router)),
+            Task::Evade => soon.map(|threat| steering::flee(me, threat, router)),
+            Task::Follow => subject.as_ref().map(steering::follow),
+            Task::Path => Some(self.along_path(state, links, walker, router)),
+            Task::Wander => Some(self.wander(walker, around, chance)),
+            Task::Wait | Task::Choose | Task::Leave => None,
+        };
+        let faces = is_about_person(links) && matches!(state.task, Task::Go | Task::Follow) || state.task == Task::Wait;
+        Wish {
+            pull,
+            speed_mps,
+            facing_rad: now.filter(|_| faces).map(|point| heading(point - me.position)),
+            meets_user: state.task == Task::Go && links.subject == Some(Subject::User),
+            only_shuffles: false,
+        }
+    }
+
+    fn along_path(&mut self, state: &State, links: &Links, walker: &Walker, router: &Router) -> Pull {
+        let (position, is_last) = (walker.place.position, self.leg + 1 == state.waypoints.len());
+        let Corner(to) = state.waypoints[self.leg];
+        if !is_last && has_passed(walker, to) {
+            // The walker's own `arrived` still speaks of the leg before.
+            (self.leg, self.has_begun) = (self.leg + 1, false);
+        }
+        match self.leg.checked_sub(1) {
+            _ if is_last && links.next.is_empty() && position.distance(to) < 1.0 => steering::arrive(to, 0.0),
+            Some(before) => {
+                steering::follow_leg(position, state.waypoints[before].0, state.waypoints[self.leg].0, router)
+            }
+            None => steering::seek(to),
+        }
+    }
+
+    fn wander(&mut self, walker: &Walker, around: &Surroundings, chance: &mut Stream) -> Pull {
+        self.drift_rad += (chance() - 0.5) * 0.02 - self.drift_rad * TICK_S / 2.0;
+        let pull = steering::wander(&walker.place, self.drift_rad, around.router);
+        let Some(Subject::Area(area)) = around.scene.links[self.state].subject else { return pull };
+        let area = &around.scene.areas[area].polygon;
+        if area.contains(pull.point) && area.contains(walker.place.position) {
+            return pull;
+        }
+        if has_passed(walker, self.spot) {
+            self.spot = area.spots(chance).take(20).find(|&spot| around.router.is_free(spot)).unwrap_or(self.spot);
+        }
+        steering::seek(self.spot)
+    }
+}
+
+fn has_passed(walker: &Walker, waypoint: Vec2) -> bool {
+    walker.place.position.distance(waypoint) < Behaviour::PASSED_M || walker.arrived
+}
+
+fn is_at_end(state: &State, links: &Links, walker: &Walker) -> bool {
+    !links.next.is_empty() && state.waypoints.last().is_some_and(|&Corner(end)| has_passed(walker, end))
+}
+
+fn is_about_person(links: &Links) -> bool {
+    matches!(links.subject, Some(Subject::Agent(_) | Subject::User))
+}
+
+fn personal_space_m(links: &Links, scene: &Scene) -> f32 {
+    if is_about_person(links) { scene.walking.talking_distance_m } else { 0.0 }
+}

@@ -1,0 +1,164 @@
+//! One person on foot: what they wish, and the way that they would take if nobody else moved.
+
+use glam::Vec2;
+
+use super::avoidance::Disc;
+use super::detour::Detour;
+use super::route::{Route, Router};
+use super::steering::Pull;
+use super::walking::Parameters;
+use crate::clock::TICK_S;
+use crate::space::{Placement, heading, turn_towards};
+
+/// The default is to stay wherever one is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wish {
+    pub pull: Option<Pull>,
+    pub speed_mps: f32,
+    /// The way to face while standing.
+    pub facing_rad: Option<f32>,
+    /// Someone who walks up to the user does not swerve to avoid them.
+    pub meets_user: bool,
+    /// Goes without turning, as one does who steps back into place.
+    pub only_shuffles: bool,
+}
+
+pub struct Walker {
+    pub place: Placement,
+    pub velocity: Vec2,
+    pub wish: Wish,
+    /// Is as near to its point as it can get, or has none.
+    pub arrived: bool,
+    /// Its velocity if it were alone, and among the others.
+    pub preferred: Vec2,
+    pub wanted: Vec2,
+    quirk: f32,
+    route: Route,
+    pub detour: Detour,
+    /// The point that it has come as near to as others let it.
+    queues_for: Option<Vec2>,
+    /// How long it has made little way.
+    held_up_s: f32,
+    pub is_impatient: bool,
+    /// The way that it would go if others made room, once it has lost patience.
+    pub pressing: Option<Vec2>,
+}
+
+impl Walker {
+    const ARRIVED_WITHIN_M: f32 = 0.1;
+    /// Someone who has arrived sets off again only from this far.
+    const DISPLACED_BY_M: f32 = 0.15;
+    const BRAKING_MPS2: f32 = 1.5;
+    const PATIENCE_S: f32 = 1.0;
+    /// Within this distance of its point, a walker stops behind whoever stands there already.
+    const QUEUE_M: f32 = 2.0;
+    /// A small change of mind takes this long, so that a flicker in ORCA's answer does not shake the walker.
+    const SETTLING_S: f32 = 0.2;
+
+    /// `quirk` is a number from 0 to 1 that tells this walker from the others.
+    pub fn new(place: Placement, arrived: bool, quirk: f32) -> Self {
+        Self {
+            place,
+            velocity: Vec2::ZERO,
+            wish: Wish::default(),
+            arrived,
+            preferred: Vec2::ZERO,
+            wanted: Vec2::ZERO,
+            quirk,
+            route: Route::with_berth(2.5 * quirk),
+            detour: Detour::default(),
+            queues_for: None,
+            held_up_s: 0.0,
+            is_impatient: false,
+            pressing: None,
+        }
+    }
+
+    pub fn reappear(&mut self, position: Vec2) {
+        let place = Placement { position, ..self.place };
+        *self = Self::new(place, true, self.quirk);
+    }
+
+    /// A slight pull to the right, different for everyone, unless it would work against a detour.
+    pub fn keep_right_rad(&self) -> f32 {
+        (0.3 + 0.3 * self.quirk) * if self.detour.is_to_the_left() { -1.0 } else { 1.0 }
+    }
+
+    pub fn stands(&self) -> bool {
+        self.arrived || self.wish.only_shuffles || self.wish.speed_mps == 0.0
+    }
+
+    /// How far there is still to go, to the point or to the end of a way that does not reach it.
+    fn left_m(&self, pull: &Pull) -> f32 {
+        let position = self.place.position;
+        let to_end_m = self.route.end().map_or(f32::INFINITY, |end| position.distance(end));
+        (position.distance(pull.point) - pull.stop_short_m.unwrap_or(0.0)).min(to_end_m)
+    }
+
+    pub fn note_arrival(&mut self) {
+        let pull = self.wish.pull;
+        self.queues_for.take_if(|point| pull.is_none_or(|pull| pull.point.distance(*point) > Self::DISPLACED_BY_M));
+        self.route.keep_only_for(pull.map(|pull| pull.point));
+        let within_m = if self.arrived { Self::DISPLACED_BY_M } else { Self::ARRIVED_WITHIN_M };
+        self.arrived = self.queues_for.is_some() || pull.is_none_or(|pull| self.left_m(&pull) < within_m);
+    }
+
+    pub fn choose_way(&mut self, router: &Router, me: &Disc, standing: &[Disc], dt_s: f32) {
+        self.preferred = self.wish.pull.map_or(Vec2::ZERO, |pull| {
+            let toward = self.route.next_point(router, self.place.position, pull.point, dt_s) - self.place.position;
+            let toward =
+                self.detour.turn(me, toward, pull.point, standing, |point| router.is_unwalled(me.position, point));
+            let room_m = (self.left_m(&pull) - self.velocity.length() * Self::SETTLING_S).max(0.0);
+            let braking_mps = pull.stop_short_m.map(|_| (2.0 * Self::BRAKING_MPS2 * room_m).sqrt());
+            let speed_mps = if self.arrived { 0.0 } else { self.wish.speed_mps.min(braking_mps.unwrap_or(f32::MAX)) };
+            // People turn before they pick up speed.
+            let along = toward.normalize_or_zero();
+            let turned = if self.wish.only_shuffles {
+                1.0
+            } else {
+                (0.7 + 0.6 * along.dot(self.place.forward())).clamp(0.15, 1.0)
+            };
+            along * speed_mps * turned
+        });
+        let is_held_up = self.velocity.dot(self.preferred) < 0.25 * self.preferred.length_squared();
+        self.held_up_s = (self.held_up_s + if is_held_up { dt_s } else { -dt_s }).clamp(0.0, Self::PATIENCE_S);
+        self.is_impatient = if self.is_impatient { self.held_up_s > 0.0 } else { self.held_up_s >= Self::PATIENCE_S };
+    }
+
+    /// Without this, several who share a goal would circle the first to reach it.
+    pub fn queue(&mut self, standing: &[Disc], radius_m: f32) {
+        let Some(Pull { point, stop_short_m }) = self.wish.pull else { return };
+        let (position, gap_m) = (self.place.position, 2.0 * radius_m);
+        let off_m = position.distance(point);
+        // It takes less to stay in a queue than to join one, or people would shuffle in and out.
+        let (reach_m, ahead_m, within_m) = match (self.queues_for, self.is_impatient) {
+            (Some(_), _) => (0.8, -gap_m / 2.0, f32::INFINITY),
+            (None, true) => (0.5, 0.0, 2.0 * Self::QUEUE_M),
+            (None, false) => (0.35, gap_m / 2.0, Self::QUEUE_M),
+        };
+        let is_ahead = |other: &Disc| {
+            (self.queues_for.is_some() || other.velocity.length() < 0.2)
+                && other.position.distance(position) < gap_m + reach_m
+                && other.position.distance(point) < off_m - ahead_m
+        };
+        let is_near = off_m < within_m + stop_short_m.unwrap_or(0.0);
+        self.queues_for = (is_near && standing.iter().any(is_ahead)).then_some(point);
+    }
+
+    /// Takes a tick's step towards the velocity that it wants.
+    pub fn move_on(&mut self, parameters: &Parameters) {
+        let eager_mps2 = (self.velocity.distance(self.wanted) / Self::SETTLING_S).max(0.3);
+        self.velocity = self.velocity.move_towards(self.wanted, eager_mps2.min(parameters.acceleration_mps2) * TICK_S);
+        self.place.position += self.velocity * TICK_S;
+        let most_rad = parameters.turn_rate_dps.to_radians() * TICK_S;
+        self.place.heading_rad = turn_towards(self.place.heading_rad, self.wanted_heading(), most_rad);
+    }
+
+    fn wanted_heading(&self) -> f32 {
+        match self.stands() {
+            true => self.wish.facing_rad.unwrap_or(self.place.heading_rad),
+            // Someone who is held up or pushed aside still faces their way.
+            false => (self.velocity + self.preferred * 0.5).try_normalize().map_or(self.place.heading_rad, heading),
+        }
+    }
+}
