@@ -12,6 +12,7 @@ struct Globals {
     brightness: f32,
     // It is 0 while the reflection itself is drawn.
     has_reflection: u32,
+    has_fine_shadows: u32,
 }
 
 struct Material {

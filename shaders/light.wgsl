@@ -92,13 +92,17 @@ fn floor_openness(position: vec3f, normal: vec3f) -> f32 {
 // `clip` is in the map's own frame, and `spread` softens the shadow.
 fn lit_in_map(map: texture_depth_2d_array, layer: u32, clip: vec3f, spread: f32) -> f32 {
     let uv = clip.xy * vec2f(0.5, -0.5) + 0.5;
-    let texel = spread / f32(textureDimensions(map).x);
-    var lit = 0.0;
-    for (var tap = 0u; tap < 4u; tap++) {
-        let offset = array(vec2f(1.1, 0.4), vec2f(-0.4, 1.1), vec2f(-1.1, -0.4), vec2f(0.4, -1.1))[tap];
-        lit += textureSampleCompareLevel(map, shadow_sampler, uv + offset * texel, layer, min(clip.z, 1.0));
+    let depth = min(clip.z, 1.0);
+    if globals.has_fine_shadows == 0u {
+        return textureSampleCompareLevel(map, shadow_sampler, uv, layer, depth);
     }
-    return lit * 0.25;
+    let texel = spread / f32(textureDimensions(map).x);
+    let offset = vec2f(1.1, 0.4) * texel;
+    let turned = vec2f(-offset.y, offset.x);
+    return 0.25 * (textureSampleCompareLevel(map, shadow_sampler, uv + offset, layer, depth)
+        + textureSampleCompareLevel(map, shadow_sampler, uv + turned, layer, depth)
+        + textureSampleCompareLevel(map, shadow_sampler, uv - offset, layer, depth)
+        + textureSampleCompareLevel(map, shadow_sampler, uv - turned, layer, depth));
 }
 
 // The share of sunlight, and how far to trust it: that falls to 0 at the map's edge.
@@ -119,7 +123,10 @@ fn sunlight(position: vec3f, normal: vec3f) -> f32 {
     if scenery == 0.0 {
         return 0.0;
     }
-    let near = sunlit_in(people_shadows, 2u, position, normal, 1.4);
+    var near = vec2f(1.0, 0.0);
+    if globals.has_fine_shadows != 0u {
+        near = sunlit_in(people_shadows, 2u, position, normal, 1.4);
+    }
     var people = near.x;
     if near.y < 1.0 {
         let around = sunlit_in(people_shadows, 1u, position, normal, 1.0);

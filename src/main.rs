@@ -5,14 +5,22 @@ mod app;
 mod audio;
 mod bench;
 mod body;
+mod cache;
 mod cast;
 mod cli;
 mod clock;
+mod closing;
 mod console;
+mod demo;
 mod desktop;
+mod doctor;
 mod input;
+mod keeper;
+mod launch;
 mod light;
+mod logbook;
 mod model;
+mod preset;
 #[expect(clippy::disallowed_methods, reason = "it stamps and paces what it saves")]
 mod record;
 mod render;
@@ -29,16 +37,34 @@ mod ui;
 mod voice;
 mod xr;
 
-use std::process::ExitCode;
-
 use clap::Parser;
 
-fn main() -> ExitCode {
-    match cli::Cli::parse().run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
+/// As Rust's own runtime ends a panic.
+const CRASHED: u8 = 101;
+
+fn main() {
+    launch::remember_panics();
+    logbook::open();
+    let code = std::panic::catch_unwind(run).unwrap_or_else(|_| {
+        launch::keep_on_screen("Copresence has crashed. All that was confirmed is saved.");
+        CRASHED
+    });
+    xr::end_process(code)
+}
+
+fn run() -> u8 {
+    let outcome = launch::arguments().and_then(|arguments| cli::Cli::try_parse_from(arguments)?.run());
+    match outcome.map_err(anyhow::Error::downcast::<clap::Error>) {
+        Ok(()) => 0,
+        // Also `--help`, and a file that was dropped on the program.
+        Err(Ok(usage)) => {
+            launch::keep_on_screen(&usage.to_string());
+            usage.exit()
+        }
+        Err(Err(error)) => {
             console::fail(format!("{error:#}"));
-            ExitCode::FAILURE
+            launch::keep_on_screen(&format!("error: {error:#}"));
+            1
         }
     }
 }

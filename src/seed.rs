@@ -31,6 +31,17 @@ pub fn normal(chance: &mut Stream) -> f32 {
     (-2.0 * (1.0 - chance()).ln()).sqrt() * (std::f32::consts::TAU * chance()).cos()
 }
 
+/// One of `choices`, by their weights.
+pub fn draw<T>(choices: impl Iterator<Item = (T, f32)>, chance: &mut Stream) -> Option<T> {
+    let mut choices: Vec<_> = choices.filter(|(_, weight)| *weight > 0.0).collect();
+    let mut left = chance() * choices.iter().map(|(_, weight)| weight).sum::<f32>();
+    let drawn = choices.iter().position(|(_, weight)| {
+        left -= weight;
+        left < 0.0
+    });
+    Some(choices.swap_remove(drawn.or(choices.len().checked_sub(1))?).0)
+}
+
 /// A uniformly random order of `0..count`.
 pub fn shuffled(seed: u64, label: impl Display, count: usize) -> Vec<usize> {
     let seed = derive(seed, label);

@@ -15,7 +15,9 @@ pub fn heading(direction: Vec2) -> f32 {
 
 /// The same angle within half a turn of zero.
 pub fn wrap(angle_rad: f32) -> f32 {
-    (angle_rad + PI).rem_euclid(TAU) - PI
+    let from_behind_rad = angle_rad + PI;
+    // Most are there already, and the remainder is slow.
+    (if (0.0..TAU).contains(&from_behind_rad) { from_behind_rad } else { from_behind_rad.rem_euclid(TAU) }) - PI
 }
 
 pub fn turn_towards(from_rad: f32, to_rad: f32, most_rad: f32) -> f32 {

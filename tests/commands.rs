@@ -99,6 +99,7 @@ fn f07_an_unwritable_data_folder_is_refused_before_the_session() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows always has a desktop, so the lobby would open")]
 fn with_no_headset_or_window_the_bare_command_rehearses() {
     let lab = Lab::new();
     let (code, out, _) = support::run(lab.command("").env("TMPDIR", lab.path("")));
@@ -114,7 +115,9 @@ fn what_is_missing_or_misspelt_gets_a_clear_error() {
     lab.write("cast.toml", format!("cast = ['nobody']\n{SCENE}"));
     lab.refuses("study run atom --participant P01", &["cannot use a headset", "SteamVR", "--desktop"]);
     lab.refuses("run standing-agents --xr", &["cannot use a headset"]);
-    lab.refuses("run standing-agents --desktop", &["no desktop"]);
+    if cfg!(unix) {
+        lab.refuses("run standing-agents --desktop", &["no desktop"]);
+    }
     refuses(
         lab.command("screenshot standing-agents -o x.png")
             .env("VK_DRIVER_FILES", "none")
@@ -269,6 +272,24 @@ fn benchmarks_print_tables_or_metrics_and_draw_figure_5() {
     }
     assert!(lab.read("bench-noise.svg").contains("Motion only"));
     lab.refuses("bench noise -o figure.png", &["End it in .svg"]);
+}
+
+#[test]
+fn bench_crowd_gives_its_tick_and_writes_its_crowd() {
+    let lab = Lab::new();
+    let metrics = rows(&lab.succeeds("bench crowd --agents 70 --threads 2 --seconds 1 --export crowd.json --csv").0);
+    assert!(metrics.iter().any(|row| row["metric"] == "tick_ms" && number(row, "value") > 0.0));
+    assert_eq!(lab.read("crowd.json").matches("goals").count(), 70);
+    lab.refuses("bench crowd --crosswalk --agents 2001", &["1 to 2000"]);
+}
+
+#[test]
+fn a_scene_file_may_be_2_mb_and_no_more() {
+    let lab = Lab::new();
+    lab.write("large.toml", "#".repeat(2 << 20));
+    lab.succeeds("check large.toml");
+    lab.write("large.toml", "#".repeat((2 << 20) + 1));
+    lab.refuses("check large.toml", &["large.toml", "over the limit of 2 MB"]);
 }
 
 #[test]

@@ -5,8 +5,18 @@
 #![cfg(target_os = "linux")]
 #![expect(clippy::disallowed_methods, reason = "the participant walks in real time")]
 
+#[path = "headset/demo.rs"]
+mod demo;
+#[path = "headset/doctor.rs"]
+mod doctor;
+#[path = "headset/faults.rs"]
+mod faults;
+#[path = "headset/mishaps.rs"]
+mod mishaps;
 #[path = "headset/paval.rs"]
 mod paval;
+#[path = "headset/pictures.rs"]
+mod pictures;
 #[path = "headset/replay.rs"]
 mod replay;
 #[path = "headset/review.rs"]
@@ -44,7 +54,11 @@ fn in_sandbox(test: &str) -> bool {
         .args([test, "--exact", "--ignored", "--nocapture"])
         .env("COPRESENCE_IN_SANDBOX", "1")
         .env("XR_SANDBOX_VALIDATE", "1")
-        .env("XR_SANDBOX_BIND", env::join_paths(shown.chain([program.parent().unwrap().into()])).unwrap())
+        .env(
+            "XR_SANDBOX_BIND",
+            env::join_paths(shown.chain([program.parent().unwrap().into(), env!("CARGO_TARGET_TMPDIR").into()]))
+                .unwrap(),
+        )
         .env("TMPDIR", "/tmp")
         .status();
     assert!(status.unwrap().success());
@@ -76,6 +90,7 @@ impl Participant {
         let mut command = lab.command(&format!("{line} --render-scale {scale}"));
         let inherited = ["XR_RUNTIME_JSON", "COPRESENCE_HOME"].into_iter().chain(with_mirror.then_some("DISPLAY"));
         command.envs(inherited.filter_map(|name| Some((name, env::var_os(name)?))));
+        faults::Faults::apply(lab, &mut command);
         let mut participant = Self {
             socket,
             packet,
@@ -202,6 +217,17 @@ impl Participant {
         }
     }
 
+    /// As Ctrl-C does.
+    fn interrupt(&self) {
+        assert!(
+            Command::new("bash")
+                .args(["-c", "kill -INT $0", &self.app.child.id().to_string()])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
     fn leave(mut self, code: i32) -> String {
         let (ended, said) = (self.app.ends(), self.app.said.join("\n"));
         assert_eq!(ended, Some(code), "{said}");
@@ -264,7 +290,9 @@ fn a_participant_answers_the_atom_study_with_a_controller() {
         }
         trials.extend([first, second].map(|trial| trial.replace(',', "")));
     }
-    participant.leave(0);
+    let said = participant.leave(0);
+    let log = lab.read("home/copresence.log");
+    assert!(log.contains("Monado") && ["P01", "comfort", "pedvr"].iter().all(|word| !log.contains(word)), "{log}");
 
     let plan = support::rows(&lab.succeeds("study plan atom --participants 1").0);
     assert_eq!(columns(&plan, &["scene", "condition"]), trials);
@@ -283,6 +311,7 @@ fn a_participant_answers_the_atom_study_with_a_controller() {
     let session = &lab.rows(&format!("{SESSION}/session.csv"))[0];
     assert!(session["status"] == "finished" && session["runtime"].contains("Monado"), "{session:?}");
     assert!((number(session, "eye_height_m") - f64::from(EYES_M)).abs() < 0.01);
+    assert!(said.contains(&format!("{}x{}", session["eye_width_px"], session["eye_height_px"])), "{session:?}: {said}");
 }
 
 #[test]
@@ -305,13 +334,7 @@ fn a_small_room_is_refused_unless_overridden_and_ctrl_c_leaves_a_session_to_resu
         participant.assert_validated();
         participant.go_on(0.0, page);
         participant.look("mirror");
-        assert!(
-            Command::new("bash")
-                .args(["-c", "kill -INT $0", &participant.app.child.id().to_string()])
-                .status()
-                .unwrap()
-                .success()
-        );
+        participant.interrupt();
         let said = participant.leave(0);
         assert!(said.contains("can resume") && !said.contains("no mirror"), "{said}");
     }

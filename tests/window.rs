@@ -2,6 +2,8 @@
 //! pictures are saved there.
 #![cfg(target_os = "linux")]
 
+#[path = "window/demo.rs"]
+mod demo;
 mod support;
 
 use std::process::Command;
@@ -29,8 +31,12 @@ struct Desktop {
 
 impl Desktop {
     fn new() -> Self {
+        Self::of_size("1280x720")
+    }
+
+    fn of_size(size: &str) -> Self {
         let mut command = Command::new("Xvfb");
-        command.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]);
+        command.args(["-displayfd", "1", "-screen", "0", &format!("{size}x24"), "-nolisten", "tcp", "-noreset"]);
         let mut server = Running::start(command);
         let number = eventually("Xvfb names its display", || server.says("").parse::<u32>().ok());
         Self { display: format!(":{number}"), _server: server }
@@ -180,8 +186,9 @@ conversation = [{ id = 'c', between = ['a', 'user'], repeat = true, lines = [{ b
 #[test]
 fn a_session_is_walked_and_answered_with_mouse_and_keys_and_survives_a_kill() {
     let (lab, desktop) = (Lab::new(), Desktop::new());
-    lab.write("walk.toml", STUDY);
+    lab.write("walk.toml", format!("quality = 'medium'\n{STUDY}"));
     let start = "study run walk.toml --participant P1 --desktop";
+    lab.refuses(&format!("{start} --quality low"), &["a study fixes its quality", "quality = \"low\""]);
     let mut app = desktop.open(&lab, start);
     app.says("ready for trial 1");
     app.until("running", RETRY, || desktop.click(640, 200));
@@ -202,6 +209,7 @@ fn a_session_is_walked_and_answered_with_mouse_and_keys_and_survives_a_kill() {
     desktop.look("text");
     app.until("trial 2", RETRY, || desktop.act("sleep 1 key Return"));
     assert_eq!(columns(&lab.rows(&format!("{SESSION}/answers.csv")), &["value"]), ["6", "'=1+1,wasd"]);
+    assert_eq!(columns(&lab.rows(&format!("{SESSION}/session.csv")), &["quality"]), ["medium"]);
     let trial = &lab.rows(&format!("{SESSION}/trials.csv"))[0];
     assert!(trial["gaze_source"] == "desktop" && (number(trial, "path_length_m") - 1.0).abs() < 0.05, "{trial:?}");
 }

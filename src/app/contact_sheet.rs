@@ -7,9 +7,9 @@ use glam::{Mat4, Vec2, Vec3};
 use image::{RgbImage, imageops};
 
 use crate::body::{Body, Bone, Motion, Side};
-use crate::cast::{Character, Dyes};
+use crate::cast::Character;
 use crate::clock::{TICK_HZ, TICK_S};
-use crate::render::{COLOR, Canvas, Eye, Gpu, Model, Painting, Person, Picture, Renderer, Scenery, Showing};
+use crate::render::{COLOR, Canvas, Eye, Gpu, Model, Painting, Person, Picture, Renderer, Scenery, Skin};
 use crate::render::{describe, read_picture};
 use crate::scene::mesh::{Finish, Mesh, Paint};
 use crate::scene::scenery::Setting;
@@ -88,7 +88,7 @@ impl<'a> Studio<'a> {
         floor.face(&corners.map(|corner| at_height(Vec2::from(corner) * 2000.0, 0.0)), Paint(Finish::Plain, [0.3; 3]));
         Ok(Self {
             character,
-            model: renderer.upload_character(character),
+            model: renderer.upload_skin(&Skin::of_person(character)),
             floor: renderer.upload_scenery(&Setting { mesh: floor, ..Setting::default() }),
             renderer,
         })
@@ -106,19 +106,13 @@ impl<'a> Studio<'a> {
         let speed_mps = if tile.is_walking { WALK_MPS } else { 0.0 };
         let eyes = [eye];
         let picture = Picture {
-            people: &[Person {
-                model: &self.model,
-                first_joint: 0,
-                outfit: Dyes::default(),
-                level: Some(tile.level),
-                showing: Showing::Both,
-            }],
+            people: &[Person { level: Some(tile.level), ..Person::new(&self.model, 0) }],
             joints: &self.pose(speed_mps, tile.is_close.then_some(from)),
             ..Picture::of(&self.floor, &eyes)
         };
         let gpu = self.renderer.gpu.clone();
         let (target, mut encoder) = (target(&gpu, size), gpu.encoder());
-        self.renderer.draw(&mut encoder, &picture, &target.create_view(&Default::default()));
+        self.renderer.draw(&mut encoder, &picture, &[target.create_view(&Default::default())]);
         gpu.queue.submit([encoder.finish()]);
         read_picture(&gpu, &target)
     }

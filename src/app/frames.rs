@@ -1,49 +1,27 @@
 //! One frame after another: sense, tick, draw.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+mod desk;
+mod headset;
+mod window;
 
-use anyhow::{Context, Result};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
 
-use super::director::{Curtain, Director};
+use anyhow::{Result, anyhow};
+
+use super::Settings;
+use super::director::Director;
+use super::gpu_watch::GpuWatch;
 use super::hearing::Hearing;
-use super::production::{Production, Programme, gaze_source};
-use super::replay::Carriage;
-use super::stage::{Stage, View};
-use super::{Order, Settings, overlay, placing};
+use super::production::{Production, gaze_source};
+use super::show::Show;
+use crate::closing::{self, Closing};
 use crate::console;
 use crate::desktop::{Controls, Screen, Walker};
-use crate::input::UserInput;
-use crate::render::{COLOR, Eye, Gpu, Renderer};
-use crate::roam::marks;
-use crate::roam::touch::Touches;
-use crate::scene::mesh::Mesh;
-use crate::scene::scenery;
+use crate::render::{COLOR, Gpu, Renderer};
 use crate::study::entry::Equipment;
-use crate::study::session::{Session, TILE_RADIUS_M};
 use crate::ui::desk::Desk;
-use crate::ui::timeline;
 use crate::xr::{Headset, Runtime};
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// What a frame needs in a headset and in a window alike.
-struct Show {
-    director: Director,
-    stage: Stage,
-    renderer: Renderer,
-    hearing: Hearing,
-    curtain: Curtain,
-    /// Takes the room into a recording that is on stage.
-    carriage: Carriage,
-    /// False while the stage still shows what came before.
-    is_staged: bool,
-    /// How much of the view a blink or a wall leaves.
-    clearness: f32,
-    touches: Touches,
-    time_s: f64,
-    frames_per_s: f64,
-}
 
 pub struct App {
     show: Show,
@@ -54,134 +32,16 @@ pub struct App {
     settings: Settings,
     last_frame: Instant,
     last_mirrored_s: f64,
+    stopping_since_s: Option<f64>,
     headset: Option<Headset>,
 }
 
-impl Show {
-    /// `input` is in the play area's frame. Returns the strength of a pulse in each hand.
-    fn advance(&mut self, dt_s: f64, input: &UserInput, missed_frames: u64, typed: &str) -> Result<[Option<f32>; 2]> {
-        self.time_s += dt_s;
-        self.frames_per_s += (1.0 / dt_s.max(1e-3) - self.frames_per_s) * (2.0 * dt_s).min(1.0);
-        let director = &mut self.director;
-        director.advance(self.time_s, input, missed_frames)?;
-        let touch = director.panel.follow(self.time_s, director.page(), &director.input);
-        let subtitle = director.captions();
-        let overlaid = director.scene().0.filter(|_| director.shows_overlay && director.session().is_none());
-        let (words, viewpoint) = (overlaid.and_then(|(it, _)| overlay::protagonist::words(it)), director.viewpoint());
-        match words {
-            Some(words) => director.panel.note(&words, &viewpoint, dt_s as f32),
-            None => director.panel.subtitle(subtitle.as_deref(), &viewpoint, dt_s as f32),
-        }
-        let keys: Vec<_> = typed.chars().filter_map(|letter| director.panel.key(letter)).collect();
-        touch.control.into_iter().chain(keys).for_each(|control| director.press(control));
-        if let Some(painting) = director.panel.repaint() {
-            self.renderer.paint_panel(painting);
-        }
-        let (head, hand) = (director.input.head.on_ground(), director.panel.pointing_hand());
-        self.is_staged =
-            self.curtain.follow(director.act(), director.frame(), head, director.room.is_real, dt_s as f32);
-        let mut pulses = if self.is_staged { self.set_stage(dt_s as f32) } else { [None; 2] };
-        let scene = self.director.scene().0.filter(|_| self.is_staged && self.director.is_heard());
-        let ears = self.carriage.carry(&self.curtain.frame.pose(&self.director.input.head));
-        let soundscape = scene.and_then(|(simulation, _)| self.stage.soundscape(simulation, ears));
-        self.hearing.follow(soundscape, self.director.session_mut());
-        self.stage.brightness = self.curtain.brightness() * self.clearness;
-        pulses[hand] = touch.buzz.or(pulses[hand]);
-        Ok(pulses)
-    }
-
-    /// Returns the pulses of what the hands have touched on it.
-    fn set_stage(&mut self, dt_s: f32) -> [Option<f32>; 2] {
-        if let Some(assets) = self.director.arrivals.take() {
-            self.stage.load(&mut self.renderer, assets);
-        }
-        self.stage.cut_m = None;
-        let carriage = self.director.stage_recording(&mut self.stage);
-        if std::mem::replace(&mut self.carriage, carriage.unwrap_or_default()) != Carriage::default()
-            && carriage.is_none()
-        {
-            // The same scene may follow live, and must not keep the recording's bodies.
-            self.stage.follow(None, 0.0, Default::default(), 0.0);
-        }
-        if carriage.is_some() {
-            // Its viewer may stand at a wall, and must still see the panel.
-            (self.stage.is_urgent, self.clearness) = (true, 1.0);
-            return [None; 2];
-        }
-        let director = &self.director;
-        let ((scene, share), input) = (director.scene(), director.input.moved(&self.curtain.frame));
-        self.stage.follow(scene, share, input.head.position, dt_s);
-        let eye_height_m = director.session().and_then(|session| session.progress.eye_height_m);
-        match director.steers() {
-            Some(true) => self.stage.drop_user(),
-            _ => self.stage.follow_user(&input, director.room.is_real, eye_height_m, dt_s),
-        }
-        let trial = director.trial();
-        self.stage.is_urgent = trial.is_some_and(|trial| trial.roaming.prompt(&trial.simulation).is_some());
-        self.stage
-            .things
-            .extend(trial.into_iter().flat_map(|trial| trial.roaming.things(&input, &trial.simulation, share)));
-        self.clearness =
-            trial.map_or(1.0, |trial| trial.roaming.brightness(input.head.position, &trial.simulation, share));
-        trial.map_or([None; 2], |trial| self.touches.follow(&input, &trial.roaming, &trial.simulation))
-    }
-
-    /// `eyes` are in the play area's frame.
-    fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, eyes: &[Eye], target: &wgpu::TextureView) {
-        let director = &self.director;
-        let (room, input) = (self.curtain.frame, director.input.moved(&self.curtain.frame));
-        let eyes: Vec<_> = eyes
-            .iter()
-            .map(|eye| Eye {
-                pose: self.carriage.carry(&room.pose(&director.room.tile.inverse().pose(&eye.pose))),
-                ..*eye
-            })
-            .collect();
-        let mut props = Mesh::default();
-        if director.session().is_some_and(|session| session.shows_tile()) {
-            scenery::add_tile(&mut props, &room, TILE_RADIUS_M - 0.05);
-        }
-        if let Some(trial) = director.trial().filter(|_| self.is_staged) {
-            marks::add(&mut props, &input, &trial.roaming, &trial.simulation);
-            trial.placing.iter().for_each(|it| placing::add(&mut props, it, &input, director.room.is_real));
-        }
-        for (side, hand) in input.hands.iter().enumerate().filter(|_| director.room.is_real) {
-            let Some(aim) = &hand.aim else { continue };
-            scenery::add_controller(&mut props, aim);
-            if let Some(length_m) = director.panel.laser_m().filter(|_| side == director.panel.pointing_hand()) {
-                scenery::add_laser(&mut props, aim, length_m);
-            }
-        }
-        let carried = self.carriage.matrix();
-        if self.carriage != Carriage::default() {
-            props.vertices.iter_mut().for_each(|vertex| {
-                vertex.position = carried.transform_point3(vertex.position);
-                vertex.normal = carried.transform_vector3(vertex.normal).normalize_or_zero();
-            });
-        }
-        if self.is_staged {
-            director.mark_recording(&mut props, &eyes[0].pose);
-        }
-        // A participant who saw the beliefs would know the condition.
-        if let ((Some((simulation, _)), share), true, None) =
-            (director.scene(), director.shows_overlay, director.session())
-        {
-            overlay::add(&mut props, simulation, share, eyes[0].pose.position);
-        }
-        let panel = director.panel.matrix().map(|in_room| carried * room.matrix() * in_room);
-        self.stage.draw(&mut self.renderer, encoder, View { eyes: &eyes, props: &props, panel }, target);
-    }
-}
-
 impl App {
-    const MIRROR_EVERY_S: f64 = 1.0 / 30.0;
-    /// A window's frames count as missed against this rate.
-    const WINDOW_HZ: f64 = 60.0;
-
     pub fn in_window(gpu: &Gpu, mut screen: Screen, opening: Option<Production>, settings: Settings) -> Result<Self> {
         // Here the participant sees the window, and the desk would give the condition away.
         screen.shows_desk = opening.is_none();
-        let renderer = Renderer::new(gpu, COLOR, 1, (screen.picture_size[1] as f32 * settings.render_scale) as u32);
+        let renderer =
+            Renderer::new(gpu, COLOR, 1, (screen.picture_size[1] as f32 * settings.preferences.render_scale) as u32);
         Self::new(renderer, None, Some(screen), opening, settings)
     }
 
@@ -191,15 +51,17 @@ impl App {
         opening: Option<Production>,
         settings: Settings,
     ) -> Result<Self> {
-        let headset = Headset::start(runtime, settings.render_scale)?;
-        let (format, [width, height]) = headset.target();
-        console::say(format!("{} on {}, {width}x{height} an eye", headset.runtime.headset, headset.runtime.name));
+        let headset = Headset::start(runtime, settings.preferences)?;
+        let (format, [_, height]) = headset.target();
+        log::info!("{}", headset.describe());
+        console::say(headset.describe());
         screen.iter_mut().for_each(Screen::become_mirror);
-        Self::new(Renderer::new(headset.gpu(), format, 2, height), Some(headset), screen, opening, settings)
+        let renderer = Renderer::new(headset.gpu(), format, headset.stereo.layers(), height);
+        Self::new(renderer, Some(headset), screen, opening, settings)
     }
 
     fn new(
-        mut renderer: Renderer,
+        renderer: Renderer,
         headset: Option<Headset>,
         screen: Option<Screen>,
         opening: Option<Production>,
@@ -215,26 +77,18 @@ impl App {
             gpu: renderer.gpu.name(),
             gaze_source: gaze_source(headset.is_some()).into(),
             eye_tracker: headset.as_ref().map(|headset| headset.runtime.eye_tracker).unwrap_or_default(),
+            quality: Some(settings.quality),
+            render_scale: Some(settings.preferences.render_scale),
+            eye_px: headset.as_ref().map(|headset| headset.target().1),
         };
-        let has_lobby = opening.as_ref().is_none_or(|it| matches!(it.programme, Programme::Study { .. }));
+        let has_lobby = opening.as_ref().is_none_or(Production::has_lobby);
         let mut director = Director::new(opening, equipment, headset.is_some())?;
-        director.offers_scenes |= screen.is_none();
+
         (director.shows_overlay, director.locomotion) = (settings.overlay, settings.locomotion.clone());
-        let hearing = Hearing::new(settings.sound.clone());
+        let mut show = Show::new(director, renderer, Hearing::new(settings.sound.clone()), has_lobby)?;
+        show.quality = settings.quality;
         Ok(Self {
-            show: Show {
-                director,
-                stage: Stage::new(&mut renderer, has_lobby)?,
-                renderer,
-                hearing,
-                curtain: Curtain::default(),
-                carriage: Carriage::default(),
-                is_staged: false,
-                clearness: 1.0,
-                touches: Touches::default(),
-                time_s: 0.0,
-                frames_per_s: 0.0,
-            },
+            show,
             screen,
             desk: Desk::new(&settings.data),
             controls: Controls::default(),
@@ -242,41 +96,45 @@ impl App {
             settings,
             last_frame: Instant::now(),
             last_mirrored_s: f64::MIN,
+            stopping_since_s: None,
             headset,
         })
     }
 
     /// However it ends, the data is saved before anything else is torn down.
-    pub fn run(mut self) -> Result<()> {
-        let on_signal = || {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
+    pub fn run(start: impl FnOnce() -> Result<Self>, watch: &GpuWatch, closing: &Closing) {
+        let mut app = match guarded(watch, start) {
+            Ok(app) => app,
+            Err(error) => return closing.ended(Err(error)),
         };
-        ctrlc::set_handler(on_signal).context("cannot listen for Ctrl-C")?;
-        let ended = self.frames();
-        let saved = self
-            .show
-            .director
-            .leave(&ended.as_ref().map_or_else(|error| format!("{error:#}"), |reason| (*reason).into()));
-        let closed = self.headset.as_mut().map_or(Ok(()), Headset::close);
-        saved.and(ended).and(closed)
+        let ended = guarded(watch, || app.frames(watch));
+        closing.saving();
+        let reason = ended.as_ref().map_or_else(|error| format!("{error:#}"), |reason| (*reason).into());
+        ended.iter().for_each(|reason| log::info!("closing, because {reason}"));
+        closing.ended(app.show.director.leave(&reason).and(ended).map(drop));
+        app.headset.iter_mut().for_each(Headset::close);
+        if watch.check().is_err() {
+            // wgpu panics as it lets go of a lost device. The system frees it instead.
+            std::mem::forget(app);
+        }
     }
 
     /// Returns why they ended.
-    fn frames(&mut self) -> Result<&'static str> {
+    fn frames(&mut self, watch: &GpuWatch) -> Result<&'static str> {
         loop {
+            watch.check()?;
             let reasons = [
                 (
                     self.show.director.is_done
                         || self.settings.seconds.is_some_and(|most_s| self.show.time_s >= most_s),
                     "time was up",
                 ),
-                (INTERRUPTED.load(Ordering::Relaxed), "the program was told to close"),
                 (self.screen.as_mut().is_some_and(|screen| !screen.stays_open()), "the window was closed"),
-                (self.headset.as_ref().is_some_and(|headset| headset.exiting), "the runtime closed the program"),
+                (self.headset.as_ref().is_some_and(Headset::is_exiting), "the runtime closed the program"),
             ];
-            if let Some((_, reason)) = reasons.into_iter().find(|(holds, _)| *holds) {
+            if let Some(reason) =
+                closing::reason().or(reasons.into_iter().find_map(|(holds, why)| holds.then_some(why)))
+            {
                 return Ok(reason);
             }
             let shows_window = match self.headset.is_some() {
@@ -292,97 +150,10 @@ impl App {
     fn wall_time_s(&mut self) -> f64 {
         std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64()
     }
+}
 
-    /// Returns whether the mirror is due.
-    fn headset_frame(&mut self) -> Result<bool> {
-        let lost = "the headset's session has failed. Restart SteamVR; a study can then be resumed";
-        let with_eyes = self.show.director.session().is_some_and(Session::wants_eyes);
-        let frame = self.headset.as_mut().map_or(Ok(None), |headset| headset.begin_frame(with_eyes)).context(lost)?;
-        let dt_s = self.wall_time_s();
-        let dt_s = frame.as_ref().and_then(|frame| frame.since_s).unwrap_or(dt_s);
-        let mirror_due = self.show.time_s + dt_s - self.last_mirrored_s >= Self::MIRROR_EVERY_S - 1e-3;
-        let (Some(headset), show) = (&mut self.headset, &mut self.show) else { return Ok(false) };
-        let Some(frame) = frame else {
-            let last = show.director.input.moved(&show.director.room.tile);
-            show.advance(
-                dt_s,
-                &UserInput { eyes: None, hands: Default::default(), tracked: false, focused: false, ..last },
-                0,
-                "",
-            )?;
-            return Ok(mirror_due);
-        };
-        let play_area = || self.settings.play_area.or_else(|| headset.play_area());
-        if frame.space_changed {
-            show.director.follow_space_change(play_area());
-        }
-        show.director.open_what_is_ready(show.time_s + dt_s, play_area)?;
-        for (hand, pulse) in show.advance(dt_s, &frame.input, frame.missed, "")?.into_iter().enumerate() {
-            pulse.into_iter().for_each(|strength| headset.buzz(hand, strength));
-        }
-        let draw = |encoder: &mut _, eyes: [Eye; 2], target: &wgpu::TextureView| {
-            show.draw(encoder, &eyes, target);
-            self.screen.iter_mut().filter(|_| mirror_due).for_each(|screen| screen.mirror(encoder, target.texture()));
-        };
-        headset.present(frame, draw).context(lost)?;
-        Ok(mirror_due)
-    }
-
-    fn window_frame(&mut self) -> Result<()> {
-        // A hidden window has no monitor to wait for.
-        std::thread::sleep(Duration::from_millis(4).saturating_sub(self.last_frame.elapsed()));
-        let dt_s = self.wall_time_s();
-        let (Some(screen), show) = (&mut self.screen, &mut self.show) else { return Ok(()) };
-        let (time_s, had_session) = (show.time_s + dt_s, show.director.session().is_some());
-        show.director.open_what_is_ready(time_s, || None)?;
-        screen.shows_desk &= had_session || show.director.session().is_none();
-        if std::mem::take(&mut show.director.calls_to_tile) {
-            self.walker.return_to_tile();
-        }
-        let size = screen.picture_size.map(|side| ((side as f32 * self.settings.render_scale) as u32).clamp(16, 8192));
-        // A participant's pace must not hang on a key that they may not know of.
-        self.walker.may_run = show.director.session().is_none();
-        self.walker.place.position = show.director.free_spot(self.walker.place.position);
-        let (input, eye) = self.walker.step(&self.controls, !show.director.panel.is_open(), size, [time_s, dt_s]);
-        show.advance(dt_s, &input, ((dt_s * Self::WINDOW_HZ).round() as u64).saturating_sub(1), &self.controls.typed)?;
-        if let Some(steers) = show.director.steers().filter(|_| self.controls.typed.contains(['p', 'P'])) {
-            show.director.obey(Order::Steer(!steers))?;
-        }
-        let eye = Eye {
-            pose: if show.director.steers() == Some(true) { show.director.viewpoint() } else { eye.pose },
-            ..eye
-        };
-        let mut encoder = show.renderer.gpu.encoder();
-        show.draw(&mut encoder, &[eye], &screen.picture(size));
-        show.renderer.gpu.queue.submit([encoder.finish()]);
-        Ok(())
-    }
-
-    fn present_window(&mut self) -> Result<()> {
-        let Some(screen) = &mut self.screen else { return Ok(()) };
-        let (mut orders, mut overview) = (Vec::new(), self.show.director.overview(self.show.frames_per_s));
-        overview.alerts.extend(self.show.hearing.notice().map(|notice| (notice, false)));
-        // What stops the work has to be seen, but a participant at the window must not see the desk.
-        let grave = overview.alerts.iter().find(|(_, grave)| *grave).map(|(text, _)| text.as_str());
-        let is_participants = self.headset.is_none() && overview.session.is_some();
-        screen.shows_desk |= grave.is_some() && !is_participants;
-        let steering_hint = format!("{}    P: steer the protagonist", Walker::HINT);
-        let hint = match (is_participants, self.headset.is_some()) {
-            (true, _) => grave.unwrap_or(""),
-            (_, true) => "",
-            _ if overview.steers.is_some() => &steering_hint,
-            _ => Walker::HINT,
-        };
-        self.controls = match self.show.director.replay() {
-            Some(replay) => {
-                let (mut requests, hint) = (Vec::new(), if hint.is_empty() { "" } else { timeline::HINT });
-                let controls = screen.present(hint, true, |ui| timeline::show(ui, replay, &mut requests));
-                orders.extend(requests.into_iter().map(Order::Replay));
-                controls
-            }
-            None => screen.present(hint, false, |ui| self.desk.show(ui, &overview, &mut orders)),
-        };
-        self.last_mirrored_s = self.show.time_s;
-        orders.into_iter().try_for_each(|order| self.show.director.obey(order))
-    }
+/// wgpu and egui panic in the frame in which the GPU fails, and that must cost neither the data nor the explanation.
+fn guarded<T>(watch: &GpuWatch, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!(closing::CRASHED)));
+    result.map_err(|error| watch.check().err().unwrap_or(error))
 }

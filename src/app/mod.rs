@@ -1,16 +1,25 @@
 //! The frame loop, which wires the core to a headset or a window.
 
 mod contact_sheet;
+mod demo;
 mod director;
+#[expect(clippy::disallowed_methods, reason = "it measures real time")]
+mod frame_bench;
 #[expect(clippy::disallowed_methods, reason = "a window has no display clock")]
 mod frames;
+mod gpu_watch;
 mod hearing;
+mod loading;
 mod offscreen;
-mod overlay;
+pub mod overlay;
 mod placing;
+mod pointers;
 mod production;
 mod reload;
 mod replay;
+mod setting;
+mod show;
+mod soak;
 mod stage;
 mod still;
 
@@ -20,33 +29,43 @@ use anyhow::{Context, Result};
 use glam::Vec2;
 
 use crate::audio::Output;
-use crate::console;
 use crate::desktop::Desktop;
 use crate::input::UserInput;
+use crate::preset::Preset;
 use crate::record::Obstacle;
 use crate::render::Gpu;
 use crate::roam::Locomotion;
-use crate::scene::Polygon;
+use crate::scene::{Condition, Polygon};
 use crate::sim::Simulation;
 use crate::study::session::{Command, Session};
-use crate::xr::Runtime;
+use crate::xr::{Preferences, Runtime};
+use crate::{closing, console};
 pub use contact_sheet::contact_sheet;
+pub use demo::Bill;
+pub use frame_bench::FrameBench;
 use frames::App;
+pub use gpu_watch::GpuWatch;
+pub use loading::leaving_cores;
 pub use production::{Booking, Production, cast_pins};
 pub use reload::Reloads;
 pub use replay::{Film, Replay, Request, Viewpoint};
+pub use soak::soak;
 pub use still::{Shot, still};
 
 /// What the operator asks for.
 #[derive(Clone, Debug)]
 pub enum Order {
     Begin(Booking),
+    BeginDemo,
+    NextStop,
     Session(Command),
     Replay(Request),
     Recentre,
     OfferScenes(bool),
     ShowOverlay(bool),
     Steer(bool),
+    Switch(Condition),
+    ToggleMenu,
     StartOver,
     Leave,
 }
@@ -54,6 +73,8 @@ pub enum Order {
 /// What the operator is shown. Places are in the room's frame.
 pub struct Overview<'a> {
     pub session: Option<&'a Session>,
+    /// What it is at.
+    pub demo: Option<String>,
     pub simulation: Option<&'a Simulation>,
     pub input: UserInput,
     pub play_area: Option<Polygon>,
@@ -71,7 +92,10 @@ pub struct Overview<'a> {
 
 #[derive(Clone, Debug)]
 pub struct Settings {
-    pub render_scale: f32,
+    /// A window heeds only their scale.
+    pub preferences: Preferences,
+    /// A study has its own.
+    pub quality: Preset,
     /// Width and depth, in the place of the runtime's.
     pub play_area: Option<Vec2>,
     pub data: PathBuf,
@@ -108,18 +132,24 @@ impl Display {
 
     /// Without a production to open with, the lobby opens, and each production returns to it.
     pub fn run(self, opening: Option<Production>, settings: Settings) -> Result<()> {
+        closing::heed_signals()?;
         match self {
-            Self::Window(desktop, gpu) => {
-                desktop.run(gpu.clone(), move |screen| App::in_window(&gpu, screen?, opening, settings)?.run())
-            }
+            Self::Window(desktop, gpu) => desktop.run(gpu.clone(), move |screen| {
+                let watch = GpuWatch::over(&gpu);
+                closing::supervise(false, move |closing| {
+                    App::run(|| App::in_window(&gpu, screen?, opening, settings), &watch, closing);
+                })
+            }),
             Self::Headset(runtime) => {
-                let gpu = runtime.gpu.clone();
-                // Kept to the end, so that the instance outlives every handle to its GPU.
-                let _instance = runtime.keep_alive();
+                let (gpu, watch) = (runtime.gpu.clone(), GpuWatch::over(&runtime.gpu));
                 let frames = move |screen: Result<_>| {
                     let screen =
                         screen.inspect_err(|error| console::warn(format!("there is no mirror window: {error:#}"))).ok();
-                    App::in_headset(*runtime, screen, opening, settings)?.run()
+                    closing::supervise(true, move |closing| {
+                        // Kept to the end, so that the instance outlives every handle to its GPU.
+                        let _instance = runtime.keep_alive();
+                        App::run(|| App::in_headset(*runtime, screen, opening, settings), &watch, closing);
+                    })
                 };
                 match Desktop::open() {
                     Ok(desktop) => desktop.run(gpu, frames),

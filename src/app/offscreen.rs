@@ -22,7 +22,7 @@ impl Offscreen {
     pub fn new(assets: Assets, size: [u32; 2]) -> Result<Self> {
         let gpu = Gpu::open()?;
         let mut renderer = Renderer::new(&gpu, COLOR, 1, size[1]);
-        let mut stage = Stage::new(&mut renderer, false)?;
+        let mut stage = Stage::new(&mut renderer);
         stage.load(&mut renderer, assets);
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let target = gpu.device.create_texture(&describe(size, 1, COLOR, usage));
@@ -37,7 +37,7 @@ impl Offscreen {
         self.panel.repaint().into_iter().for_each(|painting| self.renderer.paint_panel(painting));
         let eyes = &[Eye::flat(camera, [self.target.width(), self.target.height()])];
         let (mut encoder, view) = (self.renderer.gpu.encoder(), View { eyes, props, panel: self.panel.matrix() });
-        self.stage.draw(&mut self.renderer, &mut encoder, view, &self.target.create_view(&Default::default()));
+        self.stage.draw(&mut self.renderer, &mut encoder, view, &[self.target.create_view(&Default::default())]);
         self.renderer.gpu.queue.submit([encoder.finish()]);
         read_picture(&self.renderer.gpu, &self.target)
     }

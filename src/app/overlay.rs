@@ -12,15 +12,17 @@ use crate::sim::attention::{Target, eyes};
 use crate::space::at_height;
 
 const EMPTY: Paint = Paint(Finish::Glow, [0.02, 0.02, 0.025]);
-const BELIEF: Paint = Paint(Finish::Glow, [0.75, 0.8, 0.85]);
-const ENGAGED: Paint = Paint(Finish::Glow, [1.0, 0.62, 0.02]);
-const CONE: Paint = Paint(Finish::Glow, [0.1, 0.4, 1.0]);
-const LOOK: Paint = Paint(Finish::Glow, [0.1, 0.75, 0.8]);
+pub const BELIEF: Paint = Paint(Finish::Glow, [0.75, 0.8, 0.85]);
+pub const ENGAGED: Paint = Paint(Finish::Glow, [1.0, 0.62, 0.02]);
+pub const CONE: Paint = Paint(Finish::Glow, [0.1, 0.4, 1.0]);
+pub const LOOK: Paint = Paint(Finish::Glow, [0.1, 0.75, 0.8]);
 /// A line this near to the viewer would fill their view.
 const CLEAR_M: f32 = 1.0;
 /// Lines widen with distance up to here. A view from above puts its viewer kilometres away.
 const FAR_M: f32 = 40.0;
 const GAUGE_M: Vec2 = Vec2::new(0.45, 0.06);
+/// A gauge that is nearer than this looks no larger, or it would hide the people.
+const GAUGE_NEAR_M: f32 = 4.0;
 const ABOVE_HEADS_M: f32 = 2.0;
 
 /// The gauges turn to `viewer`.
@@ -28,8 +30,9 @@ pub fn add(mesh: &mut Mesh, simulation: &Simulation, share: f32, viewer: Vec3) {
     for agent in simulation.between_ticks(share).filter(|agent| agent.is_present) {
         let middle = at_height(agent.place.position, ABOVE_HEADS_M);
         let right = at_height((middle - viewer).xz().normalize_or(Vec2::Y).perp(), 0.0);
-        let up = (viewer - middle).cross(right).normalize_or(Vec3::Y) * GAUGE_M.y;
-        let at = |share: f32| middle + right * (share - 0.5) * GAUGE_M.x;
+        let size_m = GAUGE_M * (middle.distance(viewer) / GAUGE_NEAR_M).min(1.0);
+        let up = (viewer - middle).cross(right).normalize_or(Vec3::Y) * size_m.y;
+        let at = |share: f32| middle + right * (share - 0.5) * size_m.x;
         let (belief, paint) = (agent.belief.p_interact, if agent.belief.engaged { ENGAGED } else { BELIEF });
         for (from, to, paint) in [(at(0.0), at(belief), paint), (at(belief), at(1.0), EMPTY)] {
             mesh.face(&[from, to, to + up, from + up], paint);

@@ -1,21 +1,26 @@
 //! All that a scene or session needs, read and checked before its first frame.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use rayon::prelude::*;
 
-use super::Replay;
+use super::{Bill, Replay, setting};
 use crate::audio::dog_voice;
+use crate::body::Rig;
+use crate::body::dog::DogRig;
 use crate::cast::clips::MotionSet;
-use crate::cast::{Character, DogModel, Library};
+use crate::cast::{DogModel, Library};
 use crate::model::Shape;
 use crate::record::{Claim, Request, StudyFolder, Visit, pins};
+use crate::render::{Packed, Skin, TextureName, pack_textures};
 use crate::scene::scenery::Setting;
 use crate::scene::{Scene, scenery};
 use crate::sim::sidekick::dogmate::Emotion;
-use crate::sim::trial::Ending;
+use crate::sim::trial::{Ending, Trial};
 use crate::study::Study;
 use crate::study::entry::Pins;
 use crate::study::plan::Activity;
@@ -36,19 +41,21 @@ pub struct Booking {
 }
 
 pub struct Assets {
-    pub characters: BTreeMap<String, Character>,
+    pub characters: BTreeMap<String, (Rig, Skin)>,
     /// By `scenery::key`.
     pub sceneries: BTreeMap<String, Setting>,
     /// With their pictures decoded.
     pub shapes: Vec<Arc<Shape>>,
+    pub textures: BTreeMap<TextureName, Packed>,
     pub motion: MotionSet,
-    pub dog: Option<DogModel>,
+    pub dog: Option<(DogRig, Skin)>,
 }
 
 pub enum Programme {
-    Scene { scene: Arc<Scene>, seed: u64 },
+    Scene(Box<Trial>),
     Study { claim: Box<Claim>, ignore_play_area: bool },
     Replay(Box<Replay>),
+    Demo(Arc<Bill>),
 }
 
 pub struct Production {
@@ -59,6 +66,11 @@ pub struct Production {
     pub(super) walks: Walks,
     pub(super) panel: Panel,
     pub(super) reloads: Option<super::Reloads>,
+}
+
+/// A scene on its own runs until the trigger is held, or its game is over.
+pub(super) fn free_trial(scene: Arc<Scene>, seed: u64) -> Box<Trial> {
+    Box::new(Trial::new(scene, seed, Ending { choice: true, game: true, ..Ending::default() }))
 }
 
 pub fn gaze_source(in_headset: bool) -> &'static str {
@@ -101,6 +113,7 @@ impl Assets {
             characters: BTreeMap::new(),
             sceneries: BTreeMap::new(),
             shapes: Vec::new(),
+            textures: BTreeMap::new(),
             motion: library.motion_set(clips)?,
             dog: None,
         })
@@ -108,20 +121,31 @@ impl Assets {
 
     pub fn add(&mut self, library: &Library, scene: &Scene, casting: Vec<String>) -> Result<()> {
         scene.decode_pictures()?;
+        scene.shapes().for_each(|shape| pack_textures(shape, &mut self.textures));
         scene.decode_clips()?;
         for placed in scene.placed() {
             placed.shape.tracer(); // or the first touch would stall a frame
         }
         if scene.sidekick.is_some() && self.dog.is_none() {
-            self.dog = Some(DogModel::load()?);
+            let dog = DogModel::load()?;
+            let skin = Skin::of_dog(&dog);
+            self.dog = Some((dog.rig, skin));
             dog_voice(Emotion::Happy); // or the first bark would stall a frame
         }
         self.shapes.extend(scene.shapes().cloned());
-        self.sceneries.entry(scenery::key(scene)).or_insert_with(|| Setting::new(scene));
-        for name in casting.into_iter().chain(scene.user.avatar.character(true).map(String::from)) {
-            if !self.characters.contains_key(&name) {
-                self.characters.insert(name.clone(), library.load(&name)?);
-            }
+        if let Entry::Vacant(entry) = self.sceneries.entry(scenery::key(scene)) {
+            entry.insert(setting::lit(scene)?);
+        }
+        let names = casting.into_iter().chain(scene.user.avatar.character(true).map(String::from));
+        let names: BTreeSet<_> = names.filter(|name| !self.characters.contains_key(name)).collect();
+        let load = |name: String| {
+            let character = library.load(&name)?;
+            let skin = Skin::of_person(&character);
+            Ok((name, (character.rig, skin)))
+        };
+        // In order, so that the first failure is always the one that is told.
+        for loaded in names.into_par_iter().map(load).collect::<Vec<Result<_>>>() {
+            self.characters.extend([loaded?]);
         }
         Ok(())
     }
@@ -133,9 +157,27 @@ impl Production {
         let mut assets = Assets::new(&library, &library.clips())?;
         let cast = library.default_cast();
         assets.add(&library, &scene, scene.casting(&cast, seed))?;
+        let (programme, panel) = (Programme::Scene(free_trial(scene, seed)), Panel::new(None, Default::default())?);
+        Ok(Self { programme, cast, assets, walks: Walks::default(), panel, reloads: None })
+    }
+
+    /// For a scene that may be walked for real, so that the start tile is laid where the walk fits.
+    pub fn with_walks(self) -> Self {
+        let Programme::Scene(trial) = &self.programme else { return self };
         let to_target = Ending { within_m: Some(Ending::TALKING_DISTANCE_M), after_s: Some(20.0), ..Ending::default() };
-        let (walks, panel) = (Walks::through(&scene, &to_target), Panel::new(None, Default::default())?);
-        Ok(Self { programme: Programme::Scene { scene, seed }, cast, assets, walks, panel, reloads: None })
+        Self { walks: Walks::through(&trial.simulation.scene, &to_target), ..self }
+    }
+
+    /// It loads its stops as it goes.
+    pub fn demo(bill: Bill) -> Result<Self> {
+        let (programme, panel) = (Programme::Demo(Arc::new(bill)), Panel::new(None, Default::default())?);
+        let assets = Assets::new(&Library::open()?, &[])?;
+        Ok(Self { programme, cast: Vec::new(), assets, walks: Walks::default(), panel, reloads: None })
+    }
+
+    /// Whether the user is ever in the lobby.
+    pub fn has_lobby(&self) -> bool {
+        matches!(self.programme, Programme::Study { .. } | Programme::Demo(_))
     }
 
     pub fn replay((replay, assets): (Replay, Assets)) -> Result<Self> {

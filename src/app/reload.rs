@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 
 use super::Production;
+use super::loading::leaving_cores;
 use super::production::Programme;
 use crate::console;
 
@@ -21,13 +22,13 @@ pub struct Reloads {
 
 impl Reloads {
     /// `open` gives the first production, and runs again off the frame's thread for each later one.
-    pub fn watch(open: impl Fn() -> Result<Production> + Send + 'static) -> Result<Production> {
+    pub fn watch(open: impl Fn() -> Result<Production> + Send + Sync + 'static) -> Result<Production> {
         let (first, wanted, (sender, productions)) = (open()?, Arc::new(()), channel());
         let (mut watched, still_wanted) = (files(&first), Arc::downgrade(&wanted));
         let mut known = stamps(&watched);
         std::thread::spawn(move || {
             while let Some(saved) = next_save(&watched, &known, &still_wanted) {
-                let opened = open();
+                let opened = leaving_cores(&open);
                 known = saved;
                 match opened.as_ref().map(files) {
                     Ok(files) => {
@@ -55,7 +56,8 @@ impl Reloads {
 
 /// The scene's own comes first.
 fn files(production: &Production) -> Vec<PathBuf> {
-    let Programme::Scene { scene, .. } = &production.programme else { return Vec::new() };
+    let Programme::Scene(trial) = &production.programme else { return Vec::new() };
+    let scene = &trial.simulation.scene;
     [&scene.path]
         .into_iter()
         .chain(scene.shapes().flat_map(|shape| &shape.files))

@@ -5,7 +5,7 @@ use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use rodio::cpal::traits::HostTrait;
 use rodio::{ChannelCount, DeviceSinkBuilder, DeviceTrait, MixerDeviceSink, SampleRate, cpal};
 
@@ -17,6 +17,10 @@ use crate::source::suggestion;
 const BUFFER_FRAMES: u32 = 1024;
 /// A headset's speakers can appear some time after its runtime has started.
 const RETRY: Duration = Duration::from_secs(2);
+/// How soon the loss of a device is seen.
+const GLANCE: Duration = Duration::from_millis(100);
+/// A device that has taken no samples for this many glances is gone, though it has reported no error.
+const MOST_SILENT_GLANCES: u32 = 30;
 const MOST_WAITING_FOOTFALLS: usize = 64;
 
 /// Where the sound is to go.
@@ -76,6 +80,16 @@ impl Speakers {
         *waiting = Some(soundscape);
     }
 
+    /// Waits for the device, and returns what it is.
+    pub fn open(&mut self) -> Result<String> {
+        self.play(Soundscape::default());
+        match (0..100).find_map(|_| (std::thread::sleep(GLANCE), self.status()).1) {
+            Some(Status::Playing(device)) => Ok(device),
+            Some(Status::Failed(why)) => bail!("{why}. Plug one in, or start SteamVR for the headset's own"),
+            _ => bail!("the sound device does not answer. Choose another with `--sound-device`"),
+        }
+    }
+
     pub fn hush(&mut self) {
         *lock(&self.shared.soundscape) = Some(Soundscape::default());
     }
@@ -86,22 +100,45 @@ impl Speakers {
     }
 }
 
+/// How one opening of a device is doing.
+#[derive(Default)]
+struct Pulse {
+    has_played: AtomicBool,
+    is_lost: AtomicBool,
+}
+
 /// Opens the device, and again whenever it is missing or lost, until the sender is dropped.
 fn keep_open(output: Output, shared: Arc<Shared>) -> Sender<()> {
     let (sender, closing) = channel();
     std::thread::spawn(move || {
-        let (mut sink, is_lost) = (None, Arc::new(AtomicBool::new(true)));
-        loop {
-            if is_lost.swap(false, Ordering::Relaxed) || sink.is_none() {
-                drop(sink.take());
-                let status = match open(&output, &shared, &is_lost) {
-                    Ok((opened, description)) => (sink = Some(opened), Status::Playing(description)).1,
-                    Err(error) => Status::Failed(error.to_string()),
-                };
-                *lock(&shared.status) = Some(status);
+        let goes_on_after = |wait| closing.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+        let tell = |status: Status| {
+            let before = lock(&shared.status).replace(status.clone());
+            if before.as_ref() != Some(&status) {
+                log::info!("sound: {status:?}");
             }
-            if closing.recv_timeout(RETRY) != Err(RecvTimeoutError::Timeout) {
-                break;
+        };
+        loop {
+            let pulse = Arc::new(Pulse::default());
+            let wait = match open(&output, &shared, &pulse) {
+                Ok((_sink, description)) => {
+                    tell(Status::Playing(description));
+                    let (mut glances, mut silent) = (0, 0);
+                    while !pulse.is_lost.load(Ordering::Relaxed) && silent < MOST_SILENT_GLANCES {
+                        if !goes_on_after(GLANCE) {
+                            return;
+                        }
+                        silent = if pulse.has_played.swap(false, Ordering::Relaxed) { 0 } else { silent + 1 };
+                        glances += 1;
+                    }
+                    tell(Status::Failed("the sound device was unplugged or changed".into()));
+                    // Windows ends a stream when its default device changes, and the new one is there at once.
+                    RETRY.saturating_sub(GLANCE * glances).max(GLANCE)
+                }
+                Err(error) => (tell(Status::Failed(error.to_string())), RETRY).1,
+            };
+            if !goes_on_after(wait) {
+                return;
             }
         }
     });
@@ -142,17 +179,17 @@ fn find(wanted: &str) -> Result<cpal::Device> {
     Ok(devices.swap_remove(index.ok_or_else(unknown)?))
 }
 
-fn open(output: &Output, shared: &Arc<Shared>, is_lost: &Arc<AtomicBool>) -> Result<(MixerDeviceSink, String)> {
+fn open(output: &Output, shared: &Arc<Shared>, pulse: &Arc<Pulse>) -> Result<(MixerDeviceSink, String)> {
     let (device, refusal) = match output {
         Output::Named(wanted) => (find(wanted)?, format!("the sound device `{wanted}` does not open")),
         _ => {
             (quiet_host().default_output_device().context("there is no sound device")?, "no sound device opens".into())
         }
     };
-    let is_lost = is_lost.clone();
+    let watched = pulse.clone();
     let on_error = move |error: cpal::Error| {
         use cpal::ErrorKind::{DeviceChanged, RealtimeDenied, Xrun};
-        is_lost.fetch_or(!matches!(error.kind(), Xrun | DeviceChanged | RealtimeDenied), Ordering::Relaxed);
+        watched.is_lost.fetch_or(!matches!(error.kind(), Xrun | DeviceChanged | RealtimeDenied), Ordering::Relaxed);
     };
     let builder = DeviceSinkBuilder::from_device(device.clone()).context(refusal.clone())?;
     let builder = builder.with_buffer_size(cpal::BufferSize::Fixed(BUFFER_FRAMES)).with_error_callback(on_error);
@@ -161,7 +198,16 @@ fn open(output: &Output, shared: &Arc<Shared>, is_lost: &Arc<AtomicBool>) -> Res
     let (channels, rate) = (sink.config().channel_count(), sink.config().sample_rate());
     lock(&shared.soundscape).iter_mut().for_each(|stale| stale.footfalls.clear());
     let (mixer, block) = (Mixer::new(rate.get()), [[0.0; BLOCK]; 2]);
-    sink.mixer().add(Feed { mixer, shared: shared.clone(), channels, rate, block, frame: 0, channel: 0 });
+    sink.mixer().add(Feed {
+        mixer,
+        shared: shared.clone(),
+        pulse: pulse.clone(),
+        channels,
+        rate,
+        block,
+        frame: 0,
+        channel: 0,
+    });
     Ok((sink, format!("{} at {rate} Hz", name(&device))))
 }
 
@@ -169,6 +215,7 @@ fn open(output: &Output, shared: &Arc<Shared>, is_lost: &Arc<AtomicBool>) -> Res
 struct Feed {
     mixer: Mixer,
     shared: Arc<Shared>,
+    pulse: Arc<Pulse>,
     channels: ChannelCount,
     rate: SampleRate,
     block: Stereo,
@@ -186,6 +233,7 @@ impl Iterator for Feed {
                 self.mixer.hear(soundscape);
             }
             (self.block, self.frame) = (self.mixer.block(), 0);
+            self.pulse.has_played.store(true, Ordering::Relaxed);
         }
         let sample = match (self.channels.get(), self.channel) {
             (1, _) => 0.5 * (self.block[0][self.frame] + self.block[1][self.frame]),

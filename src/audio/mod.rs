@@ -21,6 +21,7 @@ mod tests;
 
 pub use device::{Output, Speakers, Status, device_names};
 pub use dog::dog_voice;
+pub use mixer::Mixer;
 pub use recording::Recording;
 pub use soundscape::{Emitter, Noise, Soundscape};
 

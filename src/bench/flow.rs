@@ -61,12 +61,18 @@ pub struct Watch {
 }
 
 impl Watch {
+    /// Returns how long it has been held up, `dt_s` after the last call.
+    pub fn note_way(&mut self, now: &AgentState, dt_s: f32) -> f32 {
+        self.held_up_s += dt_s;
+        if now.arrived || !now.is_present || now.place.position.distance(self.anchor) > 1.0 {
+            (self.anchor, self.held_up_s) = (now.place.position, 0.0);
+        }
+        self.held_up_s
+    }
+
     pub fn add(&mut self, tick: u64, was: &AgentState, now: &AgentState) {
         let position = now.place.position;
-        self.held_up_s += TICK_S;
-        if now.arrived || !now.is_present || position.distance(self.anchor) > 1.0 {
-            (self.anchor, self.held_up_s) = (position, 0.0);
-        }
+        self.note_way(now, TICK_S);
         let step = if was.is_present { position - was.place.position } else { Vec2::ZERO };
         self.walked_m += step.length();
         self.turned_rad += wrap(now.place.heading_rad - was.place.heading_rad);

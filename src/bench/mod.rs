@@ -1,5 +1,9 @@
 //! Benchmarks of the models. They count simulated seconds, so a seed gives the same figures on any run.
+//! Those that tell a cost are handed a clock.
 
+pub mod counterflow;
+mod crosswalk;
+pub mod crowd;
 pub mod figure;
 pub mod fit;
 pub mod flow;
@@ -16,6 +20,7 @@ mod table;
 mod tests;
 mod walk;
 
+pub use crosswalk::crosswalk_with;
 pub use table::Table;
 
 fn mean(values: impl IntoIterator<Item = f32>) -> Option<f64> {

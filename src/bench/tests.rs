@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use super::counterflow::Counterflow;
+use super::crowd::{self, Quality, Run};
 use super::flow::{self, Watch};
 use super::noise::{Cues, inference_s};
 use super::stroller::Habits;
 use super::walk::Walk;
-use super::{Table, intent};
+use super::{Table, crosswalk_with, intent};
 use crate::clock::TICK_S;
 use crate::input::UserInput;
 use crate::sim::Simulation;
@@ -103,4 +105,38 @@ fn the_crosswalk_flows() {
         assert!(flow.overlap_m <= 0.05 && flow.wall_gap_m > 0.19, "{flow:?}");
         assert!(flow.held_up_s < 15.0 && flow.jitter_s < 3.0 && flow.walked_m > 400.0, "{flow:?}");
     }
+}
+
+#[test]
+fn overlaps_and_progress_are_judged_as_defined() {
+    let scene = Arc::new(Counterflow::new(4, 0).scene().unwrap());
+    let mut agents = Simulation::new(scene.clone(), 0).agents().to_vec();
+    agents[0].velocity = agents[0].place.forward() * scene.agents[0].speed;
+    agents[2].place.position = agents[0].place.position + Vec2::Y * 0.46;
+    agents[3].place.position = agents[1].place.position + Vec2::Y * 0.495;
+    let mut quality = Quality::default();
+    quality.judge(&scene, &agents);
+    assert_eq!(quality.figures().map(|figure| (figure.unwrap() * 10.0).round() / 10.0), [1.0, 4.0, 25.0]);
+}
+
+#[test]
+fn a_counterflow_keeps_moving_and_its_ticks_are_timed_by_the_clock_given() {
+    let (mut table, readings) = (crowd::table(""), std::cell::Cell::new(0.0));
+    let run = Run { seed: 1, seconds: 8, threads: 1 };
+    let clock = || readings.replace(readings.get() + 0.002);
+    crowd::measure(&mut table, Counterflow::new(150, 1).scene().unwrap(), run, &clock).unwrap();
+    let figures: BTreeMap<_, _> = table.metrics().collect();
+    let of = |column| figures[&format!("crowd.150.{column}")];
+    assert!((of("tick_ms") - 2.0).abs() < 1e-3, "{figures:?}");
+    assert!(of("deepest_cm") < 1.0 && of("progress_pct") > 70.0, "{figures:?}");
+}
+
+#[test]
+fn the_crosswalk_holds_any_number_apart_up_to_the_limit() {
+    for agents in [1, 49, 2000] {
+        let scene = crosswalk_with(agents).unwrap();
+        let grid = crate::sim::grid::Grid::new(scene.agents.iter().map(|agent| agent.position).enumerate(), 1.0);
+        assert!(scene.agents.len() == agents && grid.pairs(0.6).is_empty() && scene.target().is_some());
+    }
+    assert!(crosswalk_with(2001).unwrap_err().to_string().contains("1 to 2000"));
 }

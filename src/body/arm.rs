@@ -142,9 +142,13 @@ impl ArmPose {
         pose.set(Bone::UpperArm(side), self.upper * arm.unbind_upper);
         pose.set(Bone::Forearm(side), forearm * arm.unbind_forearm);
         pose.set(Bone::Hand(side), hand);
-        let fingers = arm.hand.fingers(self.grips);
-        for (finger, segment) in (0..FINGERS).flat_map(|finger| (0..SEGMENTS).map(move |segment| (finger, segment))) {
-            pose.set(Bone::Finger(side, finger, segment), hand * fingers[finger][segment]);
-        }
+    }
+}
+
+/// The hand must be set.
+pub fn set_fingers(pose: &mut Pose, side: Side, grips: Grips) {
+    let (hand, fingers) = (pose.rotation(Bone::Hand(side)), pose.rig.arm(side).hand.fingers(grips));
+    for (finger, segment) in (0..FINGERS).flat_map(|finger| (0..SEGMENTS).map(move |segment| (finger, segment))) {
+        pose.set(Bone::Finger(side, finger, segment), hand * fingers[finger][segment]);
     }
 }

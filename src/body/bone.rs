@@ -60,29 +60,14 @@ pub enum Bone {
     Finger(Side, usize, usize),
 }
 
-const TRUNK: [Bone; 9] = [
-    Bone::Hips,
-    Bone::Spine,
-    Bone::Spine1,
-    Bone::Spine2,
-    Bone::Neck,
-    Bone::Head,
-    Bone::Jaw,
-    Bone::UpperLip,
-    Bone::LowerLip,
-];
-const PAIRED: [fn(Side) -> Bone; 17] = [
+const TRUNK: [Bone; 6] = [Bone::Hips, Bone::Spine, Bone::Spine1, Bone::Spine2, Bone::Neck, Bone::Head];
+const LIMBS: [fn(Side) -> Bone; 8] =
+    [Bone::Clavicle, Bone::UpperArm, Bone::Forearm, Bone::Hand, Bone::Thigh, Bone::Calf, Bone::Foot, Bone::Toes];
+const MOUTH: [Bone; 3] = [Bone::Jaw, Bone::UpperLip, Bone::LowerLip];
+const FEATURES: [fn(Side) -> Bone; 9] = [
     Bone::Eye,
     Bone::UpperLid,
     Bone::LowerLid,
-    Bone::Clavicle,
-    Bone::UpperArm,
-    Bone::Forearm,
-    Bone::Hand,
-    Bone::Thigh,
-    Bone::Calf,
-    Bone::Foot,
-    Bone::Toes,
     Bone::UpperLipSide,
     Bone::LowerLipSide,
     Bone::MouthCorner,
@@ -90,55 +75,66 @@ const PAIRED: [fn(Side) -> Bone; 17] = [
     Bone::InnerBrow,
     Bone::OuterBrow,
 ];
-const PER_SIDE: usize = PAIRED.len() + FINGERS * SEGMENTS;
+const SMALL_PER_SIDE: usize = FEATURES.len() + FINGERS * SEGMENTS;
 
 impl Bone {
-    pub const COUNT: usize = TRUNK.len() + 2 * PER_SIDE;
+    /// The trunk and limbs come first. They alone move someone who is far off.
+    pub const LARGE: usize = TRUNK.len() + 2 * LIMBS.len();
+    pub const COUNT: usize = Self::LARGE + MOUTH.len() + 2 * SMALL_PER_SIDE;
 
     /// Every bone in the order of [`Bone::index`], parents first.
     pub fn all() -> impl Iterator<Item = Bone> {
-        let of_side = |side| {
+        let limbs = Side::BOTH.into_iter().flat_map(|side| LIMBS.map(|bone| bone(side)));
+        let small = |side| {
             let fingers = (0..FINGERS * SEGMENTS).map(move |n| Bone::Finger(side, n / SEGMENTS, n % SEGMENTS));
-            PAIRED.into_iter().map(move |bone| bone(side)).chain(fingers)
+            FEATURES.into_iter().map(move |bone| bone(side)).chain(fingers)
         };
-        TRUNK.into_iter().chain(Side::BOTH.into_iter().flat_map(of_side))
+        TRUNK.into_iter().chain(limbs).chain(MOUTH).chain(Side::BOTH.into_iter().flat_map(small))
     }
 
     /// This bone's place in the skinning palette.
+    #[inline]
     pub fn index(self) -> usize {
-        let (side, offset) = match self {
-            Bone::Hips => return 0,
-            Bone::Spine => return 1,
-            Bone::Spine1 => return 2,
-            Bone::Spine2 => return 3,
-            Bone::Neck => return 4,
-            Bone::Head => return 5,
-            Bone::Jaw => return 6,
-            Bone::UpperLip => return 7,
-            Bone::LowerLip => return 8,
-            Bone::Eye(side) => (side, 0),
-            Bone::UpperLid(side) => (side, 1),
-            Bone::LowerLid(side) => (side, 2),
-            Bone::Clavicle(side) => (side, 3),
-            Bone::UpperArm(side) => (side, 4),
-            Bone::Forearm(side) => (side, 5),
-            Bone::Hand(side) => (side, 6),
-            Bone::Thigh(side) => (side, 7),
-            Bone::Calf(side) => (side, 8),
-            Bone::Foot(side) => (side, 9),
-            Bone::Toes(side) => (side, 10),
-            Bone::UpperLipSide(side) => (side, 11),
-            Bone::LowerLipSide(side) => (side, 12),
-            Bone::MouthCorner(side) => (side, 13),
-            Bone::Cheek(side) => (side, 14),
-            Bone::InnerBrow(side) => (side, 15),
-            Bone::OuterBrow(side) => (side, 16),
-            Bone::Finger(side, finger, segment) => (side, PAIRED.len() + finger * SEGMENTS + segment),
-        };
-        TRUNK.len() + side as usize * PER_SIDE + offset
+        let limb = |side: Side, offset| TRUNK.len() + side as usize * LIMBS.len() + offset;
+        let small = |side: Side, offset| Self::LARGE + MOUTH.len() + side as usize * SMALL_PER_SIDE + offset;
+        match self {
+            Bone::Hips => 0,
+            Bone::Spine => 1,
+            Bone::Spine1 => 2,
+            Bone::Spine2 => 3,
+            Bone::Neck => 4,
+            Bone::Head => 5,
+            Bone::Clavicle(side) => limb(side, 0),
+            Bone::UpperArm(side) => limb(side, 1),
+            Bone::Forearm(side) => limb(side, 2),
+            Bone::Hand(side) => limb(side, 3),
+            Bone::Thigh(side) => limb(side, 4),
+            Bone::Calf(side) => limb(side, 5),
+            Bone::Foot(side) => limb(side, 6),
+            Bone::Toes(side) => limb(side, 7),
+            Bone::Jaw => Self::LARGE,
+            Bone::UpperLip => Self::LARGE + 1,
+            Bone::LowerLip => Self::LARGE + 2,
+            Bone::Eye(side) => small(side, 0),
+            Bone::UpperLid(side) => small(side, 1),
+            Bone::LowerLid(side) => small(side, 2),
+            Bone::UpperLipSide(side) => small(side, 3),
+            Bone::LowerLipSide(side) => small(side, 4),
+            Bone::MouthCorner(side) => small(side, 5),
+            Bone::Cheek(side) => small(side, 6),
+            Bone::InnerBrow(side) => small(side, 7),
+            Bone::OuterBrow(side) => small(side, 8),
+            Bone::Finger(side, finger, segment) => small(side, FEATURES.len() + finger * SEGMENTS + segment),
+        }
+    }
+
+    /// Itself, or the large bone that carries it.
+    pub fn large(self) -> Bone {
+        if self.index() < Self::LARGE { self } else { self.parent().large() }
     }
 
     /// The bone that carries this one, whatever a file says: Rocketbox hangs thighs from the spine.
+    #[inline]
     pub fn parent(self) -> Bone {
         match self {
             Bone::Hips | Bone::Spine | Bone::Thigh(_) => Bone::Hips,

@@ -17,6 +17,7 @@ mod blink;
 mod bone;
 mod clip;
 mod curve;
+mod distant;
 pub mod dog;
 mod eye;
 mod face;
@@ -49,6 +50,7 @@ pub use audible::Footfall;
 pub use avatar::Avatar;
 pub use bone::{Bone, Side, plain_name};
 pub use clip::{CLIP_HZ, Take, clip_bones};
+pub use distant::folding;
 pub use face::Expression;
 pub use meal::{Held, MUG_HEIGHT_M, MUG_RADIUS_M, ROLL_REACH_M};
 pub use playback::Clips;
@@ -135,6 +137,10 @@ impl Body {
     /// Follows `motion` for `dt_s` seconds. A person who was moved further than anyone could walk
     /// is stood at the new place.
     pub fn advance(&mut self, rig: &Rig, motion: &Motion, dt_s: f32) {
+        self.advance_in_steps(rig, motion, dt_s, MAX_SUBSTEP_S);
+    }
+
+    fn advance_in_steps(&mut self, rig: &Rig, motion: &Motion, dt_s: f32, most_s: f32) {
         self.gait.steps.landed = None;
         // One NaN would stay in the springs for good.
         let finite = motion.position.is_finite()
@@ -158,7 +164,7 @@ impl Body {
         if dt_s < 1e-6 {
             return;
         }
-        let substeps = (dt_s / MAX_SUBSTEP_S).ceil();
+        let substeps = (dt_s / most_s).ceil();
         let substep_s = dt_s / substeps;
         for left in (1..=substeps as u32).rev() {
             self.travel.approach(motion, 1.0 / left as f32, substep_s);

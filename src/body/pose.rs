@@ -8,6 +8,7 @@ use super::bone::{Bone, Side};
 use super::curve::{DEG, ease, lerp, soft_clamp, turn};
 use super::face::Muscle;
 use super::gaze::Gaze;
+use super::hand::Grips;
 use super::rig::Rig;
 use super::{Body, arm, leg};
 
@@ -35,6 +36,18 @@ pub struct Pose<'a> {
 impl<'a> Pose<'a> {
     /// `tracking` is for the user's own body.
     pub fn solve(rig: &'a Rig, body: &Body, tracking: Option<&Tracking>) -> Pose<'a> {
+        let (mut pose, grips) = Pose::solve_large(rig, body, tracking);
+        let face = body.acting.face();
+        face.set(&mut pose);
+        for side in Side::BOTH {
+            pose.eye(&body.gaze, side, face.tension(Muscle::Squint));
+            arm::set_fingers(&mut pose, side, grips[side as usize]);
+        }
+        pose
+    }
+
+    /// The trunk and limbs alone, and how each hand is to close.
+    pub fn solve_large(rig: &'a Rig, body: &Body, tracking: Option<&Tracking>) -> (Pose<'a>, [Grips; 2]) {
         let mut pose = Pose { rig, rotations: [Quat::IDENTITY; Bone::COUNT], positions: [Vec3::ZERO; Bone::COUNT] };
         let (acting, clips, rhythm) = (&body.acting, &*body.playback.clips, &body.gait.rhythm);
         let mut bearing = tracking.map_or_else(|| acting.bearing(rig, clips, body.gait.pelvis), |it| it.crouch(rig));
@@ -56,10 +69,8 @@ impl<'a> Pose<'a> {
             let correction = tracking.correction(pose.joint(Bone::Head));
             pose.positions[..=Bone::Head.index()].iter_mut().for_each(|position| *position += correction);
         }
-        let (face, level) = (acting.face(), Quat::from_rotation_y(chest_yaw_rad));
-        face.set(&mut pose);
-        for side in Side::BOTH {
-            pose.eye(&body.gaze, side, face.tension(Muscle::Squint));
+        let level = Quat::from_rotation_y(chest_yaw_rad);
+        let grips = Side::BOTH.map(|side| {
             leg::set(&mut pose, &body.gait, side);
             let mut arm = arm::hang(&mut pose, body, side, level);
             for (frame, weight) in captured.iter().flatten() {
@@ -68,8 +79,9 @@ impl<'a> Pose<'a> {
             arm = tracking
                 .map_or_else(|| acting.arm(&pose, clips, side, level, arm), |it| it.arm(&pose, side, level, arm));
             arm.set(&mut pose, side);
-        }
-        pose
+            arm.grips
+        });
+        (pose, grips)
     }
 
     pub fn skinning(&self) -> impl Iterator<Item = Mat4> {

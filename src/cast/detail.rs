@@ -9,7 +9,7 @@ use crate::seed;
 
 const FEWEST_TRIANGLES: usize = 500;
 /// A level that keeps more of the one before is not worth its memory.
-const MOST_KEPT: f32 = 0.6;
+const MOST_KEPT: f32 = 0.72;
 const FIRST_ERROR_M: f32 = 0.001;
 const LAST_ERROR_M: f32 = 0.5;
 /// Up to this error the eyes and lids stay whole: people read a gaze from a pixel or two.

@@ -49,8 +49,11 @@ const PALETTES: [&[u32]; 3] = [
     ],
 ];
 
-/// Colours closer than this, by [`difference`], pass for each other across a square.
+const GAMMA: f32 = 2.2;
+/// Colours closer than this in sRGB, where black is 1.7 from white, pass for each other across a square.
 const ALIKE: f32 = 0.2;
+/// A twin is dressed unlike this many before it. By then the palettes are used up.
+const REMEMBERED: usize = 16;
 
 /// The colours that a character comes in.
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,41 +67,53 @@ impl Wardrobe {
         Wardrobe { own: std::array::from_fn(own) }
     }
 
-    /// What the character wears once `twins` others in a scene have played it. The first keeps its own colours.
-    pub fn outfit(&self, seed: u64, twins: usize) -> Dyes {
-        let mut worn = vec![self.own];
-        for twin in 0..twins {
-            worn.push(self.unlike(&worn, seed::derive(seed, twin)));
-        }
-        if twins == 0 { Dyes::default() } else { worn[twins] }
+    /// What each of those who play the character in a scene wears. The first keeps its own colours.
+    pub fn outfits(self, seed: u64) -> impl Iterator<Item = Dyes> {
+        let mut worn = vec![self.own.map(|dye| dye.map(|color| color.powf(1.0 / GAMMA)))];
+        let others = (0..).map(move |twin: usize| {
+            let outfit = self.unlike(&worn[worn.len().saturating_sub(REMEMBERED)..], seed::derive(seed, twin));
+            worn.push(outfit);
+            outfit.map(|dye| dye.map(|color| color.powf(GAMMA)))
+        });
+        std::iter::once(Dyes::default()).chain(others)
     }
 
     /// Draws each garment's colour from those least like what the twins wear there, and like its other garments.
+    /// These are all in sRGB.
     fn unlike(&self, worn: &[Dyes], seed: u64) -> Dyes {
         let mut outfit = Dyes::default();
         for (garment, palette) in PALETTES.iter().enumerate().filter(|&(garment, _)| self.own[garment].is_some()) {
             let taken: Vec<_> = worn.iter().map(|dyes| dyes[garment]).chain(outfit).flatten().collect();
-            let clashes = |color: &Vec3| taken.iter().filter(|other| difference(*color, **other) < ALIKE).count();
-            let colors = seed::shuffled(seed, garment, palette.len()).into_iter().map(|index| linear(palette[index]));
+            let clashes = |color: &Vec3| taken.iter().filter(|other| color.distance(**other) < ALIKE).count();
+            let colors = seed::shuffled(seed, garment, palette.len()).into_iter().map(|index| srgb(palette[index]));
             outfit[garment] = colors.min_by_key(clashes);
         }
         outfit
     }
 }
 
-fn linear(srgb: u32) -> Vec3 {
-    let [_, red, green, blue] = srgb.to_be_bytes().map(|byte| f32::from(byte) / 255.0);
-    Vec3::new(red, green, blue).powf(2.2)
-}
-
-/// Roughly as the eye judges it: 1.7 from black to white.
-fn difference(one: Vec3, other: Vec3) -> f32 {
-    one.powf(1.0 / 2.2).distance(other.powf(1.0 / 2.2))
+fn srgb(code: u32) -> Vec3 {
+    let [_, red, green, blue] = code.to_be_bytes().map(|byte| f32::from(byte) / 255.0);
+    Vec3::new(red, green, blue)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn linear(code: u32) -> Vec3 {
+        srgb(code).powf(GAMMA)
+    }
+
+    fn difference(one: Vec3, other: Vec3) -> f32 {
+        one.powf(1.0 / GAMMA).distance(other.powf(1.0 / GAMMA))
+    }
+
+    impl Wardrobe {
+        fn outfit(self, seed: u64, twins: usize) -> Dyes {
+            self.outfits(seed).nth(twins).unwrap()
+        }
+    }
 
     #[test]
     fn six_twins_wear_six_clearly_different_tops() {

@@ -63,6 +63,13 @@ pub enum Command {
         #[command(flatten)]
         runs: Runs,
     },
+    /// What a tick of a large crowd costs, and how well it walks
+    #[command(after_help = "Example:\n  copresence bench crowd --agents 1000 --threads 1 --csv")]
+    Crowd(super::bench_crowd::Options),
+    Frame(super::bench_frame::Options),
+    /// How long scenes take to load, the first time and from the cache
+    #[command(after_help = "Example:\n  copresence bench load museum my-scene.toml")]
+    Load(super::bench_load::Options),
     /// Whether a scene's crowd gets stuck, jitters, enters obstacles or overlaps
     #[command(after_help = "Example:\n  copresence bench flow my-scene.toml --seconds 120 --seeds 5")]
     Flow {
@@ -107,6 +114,13 @@ impl Runs {
     }
 }
 
+/// Tells the seconds since it was made.
+fn stopwatch() -> impl Fn() -> f64 + Sync {
+    #[expect(clippy::disallowed_methods, reason = "a cost is real time")]
+    let began = std::time::Instant::now();
+    move || began.elapsed().as_secs_f64()
+}
+
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
@@ -123,12 +137,11 @@ impl Command {
                 runs.print(&bench::guide::run(&scenes, runs.seeds())?);
             }
             Self::Sidekick { scene, runs } => {
-                #[expect(clippy::disallowed_methods, reason = "the cost is real time")]
-                let began = std::time::Instant::now();
-                runs.print(&bench::sidekick::run(Scene::open(&scene)?, runs.seeds(), &|| {
-                    began.elapsed().as_secs_f64()
-                })?);
+                runs.print(&bench::sidekick::run(Scene::open(&scene)?, runs.seeds(), &stopwatch())?);
             }
+            Self::Crowd(options) => options.run(&stopwatch())?,
+            Self::Frame(options) => options.run()?,
+            Self::Load(options) => options.run(&stopwatch())?,
             Self::Noise { runs, out } => {
                 let is_svg = out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
                 anyhow::ensure!(is_svg, "`{}` is not an SVG's name. End it in .svg", out.display());

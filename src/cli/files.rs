@@ -14,12 +14,12 @@ use crate::scene::{Scene, map};
 use crate::sim::guide;
 use crate::sim::reach::unreachable;
 use crate::sim::track::Track;
-use crate::source::{Document, Kind, Source, has_extension, is_reserved};
+use crate::source::{Document, Kind, Source, check_writable, has_extension, is_reserved};
 use crate::study::Study;
 use crate::study::room::Walks;
 use crate::ui::panel::Panel;
 
-/// Find the mistakes in a study, a scene or a user track, without running it
+/// Find the mistakes in a study, a scene, a playlist or a user track, without running it
 #[derive(Args)]
 #[command(after_help = "Example:\n  copresence check my-study.toml")]
 pub struct Check {
@@ -50,7 +50,12 @@ impl Check {
             ));
             return Ok(());
         }
-        let document = Document::parse(open(Kind::Study).or_else(|_| open(Kind::Scene))?)?;
+        let source = open(Kind::Study).or_else(|_| open(Kind::Playlist)).or_else(|_| open(Kind::Scene));
+        let document = Document::parse(source?)?;
+        if is_playlist(&document) {
+            only_scenes()?;
+            return check_playlist(&document);
+        }
         if is_study(&document) {
             only_scenes()?;
             return check_study(&Study::from_source(Source { kind: Kind::Study, ..document.source })?);
@@ -73,6 +78,21 @@ impl Check {
 pub fn is_study(document: &Document) -> bool {
     let has = |key: &&str| document.table.contains_key(*key);
     ["step", "steps", "factor", "factors", "panel", "wording", "font", "gaze"].iter().any(has)
+}
+
+fn is_playlist(document: &Document) -> bool {
+    let has = |key: &&str| document.table.contains_key(*key);
+    ["stop", "stops", "invitation", "welcome", "farewell", "put_down_s", "idle_s"].iter().any(has)
+}
+
+/// It loads each stop, which also leaves their light in the cache.
+fn check_playlist(document: &Document) -> Result<()> {
+    let bill = super::demo::open(document, 0)?;
+    bill.load_all()?;
+    let (path, stops, minutes) =
+        (document.source.path.display(), bill.playlist.stops.len(), bill.playlist.lasts_s() / 60.0);
+    say(format!("{path} is a sound playlist, with {stops} stops and a tour of up to {minutes:.1} minutes"));
+    Ok(())
 }
 
 fn write_map(scene: &Scene, path: &Path) -> Result<()> {
@@ -116,9 +136,10 @@ fn check_study(study: &Study) -> Result<()> {
 enum Template {
     Scene,
     Study,
+    Playlist,
 }
 
-/// Write a commented scene or study to start from
+/// Write a commented scene, study or playlist to start from
 #[derive(Args)]
 #[command(after_help = "Example:\n  copresence new study my-study")]
 pub struct New {
@@ -126,7 +147,7 @@ pub struct New {
     template: Template,
     /// The file's name; .toml is added
     name: PathBuf,
-    /// Start from this built-in scene or study
+    /// Start from this built-in scene, study or playlist
     #[arg(long, value_name = "BUILT-IN")]
     from: Option<PathBuf>,
 }
@@ -136,8 +157,10 @@ impl New {
         let (kind, template) = match self.template {
             Template::Scene => (Kind::Scene, include_str!("../../scenes/bundled/new-scene.toml")),
             Template::Study => (Kind::Study, include_str!("../../study/bundled/new-study.toml")),
+            Template::Playlist => (Kind::Playlist, include_str!("../../playlists/bundled/new-playlist.toml")),
         };
         let path = if has_extension(&self.name, "toml") { self.name } else { self.name.with_added_extension("toml") };
+        check_writable(&path)?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         ensure!(
             !(is_reserved(&stem) && kind.built_in().contains(&stem)),

@@ -2,7 +2,12 @@
 
 mod analyze;
 mod bench;
+mod bench_crowd;
+mod bench_frame;
+mod bench_load;
 mod cast;
+mod demo;
+mod doctor;
 mod files;
 mod fit;
 mod replay;
@@ -22,7 +27,9 @@ use glam::Vec2;
 use crate::app::{Display, Settings};
 use crate::audio::Output;
 use crate::console::say;
+use crate::preset::Preset;
 use crate::roam::Locomotion;
+use crate::xr::{Preferences, Stereo};
 
 /// Virtual people who notice you, for studies and demos in an OpenXR headset.
 ///
@@ -56,6 +63,7 @@ struct RoamArgs {
 #[derive(Subcommand)]
 enum Command {
     Run(scenes::Run),
+    Demo(demo::Demo),
     /// Run, rehearse and manage studies
     #[command(subcommand, after_help = "Example:\n  copresence study rehearse atom --participants 12 --data rehearsal")]
     Study(study::Command),
@@ -66,6 +74,7 @@ enum Command {
     #[command(subcommand, after_help = "Example:\n  copresence bench intent")]
     Bench(bench::Command),
     Check(files::Check),
+    Doctor(doctor::Doctor),
     New(files::New),
     /// List, download, import and show characters
     #[command(subcommand, after_help = "Example:\n  copresence cast import Microsoft-Rocketbox/Assets/Avatars/Adults")]
@@ -84,17 +93,42 @@ struct DisplayArgs {
     /// Use a window, with mouse and keys
     #[arg(long)]
     desktop: bool,
-    /// The picture's size, as a share of the headset's or window's own
-    #[arg(long, value_name = "SHARE", default_value_t = 1.0, value_parser = values::within(0.05, 2.0))]
-    render_scale: f64,
-    /// The play area in metres, such as 3.8x3.8, in the place of what the runtime tells
-    #[arg(long, value_name = "WxD", value_parser = values::area)]
-    play_area: Option<Vec2>,
+    #[command(flatten)]
+    headset: HeadsetArgs,
+    /// A lower preset spares an older graphics card. A study has its own, in its file [default: high]
+    #[arg(long, value_name = "PRESET", ignore_case = true)]
+    quality: Option<Preset>,
     #[command(flatten)]
     sound: sound::DeviceArgs,
     /// Play no sound
     #[arg(long, conflicts_with = "sound_device")]
     mute: bool,
+}
+
+#[derive(Args)]
+struct HeadsetArgs {
+    /// The picture's size, as a share of the headset's or window's own
+    #[arg(long, value_name = "SHARE", default_value_t = 1.0, value_parser = values::within(0.05, 2.0))]
+    render_scale: f64,
+    /// How to draw the two eyes [default: per-eye on SteamVR and on a GPU without multiview, else multiview]
+    #[arg(long, value_name = "WAY", ignore_case = true)]
+    stereo: Option<Stereo>,
+    /// Go on although the headset's sensor says that nobody wears it
+    #[arg(long)]
+    ignore_wear_sensor: bool,
+    /// The play area in metres, such as 3.8x3.8, in the place of what the runtime tells
+    #[arg(long, value_name = "WxD", value_parser = values::area)]
+    play_area: Option<Vec2>,
+}
+
+impl HeadsetArgs {
+    fn preferences(&self) -> Preferences {
+        Preferences {
+            render_scale: self.render_scale as f32,
+            stereo: self.stereo,
+            ignores_wear_sensor: self.ignore_wear_sensor,
+        }
+    }
 }
 
 impl DisplayArgs {
@@ -108,8 +142,9 @@ impl DisplayArgs {
 
     fn settings(&self) -> Settings {
         Settings {
-            render_scale: self.render_scale as f32,
-            play_area: self.play_area,
+            preferences: self.headset.preferences(),
+            quality: self.quality.unwrap_or_default(),
+            play_area: self.headset.play_area,
             data: "data".into(),
             seconds: None,
             overlay: false,
@@ -124,12 +159,14 @@ impl Cli {
         match self.command {
             None => self.lobby(),
             Some(Command::Run(command)) => command.run(),
+            Some(Command::Demo(command)) => command.run(),
             Some(Command::Study(command)) => command.run(),
             Some(Command::Simulate(command)) => command.run(),
             Some(Command::Replay(command)) => command.run(),
             Some(Command::Screenshot(command)) => command.run(),
             Some(Command::Bench(command)) => command.run(),
             Some(Command::Check(command)) => command.run(),
+            Some(Command::Doctor(command)) => command.run(),
             Some(Command::New(command)) => command.run(),
             Some(Command::Cast(command)) => command.run(),
             Some(Command::Sound(command)) => command.run(),
@@ -143,9 +180,13 @@ impl Cli {
                 .run(None, Settings { data: self.data, locomotion: self.roam.locomotion, ..self.display.settings() }),
             Err(error) if self.display.xr || self.display.desktop => Err(error),
             Err(error) => {
-                say(format!("No window: {error:#}.\nSo simulated participants rehearse the `atom` study instead."));
+                let why =
+                    format!("No window: {error:#}.\nSo simulated participants rehearse the `atom` study instead.");
+                say(&why);
                 let data = tempfile::Builder::new().prefix("copresence-rehearsal-").tempdir()?.keep();
-                study::Rehearse::sample(data).run()
+                study::Rehearse::sample(data.clone()).run()?;
+                crate::launch::keep_on_screen(&format!("{why} Their data is in {}", data.display()));
+                Ok(())
             }
         }
     }

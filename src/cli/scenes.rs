@@ -88,7 +88,7 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<()> {
         let scene = self.scene;
-        let production = Reloads::watch(move || Production::scene(scene.open()?, scene.seed()))?;
+        let production = Reloads::watch(move || Ok(Production::scene(scene.open()?, scene.seed())?.with_walks()))?;
         let settings = Settings {
             seconds: self.seconds,
             overlay: self.overlay,

@@ -16,7 +16,7 @@ use crate::record::{JOURNAL, Origin, TrialFiles, csv_line, guide_cells, measure_
 use crate::sim::script::ScriptedUser;
 use crate::sim::track::{LONGEST_S, Track};
 use crate::sim::trial::{Ending, Trial};
-use crate::source::{Document, Kind, Source};
+use crate::source::{Document, Kind, Source, check_writable};
 
 /// Play a scene with a scripted or recorded user, and write the trial's files
 ///
@@ -110,13 +110,14 @@ impl Simulate {
     /// An earlier simulation is replaced. A participant's recording never is.
     fn clear_folder(&self, track: Option<&Path>) -> Result<()> {
         let (out, remedy) = (self.out.display(), "Choose another folder for `--out`");
+        check_writable(&self.out)?;
         fs::create_dir_all(&self.out).with_context(|| format!("cannot make `{out}`. {remedy}"))?;
-        let folder = self.out.canonicalize()?;
+        let folder = dunce::canonicalize(&self.out)?;
         let files = TrialFiles::NAMES.map(|name| folder.join(name));
         ensure!(!folder.join(JOURNAL).exists(), "`{out}` holds a participant's session. {remedy}");
         let in_session = folder.parent().is_some_and(|parent| parent.join(JOURNAL).exists());
         ensure!(!(in_session && files[0].exists()), "`{out}` holds a participant's trial. {remedy}");
-        let track = track.and_then(|track| track.canonicalize().ok());
+        let track = track.and_then(|track| dunce::canonicalize(track).ok());
         ensure!(
             track.is_none_or(|track| !files.contains(&track)),
             "the track in `{out}` would be overwritten. {remedy}"

@@ -4,11 +4,11 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
 use glam::Vec3;
 
-use crate::audio::{Emitter, Noise, Output, Recording, Soundscape, Speakers, Status, device_names};
+use crate::audio::{Emitter, Noise, Output, Recording, Soundscape, Speakers, device_names};
 use crate::console::say;
 
 const DEVICE_VARIABLE: &str = "COPRESENCE_SOUND_DEVICE";
@@ -40,13 +40,7 @@ impl Sound {
     pub fn run(self) -> Result<()> {
         device_names().iter().for_each(|name| say(format!("Device: {name}")));
         let mut speakers = Speakers::new(self.device.output());
-        speakers.play(Soundscape::default());
-        let mut statuses = (0..1000).map(|_| (std::thread::sleep(STEP), speakers.status()).1);
-        match statuses.find_map(|status| status) {
-            Some(Status::Playing(device)) => say(format!("Playing on {device}")),
-            Some(Status::Failed(why)) => bail!("{why}. Plug one in, or start SteamVR for the headset's own"),
-            _ => bail!("the sound device does not answer. Choose another with `--sound-device`"),
-        }
+        say(format!("Playing on {}", speakers.open()?));
         let recording = Arc::new(chime());
         for (side, position) in [("Left", Vec3::NEG_X), ("Right", Vec3::X)] {
             say(side);

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::{Args, Subcommand, value_parser};
 
 use super::DisplayArgs;
@@ -188,6 +188,13 @@ impl Run {
             (_, true) => Visit::NewSession,
             _ => Visit::First,
         };
+        if let Some(preset) = display.quality {
+            bail!(
+                "a study fixes its quality, so that all participants see the same. Leave `--quality` out, and write \
+                 `quality = \"{}\"` at the top of the study's file",
+                preset.name()
+            );
+        }
         let booking = Booking { study, data, participant, seed, visit, accept_changes, ignore_play_area };
         let production = Production::study(&booking, !display.desktop)?;
         if display.desktop { Display::window() } else { Display::headset() }?.run(Some(production), display.settings())

@@ -4,6 +4,7 @@
 //! main thread only passes them on, and frames are made on another.
 
 mod screen;
+mod surface;
 mod walker;
 
 use std::sync::Arc;
@@ -78,6 +79,10 @@ impl ApplicationHandler for Host {
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        // Frames that hang in the runtime would never read of it.
+        if event == WindowEvent::CloseRequested {
+            crate::closing::ask("the window was closed");
+        }
         if let Some((sender, _)) = &self.running {
             let _ = sender.send(event);
         }

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use egui::{Key, Rect, pos2};
 use winit::event::WindowEvent;
-use winit::window::Window;
+use winit::window::{Fullscreen, Window};
 
 use super::Controls;
+use super::surface::Surface;
 use crate::render::{COLOR, Canvas, Gpu, Painting, Shrinker, describe};
+use crate::ui::billboard::Billboard;
 
 /// egui works on encoded colours, so it sees the picture's bytes as they are.
 const ENCODED: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -19,28 +21,21 @@ pub struct Screen {
     /// The size of the picture's part of the window, in pixels.
     pub picture_size: [u32; 2],
     picture: Option<(wgpu::TextureView, egui::TextureId)>,
+    billboard: Option<Billboard>,
+    is_full: bool,
     shrinker: Shrinker,
     canvas: Canvas,
     state: egui_winit::State,
     events: Receiver<WindowEvent>,
-    config: wgpu::SurfaceConfiguration,
-    configured: bool,
-    surface: wgpu::Surface<'static>,
+    surface: Surface,
     window: Arc<Window>,
     gpu: Gpu,
 }
 
 impl Screen {
     pub fn new(gpu: Gpu, window: Arc<Window>, events: Receiver<WindowEvent>) -> Result<Self> {
-        let surface = gpu.instance.create_surface(window.clone()).context("cannot draw into a window")?;
-        let (size, formats) = (window.inner_size(), surface.get_capabilities(&gpu.adapter).formats);
-        let config = surface.get_default_config(&gpu.adapter, size.width, size.height);
-        let mut config = config.with_context(|| {
-            format!("the GPU `{}` cannot draw on this desktop. Plug the monitor into it", gpu.name())
-        })?;
-        let plain = formats.into_iter().find(|format| matches!(format, wgpu::TextureFormat::Bgra8Unorm | &ENCODED));
-        config.format = plain.unwrap_or(config.format);
-        config.present_mode = wgpu::PresentMode::AutoVsync;
+        let surface = Surface::new(&gpu, window.clone(), &[wgpu::TextureFormat::Bgra8Unorm, ENCODED])?;
+        let size = window.inner_size();
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
         context.style_mut_of(egui::Theme::Dark, |style| {
@@ -52,13 +47,17 @@ impl Screen {
             family: egui::FontFamily::Proportional,
             priority: egui::epaint::text::FontPriority::Lowest,
         };
-        context.add_font(egui::epaint::text::FontInsert::new("built-in", font, vec![family]));
+        // The desk's own font is too light to be read from afar.
+        let sturdy = egui::epaint::text::InsertFontFamily { family: Billboard::font(), ..family.clone() };
+        context.add_font(egui::epaint::text::FontInsert::new("built-in", font, vec![family, sturdy]));
         Ok(Self {
             shows_desk: true,
             picture_size: [size.width, size.height].map(|side| side.max(1)),
             picture: None,
+            billboard: None,
+            is_full: false,
             shrinker: Shrinker::new(&gpu.device, COLOR),
-            canvas: Canvas::new(&gpu, config.format),
+            canvas: Canvas::new(&gpu, surface.format()),
             state: egui_winit::State::new(
                 context,
                 egui::ViewportId::ROOT,
@@ -68,8 +67,6 @@ impl Screen {
                 None,
             ),
             events,
-            config,
-            configured: false,
             surface,
             window,
             gpu,
@@ -78,7 +75,19 @@ impl Screen {
 
     /// A mirror must not wait for the monitor, or the monitor would pace the headset.
     pub fn become_mirror(&mut self) {
-        self.config.present_mode = wgpu::PresentMode::AutoNoVsync;
+        self.surface.become_mirror();
+    }
+
+    /// A demo fills the monitor, unless the desk is called back.
+    pub fn set_billboard(&mut self, billboard: Option<Billboard>) {
+        if billboard.is_some() != self.billboard.is_some() {
+            self.shows_desk = billboard.is_none();
+        }
+        let is_full = billboard.is_some() && !self.shows_desk;
+        if std::mem::replace(&mut self.is_full, is_full) != is_full {
+            self.window.set_fullscreen(is_full.then_some(Fullscreen::Borderless(None)));
+        }
+        self.billboard = billboard;
     }
 
     /// Takes in the window's events. Returns false once it has been closed.
@@ -91,7 +100,7 @@ impl Screen {
                 Err(TryRecvError::Empty) => return true,
                 Ok(event) => {
                     if let WindowEvent::Resized(size) = event {
-                        (self.config.width, self.config.height, self.configured) = (size.width, size.height, false);
+                        self.surface.resize(size.width, size.height);
                     }
                     let _ = self.state.on_window_event(&self.window, &event);
                 }
@@ -140,6 +149,7 @@ impl Screen {
         let mut controls = Controls::default();
         let mut output = context.run_ui(input, |ui| {
             self.shows_desk ^= ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::F1));
+            self.shows_desk |= self.is_full && ui.input(|input| input.key_pressed(Key::Escape));
             let was_typing = ui.ctx().egui_wants_keyboard_input();
             if is_strip {
                 egui::Panel::bottom("strip").resizable(false).show(ui, &mut desk);
@@ -163,6 +173,7 @@ impl Screen {
                     egui::Color32::WHITE,
                 );
             }
+            self.billboard.iter().for_each(|billboard| billboard.paint(ui.painter(), area.rect));
             ui.painter().text(
                 area.rect.left_bottom() + egui::vec2(8.0, -6.0),
                 egui::Align2::LEFT_BOTTOM,
@@ -174,34 +185,7 @@ impl Screen {
         });
         self.state.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let painting = Painting::new(&context, output);
-        match self.next_texture() {
-            Some(texture) => {
-                self.canvas.paint(&self.gpu, painting, Some(&texture.texture.create_view(&Default::default())));
-                self.gpu.queue.present(texture);
-            }
-            None => self.canvas.paint(&self.gpu, painting, None),
-        }
+        self.surface.show(|target| self.canvas.paint(&self.gpu, painting, target));
         controls
-    }
-
-    /// None while the window is minimised, hidden or being resized.
-    fn next_texture(&mut self) -> Option<wgpu::SurfaceTexture> {
-        if self.config.width == 0 || self.config.height == 0 {
-            return None;
-        }
-        if !std::mem::replace(&mut self.configured, true) {
-            // A window that changes under the call is no reason to end a session.
-            let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
-            self.surface.configure(&self.gpu.device, &self.config);
-            self.configured = pollster::block_on(scope.pop()).is_none();
-        }
-        match self.configured.then(|| self.surface.get_current_texture())? {
-            wgpu::CurrentSurfaceTexture::Success(texture) | wgpu::CurrentSurfaceTexture::Suboptimal(texture) => {
-                return Some(texture);
-            }
-            wgpu::CurrentSurfaceTexture::Timeout | wgpu::CurrentSurfaceTexture::Occluded => {}
-            _ => self.configured = false,
-        }
-        None
     }
 }

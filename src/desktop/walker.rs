@@ -71,7 +71,7 @@ pub struct Walker {
 }
 
 impl Walker {
-    pub const HINT: &str = "W A S D: walk    Shift: run    right button or ← →: look    left button: trigger    T: teleport    Q E: turn    F1: desk";
+    pub const HINT: &str = "W A S D: walk    Shift: run    right button or ← →: look    left button: trigger    T: teleport    Q E: turn    M: menu    F1: desk";
     const SPEED_MPS: f32 = 1.2;
     const RUNNING_MPS: f32 = 2.6;
     const REACH_M: f32 = 2.0;

@@ -5,6 +5,8 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 use image::GrayImage;
 use rayon::prelude::*;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::tracer::{Tracer, scatter};
 use crate::space::at_height;
@@ -18,11 +20,22 @@ const RAYS: usize = 16;
 /// Most of a floor is open, which a few rays can tell.
 const SCOUTS: usize = 5;
 
+#[derive(Deserialize, Serialize)]
 pub struct Floor {
     /// The share of the sky that is open, with X across and Z down.
+    #[serde(deserialize_with = "read_image", serialize_with = "write_image")]
     pub image: GrayImage,
     pub low: Vec2,
     pub high: Vec2,
+}
+
+fn read_image<'de, D: Deserializer<'de>>(deserializer: D) -> Result<GrayImage, D::Error> {
+    let (width, height, texels) = Deserialize::deserialize(deserializer)?;
+    GrayImage::from_raw(width, height, texels).ok_or_else(|| D::Error::custom("too few texels"))
+}
+
+fn write_image<S: Serializer>(image: &GrayImage, serializer: S) -> Result<S::Ok, S::Error> {
+    (image.width(), image.height(), image.as_raw()).serialize(serializer)
 }
 
 impl Floor {

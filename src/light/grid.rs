@@ -1,6 +1,7 @@
 //! Where the light is sampled: closely where people are, and in two rings for what is seen beyond.
 
 use glam::{USizeVec3, Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::tracer::{Tracer, scatter};
 use crate::space::at_height;
@@ -13,6 +14,7 @@ const LOWEST_M: f32 = 0.25;
 const MOST_COLUMNS: f32 = 1100.0;
 const OPEN_TOP_M: f32 = 14.0;
 
+#[derive(Deserialize, Serialize)]
 pub struct Grid {
     /// Of the close part.
     pub low: Vec3,

@@ -12,6 +12,7 @@ mod tests;
 mod tracer;
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::model::{Facet, Lamp};
 pub use floor::Floor;
@@ -27,6 +28,7 @@ const MOST_LAMPS: usize = 256;
 /// The mean light that a person meets in the open by day, to which every place is exposed.
 const OPEN_AIR: f32 = 0.76;
 
+#[derive(Deserialize, Serialize)]
 pub struct Bake {
     pub grid: Grid,
     /// For each of the grid's points, all light but the sun's and the live spots' own.

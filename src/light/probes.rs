@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::tracer::{Tracer, scatter};
 use super::{Daylight, Grid};
@@ -17,7 +18,7 @@ const HOUSING_M: f32 = 0.15;
 const GLOW: f32 = 1e-4;
 
 /// The light on a white face towards +X, -X, +Y, -Y, +Z and -Z (Mitchell, McTaggart and Green's ambient cube).
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Deserialize, Serialize)]
 pub struct Cube(pub [Vec3; 6]);
 
 impl Cube {

@@ -103,3 +103,12 @@ fn only_narrow_spots_are_live_and_the_brightest_of_them_come_first() {
         (7..=30).rev().collect::<Vec<_>>()
     );
 }
+
+#[test]
+fn a_bake_comes_back_whole_from_the_caches_json() {
+    let spot = Lamp { cone: [0.9, 0.8], ..bulb(1.0) };
+    let bake = Bake::new(room(0.3), vec![bulb(1.0), spot], &Daylight::default(), (Vec2::splat(1.5), Vec2::splat(2.7)));
+    let kept: Bake = serde_json::from_slice(&serde_json::to_vec(&bake).unwrap()).unwrap();
+    assert!(kept.cubes.iter().map(|cube| cube.0).eq(bake.cubes.iter().map(|cube| cube.0)));
+    assert_eq!((kept.floor.image, kept.live_spots.len(), kept.exposure), (bake.floor.image, 1, bake.exposure));
+}

@@ -49,7 +49,7 @@ pub struct Node {
     pub axle: Option<Vec3>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Deserialize, serde::Serialize)]
 pub struct Lamp {
     pub position: Vec3,
     pub direction: Vec3,

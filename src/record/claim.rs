@@ -201,6 +201,7 @@ impl Claim {
     /// Starts the session's clock. `cast` fills the scenes that name none.
     pub fn begin(self, equipment: Equipment, cast: Vec<String>) -> (Session, Recorder) {
         let utc = Timestamp::now();
+        let equipment = Equipment { quality: equipment.quality.and(Some(self.study.quality)), ..equipment };
         let run = Run { utc, program: env!("CARGO_PKG_VERSION").into(), equipment, pins: self.pins.clone() };
         let entry = if self.progress.runs.is_empty() {
             Entry::Started { header: self.header.clone(), run }

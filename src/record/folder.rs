@@ -11,7 +11,7 @@ use super::journal::Journal;
 use super::register::{Change, Register};
 use super::{id, journal, views};
 use crate::seed;
-use crate::source::suggestion;
+use crate::source::{check_writable, suggestion};
 use crate::study::entry::{Entry, FORMAT_VERSION, Record, Status};
 use crate::study::progress::Progress;
 
@@ -59,6 +59,7 @@ impl StudyFolder {
         let is_one_name = matches!(Path::new(study).components().collect::<Vec<_>>()[..], [Component::Normal(_)]);
         ensure!(is_one_name, "`{study}` cannot name a folder. Rename the study's file");
         let path = data.join(study);
+        check_writable(&path)?;
         let probe = || {
             fs::create_dir_all(path.join(".holds"))?;
             let mut file = tempfile::tempfile_in(&path)?;

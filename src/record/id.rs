@@ -2,6 +2,8 @@
 
 use anyhow::{Result, bail};
 
+use crate::source::is_device;
+
 const SIMULATED_PREFIX: &str = "sim-";
 const LONGEST: usize = 40;
 
@@ -15,15 +17,13 @@ pub fn is_simulated(id: &str) -> bool {
 }
 
 pub fn check(id: &str) -> Result<()> {
-    let upper = id.to_uppercase();
-    let is_port = |port| upper.strip_prefix(port).is_some_and(|rest| rest.len() == 1 && rest.parse::<u8>().is_ok());
     let reason = if id.is_empty() || id.len() > LONGEST {
         format!("it must have 1 to {LONGEST} characters")
     } else if let Some(odd) = id.chars().find(|&c| !c.is_ascii_alphanumeric() && !"-_".contains(c)) {
         format!("an id names a folder, so {odd:?} cannot be part of it")
     } else if !id.starts_with(|c: char| c.is_ascii_alphanumeric()) {
         "it must start with a letter or digit".into()
-    } else if ["CON", "PRN", "AUX", "NUL"].contains(&upper.as_str()) || is_port("COM") || is_port("LPT") {
+    } else if is_device(id) {
         "Windows reserves that name for a device".into()
     } else {
         return Ok(());

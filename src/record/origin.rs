@@ -75,7 +75,7 @@ impl Origin {
 
     /// None if the folder is not a trial's.
     pub fn find(folder: &Path) -> Result<Option<Self>> {
-        let Some(whole) = Path::new(".").join(folder).canonicalize().ok().filter(|it| it.is_dir()) else {
+        let Some(whole) = dunce::canonicalize(Path::new(".").join(folder)).ok().filter(|it| it.is_dir()) else {
             return Ok(None);
         };
         let origin = match whole.parent().filter(|session| session.join(JOURNAL).exists()) {

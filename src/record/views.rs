@@ -176,6 +176,10 @@ pub(super) fn session_row(progress: &Progress) -> Row {
         ("gpu", text_cell(&run.equipment.gpu)),
         ("gaze_source", if saw_eyes { "eyes".into() } else { run.equipment.gaze_source }),
         ("eye_tracker", run.equipment.eye_tracker.name().into()),
+        ("quality", run.equipment.quality.map_or("", |preset| preset.name()).into()),
+        ("render_scale", number(run.equipment.render_scale.map(f64::from))),
+        ("eye_width_px", number(run.equipment.eye_px.map(|[width, _]| f64::from(width)))),
+        ("eye_height_px", number(run.equipment.eye_px.map(|[_, height]| f64::from(height)))),
     ];
     [vec![("participant", header.participant.clone())], who(progress), own].concat()
 }
@@ -238,7 +242,7 @@ fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         drop(file);
         fs::rename(&fresh, path)
     };
-    write().with_context(|| {
+    write().inspect_err(|_| drop(fs::remove_file(&fresh))).with_context(|| {
         let help =
             "The journal has every row: close any program that has the file open, and if need be run `study rebuild`";
         format!("`{}` is out of date. {help}", path.display())

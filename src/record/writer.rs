@@ -1,8 +1,9 @@
 //! Puts one session's output on disk. Every step can be tried again after an error.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -20,6 +21,19 @@ pub struct Writer {
     pub folder: PathBuf,
     journal: Option<Journal<Record>>,
     trial: Option<TrialFiles>,
+}
+
+/// Windows refuses while a file inside is open, as a virus scanner has every new file for a moment.
+fn rename_folder(from: &Path, to: &Path) -> io::Result<()> {
+    for _ in 0..40 {
+        match fs::rename(from, to) {
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+                std::thread::sleep(Duration::from_millis(50))
+            }
+            done => return done,
+        }
+    }
+    fs::rename(from, to)
 }
 
 impl Writer {
@@ -88,7 +102,7 @@ impl Writer {
             self.copy_files(&staging.join("files"))?;
             Journal::open(&staging.join(JOURNAL))?.0.append(opening)?;
             let publish = || {
-                fs::rename(&staging, &self.folder)?;
+                rename_folder(&staging, &self.folder)?;
                 self.folder.ancestors().take(2).try_for_each(sync_parent)
             };
             publish().with_context(|| format!("cannot make `{}`", self.folder.display()))?;

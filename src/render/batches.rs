@@ -5,9 +5,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec3};
 
+use super::pass::Pass;
 use super::pieces::{Store, Uploaded};
+use super::sight::Frustum;
 use crate::model::{Sheerness, Thing};
 use crate::scene::Aspect;
 
@@ -64,13 +66,10 @@ pub struct Gathering {
 impl Gathering {
     /// What lets light through is left out. `frame` says which of the globals' projections `clip_from_world` is.
     pub fn shadows<'a>(&mut self, batches: &'a [Batch], clip_from_world: &Mat4, frame: u32) -> Vec<Draw<'a>> {
-        let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
-        let inwards = [w + x, w - x, w + y, w - y].map(|plane: Vec4| plane / plane.truncate().length());
+        let frustum = Frustum::of(clip_from_world);
         let casts = batches.iter().filter(|batch| batch.piece.material.sheerness != Sheerness::Blended);
         let draws = casts.filter_map(|batch| {
-            let is_within = |(_, middle, radius_m): &&(_, Vec3, f32)| {
-                inwards.iter().all(|plane| plane.dot(middle.extend(1.0)) > -radius_m)
-            };
+            let is_within = |(_, middle, radius_m): &&(_, Vec3, f32)| frustum.touches(*middle, *radius_m);
             let copies = batch.copies.iter().filter(is_within).map(|&(instance, ..)| Instance { frame, ..instance });
             self.add(batch, usize::from(batch.piece.material.sheerness != Sheerness::Opaque), copies)
         });
@@ -122,13 +121,13 @@ impl Gathering {
     }
 }
 
-pub fn draw(pass: &mut wgpu::RenderPass, draws: &[Draw], instances: &wgpu::Buffer, pipelines: &[wgpu::RenderPipeline]) {
+pub fn draw(pass: &mut Pass, draws: &[Draw], instances: &wgpu::Buffer, pipelines: &[wgpu::RenderPipeline]) {
     pass.set_vertex_buffer(1, instances.slice(..));
     for Draw { piece, pipeline, instances } in draws {
         pass.set_pipeline(&pipelines[*pipeline]);
         pass.set_bind_group(1, &piece.surface, &[]);
         pass.set_vertex_buffer(0, piece.vertices.slice(..));
         pass.set_index_buffer(piece.indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed(0..piece.count, 0, instances.clone());
+        pass.draw_indexed(0..piece.count, instances.clone());
     }
 }

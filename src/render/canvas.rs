@@ -1,7 +1,7 @@
 //! Puts egui's drawing on a texture.
 
-use super::Gpu;
-use super::texture::{self, COLOR, Mipmapper};
+use super::texture::{self, COLOR};
+use super::{Gpu, Shrinker};
 
 /// One pass of egui, ready for the GPU.
 pub struct Painting {
@@ -71,10 +71,8 @@ impl Sheet {
         }
     }
 
-    pub fn paint(&mut self, gpu: &Gpu, mipmapper: &Mipmapper, painting: Painting) {
+    pub fn paint(&mut self, gpu: &Gpu, shrinker: &Shrinker, painting: Painting) {
         self.canvas.paint(gpu, painting, Some(&texture::slice(self.view.texture(), 0, 0)));
-        let mut encoder = gpu.encoder();
-        mipmapper.fill(gpu, &mut encoder, self.view.texture());
-        gpu.queue.submit([encoder.finish()]);
+        texture::fill_mipmaps(gpu, shrinker, self.view.texture());
     }
 }

@@ -1,23 +1,37 @@
-//! The people in one frame: who is in view, and in how much detail.
+//! The people in one frame: who is drawn, and in how much detail. All who share a character share its draw calls.
+
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec4};
 
-use super::shadow::{PEOPLE_RADII_M, SHADOW_LENGTH_M};
-use super::{Eye, Model};
+use super::model::Part;
+use super::pass::{Batch, Pass};
+use super::{Model, Sight};
 use crate::cast::Dyes;
 
-/// A level of detail is used once its error is this small on screen. The worst spots are a few times the estimate.
-const TOLERANCE_PX: f32 = 0.4;
+/// How many times the error is allowed in someone whose face is too small to read.
+pub const DISTANT_TOLERANCE: f32 = 2.0;
+/// The error that a mesh may have in each shadow layer, in its texels. The light is sampled two texels off the skin.
+const SHADOW_ERROR_TEXELS: [f32; 2] = [1.1, 0.5];
 
 pub struct Person<'a> {
     pub model: &'a Model,
     /// The index of their first matrix in the picture's joints.
     pub first_joint: u32,
+    /// They have only the large bones' matrices there.
+    pub is_distant: bool,
     pub outfit: Dyes,
     /// A level of detail to draw, whatever their size on screen.
     pub level: Option<usize>,
     pub showing: Showing,
+}
+
+impl<'a> Person<'a> {
+    pub fn new(model: &'a Model, first_joint: usize) -> Self {
+        let first_joint = first_joint as u32;
+        Self { model, first_joint, is_distant: false, outfit: Dyes::default(), level: None, showing: Showing::Both }
+    }
 }
 
 /// The user's own body is drawn without its head, but its shadow has one.
@@ -37,7 +51,7 @@ pub struct Instance {
 }
 
 impl Instance {
-    pub fn of(person: &Person) -> Self {
+    fn of(person: &Person) -> Self {
         Self { outfit: shader_dyes(person.outfit), first_joint: person.first_joint }
     }
 }
@@ -47,79 +61,101 @@ pub fn shader_dyes(dyes: Dyes) -> [[f32; 4]; 3] {
     dyes.map(|dye| dye.map_or(Vec4::ZERO, |color| color.extend(1.0)).into())
 }
 
-/// One person, at one level of detail.
-pub struct Draw<'a> {
-    pub model: &'a Model,
-    pub level: usize,
-    pub instance: u32,
+/// One person in one pass.
+struct Entry<'a> {
+    person: &'a Person<'a>,
+    level: usize,
+    distance_m: f32,
 }
 
-/// What the eyes see, nearest first so that the depth test spares hidden pixels, and what the sun sees.
+/// One part of one character, for all who play it.
+pub struct Call<'a> {
+    part: &'a Part,
+    batches: Range<usize>,
+}
+
+#[derive(Default)]
 pub struct Crowd<'a> {
-    pub in_view: Vec<Draw<'a>>,
+    pub instances: Vec<Instance>,
+    pub batches: Vec<Batch>,
+    pub in_view: Vec<Call<'a>>,
+    pub people_in_view: usize,
     /// For each of the people's shadow layers.
-    pub casting_shadows: [Vec<Draw<'a>>; 2],
+    pub casting_shadows: [Vec<Call<'a>>; 2],
 }
 
 impl<'a> Crowd<'a> {
-    pub fn new(
-        people: &[Person<'a>],
-        joints: &[Mat4],
-        eyes: &[Eye],
-        height_px: u32,
-        shadow_texels_m: [f32; 2],
-    ) -> Self {
-        let (mut in_view, mut casting_shadows) = (Vec::new(), [Vec::new(), Vec::new()]);
-        for (instance, &Person { model, first_joint, level, showing, .. }) in (0..).zip(people) {
+    pub fn new(people: &'a [Person<'a>], joints: &[Mat4], sight: &Sight, tolerance_px: f32) -> Self {
+        let (mut in_view, mut casting) = (Vec::new(), [Vec::new(), Vec::new()]);
+        for person in people {
             // The first joint is the hips.
-            let middle = joints[first_joint as usize].transform_point3(model.middle);
-            let distance_m = eyes[0].pose.position.distance(middle) - model.reach_m / 2.0;
-            let tolerance_m = TOLERANCE_PX * eyes[0].pixel_m(distance_m, height_px);
-            let draw = |error_m| Draw { model, level: level.unwrap_or_else(|| model.level_within(error_m)), instance };
-            for ((layer, radius_m), texel_m) in casting_shadows.iter_mut().zip(PEOPLE_RADII_M).zip(shadow_texels_m) {
-                // A layer is a square as the sun sees it, so on the ground it reaches further than its radius.
-                if showing != Showing::OnlyBody && distance_m < 2.0 * radius_m + SHADOW_LENGTH_M {
-                    layer.push(draw(tolerance_m.max(texel_m / 2.0)));
+            let (model, hips) = (person.model, joints[person.first_joint as usize]);
+            let regard = sight.regard(hips.transform_point3(model.middle), model.reach_m);
+            let (tolerance_m, leeway) =
+                (tolerance_px * regard.pixel_m, if person.is_distant { DISTANT_TOLERANCE } else { 1.0 });
+            let level = |error_m| person.level.unwrap_or_else(|| model.level_within(leeway * error_m));
+            let entry = |error_m| Entry { person, level: level(error_m), distance_m: regard.distance_m };
+            for layer in (0..2).filter(|&layer| regard.casts[layer] && person.showing != Showing::OnlyBody) {
+                casting[layer].push(entry(tolerance_m.max(SHADOW_ERROR_TEXELS[layer] * sight.shadows[layer + 1].1)));
+            }
+            if regard.is_in_view && person.showing != Showing::OnlyShadow {
+                in_view.push(entry(tolerance_m));
+            }
+        }
+        let mut crowd = Self { people_in_view: in_view.len(), ..Self::default() };
+        // The near are drawn first, so that the depth test spares the pixels of all whom they hide.
+        let (far, near): (Vec<_>, Vec<_>) = in_view.into_iter().partition(|entry| entry.person.is_distant);
+        crowd.in_view = [near, far].into_iter().flat_map(|entries| crowd.gather(entries)).collect();
+        crowd.casting_shadows = casting.map(|entries| crowd.gather(entries));
+        crowd
+    }
+
+    fn gather(&mut self, mut entries: Vec<Entry<'a>>) -> Vec<Call<'a>> {
+        let mesh = |entry: &Entry| (entry.person.model.serial, entry.level, entry.person.is_distant);
+        entries.sort_unstable_by_key(|entry| (mesh(entry), entry.distance_m.to_bits(), entry.person.first_joint));
+        let mut casts: Vec<_> = entries.chunk_by(|a, b| mesh(a).0 == mesh(b).0).collect();
+        casts.sort_by(|a, b| a[0].distance_m.total_cmp(&b[0].distance_m));
+        let mut calls = Vec::new();
+        for cast in casts {
+            let first_of_cast = self.instances.len() as u32;
+            self.instances.extend(cast.iter().map(|entry| Instance::of(entry.person)));
+            for part in &cast[0].person.model.parts {
+                let (start, mut first_instance) = (self.batches.len(), first_of_cast);
+                for run in cast.chunk_by(|a, b| mesh(a) == mesh(b)) {
+                    let (indices, instance_count) = (&part.levels[run[0].level], run.len() as u32);
+                    self.batches.extend((!indices.is_empty()).then(|| Batch {
+                        index_count: indices.len() as u32,
+                        instance_count,
+                        first_index: indices.start,
+                        base_vertex: if run[0].person.is_distant { part.first_distant_vertex } else { 0 },
+                        first_instance,
+                    }));
+                    first_instance += instance_count;
                 }
-            }
-            if showing != Showing::OnlyShadow && eyes.iter().any(|eye| eye.sees(middle, model.reach_m)) {
-                in_view.push((distance_m, draw(tolerance_m)));
+                calls.extend((self.batches.len() > start).then_some(Call { part, batches: start..self.batches.len() }));
             }
         }
-        in_view.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Self { in_view: in_view.into_iter().map(|(_, draw)| draw).collect(), casting_shadows }
-    }
-}
-
-impl Eye {
-    /// What a pixel in the middle of the view covers at that distance.
-    pub(super) fn pixel_m(&self, distance_m: f32, height_px: u32) -> f32 {
-        let [_, _, bottom, top] = self.edges;
-        distance_m.max(0.0) * (top - bottom) / height_px as f32
+        calls
     }
 
-    /// Whether any of a sphere may be in view.
-    pub(super) fn sees(&self, middle: Vec3, radius_m: f32) -> bool {
-        let local = self.pose.rotation.inverse() * (middle - self.pose.position);
-        let [left, right, bottom, top] = self.edges;
-        let outwards = [[-1.0, 0.0, -left], [1.0, 0.0, right], [0.0, -1.0, -bottom], [0.0, 1.0, top]];
-        outwards.into_iter().all(|normal| Vec3::from(normal).normalize().dot(local) < radius_m)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::space::Pose;
-
-    #[test]
-    fn a_sphere_is_seen_until_it_has_wholly_left_a_lopsided_view() {
-        // Facing +Z, the view's right is -X.
-        let eye = Eye { pose: Pose::facing(Vec3::ZERO, 0.0, 0.0), edges: [-0.5, 1.0, -1.0, 1.0] };
-        for (x, z, is_seen) in [(-11.0, 10.0, true), (-12.0, 10.0, false), (6.0, 10.0, true), (6.5, 10.0, false)] {
-            assert_eq!(eye.sees(Vec3::new(x, 0.0, z), 1.0), is_seen, "{x}");
+    /// `buffers` hold the instances and the batches. `pipelines` are for solid parts, then for two-sided ones, which
+    /// may be cut out.
+    pub fn draw(
+        &self,
+        pass: &mut Pass,
+        calls: &[Call],
+        buffers: [&wgpu::Buffer; 2],
+        pipelines: &[wgpu::RenderPipeline; 2],
+    ) {
+        pass.set_vertex_buffer(1, buffers[0].slice(..));
+        for (pipeline, two_sided) in pipelines.iter().zip([false, true]) {
+            pass.set_pipeline(pipeline);
+            for Call { part, batches } in calls.iter().filter(|call| call.part.two_sided == two_sided) {
+                pass.set_bind_group(1, &part.material, &[]);
+                pass.set_vertex_buffer(0, part.vertices.slice(..));
+                pass.set_index_buffer(part.indices.slice(..), wgpu::IndexFormat::Uint32);
+                pass.draw_batches(buffers[1], &self.batches, batches.clone());
+            }
         }
-        assert!(eye.sees(Vec3::NEG_Z * 0.5, 1.0) && !eye.sees(Vec3::NEG_Z * 3.0, 1.0));
-        assert_eq!(eye.pixel_m(10.0, 1000), 0.02);
     }
 }

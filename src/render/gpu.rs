@@ -12,8 +12,20 @@ pub struct Gpu {
 }
 
 impl Gpu {
+    /// Every desktop GPU with Vulkan has them.
+    pub const NEEDED_FEATURES: wgpu::Features =
+        wgpu::Features::INDIRECT_FIRST_INSTANCE.union(wgpu::Features::TEXTURE_COMPRESSION_BC);
+    pub const STEREO_FEATURES: wgpu::Features = wgpu::Features::MULTIVIEW.union(wgpu::Features::MULTISAMPLE_ARRAY);
+    pub const TIMING_FEATURES: wgpu::Features =
+        wgpu::Features::TIMESTAMP_QUERY.union(wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
+
     /// The best GPU there is. A headset's is opened by `xr` instead.
     pub fn open() -> Result<Self> {
+        Self::open_with(wgpu::Features::empty())
+    }
+
+    /// With those of the features that it has.
+    pub fn open_with(wanted: wgpu::Features) -> Result<Self> {
         let help = "drawing needs a GPU with Vulkan, and none was found. Update the graphics driver; \
                     on Linux, `mesa-vulkan-drivers` also draws without a GPU";
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
@@ -25,13 +37,21 @@ impl Gpu {
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&options)).ok().context(help)?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))
+        let required_features = Self::NEEDED_FEATURES | (wanted & adapter.features());
+        let max_multiview_view_count = if required_features.contains(wgpu::Features::MULTIVIEW) { 2 } else { 0 };
+        let required_limits = wgpu::Limits { max_multiview_view_count, ..Default::default() };
+        let request = wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&request))
             .with_context(|| format!("cannot use the GPU `{}`. Update its driver", adapter.get_info().name))?;
         Ok(Self { queue, device, adapter, instance })
     }
 
     pub fn name(&self) -> String {
         self.adapter.get_info().name
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {
@@ -82,10 +102,13 @@ impl GrowingBuffer {
         }
     }
 
-    pub fn write(&mut self, gpu: &Gpu, bytes: &[u8]) {
+    /// Returns how many bytes that was.
+    pub fn write<T: bytemuck::Pod>(&mut self, gpu: &Gpu, values: &[T]) -> usize {
+        let bytes: &[u8] = bytemuck::cast_slice(values);
         if bytes.len() as u64 > self.buffer.size() {
             *self = Self::with_size(gpu, self.buffer.usage(), bytes.len().next_power_of_two() as u64);
         }
         gpu.queue.write_buffer(&self.buffer, 0, bytes);
+        bytes.len()
     }
 }

@@ -175,7 +175,7 @@ impl Renderer {
             TextureView(&view_as(&floor, D2)),
             TextureView(&view_as(&reflection, Cube)),
         ];
-        let group = bind(&gpu.device, &self.pipelines.light_layout, resources);
+        let group = bind(&gpu.device, &self.layouts.light, resources);
         let spots = place.spots[..count].iter().map(|spot| spot.shadow_from_world).collect();
         Lights { group, spots, spot_shadows, reflection }
     }

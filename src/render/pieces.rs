@@ -6,9 +6,8 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::Renderer;
 use super::gpu::{bind, buffer};
-use super::texture::{COLOR, DATA};
+use super::{Packed, Renderer};
 use crate::model::{Material, Piece, Shape, Sheerness};
 
 const IS_BLENDED: u32 = 32;
@@ -40,8 +39,25 @@ pub struct Uploaded {
 pub struct Store {
     /// By fingerprint.
     pub shapes: BTreeMap<String, Vec<Arc<Uploaded>>>,
-    /// By fingerprint and whether it holds colours. Without a fingerprint it is plain white.
-    textures: BTreeMap<(Option<String>, bool), wgpu::TextureView>,
+    textures: BTreeMap<TextureName, wgpu::TextureView>,
+}
+
+/// A picture's fingerprint, and whether it holds colours.
+pub type TextureName = (String, bool);
+
+/// For each of the material's slots that has a decoded picture.
+fn pictures(material: &Material) -> [Option<(TextureName, &image::RgbaImage)>; 5] {
+    std::array::from_fn(|slot| {
+        let picture = material.pictures[slot].as_ref()?;
+        Some(((picture.fingerprint.clone(), matches!(slot, 0 | 3)), picture.pixels()?))
+    })
+}
+
+/// Adds those of the shape's that are not there yet.
+pub fn pack_textures(shape: &Shape, textures: &mut BTreeMap<TextureName, Packed>) {
+    for (name, pixels) in shape.pieces.iter().flat_map(|piece| pictures(&piece.material)).flatten() {
+        textures.entry(name).or_insert_with_key(|(_, is_color)| Packed::new(pixels, *is_color));
+    }
 }
 
 impl Renderer {
@@ -50,6 +66,11 @@ impl Renderer {
         self.store = Store::default();
     }
 
+    pub fn upload_texture(&mut self, name: TextureName, packed: &Packed) {
+        self.store.textures.insert(name, packed.upload(&self.gpu));
+    }
+
+    /// A texture of its that has not been uploaded is packed now, which is slow.
     pub fn upload_shape(&mut self, shape: &Shape) {
         if !self.store.shapes.contains_key(&shape.fingerprint) {
             let pieces = shape.pieces.iter().map(|piece| Arc::new(self.upload_piece(piece))).collect();
@@ -72,16 +93,13 @@ impl Renderer {
     }
 
     fn upload_surface(&mut self, material: &Material) -> wgpu::BindGroup {
-        let white = image::RgbaImage::from_pixel(1, 1, image::Rgba([255; 4]));
+        let mut pictures = pictures(material);
         let mut flags = if material.sheerness == Sheerness::Blended { IS_BLENDED } else { 0 };
         let [color, normals, metal, emission, occlusion] = std::array::from_fn(|slot| {
-            let picture = material.pictures[slot].as_ref();
-            let (name, pixels) = picture.and_then(|it| Some((it.fingerprint.clone(), it.pixels()?))).unzip();
-            flags |= u32::from(pixels.is_some()) << slot;
-            let is_color = matches!(slot, 0 | 3);
-            let upload =
-                || self.mipmapper.upload(&self.gpu, pixels.unwrap_or(&white), if is_color { COLOR } else { DATA });
-            self.store.textures.entry((name, is_color)).or_insert_with(upload).clone()
+            let Some((name, pixels)) = pictures[slot].take() else { return self.white.clone() };
+            flags |= 1 << slot;
+            let upload = |(_, is_color): &TextureName| Packed::new(pixels, *is_color).upload(&self.gpu);
+            self.store.textures.entry(name).or_insert_with_key(upload).clone()
         });
         let surface = Surface {
             base_color: material.base_color.into(),
@@ -94,6 +112,6 @@ impl Renderer {
         };
         let values = buffer(&self.gpu, wgpu::BufferUsages::UNIFORM, &[surface]);
         let [a, b, c, d, e] = [&color, &normals, &metal, &emission, &occlusion].map(wgpu::BindingResource::TextureView);
-        bind(&self.gpu.device, &self.pipelines.surface_layout, [values.as_entire_binding(), a, b, c, d, e])
+        bind(&self.gpu.device, &self.layouts.surface, [values.as_entire_binding(), a, b, c, d, e])
     }
 }

@@ -50,23 +50,30 @@ fn source(eyes: u32) -> String {
     .concat()
 }
 
+pub struct Layouts {
+    pub frame: wgpu::BindGroupLayout,
+    pub material: wgpu::BindGroupLayout,
+    pub light: wgpu::BindGroupLayout,
+    pub surface: wgpu::BindGroupLayout,
+}
+
+/// For the shadow maps.
+pub struct Casters {
+    pub scenery: wgpu::RenderPipeline,
+    /// For each of their layers: one-sided, then two-sided.
+    pub people: [[wgpu::RenderPipeline; 2]; 2],
+    /// Whole, then cut out.
+    pub models: [wgpu::RenderPipeline; 2],
+}
+
+/// For the eyes, in targets of one format and number of layers.
 pub struct Pipelines {
-    pub frame_layout: wgpu::BindGroupLayout,
-    pub material_layout: wgpu::BindGroupLayout,
-    pub light_layout: wgpu::BindGroupLayout,
-    pub surface_layout: wgpu::BindGroupLayout,
-    pub sampler: wgpu::Sampler,
     pub eye_mask: Option<NonZeroU32>,
     pub scenery: wgpu::RenderPipeline,
-    pub scenery_shadow: wgpu::RenderPipeline,
     /// One-sided, then two-sided.
     pub people: [wgpu::RenderPipeline; 2],
-    /// The same for each of their shadow layers.
-    pub people_shadow: [[wgpu::RenderPipeline; 2]; 2],
     /// One-sided, two-sided or cut out, and blended.
     pub models: [wgpu::RenderPipeline; 3],
-    /// Whole, then cut out.
-    pub models_shadow: [wgpu::RenderPipeline; 2],
     pub contact: wgpu::RenderPipeline,
     pub sky: wgpu::RenderPipeline,
     pub panel: wgpu::RenderPipeline,
@@ -80,142 +87,167 @@ enum Way {
     Shadow,
 }
 
-fn group_layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 4] {
-    let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-    let texture =
-        |sample_type, view_dimension| wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false };
-    let (uniform, storage) =
-        (buffer(wgpu::BufferBindingType::Uniform), buffer(wgpu::BufferBindingType::Storage { read_only: true }));
-    let color = |dimension| texture(wgpu::TextureSampleType::Float { filterable: true }, dimension);
-    let [map, volume, cube] =
-        [wgpu::TextureViewDimension::D2, wgpu::TextureViewDimension::D3, wgpu::TextureViewDimension::Cube].map(color);
-    let shadows = texture(wgpu::TextureSampleType::Depth, wgpu::TextureViewDimension::D2Array);
-    let [filter, compare] =
-        [wgpu::SamplerBindingType::Filtering, wgpu::SamplerBindingType::Comparison].map(wgpu::BindingType::Sampler);
-    let groups: [&[_]; 4] = [
-        &[uniform, storage, filter],
-        &[uniform, map, map],
-        &[uniform, compare, filter, shadows, shadows, shadows, volume, map, cube],
-        &[uniform, map, map, map, map, map],
-    ];
-    groups.map(|types| {
-        let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-            ty,
-            count: None,
+impl Layouts {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let texture = |sample_type, view_dimension| wgpu::BindingType::Texture {
+            sample_type,
+            view_dimension,
+            multisampled: false,
         };
-        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: None,
-            entries: &types.iter().zip(0..).map(entry).collect::<Vec<_>>(),
-        })
+        let (uniform, storage) =
+            (buffer(wgpu::BufferBindingType::Uniform), buffer(wgpu::BufferBindingType::Storage { read_only: true }));
+        let color = |dimension| texture(wgpu::TextureSampleType::Float { filterable: true }, dimension);
+        let [map, volume, cube] =
+            [wgpu::TextureViewDimension::D2, wgpu::TextureViewDimension::D3, wgpu::TextureViewDimension::Cube]
+                .map(color);
+        let shadows = texture(wgpu::TextureSampleType::Depth, wgpu::TextureViewDimension::D2Array);
+        let [filter, compare] =
+            [wgpu::SamplerBindingType::Filtering, wgpu::SamplerBindingType::Comparison].map(wgpu::BindingType::Sampler);
+        let groups: [&[_]; 4] = [
+            &[uniform, storage, filter],
+            &[uniform, map, map],
+            &[uniform, compare, filter, shadows, shadows, shadows, volume, map, cube],
+            &[uniform, map, map, map, map, map],
+        ];
+        let [frame, material, light, surface] = groups.map(|types| {
+            let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+                ty,
+                count: None,
+            };
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: None,
+                entries: &types.iter().zip(0..).map(entry).collect::<Vec<_>>(),
+            })
+        });
+        Self { frame, material, light, surface }
+    }
+
+    /// For what has a material of ours, and for what has glTF's.
+    fn groups(&self) -> [[Option<&wgpu::BindGroupLayout>; 3]; 2] {
+        [&self.material, &self.surface].map(|second| [&self.frame, second, &self.light].map(Some))
+    }
+}
+
+pub fn sampler(device: &wgpu::Device, anisotropy: u16) -> wgpu::Sampler {
+    device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u: wgpu::AddressMode::Repeat,
+        address_mode_v: wgpu::AddressMode::Repeat,
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        // Mesa's software filter can spin for minutes on a triangle that is seen edge-on.
+        anisotropy_clamp: if device.adapter_info().device_type == wgpu::DeviceType::Cpu { 1 } else { anisotropy },
+        ..Default::default()
     })
 }
 
-impl Pipelines {
-    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat, eyes: u32) -> Self {
-        let compile = |eyes| {
-            device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: None,
-                source: wgpu::ShaderSource::Wgsl(source(eyes).into()),
-            })
-        };
-        let (for_eyes, for_sun) = (compile(eyes), compile(1));
-        let [frame_layout, material_layout, light_layout, surface_layout] = group_layouts(device);
-        let (plain, pbr) = (
-            [&frame_layout, &material_layout, &light_layout].map(Some),
-            [&frame_layout, &surface_layout, &light_layout].map(Some),
-        );
-        let eye_mask = NonZeroU32::new(if eyes > 1 { (1 << eyes) - 1 } else { 0 });
+struct Builder<'a> {
+    device: &'a wgpu::Device,
+    module: wgpu::ShaderModule,
+    format: wgpu::TextureFormat,
+    eye_mask: Option<NonZeroU32>,
+}
 
-        let build = |way: Way,
-                     bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
-                     vertices: &[wgpu::VertexBufferLayout],
-                     vertex: &str,
-                     fragment: Option<&str>| {
-            let shadow = way == Way::Shadow;
-            let module = if shadow { &for_sun } else { &for_eyes };
+impl<'a> Builder<'a> {
+    fn new(device: &'a wgpu::Device, format: wgpu::TextureFormat, eyes: u32) -> Self {
+        let source = wgpu::ShaderSource::Wgsl(source(eyes).into());
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        Self { device, module, format, eye_mask: NonZeroU32::new(if eyes > 1 { (1 << eyes) - 1 } else { 0 }) }
+    }
 
-            let blend = (way == Way::Blended).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            // Alpha stays at 1, or a compositor could show through hair.
-            let target = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })];
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(vertex),
-                layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+    fn build(
+        &self,
+        way: Way,
+        bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
+        vertices: &[wgpu::VertexBufferLayout],
+        vertex: &str,
+        fragment: Option<&str>,
+    ) -> wgpu::RenderPipeline {
+        let (&Self { device, ref module, format, eye_mask }, shadow) = (self, way == Way::Shadow);
+        let blend = (way == Way::Blended).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        // Alpha stays at 1, or a compositor could show through hair.
+        let target = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })];
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(vertex),
+            layout: Some(
+                &device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                     bind_group_layouts,
                     ..Default::default()
-                })),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: Some(vertex),
-                    compilation_options: Default::default(),
-                    buffers: &vertices.iter().cloned().map(Some).collect::<Vec<_>>(),
-                },
-                fragment: fragment.map(|name| wgpu::FragmentState {
-                    module,
-                    entry_point: Some(name),
-                    compilation_options: Default::default(),
-                    targets: if shadow { &[] } else { &target },
                 }),
-                primitive: wgpu::PrimitiveState {
-                    cull_mode: (way == Way::Solid).then_some(wgpu::Face::Back),
+            ),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(vertex),
+                compilation_options: Default::default(),
+                buffers: &vertices.iter().cloned().map(Some).collect::<Vec<_>>(),
+            },
+            fragment: fragment.map(|name| wgpu::FragmentState {
+                module,
+                entry_point: Some(name),
+                compilation_options: Default::default(),
+                targets: if shadow { &[] } else { &target },
+            }),
+            primitive: wgpu::PrimitiveState {
+                cull_mode: (way == Way::Solid).then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(way != Way::Blended),
+                depth_compare: Some(if shadow {
+                    wgpu::CompareFunction::Less
+                } else {
+                    wgpu::CompareFunction::GreaterEqual
+                }),
+                stencil: Default::default(),
+                // Faces that the light only grazes would shadow themselves in stripes.
+                bias: wgpu::DepthBiasState {
+                    slope_scale: if vertex == "model_shadow" { 1.5 } else { 0.0 },
                     ..Default::default()
                 },
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: DEPTH,
-                    depth_write_enabled: Some(way != Way::Blended),
-                    depth_compare: Some(if shadow {
-                        wgpu::CompareFunction::Less
-                    } else {
-                        wgpu::CompareFunction::GreaterEqual
-                    }),
-                    stencil: Default::default(),
-                    // Faces that the light only grazes would shadow themselves in stripes.
-                    bias: wgpu::DepthBiasState {
-                        slope_scale: if vertex == "model_shadow" { 1.5 } else { 0.0 },
-                        ..Default::default()
-                    },
-                }),
-                multisample: wgpu::MultisampleState {
-                    count: if shadow { 1 } else { SAMPLES },
-                    mask: !0,
-                    alpha_to_coverage_enabled: way == Way::Cutout,
-                },
-                multiview_mask: eye_mask.filter(|_| !shadow),
-                cache: None,
-            })
-        };
+            }),
+            multisample: wgpu::MultisampleState {
+                count: if shadow { 1 } else { SAMPLES },
+                mask: !0,
+                alpha_to_coverage_enabled: way == Way::Cutout,
+            },
+            multiview_mask: eye_mask,
+            cache: None,
+        })
+    }
+}
+
+impl Casters {
+    pub fn new(device: &wgpu::Device, layouts: &Layouts) -> Self {
+        let (builder, [plain, pbr]) = (Builder::new(device, DEPTH, 1), layouts.groups());
         Self {
-            sampler: device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u: wgpu::AddressMode::Repeat,
-                address_mode_v: wgpu::AddressMode::Repeat,
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                // Mesa's software filter can spin for minutes on a triangle that is seen edge-on.
-                anisotropy_clamp: if device.adapter_info().device_type == wgpu::DeviceType::Cpu { 1 } else { 8 },
-                ..Default::default()
-            }),
-            eye_mask,
-            scenery: build(Way::Solid, &plain, &[SCENERY], "scenery_vertex", Some("scenery_fragment")),
-            scenery_shadow: build(Way::Shadow, &plain[..1], &[SCENERY], "scenery_shadow", None),
-            people: [Way::Solid, Way::Cutout]
-                .map(|way| build(way, &plain, &[PERSON, INSTANCE], "person_vertex", Some("person_fragment"))),
-            people_shadow: ["person_shadow", "person_near_shadow"].map(|vertex| {
+            scenery: builder.build(Way::Shadow, &plain[..1], &[SCENERY], "scenery_shadow", None),
+            people: ["person_shadow", "person_near_shadow"].map(|vertex| {
                 [None, Some("cutout_shadow")]
-                    .map(|fragment| build(Way::Shadow, &plain[..2], &[PERSON, INSTANCE], vertex, fragment))
+                    .map(|fragment| builder.build(Way::Shadow, &plain[..2], &[PERSON, INSTANCE], vertex, fragment))
             }),
-            sky: build(Way::Solid, &plain, &[], "sky_vertex", Some("sky_fragment")),
-            panel: build(Way::Blended, &plain, &[], "panel_vertex", Some("panel_fragment")),
+            models: [None, Some("model_cutout_shadow")]
+                .map(|fragment| builder.build(Way::Shadow, &pbr[..2], &[CORNER, COPY], "model_shadow", fragment)),
+        }
+    }
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device, layouts: &Layouts, format: wgpu::TextureFormat, eyes: u32) -> Self {
+        let (builder, [plain, pbr]) = (Builder::new(device, format, eyes), layouts.groups());
+        Self {
+            eye_mask: builder.eye_mask,
+            scenery: builder.build(Way::Solid, &plain, &[SCENERY], "scenery_vertex", Some("scenery_fragment")),
+            people: [Way::Solid, Way::Cutout]
+                .map(|way| builder.build(way, &plain, &[PERSON, INSTANCE], "person_vertex", Some("person_fragment"))),
+            sky: builder.build(Way::Solid, &plain, &[], "sky_vertex", Some("sky_fragment")),
+            panel: builder.build(Way::Blended, &plain, &[], "panel_vertex", Some("panel_fragment")),
             models: [Way::Solid, Way::Cutout, Way::Blended]
-                .map(|way| build(way, &pbr, &[CORNER, COPY], "model_vertex", Some("model_fragment"))),
-            models_shadow: [None, Some("model_cutout_shadow")]
-                .map(|fragment| build(Way::Shadow, &pbr[..2], &[CORNER, COPY], "model_shadow", fragment)),
-            contact: build(Way::Blended, &plain, &[CONTACT], "contact_vertex", Some("contact_fragment")),
-            frame_layout,
-            material_layout,
-            light_layout,
-            surface_layout,
+                .map(|way| builder.build(way, &pbr, &[CORNER, COPY], "model_vertex", Some("model_fragment"))),
+            contact: builder.build(Way::Blended, &plain, &[CONTACT], "contact_vertex", Some("contact_fragment")),
         }
     }
 }

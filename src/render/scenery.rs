@@ -5,6 +5,7 @@ use glam::{Mat3, Mat4, Quat, Vec3};
 use super::batches::{self, Batch, Gathering, batches};
 use super::gpu::buffer;
 use super::lighting::Lights;
+use super::pass::{Count, Pass};
 use super::{Eye, Globals, Picture, Renderer, describe, shadow, texture};
 use crate::scene::scenery::Setting;
 use crate::space::{Pose, at_height};
@@ -22,7 +23,7 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    pub(super) fn draw_mesh(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
+    pub(super) fn draw_mesh(&self, pass: &mut Pass, pipeline: &wgpu::RenderPipeline) {
         if self.count > 0 {
             pass.set_pipeline(pipeline);
             pass.set_vertex_buffer(0, self.vertices.slice(..));
@@ -75,14 +76,14 @@ impl Renderer {
     fn draw_still_shadows(&mut self, scenery: &Scenery, projection: &Mat4, maps: &wgpu::Texture, layer: u32) {
         let mut gathering = Gathering::default();
         let draws = gathering.shadows(&scenery.batches, projection, 0);
-        self.copies.write(&self.gpu, bytemuck::cast_slice(&gathering.instances));
+        self.buffers.copies.write(&self.gpu, &gathering.instances);
         let frame =
-            self.write_globals(&Globals { shadow_from_world: [*projection; 3], ..bytemuck::Zeroable::zeroed() });
-        let mut encoder = self.gpu.encoder();
-        let mut pass = shadow::begin(&mut encoder, maps, layer);
+            self.write_globals(0, &Globals { shadow_from_world: [*projection; 3], ..bytemuck::Zeroable::zeroed() });
+        let (mut encoder, mut count) = (self.gpu.encoder(), Count::default());
+        let mut pass = shadow::begin(&mut encoder, maps, layer, &mut count);
         pass.set_bind_group(0, &frame, &[]);
-        scenery.draw_mesh(&mut pass, &self.pipelines.scenery_shadow);
-        batches::draw(&mut pass, &draws, &self.copies.buffer, &self.pipelines.models_shadow);
+        scenery.draw_mesh(&mut pass, &self.casters.scenery);
+        batches::draw(&mut pass, &draws, &self.buffers.copies.buffer, &self.casters.models);
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);
     }
@@ -96,18 +97,20 @@ impl Renderer {
         });
         let (gpu, cube) = (self.gpu.clone(), &scenery.lights.reflection);
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        let target = gpu.device.create_texture(&describe([cube.width(); 2], self.eyes, self.format, usage));
-        for (first, eyes) in (0..).step_by(self.eyes as usize).zip(faces.chunks(self.eyes as usize)) {
+        let (format, layers) = self.usual;
+        let target = gpu.device.create_texture(&describe([cube.width(); 2], layers, format, usage));
+        // The same under every preset, as the lobby outlives them.
+        let preset = std::mem::take(&mut self.preset);
+        for (first, eyes) in (0..).step_by(layers as usize).zip(faces.chunks(layers as usize)) {
             let mut encoder = gpu.encoder();
-            self.draw(&mut encoder, &Picture::of(scenery, eyes), &target.create_view(&Default::default()));
-            for eye in 0..self.eyes {
+            self.draw(&mut encoder, &Picture::of(scenery, eyes), &[target.create_view(&Default::default())]);
+            for eye in 0..layers {
                 let (from, to) = (texture::slice(&target, eye, 0), texture::slice(cube, first + eye, 0));
-                self.mipmapper.color.copy(&gpu.device, &mut encoder, &from, &to);
+                self.shrinker.copy(&gpu.device, &mut encoder, &from, &to);
             }
             gpu.queue.submit([encoder.finish()]);
         }
-        let mut encoder = gpu.encoder();
-        self.mipmapper.fill(&gpu, &mut encoder, cube);
-        gpu.queue.submit([encoder.finish()]);
+        self.preset = preset;
+        texture::fill_mipmaps(&gpu, &self.shrinker, cube);
     }
 }

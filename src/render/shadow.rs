@@ -3,6 +3,7 @@
 
 use glam::{Mat4, Vec3};
 
+use super::pass::{Count, Pass};
 use super::pipelines::DEPTH;
 use super::{Scenery, describe, texture};
 
@@ -22,15 +23,21 @@ pub fn maps(device: &wgpu::Device, size: u32, layers: u32) -> wgpu::Texture {
     device.create_texture(&describe([size; 2], layers, DEPTH, usage))
 }
 
-pub fn begin<'a>(encoder: &'a mut wgpu::CommandEncoder, maps: &wgpu::Texture, layer: u32) -> wgpu::RenderPass<'a> {
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+pub fn begin<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    maps: &wgpu::Texture,
+    layer: u32,
+    count: &'a mut Count,
+) -> Pass<'a> {
+    let raw = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
             view: &texture::slice(maps, layer, 0),
             depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store }),
             stencil_ops: None,
         }),
         ..Default::default()
-    })
+    });
+    Pass { raw, count }
 }
 
 impl Shadows {

@@ -1,12 +1,11 @@
 //! Textures: making, filling and reading them.
 
 use anyhow::{Context, Result};
-use image::{RgbImage, RgbaImage};
+use image::RgbImage;
 
 use super::{Gpu, Shrinker};
 
 pub const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
-pub const DATA: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 pub fn describe(
     [width, height]: [u32; 2],
@@ -50,37 +49,22 @@ pub fn view_as(texture: &wgpu::Texture, dimension: wgpu::TextureViewDimension) -
     texture.create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() })
 }
 
-pub struct Mipmapper {
-    pub color: Shrinker,
-    data: Shrinker,
-}
-
-impl Mipmapper {
-    pub fn new(device: &wgpu::Device) -> Self {
-        Self { color: Shrinker::new(device, COLOR), data: Shrinker::new(device, DATA) }
-    }
-
-    pub fn fill(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, texture: &wgpu::Texture) {
-        let shrinker = if texture.format() == COLOR { &self.color } else { &self.data };
-        for layer in 0..texture.depth_or_array_layers() {
-            for mip in 1..texture.mip_level_count() {
-                shrinker.copy(&gpu.device, encoder, &slice(texture, layer, mip - 1), &slice(texture, layer, mip));
-            }
+/// For a texture in [`COLOR`] that was drawn into.
+pub fn fill_mipmaps(gpu: &Gpu, shrinker: &Shrinker, texture: &wgpu::Texture) {
+    let mut encoder = gpu.encoder();
+    for layer in 0..texture.depth_or_array_layers() {
+        for mip in 1..texture.mip_level_count() {
+            shrinker.copy(&gpu.device, &mut encoder, &slice(texture, layer, mip - 1), &slice(texture, layer, mip));
         }
     }
-
-    pub fn upload(&self, gpu: &Gpu, image: &RgbaImage, format: wgpu::TextureFormat) -> wgpu::TextureView {
-        let texture = with_mipmaps(gpu, image.dimensions().into(), 1, format);
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * image.width()), ..Default::default() };
-        gpu.queue.write_texture(texture.as_image_copy(), image, layout, texture.size());
-        let mut encoder = gpu.encoder();
-        self.fill(gpu, &mut encoder, &texture);
-        gpu.queue.submit([encoder.finish()]);
-        texture.create_view(&Default::default())
-    }
+    gpu.queue.submit([encoder.finish()]);
 }
 
 pub fn read_picture(gpu: &Gpu, texture: &wgpu::Texture) -> Result<RgbImage> {
+    read_layer(gpu, texture, 0)
+}
+
+pub fn read_layer(gpu: &Gpu, texture: &wgpu::Texture, z: u32) -> Result<RgbImage> {
     let row = (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
     let size = u64::from(row) * u64::from(texture.height());
@@ -89,9 +73,9 @@ pub fn read_picture(gpu: &Gpu, texture: &wgpu::Texture) -> Result<RgbImage> {
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
     let mut encoder = gpu.encoder();
     encoder.copy_texture_to_buffer(
-        texture.as_image_copy(),
+        wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y: 0, z }, ..texture.as_image_copy() },
         wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-        texture.size(),
+        wgpu::Extent3d { depth_or_array_layers: 1, ..texture.size() },
     );
     gpu.queue.submit([encoder.finish()]);
     buffer.map_async(wgpu::MapMode::Read, .., drop);
@@ -100,22 +84,4 @@ pub fn read_picture(gpu: &Gpu, texture: &wgpu::Texture) -> Result<RgbImage> {
     Ok(RgbImage::from_fn(texture.width(), texture.height(), |x, y| {
         image::Rgb([0, 1, 2].map(|channel| bytes[(y * row + 4 * x + channel) as usize]))
     }))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_mipmap_of_fine_stripes_is_their_mean_in_linear_light() {
-        let gpu = Gpu::open().unwrap();
-        let (mipmapper, mut encoder) = (Mipmapper::new(&gpu.device), gpu.encoder());
-        let stripes = RgbaImage::from_fn(16, 16, |x, _| image::Rgba([if x % 2 == 0 { 255 } else { 0 }; 4]));
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let target = gpu.device.create_texture(&describe([4, 4], 1, COLOR, usage));
-        let third_level = slice(mipmapper.upload(&gpu, &stripes, COLOR).texture(), 0, 2);
-        mipmapper.color.copy(&gpu.device, &mut encoder, &third_level, &slice(&target, 0, 0));
-        gpu.queue.submit([encoder.finish()]);
-        assert!(read_picture(&gpu, &target).unwrap().iter().all(|level| level.abs_diff(188) <= 2));
-    }
 }

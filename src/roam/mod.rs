@@ -124,6 +124,11 @@ impl Roaming {
         self.shift = Placement::default();
     }
 
+    /// Puts the scene's start where the user stands and faces. `feet` is in the room's frame.
+    pub fn start_from(&mut self, scene: &Scene, feet: Placement) {
+        self.shift = carrying(scene.start().place(&feet), scene.start());
+    }
+
     fn let_go(&mut self) {
         (self.thumbs, self.resets, self.blink, self.glide) = Default::default();
     }

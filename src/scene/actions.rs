@@ -106,6 +106,17 @@ fn speech_s(Speech(visemes): &Speech) -> Checked<f32> {
 }
 
 impl Agent {
+    pub fn talk(&mut self, at_s: f32, for_s: f32) {
+        self.actions.push(Direction {
+            at_s,
+            verb: Verb::Talk,
+            for_s: Some(for_s),
+            at: None,
+            show: None,
+            visemes: None,
+        });
+    }
+
     /// The actions of a scene that has passed its checks.
     pub fn cues(&self) -> Vec<Cue> {
         self.actions.iter().filter_map(|direction| direction.cue().ok()).collect()

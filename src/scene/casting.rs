@@ -4,12 +4,13 @@ use std::path::Path;
 
 use super::Scene;
 use crate::seed;
+use crate::source::with_slashes;
 
 /// Makes a character that is given as a file relative to `folder`; names stay as they are.
 pub fn resolve_character(character: &mut String, folder: &Path) {
     let extension = Path::new(character).extension().unwrap_or_default();
     if ["glb", "gltf", "vrm"].iter().any(|known| extension.eq_ignore_ascii_case(known)) {
-        *character = folder.join(&*character).to_string_lossy().into();
+        *character = folder.join(with_slashes(character.as_ref())).to_string_lossy().into();
     }
 }
 

@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::{Goal, Scene};
 use crate::source::{Checked, Problem, check_name, check_range, require};
 
-const MOST_AGENTS: usize = 2000;
+pub const MOST_AGENTS: usize = 2000;
 const MOST_CORNERS: usize = 2000;
 const MOST_ENTRIES: usize = 1000;
 const FARTHEST_M: f32 = 1000.0;
@@ -167,6 +167,20 @@ mod tests {
     fn every_built_in_scene_of_the_atom_paper_has_a_target() {
         for name in ["standing-agents", "crossing-flow", "antipodal-circle", "crosswalk", "training-room"] {
             assert!(built_in_scene(name).target().is_some(), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_scene_loads_at_each_limit_and_is_refused_past_it() {
+        type Entry = fn(usize, usize) -> String;
+        let agent: Entry = |x, z| format!("[[agent]]\nid = '{x}-{z}'\nposition = [{x}, {z}]\n");
+        let obstacle: Entry =
+            |x, z| format!("[[obstacle]]\npolygon = [[{x}, {z}], [{x}.5, {z}], [{x}.5, {z}.5], [{x}, {z}.5]]\n");
+        for (entry, most, words) in [(agent, 2000, "2001 agents"), (obstacle, 500, "2004 corners")] {
+            let text = |count: usize| (0..count).map(|index| entry(2 + index % 50, index / 50)).collect::<String>();
+            try_scene(&text(most)).unwrap();
+            let message = try_scene(&text(most + 1)).unwrap_err().to_string();
+            assert!(message.contains(words) && message.contains("the limit is 2000"), "{message}");
         }
     }
 

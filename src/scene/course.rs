@@ -23,6 +23,8 @@ pub struct Bend {
 #[derive(Clone, Debug, Default)]
 pub struct Course {
     pieces: Vec<Piece>,
+    /// Opposite corners round each straight and each bend.
+    boxes: Vec<(Vec2, Vec2)>,
     pub bends: Vec<Bend>,
     pub length_m: f32,
 }
@@ -58,6 +60,14 @@ impl Course {
             course.bends.push(Bend { along_m: [from_m, course.length_m], radius_m });
         }
         course.extend(&mut at, path[path.len() - 1]);
+        let bend_of = |piece: &Piece| {
+            course.bends.iter().position(|bend| (bend.along_m[0]..bend.along_m[1]).contains(&piece.start_m))
+        };
+        let bounds = |pieces: &[Piece]| {
+            let ends = pieces.iter().flat_map(|piece| [piece.from, piece.from + piece.way * piece.length_m]);
+            ends.fold((Vec2::MAX, Vec2::MIN), |(low, high), end| (low.min(end), high.max(end)))
+        };
+        course.boxes = course.pieces.chunk_by(|a, b| bend_of(a) == bend_of(b)).map(bounds).collect();
         course
     }
 
@@ -73,6 +83,12 @@ impl Course {
     pub fn at(&self, along_m: f32) -> Vec2 {
         let piece = self.pieces[self.pieces.partition_point(|piece| piece.start_m <= along_m).saturating_sub(1)];
         piece.from + piece.way * (along_m - piece.start_m)
+    }
+
+    /// A quick test: false means that the point is surely further off than `reach_m`.
+    pub fn is_near(&self, point: Vec2, reach_m: f32) -> bool {
+        let (least, most) = (point - reach_m, point + reach_m);
+        self.boxes.iter().any(|&(low, high)| most.cmpge(low).all() & least.cmple(high).all())
     }
 
     pub fn beside(&self, point: Vec2) -> Beside {

@@ -142,9 +142,37 @@ impl Polygon {
         from.min(to).cmple(self.high + gap_m).all() && from.max(to).cmpge(self.low - gap_m).all()
     }
 
+    /// Whether its bounding box lies to one side of the line, by more than `gap_m`. A long slanting segment is near
+    /// to far more boxes than it passes.
+    pub fn is_beside(&self, from: Vec2, to: Vec2, gap_m: f32) -> bool {
+        // The centimetre covers rounding.
+        let (across, half) = ((to - from).perp(), (self.high - self.low) / 2.0 + (gap_m + 0.01));
+        (self.low.midpoint(self.high) - from).dot(across).abs() > half.dot(across.abs())
+    }
+
     /// Whether the segment comes within `gap_m` of the outline.
     pub fn blocks(&self, from: Vec2, to: Vec2, gap_m: f32) -> bool {
         self.is_near(from, to, gap_m)
+            && !self.is_beside(from, to, gap_m)
             && self.edges_near(from, to, gap_m).any(|edge| segment_distance(edge, (from, to)) <= gap_m)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::cases(500))]
+
+        #[test]
+        fn the_quick_tests_never_hide_an_edge(points in prop::array::uniform5((-5f32..5.0, -5f32..5.0)), gap_m in 0f32..1.0) {
+            let [from, to, corners @ ..] = points.map(Vec2::from);
+            let polygon = Polygon::new(corners.map(|corner| corner * 0.3).into());
+            let is_within = polygon.edges().any(|edge| segment_distance(edge, (from, to)) <= gap_m);
+            prop_assert_eq!(polygon.blocks(from, to, gap_m), is_within);
+        }
     }
 }

@@ -40,21 +40,21 @@ pub fn key(scene: &Scene) -> String {
 }
 
 impl Setting {
-    pub fn new(scene: &Scene) -> Self {
-        let (mesh, daylight) = (build(scene), scene.lighting.daylight());
-        let things: Vec<_> = scene.placed().map(Placed::thing).collect();
-        let bake = (!things.is_empty()).then(|| {
-            let plain = mesh.vertices.as_chunks::<3>().0.iter().map(|three| Facet {
-                corners: three.map(|vertex| vertex.position),
-                albedo: three[0].color.into(),
-                opacity: 1.0,
-                two_sided: false,
-            });
-            let facets = things.iter().flat_map(|thing| thing.shape.triangles(thing.matrix)).chain(plain);
-            let lamps = things.iter().flat_map(|thing| thing.shape.lamps.iter().map(|lamp| lamp.moved(&thing.matrix)));
-            Bake::new(facets.collect(), lamps.collect(), &daylight, lit_ground(scene))
+    pub fn unlit(scene: &Scene) -> Self {
+        let things = scene.placed().map(Placed::thing).collect();
+        Self { mesh: build(scene), things, daylight: scene.lighting.daylight(), bake: None }
+    }
+
+    pub fn trace(&self, scene: &Scene) -> Bake {
+        let plain = self.mesh.vertices.as_chunks::<3>().0.iter().map(|three| Facet {
+            corners: three.map(|vertex| vertex.position),
+            albedo: three[0].color.into(),
+            opacity: 1.0,
+            two_sided: false,
         });
-        Self { mesh, things, daylight, bake }
+        let facets = self.things.iter().flat_map(|thing| thing.shape.triangles(thing.matrix)).chain(plain);
+        let lamps = self.things.iter().flat_map(|thing| thing.shape.lamps.iter().map(|lamp| lamp.moved(&thing.matrix)));
+        Bake::new(facets.collect(), lamps.collect(), &self.daylight, lit_ground(scene))
     }
 }
 

@@ -128,9 +128,8 @@ pub struct Links {
     pub next: Vec<(usize, f32)>,
 }
 
-fn find<'a>(key: &str, noun: &str, id: &str, ids: impl Iterator<Item = &'a str>) -> Checked<usize> {
-    let ids: Vec<_> = ids.collect();
-    ids.iter().position(|&known| known == id).ok_or_else(|| Problem::unknown(key, noun, id, &ids))
+fn find<'a>(key: &str, noun: &str, id: &str, ids: impl Iterator<Item = &'a str> + Clone) -> Checked<usize> {
+    ids.clone().position(|known| known == id).ok_or_else(|| Problem::unknown(key, noun, id, &ids.collect::<Vec<_>>()))
 }
 
 impl Scene {

@@ -56,9 +56,8 @@ impl Simulation {
             self.narration.advance(scene, guide, &self.user, time_s);
             self.claims[guide.agent].narration = self.narration.looks_at();
         }
-        let Self { ticks: tick, steered, .. } = *self;
-        let moment =
-            Moment { scene, screens: &self.sight_blockers, tick, user: &self.user, steered, traffic: &self.traffic };
+        let Self { ticks: tick, steered, ref crew, ref traffic, .. } = *self;
+        let moment = Moment { scene, screens: &self.sight_blockers, tick, user: &self.user, steered, traffic, crew };
         self.attention.advance(&moment, &mut self.latest, &self.claims, &mut self.conducts, &mut self.events);
         self.latest.iter_mut().zip(&self.conducts).for_each(|(agent, conduct)| agent.conduct = *conduct);
     }

@@ -89,7 +89,7 @@ impl Behaviour {
             if scene.states[visit.state].task == Task::Leave {
                 walker.reappear(visit.spot);
             }
-            let next = draw(&scene.links[visit.state].next, (self.chance)());
+            let next = seed::draw(scene.links[visit.state].next.iter().copied(), &mut self.chance);
             self.enter(next, walker.place.position, scene, around.router);
         }
         match &mut self.visit {
@@ -98,15 +98,6 @@ impl Behaviour {
             None => wish_for_goal(agent, walker, around),
         }
     }
-}
-
-fn draw(choices: &[(usize, f32)], chance: f32) -> Option<usize> {
-    let mut left = chance * choices.iter().map(|(_, weight)| weight).sum::<f32>();
-    let drawn = choices.iter().find(|(_, weight)| {
-        left -= weight;
-        left < 0.0
-    });
-    drawn.or(choices.last()).map(|(state, _)| *state)
 }
 
 fn wish_for_goal(agent: &Agent, walker: &Walker, around: &Surroundings) -> Wish {

@@ -2,8 +2,12 @@
 
 use glam::Vec2;
 
+use super::grid::Grid;
 use super::walker::Walker;
 use crate::scene::Polygon;
+
+/// Easing apart brings no two together from further off than this.
+const MARGIN_M: f32 = 0.06;
 
 pub fn kept_out_of_walls(position: Vec2, radius_m: f32, walls: &[Polygon]) -> Vec2 {
     let gap_m = radius_m * 0.8;
@@ -17,27 +21,26 @@ pub fn kept_out_of_walls(position: Vec2, radius_m: f32, walls: &[Polygon]) -> Ve
     })
 }
 
-/// Those who press into each other are eased apart, a few millimetres at a time.
-pub fn keep_apart(walkers: &mut [&mut Walker], radius_m: f32, walls: &[Polygon]) {
-    let gap_m = 2.0 * radius_m - 0.02;
-    let mut across: Vec<_> = (0..walkers.len()).collect();
-    across.sort_by(|&a, &b| walkers[a].place.position.x.total_cmp(&walkers[b].place.position.x));
+/// Those who press into each other by more than `give_m` are eased apart, a few millimetres at a time.
+pub fn keep_apart(walkers: &mut [&mut Walker], radius_m: f32, give_m: f32, walls: &[Polygon]) {
+    let gap_m = 2.0 * radius_m - give_m;
+    let at = |index: usize| walkers[index].place.position;
+    let mut pairs = Grid::new((0..walkers.len()).map(|index| (index, at(index))), 2.0 * gap_m).pairs(gap_m + MARGIN_M);
+    // From one side of the crowd to the other, so that a push is passed on within one round.
+    let across = |a: &usize, b: &usize| at(*a).x.total_cmp(&at(*b).x).then(a.cmp(b));
+    pairs.iter_mut().for_each(|pair| pair.sort_by(across));
+    pairs.sort_unstable_by(|a, b| across(&a[0], &b[0]).then_with(|| across(&a[1], &b[1])));
     for _ in 0..4 {
         let mut is_calm = true;
-        for (rank, &one) in across.iter().enumerate() {
-            for &other in &across[rank + 1..] {
-                let offset = walkers[other].place.position - walkers[one].place.position;
-                if offset.x > gap_m {
-                    break;
+        for &[one, other] in &pairs {
+            let offset = walkers[other].place.position - walkers[one].place.position;
+            if offset.length_squared() < gap_m * gap_m {
+                let push = offset.normalize_or(Vec2::X) * ((gap_m - offset.length()) / 2.0).min(0.005);
+                for (index, push) in [(one, -push), (other, push)] {
+                    walkers[index].place.position =
+                        kept_out_of_walls(walkers[index].place.position + push, radius_m, walls);
                 }
-                if offset.length_squared() < gap_m * gap_m {
-                    let push = offset.normalize_or(Vec2::X) * ((gap_m - offset.length()) / 2.0).min(0.005);
-                    for (index, push) in [(one, -push), (other, push)] {
-                        walkers[index].place.position =
-                            kept_out_of_walls(walkers[index].place.position + push, radius_m, walls);
-                    }
-                    is_calm = false;
-                }
+                is_calm = false;
             }
         }
         if is_calm {

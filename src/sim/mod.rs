@@ -9,6 +9,7 @@ mod contact;
 mod conversation;
 mod detour;
 pub mod game;
+pub mod grid;
 pub mod guide;
 pub mod intent;
 pub mod life;
@@ -22,8 +23,10 @@ pub mod route;
 pub mod script;
 pub mod sidekick;
 mod steering;
+mod switching;
 #[cfg(test)]
 mod tests;
+pub mod throng;
 pub mod track;
 pub mod traffic;
 pub mod trial;
@@ -51,9 +54,10 @@ use narration::{Narration, Speaking};
 use perception::{Percept, User};
 use response::Response;
 use steering::Mover;
+use throng::Crew;
 use traffic::Traffic;
 use walker::Walker;
-use walking::Ground;
+use walking::{Ground, Meeting};
 
 /// An agent at one tick, as the rest of the program sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,6 +92,7 @@ pub struct Simulation {
     ticks: u64,
     is_held: bool,
     world: hecs::World,
+    pub crew: Crew,
     pub ground: Ground,
     pub traffic: Traffic,
     pub sight_blockers: Vec<Polygon>,
@@ -125,6 +130,7 @@ impl Simulation {
             let place = life.pinned(index).unwrap_or(agent.place());
             let mut walker = Walker::new(place, agent.goal == Goal::Stand, seed::unit(seed, &agent.id));
             walker.has_own_spots = agent.needs.is_some();
+            walker.turn = throng::is_throng(&scene).then_some(index as u64);
             let belief = Belief { p_interact: intent.prior(), ..Belief::default() };
             world.spawn((walker, Behaviour::new(agent, &scene, &ground.router, seed), belief, Response::default()));
         }
@@ -135,6 +141,7 @@ impl Simulation {
             sidekick: sidekick::Sidekick::new(&scene, &ground.router),
             game: game::Game::new(&scene),
             world,
+            crew: Crew::default(),
             ground,
             traffic: Traffic::new(&scene, seed),
             sight_blockers: scene.sight_blockers(),
@@ -187,8 +194,10 @@ impl Simulation {
         let everyone = self.world.query_mut::<(&mut Walker, &Behaviour)>().into_iter().enumerate();
         let present = everyone
             .filter(|(index, (_, behaviour))| behaviour.is_present(&self.scene) && Some(*index) != self.steered);
-        let mut walkers: Vec<_> = present.map(|(_, (walker, _))| walker).collect();
-        self.ground.step(&mut walkers, &self.user, &self.traffic.outlines, self.ticks);
+        let mut walkers = Vec::with_capacity(self.latest.len());
+        walkers.extend(present.map(|(_, (walker, _))| walker));
+        let meeting = Meeting { user: &self.user, vehicles: &self.traffic.outlines, tick: self.ticks };
+        self.ground.step(&mut walkers, meeting, &self.crew);
         self.carry();
         self.publish();
         self.infer_intent();

@@ -47,7 +47,7 @@ pub struct Percept<'a> {
 
 impl Percept<'_> {
     pub fn sees_user(&self, range_m: f32, half_angle_deg: f32) -> bool {
-        self.agent.faces(self.user.place.position, half_angle_deg) && self.is_in_view(range_m)
+        self.is_in_view(range_m) && self.agent.faces(self.user.place.position, half_angle_deg)
     }
 
     /// Whether the two could see each other. Obstacles block sight; people do not.

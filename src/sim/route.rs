@@ -19,7 +19,10 @@ impl Terrain {
 
     /// A way may run as near to a wall as either of its ends is already.
     fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
-        let mut near = self.blocked.iter().filter(|polygon| polygon.is_near(from, to, self.radius_m));
+        let mut near = self
+            .blocked
+            .iter()
+            .filter(|polygon| polygon.is_near(from, to, self.radius_m) && !polygon.is_beside(from, to, self.radius_m));
         !near.any(|polygon| {
             let gap = |point: Vec2| polygon.nearest_on_outline(point).distance(point);
             polygon.blocks(from, to, self.radius_m.min(gap(from)).min(gap(to)) * 0.9)
@@ -103,6 +106,14 @@ impl Router {
     }
 }
 
+/// When a way that is not straight is searched for. Without one, the walker heads straight for the goal.
+#[derive(Clone, Copy)]
+pub enum Planning {
+    WhenDue,
+    Now,
+    Later,
+}
+
 /// One walker's way to a goal that may move.
 #[derive(Default)]
 pub struct Route {
@@ -124,12 +135,21 @@ impl Route {
 
     /// The point to head for, `dt_s` after the last call.
     pub fn next_point(&mut self, router: &Router, from: Vec2, goal: Vec2, dt_s: f32) -> Vec2 {
+        self.next_point_by(Planning::WhenDue, router, from, goal, dt_s)
+    }
+
+    pub fn next_point_by(&mut self, planning: Planning, router: &Router, from: Vec2, goal: Vec2, dt_s: f32) -> Vec2 {
         if router.is_clear(from, goal) {
             self.corners.clear();
             return goal;
         }
         self.age_s += dt_s;
-        if self.corners.is_empty() || self.age_s >= Self::PLAN_EVERY_S {
+        let plans = match planning {
+            Planning::WhenDue => self.corners.is_empty() || self.age_s >= Self::PLAN_EVERY_S,
+            Planning::Now => true,
+            Planning::Later => false,
+        };
+        if plans {
             self.corners = router.plan(from, goal, self.berth_m).into_iter().rev().collect();
             (self.goal, self.age_s) = (goal, 0.0);
         }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::avoidance::Disc;
 use super::detour::Detour;
-use super::route::{Route, Router};
+use super::route::{Planning, Route, Router};
 use super::steering::Pull;
 use super::walking::Parameters;
 use crate::clock::TICK_S;
@@ -46,6 +46,10 @@ pub struct Walker {
     pub keeps_from_user_m: Option<f32>,
     /// Nobody else is sent to its points, so there is no queue to join.
     pub has_own_spots: bool,
+    /// Its place in the round, in a throng. In a smaller crowd all choose on the same tick.
+    pub turn: Option<u64>,
+    /// How far it had to look for its neighbours last time.
+    pub neighbours_within_m: f32,
 }
 
 impl Walker {
@@ -77,12 +81,18 @@ impl Walker {
             pressing: None,
             keeps_from_user_m: None,
             has_own_spots: false,
+            turn: None,
+            neighbours_within_m: 2.0,
         }
     }
 
     pub fn reappear(&mut self, position: Vec2) {
         let place = Placement { position, ..self.place };
-        *self = Self::new(place, true, self.quirk);
+        *self = Self { turn: self.turn, ..Self::new(place, true, self.quirk) };
+    }
+
+    pub fn has_turn(&self, tick: u64, every_ticks: u64) -> bool {
+        (tick + self.turn.unwrap_or(0)) % every_ticks == 1
     }
 
     /// A slight pull to the right, different for everyone, unless it would work against a detour.
@@ -116,9 +126,9 @@ impl Walker {
         self.arrived = self.queues_for.is_some() || pull.is_none_or(|pull| self.left_m(&pull) < within_m);
     }
 
-    pub fn choose_way(&mut self, router: &Router, me: &Disc, standing: &[Disc], dt_s: f32) {
+    pub fn choose_way(&mut self, router: &Router, planning: Planning, me: &Disc, standing: &[Disc], dt_s: f32) {
         self.preferred = self.wish.pull.map_or(Vec2::ZERO, |pull| {
-            let toward = self.route.next_point(router, self.place.position, pull.point, dt_s) - self.place.position;
+            let toward = self.route.next_point_by(planning, router, me.position, pull.point, dt_s) - me.position;
             let toward =
                 self.detour.turn(me, toward, pull.point, standing, |point| router.is_unwalled(me.position, point));
             let room_m = (self.left_m(&pull) - self.velocity.length() * Self::SETTLING_S).max(0.0);

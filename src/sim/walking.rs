@@ -1,19 +1,21 @@
 //! Turns what each agent wishes into steps that keep clear of the others, the user and the walls.
 
 use glam::Vec2;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::avoidance::{Avoidance, Disc};
 use super::contact::{keep_apart, kept_out_of_walls};
+use super::grid::{Grid, Neighbour, Search};
 use super::perception::User;
-use super::route::Router;
+use super::route::{Planning, Router};
+use super::throng::{BATCH, Crew, is_throng};
 use super::traffic;
 use super::walker::Walker;
 use crate::clock::TICK_S;
 use crate::scene::{Polygon, Scene};
 use crate::source::{Checked, check_range};
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Parameters {
     pub radius_m: f32,
@@ -70,100 +72,120 @@ struct Seen {
     pressing: Option<Vec2>,
 }
 
+/// What moves in the walkers' way on one tick, counted from 1.
+#[derive(Clone, Copy)]
+pub struct Meeting<'a> {
+    pub user: &'a User,
+    pub vehicles: &'a [Polygon],
+    pub tick: u64,
+}
+
 /// The scene as walkers meet it.
 pub struct Ground {
     pub router: Router,
     pub walls: Vec<Polygon>,
     parameters: Parameters,
+    /// How far two discs may press into each other. In a throng that is common, so they give less.
+    give_m: f32,
 }
 
 impl Ground {
     /// Velocities are chosen at 30 Hz, which is still far quicker than people react.
     const CHOOSE_EVERY_TICKS: u64 = 3;
+    /// In a throng each may search for a path only this often, so that a signal does not set off all searches at once.
+    const PLAN_EVERY_TICKS: u64 = 15 * Self::CHOOSE_EVERY_TICKS;
+    const CELL_M: f32 = 1.5;
     /// Anyone can step aside this fast, whatever their own pace.
     const DODGING_MPS: f32 = 1.5;
 
     pub fn new(scene: &Scene) -> Self {
-        Self { router: Router::new(scene), walls: scene.footprints(), parameters: scene.walking }
+        let give_m = if is_throng(scene) { 0.003 } else { 0.02 };
+        Self { router: Router::new(scene), walls: scene.footprints(), parameters: scene.walking, give_m }
     }
 
     pub fn kept_off_walls(&self, position: Vec2) -> Vec2 {
         kept_out_of_walls(position, self.parameters.radius_m, &self.walls)
     }
 
-    /// Moves everyone on to `tick`, counted from 1. All choose from the same moment.
-    pub fn step(&self, walkers: &mut [&mut Walker], user: &User, vehicles: &[Polygon], tick: u64) {
-        walkers.iter_mut().for_each(|walker| walker.note_arrival());
-        if tick % Self::CHOOSE_EVERY_TICKS == 1 {
-            self.choose_velocities(walkers, user, vehicles);
-        }
+    /// Moves everyone on by a tick. All who choose on it do so from the same moment.
+    pub fn step(&self, walkers: &mut [&mut Walker], meeting: Meeting, crew: &Crew) {
+        let Parameters { radius_m, neighbours, neighbour_range_m: range_m, .. } = self.parameters;
+        let see = |walker: &mut &mut Walker| {
+            walker.note_arrival();
+            let (position, velocity) = (walker.place.position, walker.velocity);
+            let disc = Disc { position, velocity, radius_m, responsibility: if walker.stands() { 0.02 } else { 1.0 } };
+            Seen { disc, arrived: walker.arrived, pressing: walker.pressing }
+        };
+        let crowd: Vec<_> = walkers.iter_mut().map(see).collect();
+        let grid = Grid::new(crowd.iter().map(|seen| seen.disc.position).enumerate(), Self::CELL_M);
+        crew.run(walkers.chunks_mut(BATCH).enumerate(), |(batch, walkers)| {
+            let mut near = Vec::new();
+            for (index, walker) in (batch * BATCH..).zip(walkers) {
+                if walker.has_turn(meeting.tick, Self::CHOOSE_EVERY_TICKS) {
+                    let search = Search { index, position: walker.place.position, count: neighbours as usize, range_m };
+                    grid.nearest(search, &mut walker.neighbours_within_m, &mut near);
+                    let near = near.iter().map(|&other: &Neighbour| &crowd[other.index()]);
+                    self.choose_velocity(walker, crowd[index].disc, near, meeting);
+                }
+                walker.move_on(&self.parameters);
+                walker.place.position = self.kept_off_walls(walker.place.position);
+            }
+        });
+        keep_apart(walkers, radius_m, self.give_m, &self.walls);
         for walker in walkers.iter_mut() {
-            walker.move_on(&self.parameters);
-            walker.place.position = kept_out_of_walls(walker.place.position, self.parameters.radius_m, &self.walls);
-        }
-        keep_apart(walkers, self.parameters.radius_m, &self.walls);
-        for walker in walkers.iter_mut() {
-            walker.place.position = kept_out_of_walls(walker.place.position, self.parameters.radius_m, vehicles);
+            walker.place.position = kept_out_of_walls(walker.place.position, radius_m, meeting.vehicles);
         }
     }
 
-    fn choose_velocities(&self, walkers: &mut [&mut Walker], user: &User, vehicles: &[Polygon]) {
+    fn choose_velocity<'a>(
+        &self,
+        walker: &mut Walker,
+        me: Disc,
+        near: impl Iterator<Item = &'a Seen> + Clone,
+        Meeting { user, vehicles, tick }: Meeting,
+    ) {
         let parameters = &self.parameters;
-        let disc = |walker: &Walker| Disc {
-            position: walker.place.position,
-            velocity: walker.velocity,
-            radius_m: parameters.radius_m,
-            responsibility: if walker.stands() { 0.02 } else { 1.0 },
-        };
-        let seen =
-            |walker: &&mut Walker| Seen { disc: disc(walker), arrived: walker.arrived, pressing: walker.pressing };
-        let crowd: Vec<_> = walkers.iter().map(seen).collect();
         // The agents take the whole share of avoiding the user.
         let (position, radius_m) = (user.place.position, parameters.user_radius_m);
         let user = Disc { position, velocity: user.velocity, radius_m, responsibility: 0.0 };
-        for (index, walker) in walkers.iter_mut().enumerate() {
-            let me = crowd[index].disc;
-            let others = crowd.iter().enumerate().filter(|(other, _)| *other != index);
-            let mut near: Vec<_> =
-                others.map(|(_, other)| (other.disc.position.distance(me.position), other)).collect();
-            near.retain(|(distance_m, _)| *distance_m < parameters.neighbour_range_m);
-            near.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-            near.truncate(parameters.neighbours as usize);
-            let avoids_user = !walker.wish.meets_user || walker.arrived;
-            let arrived = near.iter().filter(|(_, other)| other.arrived).map(|(_, other)| other.disc);
-            let (mut standing, user) = (arrived.collect::<Vec<_>>(), walker.widened(user, parameters.radius_m));
-            let agents = standing.len();
-            standing.extend((avoids_user && user.velocity.length() < 0.3).then_some(user));
-            walker.queue(walker.keeps_from_user_m.map_or(&standing, |_| &standing[..agents]), parameters.radius_m);
-            let stalled =
-                near.iter().filter(|(_, other)| other.pressing.is_some() && other.disc.velocity.length() < 0.2);
-            standing.extend(stalled.map(|(_, other)| other.disc));
-            walker.choose_way(&self.router, &me, &standing, Self::CHOOSE_EVERY_TICKS as f32 * TICK_S);
-            walker.preferred = traffic::round(vehicles, me.position, walker.preferred);
-            // Those who stand make way for someone who cannot get by.
-            let heeded = |other: &Seen| match other.pressing.filter(|_| walker.stands()) {
-                Some(velocity) => Disc { velocity, responsibility: 0.0, ..other.disc },
-                None => other.disc,
-            };
-            let others = near.iter().map(|(_, other)| heeded(other)).chain(avoids_user.then_some(user));
-            let horizon_s = if walker.stands() { parameters.standing_horizon_s } else { parameters.horizon_s };
-            let fastest_mps = walker.wish.speed_mps.max(Self::DODGING_MPS);
-            // People step off a kerb or a crossing sooner than get stuck on it.
-            let bounds = if walker.is_impatient || walker.detour.is_taken() {
-                &self.walls
-            } else {
-                self.router.bounds_at(me.position)
-            };
-            let avoidance = Avoidance::new(me, others, bounds.iter().chain(vehicles), horizon_s, fastest_mps);
-            walker.pressing = walker.is_impatient.then(|| avoidance.along_walls(walker.preferred));
-            walker.wanted = if walker.preferred == Vec2::ZERO {
-                // Step out of the way, rather than be pushed along ahead of someone.
-                let side = avoidance.nearest_to(Vec2::ZERO).perp();
-                let aside = side * side.dot(me.position - user.position).signum() * 2.0;
-                if side == Vec2::ZERO { side } else { avoidance.nearest_to(aside) }
-            } else {
-                avoidance.passing(walker.preferred, walker.keep_right_rad())
-            };
-        }
+        let avoids_user = !walker.wish.meets_user || walker.arrived;
+        let arrived = near.clone().filter(|other| other.arrived).map(|other| other.disc);
+        let (mut standing, user) = (arrived.collect::<Vec<_>>(), walker.widened(user, parameters.radius_m));
+        let agents = standing.len();
+        standing.extend((avoids_user && user.velocity.length() < 0.3).then_some(user));
+        walker.queue(walker.keeps_from_user_m.map_or(&standing, |_| &standing[..agents]), parameters.radius_m);
+        let stalled = near.clone().filter(|other| other.pressing.is_some() && other.disc.velocity.length() < 0.2);
+        standing.extend(stalled.map(|other| other.disc));
+        let planning = match walker.turn {
+            None => Planning::WhenDue,
+            Some(_) if walker.has_turn(tick, Self::PLAN_EVERY_TICKS) => Planning::Now,
+            Some(_) => Planning::Later,
+        };
+        walker.choose_way(&self.router, planning, &me, &standing, Self::CHOOSE_EVERY_TICKS as f32 * TICK_S);
+        walker.preferred = traffic::round(vehicles, me.position, walker.preferred);
+        // Those who stand make way for someone who cannot get by.
+        let heeded = |other: &Seen| match other.pressing.filter(|_| walker.stands()) {
+            Some(velocity) => Disc { velocity, responsibility: 0.0, ..other.disc },
+            None => other.disc,
+        };
+        let others = near.map(heeded).chain(avoids_user.then_some(user));
+        let horizon_s = if walker.stands() { parameters.standing_horizon_s } else { parameters.horizon_s };
+        let fastest_mps = walker.wish.speed_mps.max(Self::DODGING_MPS);
+        // People step off a kerb or a crossing sooner than get stuck on it.
+        let bounds = if walker.is_impatient || walker.detour.is_taken() {
+            &self.walls
+        } else {
+            self.router.bounds_at(me.position)
+        };
+        let avoidance = Avoidance::new(me, others, bounds.iter().chain(vehicles), horizon_s, fastest_mps);
+        walker.pressing = walker.is_impatient.then(|| avoidance.along_walls(walker.preferred));
+        walker.wanted = if walker.preferred == Vec2::ZERO {
+            // Step out of the way, rather than be pushed along ahead of someone.
+            let side = avoidance.nearest_to(Vec2::ZERO).perp();
+            let aside = side * side.dot(me.position - user.position).signum() * 2.0;
+            if side == Vec2::ZERO { side } else { avoidance.nearest_to(aside) }
+        } else {
+            avoidance.passing(walker.preferred, walker.keep_right_rad())
+        };
     }
 }

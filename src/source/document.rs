@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 use toml::de::{DeTable, DeValue};
 
-use super::Source;
+use super::{BACKSLASH_HELP, Source};
 
 /// Something wrong at a key, such as `agent.2.speed`.
 #[derive(Debug)]
@@ -142,7 +142,8 @@ impl Document {
         let mut document = Self { source, table: toml::Table::new(), text };
         document.table = parsed.map_err(|error| {
             let help = "this is not valid TOML: look for a missing quote, comma or bracket, a decimal comma, or a key given twice";
-            document.report(error.span(), error.message(), help)
+            let is_escape = ["escape", "unicode"].iter().any(|word| error.message().contains(word));
+            document.report(error.span(), error.message(), if is_escape { BACKSLASH_HELP } else { help })
         })?;
         Ok(document)
     }

@@ -2,6 +2,7 @@
 
 mod document;
 pub mod glb;
+mod paths;
 mod table;
 
 use std::borrow::Cow;
@@ -13,6 +14,7 @@ use rust_embed::RustEmbed;
 use sha2::{Digest, Sha256};
 
 pub use document::{Checked, Document, Problem, check_keys, check_name, check_range, decode, require, suggestion};
+pub use paths::{check_writable, is_device, with_slashes};
 pub use table::{Row, Table};
 
 #[derive(RustEmbed)]
@@ -23,10 +25,15 @@ struct Scenes;
 #[folder = "study"]
 struct Studies;
 
+#[derive(RustEmbed)]
+#[folder = "playlists"]
+struct Playlists;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Scene,
     Study,
+    Playlist,
     Table,
     Font,
     /// The guide's coefficients.
@@ -40,6 +47,7 @@ impl Kind {
         match self {
             Self::Scene => "scene",
             Self::Study => "study",
+            Self::Playlist => "playlist",
             Self::Table => "table",
             Self::Font => "font",
             Self::Fit => "fit",
@@ -49,7 +57,7 @@ impl Kind {
 
     fn limit_mb(self) -> u64 {
         match self {
-            Self::Scene | Self::Study | Self::Fit => 2,
+            Self::Scene | Self::Study | Self::Playlist | Self::Fit => 2,
             Self::Table => 256,
             Self::Font | Self::Clip => 64,
         }
@@ -59,6 +67,7 @@ impl Kind {
         let files: Vec<_> = match self {
             Self::Scene => Scenes::iter().collect(),
             Self::Study => Studies::iter().collect(),
+            Self::Playlist => Playlists::iter().collect(),
             Self::Table | Self::Font | Self::Fit | Self::Clip => Vec::new(),
         };
         let stems = files.iter().filter_map(|file| file.strip_suffix(".toml"));
@@ -73,6 +82,7 @@ impl Kind {
         match self {
             Self::Scene => Scenes::get(&file),
             Self::Study => Studies::get(&file),
+            Self::Playlist => Playlists::get(&file),
             Self::Table if file.ends_with(".csv") => Studies::get(&file),
             Self::Table | Self::Font | Self::Fit | Self::Clip => None,
         }
@@ -109,6 +119,8 @@ pub fn is_reserved(name: &str) -> bool {
     SCENES.contains(&&name[..]) || OTHERS.contains(&&name[..]) || name.starts_with("bundled/")
 }
 
+const BACKSLASH_HELP: &str = "between double quotes a backslash is special: write a path with `/`, or in single quotes";
+
 /// The folder of a built-in file, so that what it names is built in too.
 pub const BUILT_IN: &str = "(built-in)";
 
@@ -123,9 +135,11 @@ impl Source {
             return Ok(Self { kind, path: file.into(), bytes });
         }
         let (noun, built_in) = (kind.noun(), kind.built_in());
-        let candidates = [given.clone(), given.with_added_extension("toml")];
-        let Some(path) = candidates.into_iter().find(|path| path.is_file()) else {
-            let help = if built_in.is_empty() {
+        let spellings = [given.clone(), with_slashes(&given)].map(|it| [it.clone(), it.with_added_extension("toml")]);
+        let Some(path) = spellings.into_iter().flatten().find(|path| path.is_file()) else {
+            let help = if name.contains(char::is_control) {
+                format!("Note that {BACKSLASH_HELP}")
+            } else if built_in.is_empty() {
                 "Check the file's name and folder".into()
             } else {
                 format!("Give a file's path or a built-in {noun}: {}", suggestion(&name, &built_in))

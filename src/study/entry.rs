@@ -96,6 +96,14 @@ pub struct Equipment {
     pub gaze_source: String,
     #[serde(default)]
     pub eye_tracker: EyeTracker,
+    /// How the pictures were drawn, if there were any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quality: Option<crate::preset::Preset>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub render_scale: Option<f32>,
+    /// Of the picture that a headset is given for each eye. SteamVR's own settings change it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub eye_px: Option<[u32; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]

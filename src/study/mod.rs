@@ -28,6 +28,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::Deserialize;
 
+use crate::preset::Preset;
 use crate::roam::Locomotion;
 use crate::scene::{Scene, resolve_character};
 use crate::source::{Checked, Document, Kind, Problem, Source, check_range, decode, require};
@@ -47,6 +48,7 @@ struct File {
     font: Option<PathBuf>,
     cast: Vec<String>,
     gaze: Gaze,
+    quality: Preset,
     locomotion: Locomotion,
     panel: PanelSettings,
     wording: Wording,
@@ -72,6 +74,8 @@ pub struct Study {
     /// Empty leaves it to the library.
     pub cast: Vec<String>,
     pub gaze: Gaze,
+    /// For every trial, so that conditions never differ in looks.
+    pub quality: Preset,
     pub panel: PanelSettings,
     pub wording: Wording,
     /// The study's own file, then its scenes.
@@ -110,6 +114,7 @@ impl Study {
             font: None,
             cast: file.cast,
             gaze: file.gaze,
+            quality: file.quality,
             locomotion: file.locomotion,
             panel: file.panel,
             wording: file.wording,

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::item::{Draft, Item};
 use super::{Study, Wording};
 use crate::roam::Prompt;
+use crate::scene::Switch;
 use crate::sim::trial::Trial;
 use crate::source::{Checked, check_range};
 
@@ -57,6 +58,15 @@ pub struct Page {
     pub other: Option<(String, Control)>,
     /// With one, the page is a strip of controls that leaves the view free.
     pub bar: Option<Bar>,
+    pub menu: Option<Menu>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Menu {
+    /// The lobby's scenes, picked by their pictures.
+    Gallery,
+    /// A scene's conditions, picked by their number through all rows, over keys that may be lit.
+    Conditions { switches: Vec<Switch>, keys: Vec<(&'static str, Control, bool)> },
 }
 
 /// A timeline, which is picked by its points, over a row of keys.
@@ -95,7 +105,7 @@ impl Page {
 
     /// With nothing to press, a page is a small sign that leaves the view free.
     pub fn is_notice(&self) -> bool {
-        self.next.is_none() && self.question.is_none() && self.bar.is_none()
+        self.next.is_none() && self.question.is_none() && self.bar.is_none() && self.menu.is_none()
     }
 }
 

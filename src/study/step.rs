@@ -12,7 +12,7 @@ use super::order::Order;
 use super::review::{self, Review};
 use crate::roam::Locomotion;
 use crate::sim::trial::Ending;
-use crate::source::{Checked, Problem, check_keys, check_range, decode, require};
+use crate::source::{Checked, Problem, check_keys, check_range, decode, require, with_slashes};
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
@@ -260,9 +260,9 @@ impl Step {
 
     /// As the data names them.
     pub fn scene_names(&self) -> impl Iterator<Item = String> {
-        self.scenes
-            .iter()
-            .map(|scene| scene.file_name().unwrap_or_default().to_string_lossy().trim_end_matches(".toml").into())
+        self.scenes.iter().map(|scene| {
+            with_slashes(scene).file_name().unwrap_or_default().to_string_lossy().trim_end_matches(".toml").into()
+        })
     }
 
     pub fn trial_count(&self) -> usize {

@@ -63,6 +63,15 @@ impl Desk {
         ui.spacing_mut().item_spacing.y = 6.0;
         match overview.session {
             Some(session) => self.session(ui, session, overview, orders),
+            None if overview.demo.is_some() => {
+                ui.heading("Demo");
+                ui.label(overview.demo.as_deref().unwrap_or_default());
+                ui.horizontal(|ui| {
+                    orders.extend(ui.button("Next stop").clicked().then_some(Order::NextStop));
+                    orders.extend(ui.button("Leave").clicked().then_some(Order::Leave));
+                });
+                ui.label("F1 hides the desk, and fills the screen again");
+            }
             None if overview.simulation.is_some() => {
                 ui.heading(overview.simulation.map_or("", |simulation| &simulation.scene.name));
                 ui.horizontal(|ui| {
@@ -74,6 +83,15 @@ impl Desk {
                     );
                     orders.extend(ui.button("Leave").clicked().then_some(Order::Leave));
                 });
+                for switch in overview.simulation.iter().flat_map(|simulation| simulation.scene.switches()) {
+                    ui.horizontal_wrapped(|ui| {
+                        ui.label(switch.name);
+                        for &(label, condition) in switch.choices {
+                            let is_clicked = ui.radio(switch.chosen == Some(condition), label).clicked();
+                            orders.extend(is_clicked.then_some(Order::Switch(condition)));
+                        }
+                    });
+                }
                 let mut shown = overview.shows_overlay;
                 if ui.checkbox(&mut shown, "Show beliefs in the scene").changed() {
                     orders.push(Order::ShowOverlay(shown));
@@ -126,6 +144,8 @@ impl Desk {
         ui.text_edit_singleline(&mut self.data);
         ui.label("Participant's id");
         let id = ui.text_edit_singleline(&mut self.participant);
+        // Whoever is about to take part must not meet a condition early.
+        orders.extend((id.changed() && overview.may_recentre).then_some(Order::OfferScenes(false)));
         let entered = id.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         let fresh = Booking {
             study: path(&self.study),
@@ -172,6 +192,8 @@ impl Desk {
         {
             orders.push(Order::OfferScenes(offered));
         }
+        let demo = ui.button("Start the demo").on_hover_text("A tour that runs unattended. F1 brings the desk back");
+        orders.extend(demo.clicked().then_some(Order::BeginDemo));
     }
 
     fn session(&mut self, ui: &mut Ui, session: &Session, overview: &Overview, orders: &mut Vec<Order>) {

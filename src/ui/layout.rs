@@ -1,9 +1,11 @@
 //! Where a page's text and buttons go on the panel.
 
-use egui::{Align, Color32, Painter, Pos2, Rect, pos2, vec2};
+use egui::epaint::RectShape;
+use egui::{Align, Color32, CornerRadius, Painter, Pos2, Rect, pos2, vec2};
 
+use super::posters::Poster;
 use super::typeset::{LINE_SPACING, Line, PANEL, Typesetter};
-use super::{bar, widgets};
+use super::{bar, menu, widgets};
 use crate::study::page::{Control, Page};
 
 pub const MARGIN: f32 = 40.0;
@@ -15,6 +17,7 @@ const SIZES: [f32; 4] = [40.0, 36.0, 32.0, SMALLEST];
 const PAPER: Color32 = Color32::from_rgb(24, 29, 38);
 const INK: Color32 = Color32::from_rgb(238, 240, 244);
 const FAINT: Color32 = Color32::from_rgb(128, 136, 150);
+const HEADING: Color32 = Color32::from_rgb(255, 200, 80);
 const KEY: Color32 = Color32::from_rgb(56, 65, 82);
 const CHOSEN: Color32 = Color32::from_rgb(24, 106, 200);
 
@@ -50,6 +53,7 @@ pub struct Layout {
     /// Labels that do not fit even at the smallest size.
     pub cramped: Vec<String>,
     paper: Option<Rect>,
+    pub(super) posters: Vec<(Rect, &'static Poster)>,
     pub(super) marks: Vec<(Rect, Color32)>,
     pub(super) words: Vec<(Pos2, String, f32, Color32)>,
 }
@@ -90,6 +94,10 @@ impl Layout {
         let mut layout = Self { sheets: 1, ..Self::default() };
         if let Some(bar) = &page.bar {
             layout.paper = Some(bar::add(&mut layout, typesetter, page, bar));
+            return layout;
+        }
+        if let Some(it) = &page.menu {
+            layout.paper = Some(menu::add(&mut layout, typesetter, page, it));
             return layout;
         }
         if page.is_notice() {
@@ -154,6 +162,19 @@ impl Layout {
         let mut layout = Self { paper: Some(room.expand2(vec2(28.0, 12.0))), ..Self::default() };
         layout.cramped.extend(is_cramped.then(|| text.into()));
         layout.set(&lines, size, room, [Align::Center, Align::Min]);
+        layout
+    }
+
+    /// A subtitle under a heading.
+    pub fn caption(typesetter: &Typesetter, heading: &str, text: &str) -> Self {
+        const SIZE: f32 = 38.0;
+        let mut layout = Self::subtitle(typesetter, text);
+        let (paper, width) = (layout.paper.unwrap_or(Rect::ZERO), typesetter.width(heading, SIZE));
+        let room = Rect::from_center_size(paper.center_top() - vec2(0.0, SIZE / 2.0), vec2(width, SIZE * LINE_SPACING));
+        let first_word = layout.words.len();
+        layout.set(&typesetter.lines(heading, SIZE, f32::MAX), SIZE, room, [Align::Center; 2]);
+        layout.words[first_word..].iter_mut().for_each(|word| word.3 = HEADING);
+        layout.paper = Some(paper.union(room.expand2(vec2(28.0, 14.0))));
         layout
     }
 
@@ -224,15 +245,19 @@ impl Layout {
         if let Some(paper) = self.paper {
             painter.rect_filled(paper, 24.0, PAPER);
         }
-        for (index, button) in self.buttons.iter().enumerate() {
+        for button in &self.buttons {
             painter.rect_filled(
                 button.rect,
                 12.0,
                 if button.chosen { CHOSEN } else { PAPER.lerp_to_gamma(KEY, if button.enabled { 1.0 } else { 0.4 }) },
             );
-            if focus == Some(index) {
-                painter.rect_stroke(button.rect, 12.0, (5.0, INK), egui::StrokeKind::Middle);
-            }
+        }
+        for &(rect, poster) in &self.posters {
+            let shape = RectShape::filled(rect, CornerRadius { nw: 12, ne: 12, sw: 0, se: 0 }, Color32::WHITE);
+            painter.add(shape.with_texture(poster.texture(painter.ctx()), area(0.0, 0.0, 1.0, 1.0)));
+        }
+        if let Some(button) = focus.and_then(|index| self.buttons.get(index)) {
+            painter.rect_stroke(button.rect, 12.0, (5.0, INK), egui::StrokeKind::Middle);
         }
         for &(rect, color) in &self.marks {
             painter.rect_filled(rect, 12.0, color);

@@ -10,7 +10,7 @@ use super::typeset::{PANEL, Typesetter};
 use crate::input::UserInput;
 use crate::render::Painting;
 use crate::scene::Scene;
-use crate::source::{Problem, Source};
+use crate::source::{Checked, Problem, Source, require};
 use crate::space::{Placement, Pose, at_height, wrap};
 use crate::study::Study;
 use crate::study::item::ItemKind;
@@ -116,10 +116,27 @@ impl Panel {
         Ok(())
     }
 
+    pub fn check_caption(&self, key: String, text: &str) -> Checked {
+        let missing: String = self.typesetter.missing_glyphs(text).chars().take(12).collect();
+        let help = "a demo is set in DejaVu Sans: use other characters";
+        require(missing.is_empty(), &key, format!("the font lacks glyphs for `{missing}`"), help)?;
+        let fits = Layout::subtitle(&self.typesetter, text).cramped.is_empty();
+        require(fits, key, "this does not fit a caption", "use fewer lines")
+    }
+
     /// Call it after `follow`. `head` is in the room's frame.
     pub fn subtitle(&mut self, text: Option<&str>, head: &Pose, dt_s: f32) {
-        let (before, text) = (self.subtitle.take(), text.filter(|_| self.shown.is_none()));
-        self.subtitle = text.map(|text| Subtitle::follow(before, text, head, &self.typesetter, dt_s));
+        self.float(text.map(|text| (None, text)), head, dt_s);
+    }
+
+    /// In the place of a subtitle: a demo's words.
+    pub fn caption(&mut self, heading: &str, text: &str, head: &Pose, dt_s: f32) {
+        self.float(Some((Some(heading), text)), head, dt_s);
+    }
+
+    fn float(&mut self, words: Option<(Option<&str>, &str)>, head: &Pose, dt_s: f32) {
+        let (before, words) = (self.subtitle.take(), words.filter(|_| self.shown.is_none()));
+        self.subtitle = words.map(|words| Subtitle::follow(before, words, head, &self.typesetter, dt_s));
     }
 
     /// In the place of a subtitle: the overlay's words, up in a corner.

@@ -26,7 +26,8 @@ pub struct Pointer {
     pub reach_m: Option<f32>,
     /// While the stick holds the focus: how the hand was aimed when it took it.
     by_stick: Option<Option<Pose>>,
-    before: [Hand; 2],
+    /// None on a new panel, for which a trigger that is still held is no press.
+    before: Option<[Hand; 2]>,
     aims: [VecDeque<(f64, Pose)>; 2],
     /// While a slider is held: the aim at the press, until the hand has clearly left it.
     dragging: Option<Option<Pose>>,
@@ -95,7 +96,7 @@ impl Pointer {
 
     /// Call it on every frame, with or without a panel, so that a trigger held down is never a press.
     pub fn follow(&mut self, time_s: f64, hands: [Hand; 2], panel: Option<(&Mat4, &Layout)>) -> Option<Press> {
-        let before = std::mem::replace(&mut self.before, hands);
+        let before = self.before.replace(hands).unwrap_or(hands);
         for (aims, hand) in self.aims.iter_mut().zip(&hands) {
             aims.extend(hand.aim.map(|aim| (time_s, aim)));
             while aims.get(1).is_some_and(|(aimed_s, _)| time_s - aimed_s >= PULL_S) {

@@ -4,11 +4,13 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::layout::{SMALLEST, Target};
 use super::panel::Panel;
+use super::posters::POSTERS;
 use super::typeset::{PANEL, Typesetter};
 use crate::input::UserInput;
+use crate::source::Kind;
 use crate::space::Pose;
 use crate::study::item::Draft;
-use crate::study::page::{Control, Page};
+use crate::study::page::{Control, Menu, Page};
 use crate::testing::study;
 
 struct Booth {
@@ -235,4 +237,20 @@ fn a_right_to_left_line_is_ordered_by_its_runs() {
     let lines = Typesetter::new(None).unwrap().lines("שלום רב VR (עולם)?", 32.0, 1000.0);
     let runs: Vec<_> = lines[0].runs.iter().map(|(run, _)| run.as_str()).collect();
     assert!(lines[0].right_to_left && runs == ["?", "(", "עולם", ")", " ", "VR", " ", "רב", " ", "שלום"], "{runs:?}");
+}
+
+#[test]
+fn the_pull_that_leaves_a_scene_picks_no_picture_in_the_lobby() {
+    let mut booth = Booth::new(&asking("type = 'likert'"), 1.6);
+    booth.page = Page { menu: Some(Menu::Gallery), ..Page::notice(77, "Copresence", "Click a scene") };
+    booth.wait(0.1);
+    assert_eq!(booth.panel.layout().cramped, [""; 0]);
+    let picture = Target::Control(Control::Pick(8));
+    booth.aim(1, booth.place_of(picture).center());
+    booth.panel = Panel::new(None, Default::default()).unwrap();
+    [true, false].into_iter().for_each(|down| booth.trigger(1, down, 0.1));
+    assert_eq!(booth.pressed, []);
+    booth.click(1, picture);
+    assert_eq!(booth.pressed, [Control::Pick(8)]);
+    assert!(POSTERS.iter().all(|poster| Kind::Scene.built_in().contains(&poster.scene.into())));
 }

@@ -99,7 +99,7 @@ impl Typesetter {
             .collect()
     }
 
-    fn width(&self, text: &str, size: f32) -> f32 {
+    pub fn width(&self, text: &str, size: f32) -> f32 {
         self.context
             .fonts_mut(|fonts| fonts.layout_no_wrap(text.into(), FontId::proportional(size), Color32::WHITE).size().x)
     }

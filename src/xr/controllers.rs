@@ -4,17 +4,9 @@ use anyhow::{Result, ensure};
 use glam::Vec2;
 use openxr as xr;
 
+use super::profiles::{Control, HANDS, Profile};
 use super::valid_pose;
 use crate::input::Hand;
-
-/// A profile, its trigger, and its stick or trackpad with its grip.
-type Profile = (&'static str, &'static str, Option<[&'static str; 2]>);
-const PROFILES: [Profile; 3] = [
-    ("htc/vive_controller", "trigger/value", Some(["trackpad", "squeeze/click"])),
-    ("valve/index_controller", "trigger/value", Some(["thumbstick", "squeeze/value"])),
-    ("khr/simple_controller", "select/click", None),
-];
-const HANDS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
 
 pub struct Controllers {
     set: xr::ActionSet,
@@ -54,34 +46,33 @@ impl Controllers {
         let stick = set.create_action("stick", "Teleport, turn, or move the selection", &paths)?;
         let pad_click = set.create_action("pad_click", "Press the trackpad", &paths)?;
         let vibration = set.create_action("vibration", "Vibrate", &paths)?;
-        let suggest = |(profile, button, others): Profile| {
+        let suggest = |profile: &Profile| {
             let mut bindings = Vec::new();
             for hand in HANDS {
-                let path = |tail: &str| instance.string_to_path(&format!("{hand}/{tail}"));
-                bindings.push(xr::Binding::new(&aim, path("input/aim/pose")?));
-                bindings.push(xr::Binding::new(&trigger, path(&format!("input/{button}"))?));
-                bindings.push(xr::Binding::new(&vibration, path("output/haptic")?));
-                if let Some([axis, squeeze]) = others {
-                    bindings.push(xr::Binding::new(&grip, path(&format!("input/{squeeze}"))?));
-                    bindings.push(xr::Binding::new(&stick, path(&format!("input/{axis}"))?));
-                }
-                if matches!(others, Some(["trackpad", _])) {
-                    bindings.push(xr::Binding::new(&pad_click, path("input/trackpad/click")?));
+                for (control, subpath) in profile.controls() {
+                    let path = instance.string_to_path(&format!("{hand}{subpath}"))?;
+                    bindings.push(match control {
+                        Control::Aim => xr::Binding::new(&aim, path),
+                        Control::Trigger => xr::Binding::new(&trigger, path),
+                        Control::Grip => xr::Binding::new(&grip, path),
+                        Control::Stick => xr::Binding::new(&stick, path),
+                        Control::PadClick => xr::Binding::new(&pad_click, path),
+                        Control::Vibration => xr::Binding::new(&vibration, path),
+                    });
                 }
             }
-            instance.suggest_interaction_profile_bindings(
-                instance.string_to_path(&format!("/interaction_profiles/{profile}"))?,
-                &bindings,
-            )
+            instance.suggest_interaction_profile_bindings(instance.string_to_path(&profile.path())?, &bindings)
         };
         // One profile that a runtime rejects must not cost the others.
-        let refusals = PROFILES.into_iter().filter_map(|profile| Some((profile.0, suggest(profile).err()?)));
-        let refused = refusals
-            .inspect(|(profile, error)| {
-                crate::console::warn(format!("the runtime refuses the bindings for {profile}: {error}"))
-            })
-            .count();
-        ensure!(refused < PROFILES.len(), "the runtime takes none of their bindings");
+        let mut profiles = Profile::known_to(instance);
+        profiles.retain(|profile| {
+            let Err(error) = suggest(profile) else { return true };
+            let refusal = format!("the runtime refuses the bindings for {}: {error}", profile.name);
+            log::warn!("{refusal}");
+            crate::console::warn(refusal);
+            false
+        });
+        ensure!(!profiles.is_empty(), "the runtime takes none of their bindings");
         session.attach_action_sets(&[&set].into_iter().chain(other).collect::<Vec<_>>())?;
         let hands = paths.into_iter().map(|path| Ok((path, aim.create_space(session, path, xr::Posef::IDENTITY)?)));
         Ok(Self {
@@ -100,7 +91,12 @@ impl Controllers {
         session.sync_actions(&[&self.set].into_iter().chain(other).map(Into::into).collect::<Vec<_>>())
     }
 
-    pub fn read(&mut self, session: &xr::Session<xr::Vulkan>, stage: &xr::Space, time: xr::Time) -> Result<[Hand; 2]> {
+    pub fn read(
+        &mut self,
+        session: &xr::Session<xr::Vulkan>,
+        stage: &xr::Space,
+        time: xr::Time,
+    ) -> xr::Result<[Hand; 2]> {
         for ((path, space), hand) in self.hands.iter().zip(&mut self.latest) {
             let (stick, click) =
                 (self.stick.state(session, *path)?.current_state, self.pad_click.state(session, *path)?);
@@ -114,6 +110,12 @@ impl Controllers {
             };
         }
         Ok(self.latest)
+    }
+
+    pub fn profile(&self, session: &xr::Session<xr::Vulkan>, hand: usize) -> Option<String> {
+        let path =
+            session.current_interaction_profile(self.hands[hand].0).ok().filter(|path| *path != xr::Path::NULL)?;
+        Some(session.instance().path_to_string(path).ok()?.trim_start_matches("/interaction_profiles/").into())
     }
 
     pub fn buzz(&self, session: &xr::Session<xr::Vulkan>, hand: usize, strength: f32) {

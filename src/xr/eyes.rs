@@ -7,6 +7,9 @@ use openxr as xr;
 use super::pose;
 use crate::study::entry::EyeTracker;
 
+pub const PROFILE: &str = "/interaction_profiles/ext/eye_gaze_interaction";
+pub const GAZE: &str = "/user/eyes_ext/input/gaze_ext/pose";
+
 pub fn find_tracker(instance: &xr::Instance, system: xr::SystemId) -> EyeTracker {
     if instance.exts().ext_eye_gaze_interaction.is_none() {
         return EyeTracker::NoExtension;
@@ -35,8 +38,8 @@ impl Eyes {
         let set = instance.create_action_set("eyes", "Eyes", 0)?;
         let action = set.create_action::<xr::Posef>("gaze", "Gaze", &[])?;
         instance.suggest_interaction_profile_bindings(
-            instance.string_to_path("/interaction_profiles/ext/eye_gaze_interaction")?,
-            &[xr::Binding::new(&action, instance.string_to_path("/user/eyes_ext/input/gaze_ext/pose")?)],
+            instance.string_to_path(PROFILE)?,
+            &[xr::Binding::new(&action, instance.string_to_path(GAZE)?)],
         )?;
         Ok(Self { space: action.create_space(session, xr::Path::NULL, xr::Posef::IDENTITY)?, set, _action: action })
     }

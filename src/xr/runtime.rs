@@ -1,9 +1,11 @@
-//! Finding the OpenXR loader, the runtime and the headset.
+//! Finding the OpenXR runtime and the headset.
 
 use anyhow::{Context, Result, ensure};
 use openxr as xr;
 
+use super::loader::load_loader;
 use super::{STEREO, eyes, vulkan};
+use crate::closing;
 use crate::render::Gpu;
 use crate::study::entry::EyeTracker;
 
@@ -17,60 +19,99 @@ pub struct Runtime {
     instance: xr::Instance,
 }
 
-#[cfg(feature = "static-loader")]
-fn load_loader() -> Result<xr::Entry> {
-    Ok(xr::Entry::linked(&())?)
+/// A runtime that answers, before it is asked for a headset.
+#[derive(Clone)]
+pub struct Connection {
+    pub name: String,
+    instance: xr::Instance,
 }
 
-/// Windows has no loader of its own, but SteamVR brings one.
-#[cfg(not(feature = "static-loader"))]
-fn load_loader() -> Result<xr::Entry> {
-    const STEAMVR: u32 = 250_820;
-    let of_steamvr = || {
-        let (app, library) = steamlocate::locate().ok()?.find_app(STEAMVR).ok()??;
-        let file = if cfg!(windows) { "bin/win64/openxr_loader.dll" } else { "bin/linux64/libopenxr_loader.so" };
-        Some(library.resolve_app_dir(&app).join(file))
-    };
-    // SAFETY: a library of this name, or at this place in SteamVR, is trusted to be an OpenXR loader.
-    let entry = unsafe { xr::Entry::load(&()).ok().or_else(|| xr::Entry::load_from(&of_steamvr()?, &()).ok()) };
-    entry.context("no OpenXR loader was found. Install SteamVR, or on Linux the package `libopenxr-loader1`")
-}
-
-impl Runtime {
-    pub fn open() -> Result<Self> {
+impl Connection {
+    pub fn open(loader: &xr::Entry) -> Result<Self> {
         let no_runtime =
             "no OpenXR runtime answers. Start SteamVR, and make it the OpenXR runtime under Settings > OpenXR";
-        let entry = load_loader()?;
         let mut extensions = xr::ExtensionSet::default();
-        let offered = entry.enumerate_extensions().context(no_runtime)?;
+        let offered = loader.enumerate_extensions().context(no_runtime)?;
         extensions.khr_vulkan_enable2 = offered.khr_vulkan_enable2;
         extensions.ext_eye_gaze_interaction = offered.ext_eye_gaze_interaction;
+        extensions.ext_user_presence = offered.ext_user_presence;
+        extensions.htc_vive_cosmos_controller_interaction = offered.htc_vive_cosmos_controller_interaction;
         // SteamVR refuses 1.1.
         let application = xr::ApplicationInfo {
             application_name: "Copresence",
             api_version: xr::Version::new(1, 0, 0),
             ..Default::default()
         };
-        let instance = entry.create_instance(&application, &extensions, &[], &()).context(no_runtime)?;
+        let instance = loader.create_instance(&application, &extensions, &[], &()).context(no_runtime)?;
         let properties = instance.properties()?;
         let name = format!("{} {}", properties.runtime_name, properties.runtime_version);
+        let enabled: Vec<_> =
+            extensions.names().into_iter().map(|name| name[..name.len() - 1].escape_ascii().to_string()).collect();
+        log::info!("the runtime is {name}, with {}", enabled.join(", "));
+        Ok(Self { name, instance })
+    }
+
+    pub fn check_vulkan(&self) -> Result<()> {
         ensure!(
-            extensions.khr_vulkan_enable2,
-            "the OpenXR runtime `{name}` lacks XR_KHR_vulkan_enable2. Make SteamVR the OpenXR runtime"
+            self.instance.exts().khr_vulkan_enable2.is_some(),
+            "the OpenXR runtime `{}` lacks XR_KHR_vulkan_enable2. Make SteamVR the OpenXR runtime, under its Settings > OpenXR",
+            self.name
         );
-        let system = instance
-            .system(xr::FormFactor::HEAD_MOUNTED_DISPLAY)
-            .with_context(|| format!("the OpenXR runtime `{name}` finds no headset. Check its cables and power"))?;
+        Ok(())
+    }
+
+    pub fn find_headset(&self) -> Result<xr::SystemId> {
+        let system = self.instance.system(xr::FormFactor::HEAD_MOUNTED_DISPLAY);
+        system
+            .with_context(|| format!("the OpenXR runtime `{}` finds no headset. Check its cables and power", self.name))
+    }
+
+    /// Opens the GPU that the headset is plugged into.
+    pub fn open_gpu(&self, system: xr::SystemId) -> Result<Runtime> {
+        let Self { name, instance } = self.clone();
         let (gpu, handles) =
             vulkan::open(&instance, system).context("cannot use the headset's GPU. Update the graphics driver")?;
         let (headset, eye_tracker) =
             (instance.system_properties(system)?.system_name, eyes::find_tracker(&instance, system));
-        Ok(Self { gpu, handles, system, name, headset, eye_tracker, instance })
+        Ok(Runtime { gpu, handles, system, name, headset, eye_tracker, instance })
+    }
+}
+
+impl Runtime {
+    pub fn open() -> Result<Self> {
+        let connection = Connection::open(&load_loader()?)?;
+        let opened = connection.check_vulkan().and_then(|()| connection.open_gpu(connection.find_headset()?));
+        closing::discard(connection);
+        opened
     }
 
     /// The instance lives for as long as this does.
-    pub fn keep_alive(&self) -> impl Sized + use<> {
+    pub fn keep_alive(&self) -> impl Send + use<> {
         self.instance.clone()
+    }
+
+    /// Whether the runtime tells when the headset is taken off.
+    pub fn tells_wear(&self) -> bool {
+        let mut presence = xr::sys::SystemUserPresencePropertiesEXT {
+            ty: xr::sys::SystemUserPresencePropertiesEXT::TYPE,
+            next: std::ptr::null_mut(),
+            supports_user_presence: false.into(),
+        };
+        if self.instance.exts().ext_user_presence.is_some() {
+            let mut properties = xr::sys::SystemProperties::out((&raw mut presence).cast());
+            // SAFETY: both structures outlive the call, and the extension of the chained one is enabled.
+            unsafe {
+                (self.instance.fp().get_system_properties)(self.instance.as_raw(), self.system, properties.as_mut_ptr())
+            };
+        }
+        presence.supports_user_presence.into()
+    }
+
+    /// Opaque, unless the headset cannot be.
+    pub(super) fn blend_mode(&self) -> Result<xr::EnvironmentBlendMode> {
+        let modes = self.instance.enumerate_environment_blend_modes(self.system, STEREO)?;
+        let opaque = modes.iter().find(|mode| **mode == xr::EnvironmentBlendMode::OPAQUE);
+        opaque.or(modes.first()).copied().context("the headset has no blend mode")
     }
 
     pub(super) fn create_session(

@@ -5,6 +5,7 @@ use ash::vk::{self, Handle};
 use openxr as xr;
 use wgpu::hal::{self, api::Vulkan};
 
+use super::Stereo;
 use crate::render::{Gpu, describe};
 
 /// Best first. A runtime takes every format but sRGB as linear, which is what the shaders write.
@@ -24,19 +25,19 @@ fn choose_format(offered: &[u32]) -> Option<(u32, wgpu::TextureFormat)> {
         .find(|(vulkan, _)| offered.contains(vulkan))
 }
 
-pub struct Swapchain {
+struct Swapchain {
     images: Vec<wgpu::TextureView>,
     handle: xr::Swapchain<xr::Vulkan>,
-    gpu: Gpu,
-    pub format: wgpu::TextureFormat,
-    pub size: [u32; 2],
 }
 
 impl Swapchain {
-    pub fn new(session: &xr::Session<xr::Vulkan>, gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
-        let offered = session.enumerate_swapchain_formats()?;
-        let (vulkan_format, format) = choose_format(&offered)
-            .with_context(|| format!("the runtime offers no usable colour format, only {offered:?}"))?;
+    fn new(
+        session: &xr::Session<xr::Vulkan>,
+        gpu: &Gpu,
+        (vulkan_format, format): (u32, wgpu::TextureFormat),
+        size: [u32; 2],
+        layers: u32,
+    ) -> Result<Self> {
         let handle = session.create_swapchain(&xr::SwapchainCreateInfo {
             create_flags: xr::SwapchainCreateFlags::EMPTY,
             usage_flags: xr::SwapchainUsageFlags::COLOR_ATTACHMENT | xr::SwapchainUsageFlags::SAMPLED,
@@ -45,11 +46,15 @@ impl Swapchain {
             width: size[0],
             height: size[1],
             face_count: 1,
-            array_size: 2,
+            array_size: layers,
             mip_count: 1,
         })?;
-        let ours =
-            describe(size, 2, format, wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING);
+        let ours = describe(
+            size,
+            layers,
+            format,
+            wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+        );
         let theirs = hal::TextureDescriptor {
             label: None,
             size: ours.size,
@@ -78,36 +83,61 @@ impl Swapchain {
                 .create_view(&Default::default()))
         };
         let images = handle.enumerate_images()?.into_iter().map(wrap).collect::<Result<_>>()?;
-        Ok(Self { images, handle, gpu: gpu.clone(), format, size })
+        Ok(Self { images, handle })
+    }
+
+    fn acquire(&mut self) -> xr::Result<wgpu::TextureView> {
+        let index = self.handle.acquire_image()?;
+        self.handle.wait_image(xr::Duration::INFINITE)?;
+        Ok(self.images[index as usize].clone())
+    }
+}
+
+/// One of two layers, or one for each eye.
+pub struct Swapchains {
+    chains: Vec<Swapchain>,
+    gpu: Gpu,
+    pub format: wgpu::TextureFormat,
+    pub size: [u32; 2],
+}
+
+impl Swapchains {
+    pub fn new(session: &xr::Session<xr::Vulkan>, gpu: &Gpu, size: [u32; 2], stereo: Stereo) -> Result<Self> {
+        let offered = session.enumerate_swapchain_formats()?;
+        let format = choose_format(&offered)
+            .with_context(|| format!("the runtime offers no usable colour format, only {offered:?}"))?;
+        log::info!("of the formats {offered:?}, {:?} is used", format.1);
+        let chains = (0..2 / stereo.layers()).map(|_| Swapchain::new(session, gpu, format, size, stereo.layers()));
+        Ok(Self { chains: chains.collect::<Result<_>>()?, gpu: gpu.clone(), format: format.1, size })
     }
 
     /// The runtime uses wgpu's queue without its lock, so all of this stays on one thread.
-    pub fn draw(&mut self, draw: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::TextureView)) -> Result<()> {
-        let target = &self.images[self.handle.acquire_image()? as usize];
-        self.handle.wait_image(xr::Duration::INFINITE)?;
+    pub fn draw(&mut self, draw: impl FnOnce(&mut wgpu::CommandEncoder, &[wgpu::TextureView])) -> xr::Result<()> {
+        let targets = self.chains.iter_mut().map(Swapchain::acquire).collect::<xr::Result<Vec<_>>>()?;
         let mut encoder = self.gpu.encoder();
-        draw(&mut encoder, target);
-        // OpenXR wants the image back as a colour attachment, and the mirror may have read it.
-        let back = wgpu::TextureTransition {
+        draw(&mut encoder, &targets);
+        // OpenXR wants an image back as a colour attachment, and the mirror may have read it.
+        let back = targets.iter().map(|target| wgpu::TextureTransition {
             texture: target.texture(),
             selector: None,
             state: wgpu::TextureUses::COLOR_TARGET,
-        };
-        encoder.transition_resources(std::iter::empty(), std::iter::once(back));
+        });
+        encoder.transition_resources(std::iter::empty(), back);
         self.gpu.queue.submit([encoder.finish()]);
-        Ok(self.handle.release_image()?)
+        self.chains.iter_mut().try_for_each(|chain| chain.handle.release_image())
     }
 
-    pub fn layer(&self, index: u32) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
+    /// Where the left eye (0) or the right one is drawn.
+    pub fn eye(&self, eye: usize) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
         let extent = xr::Extent2Di { width: self.size[0] as i32, height: self.size[1] as i32 };
         xr::SwapchainSubImage::new()
-            .swapchain(&self.handle)
-            .image_array_index(index)
+            .swapchain(&self.chains[eye % self.chains.len()].handle)
+            .image_array_index((eye / self.chains.len()) as u32)
             .image_rect(xr::Rect2Di { offset: Default::default(), extent })
     }
 }
 
-impl Drop for Swapchain {
+impl Drop for Swapchains {
     /// The GPU has to be done with the images before the runtime frees them.
     fn drop(&mut self) {
         self.gpu.wait();
@@ -119,7 +149,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_format_comes_from_the_runtimes_list() {
+    fn f29_the_format_comes_from_the_runtimes_list() {
         let chosen = |offered: &[vk::Format]| {
             choose_format(&offered.iter().map(|format| format.as_raw() as u32).collect::<Vec<_>>())
                 .map(|(_, ours)| ours)

@@ -11,7 +11,6 @@ use crate::render::Gpu;
 
 /// wgpu picks its SPIR-V version by the GPU's, so under a lower number its shaders are invalid.
 const API_VERSION: u32 = vk::API_VERSION_1_3;
-const FEATURES: wgpu::Features = wgpu::Features::MULTIVIEW.union(wgpu::Features::MULTISAMPLE_ARRAY);
 
 pub struct Handles {
     instance: vk::Instance,
@@ -38,10 +37,14 @@ fn pointers(names: &[&CStr]) -> Vec<*const c_char> {
 
 pub fn open(xr: &xr::Instance, system: xr::SystemId) -> Result<(Gpu, Handles)> {
     // Mandatory before a session. SteamVR understates its maximum, so only the minimum counts.
-    let least = xr.graphics_requirements::<xr::Vulkan>(system)?.min_api_version_supported;
-    ensure!(least <= xr::Version::new(1, 3, 0), "the runtime needs Vulkan {least}");
-    let (flags, limits) =
-        (wgpu::InstanceFlags::empty(), wgpu::Limits { max_multiview_view_count: 2, ..Default::default() });
+    let versions = xr.graphics_requirements::<xr::Vulkan>(system)?;
+    let (least, most) = (versions.min_api_version_supported, versions.max_api_version_supported);
+    // A patch number is no part of either bound.
+    ensure!((least.major(), least.minor()) <= (1, 3), "the runtime needs Vulkan {least}");
+    if (most.major(), most.minor()) < (1, 3) {
+        log::warn!("the runtime vouches for Vulkan {most} at most, and gets 1.3");
+    }
+    let flags = wgpu::InstanceFlags::empty();
 
     // SAFETY: each handle is wrapped once, with the extensions and features that it was created
     // with. wgpu gets no drop callbacks, so it destroys the handles itself.
@@ -73,14 +76,18 @@ pub fn open(xr: &xr::Instance, system: xr::SystemId) -> Result<(Gpu, Handles)> {
             None,
         )?;
         let exposed = hal_instance.expose_adapter(physical).context("it lacks basic Vulkan features")?;
-        ensure!(exposed.features.contains(FEATURES), "`{}` lacks {}", exposed.info.name, FEATURES - exposed.features);
+        let lacking = Gpu::NEEDED_FEATURES - exposed.features;
+        ensure!(lacking.is_empty(), "`{}` lacks {lacking}", exposed.info.name);
+        let has_multiview = exposed.features.contains(Gpu::STEREO_FEATURES);
+        let features = if has_multiview { Gpu::NEEDED_FEATURES | Gpu::STEREO_FEATURES } else { Gpu::NEEDED_FEATURES };
+        let limits = wgpu::Limits { max_multiview_view_count: if has_multiview { 2 } else { 0 }, ..Default::default() };
 
         let families = vk_instance.get_physical_device_queue_family_properties(physical);
         let draws = |family: &vk::QueueFamilyProperties| family.queue_flags.contains(vk::QueueFlags::GRAPHICS);
         let queue_family = families.iter().position(draws).context("it has no graphics queue")? as u32;
-        let extensions = exposed.adapter.required_device_extensions(FEATURES);
+        let extensions = exposed.adapter.required_device_extensions(features);
         let (names, mut enabled) =
-            (pointers(&extensions), exposed.adapter.physical_device_features(&extensions, FEATURES));
+            (pointers(&extensions), exposed.adapter.physical_device_features(&extensions, features));
         let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
         let info = enabled.add_to_device_create(
             vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&names),
@@ -99,7 +106,7 @@ pub fn open(xr: &xr::Instance, system: xr::SystemId) -> Result<(Gpu, Handles)> {
             vk_device,
             None,
             &extensions,
-            FEATURES,
+            features,
             &limits,
             &Default::default(),
             queue_family,
@@ -109,7 +116,7 @@ pub fn open(xr: &xr::Instance, system: xr::SystemId) -> Result<(Gpu, Handles)> {
         let instance = wgpu::Instance::from_hal::<Vulkan>(hal_instance);
         let adapter = instance.create_adapter_from_hal(exposed);
         let wanted =
-            wgpu::DeviceDescriptor { required_features: FEATURES, required_limits: limits, ..Default::default() };
+            wgpu::DeviceDescriptor { required_features: features, required_limits: limits, ..Default::default() };
         let (device, queue) = adapter.create_device_from_hal(opened, &wanted)?;
         Ok((Gpu { queue, device, adapter, instance }, handles))
     }

@@ -42,6 +42,7 @@ impl Lab {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_copresence"));
         command.args(line.split_whitespace()).current_dir(self.folder.path()).env("COPRESENCE_HOME", self.path("home"));
+        command.env("COPRESENCE_CACHE", env!("CARGO_TARGET_TMPDIR"));
         command.env("XR_RUNTIME_JSON", self.path("no-runtime.json")).env_remove("DISPLAY").stdin(Stdio::null());
         command.env("ALSA_CONFIG_PATH", self.path("alsa.conf")).env_remove("COPRESENCE_SOUND_DEVICE");
         command

@@ -9,6 +9,8 @@ pub type Act = (usize, u64, u32);
 pub struct Curtain {
     /// None for the lobby.
     act: Option<Act>,
+    /// It is to close even if the act stays.
+    pub is_called: bool,
     /// From 0, black, to 1.
     open: f32,
     /// The room's place in the scene on stage, and the head's.
@@ -24,7 +26,8 @@ impl Curtain {
 
     /// Returns whether the stage may show `act`, in which the room lies at `frame`.
     pub fn follow(&mut self, act: Option<Act>, frame: Placement, head: Placement, is_real: bool, dt_s: f32) -> bool {
-        let is_due = act != self.act || act.is_none() && self.frame.point(head.position).length() > Self::LOBBY_M;
+        let has_left_lobby = act.is_none() && self.frame.point(head.position).length() > Self::LOBBY_M;
+        let is_due = act != self.act || self.is_called || has_left_lobby;
         if is_due {
             self.open = (self.open - dt_s / Self::CLOSING_S).max(0.0);
             if self.open > 0.0 {
@@ -43,6 +46,11 @@ impl Curtain {
         };
         (self.act, self.frame, self.head) = (act, frame, frame.place(&head));
         true
+    }
+
+    /// For as long as the stage is being set.
+    pub fn keep_shut(&mut self) {
+        self.open = 0.0;
     }
 
     pub fn brightness(&self) -> f32 {

@@ -1,38 +1,40 @@
-//! What is going on (the lobby, a scene or a session), and where in the play area.
+//! What is going on (the lobby, a scene, a session or a demo), and where in the play area.
 
 mod curtain;
+mod lobby;
+mod opening;
+mod orders;
 mod recall;
 mod recorded;
 mod room;
 mod sitting;
 mod steering;
+mod touring;
 
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use glam::Vec2;
 
-use super::production::{Assets, Production, Programme};
+use super::demo::Demo;
+use super::loading::Loading;
+use super::production::{Assets, Production};
 use super::{Order, Overview, Reloads, Replay};
 use crate::clock::Ticker;
-use crate::console;
 use crate::input::UserInput;
-use crate::record::Obstacle;
 use crate::roam::Locomotion;
-use crate::scene::{Polygon, Scene};
+use crate::scene::Polygon;
 use crate::sim::Simulation;
-use crate::sim::trial::{Ending, Trial};
-use crate::source::Kind;
+use crate::sim::trial::Trial;
 use crate::space::Placement;
 use crate::study::Wording;
 use crate::study::entry::Equipment;
-use crate::study::item::{Draft, Item};
-use crate::study::page::{Control, Page};
+use crate::study::page::Page;
 use crate::study::session::{Command, Session};
 use crate::ui::panel::Panel;
 use curtain::Act;
 pub use curtain::Curtain;
+use lobby::MenuState;
 use room::Room;
 use sitting::Sitting;
 
@@ -59,10 +61,13 @@ pub struct Director {
     /// For a scene on its own.
     pub locomotion: Locomotion,
     activity: Activity,
+    /// It takes the activity from the lobby to its scenes and back.
+    demo: Option<Box<Demo>>,
     fresh_starts: u32,
     /// Leaving a production returns to the lobby, rather than ending the program.
     has_lobby: bool,
-    loading: Option<JoinHandle<Result<Production>>>,
+    menu: MenuState,
+    loading: Option<Loading<Production>>,
     waiting: Option<Production>,
     reloads: Option<Reloads>,
     refusal: Option<anyhow::Error>,
@@ -70,13 +75,6 @@ pub struct Director {
     ticker: Ticker,
     began_s: f64,
     time_s: f64,
-}
-
-/// A scene on its own runs until the trigger is held, or its game is over.
-fn free_trial(scene: &Arc<Scene>, seed: u64, locomotion: &Locomotion) -> Box<Trial> {
-    Box::new(
-        Trial::new(scene.clone(), seed, Ending { choice: true, game: true, ..Ending::default() }).allowing(locomotion),
-    )
 }
 
 impl Director {
@@ -88,12 +86,14 @@ impl Director {
             arrivals: None,
             is_done: false,
             calls_to_tile: false,
-            offers_scenes: !in_headset,
+            offers_scenes: true,
             shows_overlay: false,
             locomotion: Locomotion::default(),
             activity: Activity::Lobby,
+            demo: None,
             fresh_starts: 0,
             has_lobby: opening.is_none(),
+            menu: MenuState::Closed,
             loading: None,
             waiting: opening,
             reloads: None,
@@ -105,61 +105,14 @@ impl Director {
         })
     }
 
-    /// Opens a production that is ready. Call it only when the play area can be known.
-    pub fn open_what_is_ready(&mut self, time_s: f64, play_area: impl FnOnce() -> Option<Vec2>) -> Result<()> {
-        if let Some(reloaded) = self.reloads.as_ref().and_then(Reloads::latest) {
-            let shift = self.trial().map(|trial| trial.roaming.shift);
-            self.refusal = reloaded.and_then(|production| self.open(production, time_s, play_area())).err();
-            // Whoever edits a scene wants to see the change from where they stand.
-            self.calls_to_tile = false;
-            if let (Activity::Scene { trial, .. }, Some(shift)) = (&mut self.activity, shift) {
-                trial.roaming.shift = shift;
-            }
-            return Ok(());
-        }
-        let loaded = self.loading.take_if(|thread| thread.is_finished());
-        let loaded = loaded.map(|thread| thread.join().unwrap_or_else(|_| Err(anyhow!("loading has crashed"))));
-        let Some(production) = self.waiting.take().map(Ok).or(loaded) else { return Ok(()) };
-        match production.and_then(|production| self.open(production, time_s, play_area())) {
-            Err(error) if self.has_lobby => self.refusal = Some(error),
-            other => other?,
-        }
-        Ok(())
-    }
-
-    fn open(&mut self, production: Production, time_s: f64, play_area: Option<Vec2>) -> Result<()> {
-        let Production { programme, cast, assets, walks, panel, reloads } = production;
-        self.reloads = reloads.or(self.reloads.take());
-        let is_scene = matches!(programme, Programme::Scene { .. });
-        let walks = if is_scene { Room::walks_for(walks, &self.locomotion, play_area) } else { walks };
-        let cramped = self.room.lay_out(walks, play_area);
-        self.activity = match programme {
-            Programme::Scene { scene, seed } => {
-                cramped.into_iter().for_each(console::warn);
-                Activity::Scene { trial: free_trial(&scene, seed, &self.locomotion), cast: scene.casting(&cast, seed) }
-            }
-            Programme::Replay(replay) => Activity::Replay(replay),
-            Programme::Study { ignore_play_area: false, .. } if cramped.is_some() => {
-                return Err(Obstacle::Cramped(cramped.unwrap_or_default()).into());
-            }
-            Programme::Study { claim, .. } => {
-                let mut sitting = Sitting::new(claim.begin(self.equipment.clone(), cast));
-                self.room.log(&mut sitting.session, "play_area");
-                cramped.inspect(|why| sitting.session.log("operator", "ignore_play_area", why));
-                Activity::Study(Box::new(sitting))
-            }
-        };
-        (self.panel, self.arrivals, self.calls_to_tile) = (panel, Some(assets), true);
-        // A scene on its own waits a moment, so that its start is not lost to loading.
-        let wait_s = if self.session().is_some() { 0.0 } else { 2.0 };
-        (self.ticker, self.began_s) = (Ticker::default(), time_s + wait_s);
-        Ok(())
-    }
-
     /// Runs the ticks that are due. `input` is in the play area's frame.
     pub fn advance(&mut self, time_s: f64, input: &UserInput, missed_frames: u64) -> Result<()> {
         let dt_s = time_s - std::mem::replace(&mut self.time_s, time_s);
         self.input = UserInput { play_area: self.room.play_area(), ..input.moved(&self.room.tile.inverse()) };
+        self.follow_tour(dt_s)?;
+        if self.menu == MenuState::Opening {
+            self.began_s = time_s + 0.5;
+        }
         let ticks = self.ticker.resample(time_s - self.began_s, self.input);
         match &mut self.activity {
             Activity::Lobby => {}
@@ -169,13 +122,10 @@ impl Director {
                 // The sticks move the viewer, and so are not the panel's.
                 self.input.hands.iter_mut().for_each(|hand| hand.stick = Vec2::ZERO);
             }
-            Activity::Scene { trial, .. } => {
-                let start = trial.simulation.scene.start();
-                let mut inputs = ticks.map(|(_, input)| input.moved(&start));
-                if inputs.any(|input| (trial.tick(&input), trial.outcome.is_some()).1) {
-                    self.obey(if self.has_lobby { Order::Leave } else { Order::StartOver })?;
-                }
-            }
+            Activity::Scene { trial, .. } => match &mut self.demo {
+                Some(demo) => self.input = demo.play(trial, ticks.map(|(_, input)| input)).unwrap_or(self.input),
+                None => self.play_scene(ticks.map(|(_, input)| input))?,
+            },
             Activity::Study(sitting) => {
                 self.calls_to_tile |= sitting.advance(ticks, missed_frames);
                 sitting.review(&self.input.head, dt_s);
@@ -189,82 +139,18 @@ impl Director {
 
     pub fn page(&self) -> Option<Page> {
         match &self.activity {
-            Activity::Lobby if self.loading.is_some() || !self.has_lobby => Some(Page::notice(0, "", "One moment…")),
-            Activity::Lobby if !self.offers_scenes => Some(Page::notice(
-                2,
-                "Welcome to Copresence",
-                "Studies and scenes are started from the window on the desktop.",
-            )),
-            Activity::Lobby => Some(Page {
-                question: Some((Item::menu(Kind::Scene.built_in()), Draft::Blank)),
-                ..Page::notice(
-                    1,
-                    "Copresence",
-                    "Choose a scene to try. There, hold the trigger for a second to come back.",
-                )
-            }),
-            Activity::Scene { trial, .. } => Page::prompt(trial, &Wording::default()),
+            Activity::Lobby => self.demo.is_none().then(|| self.lobby_page()),
+            Activity::Scene { trial, .. } => {
+                self.menu_page(&trial.simulation.scene).or_else(|| Page::prompt(trial, &Wording::default()))
+            }
             Activity::Study(sitting) => sitting.session.page(),
             Activity::Replay(replay) => replay.page().filter(|_| self.room.is_real),
         }
     }
 
-    pub fn press(&mut self, control: Control) {
-        match (&mut self.activity, control) {
-            (Activity::Study(sitting), _) => sitting.session.press(control),
-            (Activity::Replay(replay), _) => replay.press(control),
-            (Activity::Lobby, Control::Pick(index)) => {
-                let name = Kind::Scene.built_in().swap_remove(index);
-                self.load(move || Production::scene(Scene::built_in(&name)?, 0));
-            }
-            _ => {}
-        }
-    }
-
-    fn load(&mut self, prepare: impl FnOnce() -> Result<Production> + Send + 'static) {
-        if self.loading.is_none() {
-            (self.loading, self.refusal) = (Some(std::thread::spawn(prepare)), None);
-        }
-    }
-
-    pub fn obey(&mut self, order: Order) -> Result<()> {
-        match (order, &mut self.activity) {
-            (Order::Begin(booking), Activity::Lobby) => {
-                let in_headset = self.room.is_real;
-                self.load(move || Production::study(&booking, in_headset));
-            }
-            (Order::Session(command), Activity::Study(sitting)) => sitting.session.command(command),
-            (Order::StartOver, Activity::Scene { trial, .. }) => {
-                *trial = free_trial(&trial.simulation.scene, trial.simulation.seed, &self.locomotion);
-                (self.calls_to_tile, self.fresh_starts) = (true, self.fresh_starts + 1);
-            }
-            (Order::Steer(steers), _) => self.steer(steers),
-            (Order::Replay(request), Activity::Replay(replay)) => replay.obey(request),
-            (Order::OfferScenes(offered), _) => self.offers_scenes = offered,
-            (Order::ShowOverlay(shown), _) => self.shows_overlay = shown,
-            (Order::Recentre, activity) => {
-                self.room.recentre(&self.input.head);
-                match activity {
-                    Activity::Lobby | Activity::Replay(_) => {}
-                    Activity::Scene { trial, .. } => trial.roaming.return_to_tile(),
-                    Activity::Study(sitting) => {
-                        sitting.session.return_to_tile();
-                        self.room.log(&mut sitting.session, "recentre");
-                    }
-                }
-            }
-            (Order::Leave, _) => {
-                let left = self.leave("the operator stopped it");
-                (self.is_done, self.panel) = (!self.has_lobby, Panel::new(None, Default::default())?);
-                if self.has_lobby { self.refusal = left.err() } else { left? }
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
     /// Ends what is going on, and returns once its data is on disk.
     pub fn leave(&mut self, reason: &str) -> Result<()> {
+        (self.menu, self.demo) = (MenuState::Closed, None);
         match std::mem::replace(&mut self.activity, Activity::Lobby) {
             Activity::Study(sitting) => sitting.finish(reason),
             _ => Ok(()),
@@ -339,6 +225,7 @@ impl Director {
         let input = self.input.moved(&start.inverse().place(&self.frame()));
         Overview {
             session: self.session(),
+            demo: self.demo().map(Demo::state),
             simulation: self.scene().0.map(|(simulation, _)| simulation),
             input,
             play_area: input.play_area.map(|area| Polygon::rectangle(&area.middle, area.size / 2.0)),

@@ -1,10 +1,10 @@
 //! Shows a participant the clips that their review asks about, from the trial's own files.
 
 use std::path::Path;
-use std::thread::JoinHandle;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
+use crate::app::loading::Loading;
 use crate::app::replay::{Carriage, Playback};
 use crate::app::stage::Stage;
 use crate::record::read_recording;
@@ -17,7 +17,7 @@ const SETTLING_S: f64 = 1.2;
 pub struct Recall {
     /// The trial's folder in its session.
     trial: String,
-    loading: Option<JoinHandle<Result<Playback>>>,
+    loading: Option<Loading<Playback>>,
     playback: Option<Result<Playback>>,
     clip: Option<Clip>,
     played_s: f64,
@@ -31,7 +31,7 @@ impl Recall {
         let load = move || Ok(Playback::new(read_recording(&folder, &scene)?, scene, seed, cast, eye_height_m));
         Self {
             trial: rerun.start.folder.clone(),
-            loading: Some(std::thread::spawn(load)),
+            loading: Some(Loading::start(load)),
             playback: None,
             clip: None,
             played_s: 0.0,
@@ -44,9 +44,7 @@ impl Recall {
         let rerun = session.rerun()?;
         let before = before.filter(|before| before.trial == rerun.start.folder);
         let mut recall = before.unwrap_or_else(|| Self::new(&rerun, folder, session.progress.eye_height_m));
-        if let Some(thread) = recall.loading.take_if(|thread| thread.is_finished()) {
-            recall.playback = Some(thread.join().unwrap_or_else(|_| Err(anyhow!("loading has crashed"))));
-        }
+        recall.playback = Loading::take(&mut recall.loading).or(recall.playback);
         let (Some(Ok(playback)), Some(clip)) = (&mut recall.playback, rerun.clip) else { return Some(recall) };
         if recall.clip.as_ref().is_none_or(|shown| shown.showing != clip.showing) {
             (recall.carriage, recall.played_s) = (Carriage::standing(head, &playback.vantage(&clip), 1.0), -SETTLING_S);

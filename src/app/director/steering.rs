@@ -12,7 +12,8 @@ impl Director {
     /// None where there is nobody to steer.
     pub fn steers(&self) -> Option<bool> {
         let Activity::Scene { trial, .. } = &self.activity else { return None };
-        trial.simulation.scene.protagonist().filter(|_| !self.room.is_real).map(|_| trial.simulation.steered.is_some())
+        let may_steer = !self.room.is_real && self.demo.is_none();
+        trial.simulation.scene.protagonist().filter(|_| may_steer).map(|_| trial.simulation.steered.is_some())
     }
 
     /// The user steps into the protagonist, or out of it to where the camera was.

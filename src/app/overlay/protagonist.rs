@@ -11,7 +11,7 @@ use crate::sim::attention::{Reason, eyes};
 use crate::space::{at_height, direction};
 
 const FOCUS: Paint = Paint(Finish::Glow, [1.0, 0.05, 0.03]);
-const AREAS: Paint = Paint(Finish::Glow, [0.9, 0.02, 0.02]);
+pub const AREAS: Paint = Paint(Finish::Glow, [0.9, 0.02, 0.02]);
 const IDENTIFIED: Paint = Paint(Finish::Glow, [0.05, 0.8, 0.1]);
 const PERCEIVED: Paint = Paint(Finish::Glow, [0.15, 0.15, 0.15]);
 

@@ -4,8 +4,7 @@ use glam::{Mat4, Vec3};
 
 use crate::audio::{Emitter, Noise, dog_voice};
 use crate::body::dog::{Dog, DogMotion, DogRig};
-use crate::cast::{DogModel, Dyes};
-use crate::render::{Contact, Model, Person, Renderer, Showing};
+use crate::render::{Contact, Model, Person};
 use crate::sim::Simulation;
 use crate::sim::sidekick::Attention;
 use crate::space::at_height;
@@ -22,9 +21,8 @@ pub struct Kennel {
 }
 
 impl Kennel {
-    pub fn new(renderer: &Renderer, dog: DogModel) -> Self {
-        let model = renderer.upload_skin(&dog.parts, &dog.images, &dog.levels);
-        Self { rig: dog.rig, model, body: None, motion: DogMotion::default() }
+    pub fn new(rig: DogRig, model: Model) -> Self {
+        Self { rig, model, body: None, motion: DogMotion::default() }
     }
 
     pub fn follow(&mut self, simulation: &Simulation, share: f32, eyes: Vec3, dt_s: f32) {
@@ -41,8 +39,7 @@ impl Kennel {
 
     pub fn draw<'a>(&'a self, people: &mut Vec<Person<'a>>, joints: &mut Vec<Mat4>, contacts: &mut Vec<Contact>) {
         let Some(body) = &self.body else { return };
-        let (first_joint, outfit) = (joints.len() as u32, Dyes::default());
-        people.push(Person { model: &self.model, first_joint, outfit, level: None, showing: Showing::Both });
+        people.push(Person::new(&self.model, joints.len()));
         body.write_skinning(&self.rig, joints);
         contacts.push(Contact::under_dog(&body.place()));
     }

@@ -46,9 +46,10 @@ impl Stage {
                 Some((commentary, at_s, until_s)) => self.voice(player, commentary, at_s.max(0.0), until_s),
                 None => self.murmur(player).filter(|_| ambience != Ambience::None && guide != Some(index)),
             };
-            let mouth = || player.body.mouth(&self.characters[&player.character].0);
+            let mouth = || player.body.mouth(&player.actor.rig);
             heard.emitters.extend(noise.map(|noise| Emitter { id: player.seed, position: mouth(), noise }));
-            heard.footfalls.extend(player.body.footfall().filter(|_| ambience != Ambience::None));
+            let is_new = ambience != Ambience::None && player.pace.has_just_advanced();
+            heard.footfalls.extend(player.body.footfall().filter(|_| is_new));
         }
         let engine = |vehicle: &Vehicle| Emitter {
             id: vehicle.number,
@@ -61,8 +62,8 @@ impl Stage {
     }
 
     fn murmur(&self, player: &Player) -> Option<Noise> {
-        let (viseme, rig) = (player.body.viseme()?, &self.characters[&player.character].0);
-        let usual_hz = if is_woman(&player.character, rig) { WOMANS_HZ } else { MANS_HZ };
+        let (viseme, rig) = (player.body.viseme()?, &player.actor.rig);
+        let usual_hz = if is_woman(&player.actor.name, rig) { WOMANS_HZ } else { MANS_HZ };
         Some(Noise::Murmur { viseme, pitch_hz: usual_hz * (0.88 + 0.24 * seed::unit(player.seed, "pitch")) })
     }
 

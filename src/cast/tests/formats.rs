@@ -124,7 +124,7 @@ fn a_gltf_file_brings_its_side_files_and_embedded_data() {
 }
 
 #[test]
-fn meshopt_quantisation_and_webp_are_read() {
+fn f47_meshopt_quantisation_and_webp_are_read() {
     let character = glb::load(PACKED).unwrap();
     assert_is_stick_figure(&character);
     for vertex in &character.parts[0].vertices {

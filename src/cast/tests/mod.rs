@@ -5,6 +5,7 @@ mod acting;
 mod actor;
 mod avatar;
 mod clips;
+mod distant;
 mod faces;
 pub(super) mod fixtures;
 mod formats;

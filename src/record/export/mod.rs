@@ -14,6 +14,7 @@ use super::views::{Row, csv_line};
 use crate::analysis::data::Dataset;
 use crate::analysis::findings::Analysis;
 use crate::analysis::report::Report;
+use crate::source::check_writable;
 
 pub const REPORT: &str = "report.html";
 const FIGURES: &str = "figures";
@@ -66,6 +67,7 @@ pub struct Destination(PathBuf);
 
 impl Destination {
     pub fn new(folder: &Path, inputs: &[PathBuf]) -> Result<Self> {
+        check_writable(folder)?;
         let help = "Give `--out` a folder of its own";
         let is_ours = fs::read(folder.join(codebook::FILE)).is_ok_and(|bytes| codebook::is_ours(&bytes));
         ensure!(!folder.is_file(), "`{}` is a file. {help}", folder.display());

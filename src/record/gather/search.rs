@@ -1,7 +1,7 @@
 //! Finds the sessions under some folders, and tells people from copies of their data.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -52,7 +52,8 @@ fn ancestor(folder: &Path, steps: usize) -> &Path {
 
 fn session_folders(root: &Path) -> Result<Vec<PathBuf>> {
     let context = || format!("cannot read `{}`", root.display());
-    let walk = walkdir::WalkDir::new(root.canonicalize().with_context(context)?).max_depth(DEEPEST).follow_links(true);
+    let walk =
+        walkdir::WalkDir::new(dunce::canonicalize(root).with_context(context)?).max_depth(DEEPEST).follow_links(true);
     let is_shown = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with(['.', '$']);
     let mut walk = walk.into_iter().filter_entry(|it| it.depth() == 0 || it.file_type().is_dir() && is_shown(it));
     let mut folders = Vec::new();
@@ -98,7 +99,8 @@ fn without_copies(mut people: Vec<Person>, cautions: &mut Vec<String>) -> Vec<Pe
 /// Names each station by what tells its path from the others', and each person by their id unless it is shared.
 fn name(people: &mut [Person], cautions: &mut Vec<String>) {
     let parts = |person: &Person| -> Vec<String> {
-        ancestor(&person[0].folder, 2).iter().map(|part| part.to_string_lossy().into()).collect()
+        let parts = ancestor(&person[0].folder, 2).components().filter(|part| *part != Component::RootDir);
+        parts.map(|part| part.as_os_str().to_string_lossy().into()).collect()
     };
     let stations: Vec<_> = Vec::from_iter(people.iter().map(parts).collect::<BTreeSet<_>>());
     let shortest = stations.iter().map(Vec::len).min().unwrap_or(0).saturating_sub(1);

@@ -4,7 +4,8 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::look::{Look, Reason, Target};
-use super::view::{Aim, Dwell, Entity, View};
+use super::sights::Entity;
+use super::view::{Aim, Dwell, View};
 use crate::clock::TICK_S;
 use crate::scene::{ObjectKind, Surface};
 use crate::seed::Stream;
@@ -19,8 +20,10 @@ const TRUSTED_S: [[f32; 2]; 2] = [[2.0, 4.0], [4.0, 2.0]];
 const ALONG_ROAD_RAD: f32 = 75f32.to_radians();
 
 pub fn is_crossing(view: &View) -> bool {
-    let (here, ahead) = (view.place.position, view.place.point(Vec2::Y * KERB_M));
-    view.scene.surfaces(Surface::Crossing).any(|crossing| crossing.contains(here) || crossing.contains(ahead))
+    let (here, ahead) = (view.place.position, || view.place.point(Vec2::Y * KERB_M));
+    let mut near =
+        view.scene.surfaces(Surface::Crossing).filter(|crossing| crossing.is_near(here, here, 1.01 * KERB_M));
+    near.any(|crossing| crossing.contains(here) || crossing.contains(ahead()))
 }
 
 #[derive(Default)]
@@ -46,8 +49,9 @@ impl Crossing {
 
     fn monitor(&mut self, view: &View) -> Option<Aim> {
         let nearest = |range_m: f32, half_angle_rad: f32, is_wanted: &dyn Fn(&Entity) -> bool| {
-            let all = view.others().filter(|it| is_wanted(it) && view.distance_m(it.point) < range_m);
-            let in_view = all.filter(|it| view.keeps_in_view(it, half_angle_rad, 1.0));
+            let all = view.things().filter(|it| is_wanted(it) && view.distance_m(it.point) < range_m);
+            let keeps_in_view = view.keeps_in_view(half_angle_rad, 1.0);
+            let in_view = all.filter(|it| keeps_in_view(it));
             in_view.min_by_key(|it| view.distance_m(it.point).to_bits()).map(|it| Aim::At(it.target))
         };
         if self.certainty[1] <= 0.0 {

@@ -3,11 +3,12 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::look::{Look, Reason, Target};
-use super::patterns::draw;
-use super::view::{Aim, Dwell, Entity, View};
+
+use super::sights::Entity;
+use super::view::{Aim, Dwell, View};
 use crate::clock::TICK_S;
 use crate::scene::{Agent, ObjectKind, Scene, Surface};
-use crate::seed::Stream;
+use crate::seed::{Stream, draw};
 use crate::space::at_height;
 
 const AHEAD_RAD: f32 = 65f32.to_radians();
@@ -131,13 +132,17 @@ fn aim(row: &Row, agent: &Agent, view: &View, chance: &mut Stream) -> Option<Aim
         Sight::Cars => CARS_M,
         Sight::SameGender | Sight::OppositeGender | Sight::User => PEOPLE_M,
     };
+    let keeps_in_view = view.keeps_in_view(AHEAD_RAD, row.mean_s);
     let fits = |entity: &&Entity| {
         row.sight.covers(entity.target, agent, view.scene)
             && view.distance_m(entity.point) < range_m
-            && view.keeps_in_view(entity, AHEAD_RAD, row.mean_s)
+            && keeps_in_view(entity)
     };
     let nearness = |entity: &Entity| (Aim::At(entity.target), (1.0 + view.distance_m(entity.point)).powi(-2));
-    draw(view.others().filter(fits).map(nearness), chance)
+    match row.sight {
+        Sight::Shops | Sight::Cars => draw(view.things().filter(fits).map(nearness), chance),
+        _ => draw(view.people().filter(fits).map(nearness), chance),
+    }
 }
 
 /// 1 if the nearest road is on the left, and -1 if it is on the right.

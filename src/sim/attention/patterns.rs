@@ -45,14 +45,3 @@ impl Patterns {
         view.look(Aim::Bearing(Target::Elsewhere, Vec2::new(SWEEP[*stop].0 * edge_rad, 0.04)), Reason::Search)
     }
 }
-
-/// One of `choices`, by their weights.
-pub fn draw<T>(choices: impl Iterator<Item = (T, f32)>, chance: &mut Stream) -> Option<T> {
-    let mut choices: Vec<_> = choices.filter(|(_, weight)| *weight > 0.0).collect();
-    let mut left = chance() * choices.iter().map(|(_, weight)| weight).sum::<f32>();
-    let drawn = choices.iter().position(|(_, weight)| {
-        left -= weight;
-        left < 0.0
-    });
-    Some(choices.swap_remove(drawn.or(choices.len().checked_sub(1))?).0)
-}

@@ -1,32 +1,17 @@
 //! Monitoring, identification and memory: section 3.2 of Wißner, Bee, Kienberger and André, *To See and to Be Seen in
 //! the Virtual Beer Garden*. The periphery, hearing and forgetting are from Das and Hasan's survey.
 
-use std::collections::BTreeMap;
-
 use glam::{Vec2, Vec3Swizzles};
 
 use super::look::Target;
+use super::memory::{Memory, Trace};
 use super::parameters::Parameters;
-use super::view::{Entity, View};
+use super::sights::Entity;
+use super::view::View;
 use crate::seed::Stream;
 
 /// Slower things do not catch the corner of an eye, and make no sound of steps.
 const MOVING_MPS: f32 = 0.5;
-
-/// What an agent remembers of one entity.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Trace {
-    /// Where it is in the field of view now, from 0 for the nearest area.
-    pub area: Option<usize>,
-    /// The nearest area in which identifying it was tried.
-    tried: Option<usize>,
-    pub is_identified: bool,
-    /// When it last drew attention that it has not yet had.
-    pub struck_s: Option<f32>,
-    /// It is identified, and yet to be reacted to.
-    pub awaits_reaction: bool,
-    sensed_s: f32,
-}
 
 /// Someone who is rushing at the agent.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,7 +25,7 @@ pub struct Threat {
 
 #[derive(Default)]
 pub struct Senses {
-    pub memory: BTreeMap<Target, Trace>,
+    pub memory: Memory,
     pub last_identified: Option<Target>,
     pub threat: Option<Threat>,
 }
@@ -48,24 +33,25 @@ pub struct Senses {
 impl Senses {
     /// Takes someone as company, who needs no looking at.
     pub fn know(&mut self, target: Target, time_s: f32) {
-        let trace = self.memory.entry(target).or_default();
+        let trace = self.memory.note(target, Trace::default());
         *trace = Trace { area: trace.area, tried: Some(0), is_identified: true, sensed_s: time_s, ..Trace::default() };
     }
 
     /// Returns those whom it has just identified.
     pub fn monitor(&mut self, model: &Parameters, view: &View, time_s: f32, chance: &mut Stream) -> Vec<Target> {
-        self.memory.retain(|_, trace| time_s - trace.sensed_s < model.forget_s);
-        self.memory.values_mut().for_each(|trace| trace.area = None);
+        self.memory.fade(time_s, model.forget_s);
         self.threat = None;
         let mut identified = Vec::new();
         let is_of_interest = |entity: &&Entity| match entity.target {
             Target::User => model.heeds_user,
             target => !matches!(target, Target::Vehicle(_)),
         };
+        let [is_in_sight, is_in_focus] = [180.0 - model.blind_half_angle_deg, model.half_angle_deg]
+            .map(|half_angle_deg| view.cone(view.head_rad, half_angle_deg.to_radians()));
         for entity in view.others().filter(is_of_interest) {
-            let (distance_m, off_deg) = (view.distance_m(entity.point), view.off_focus_rad(entity.point).to_degrees());
+            let distance_m = view.distance_m(entity.point);
             let area = model.areas_m.iter().position(|&radius_m| distance_m <= radius_m);
-            let is_seen = area.is_some() && off_deg < 180.0 - model.blind_half_angle_deg;
+            let is_seen = area.is_some() && is_in_sight(entity.point);
             let (is_seen, is_heard) =
                 (is_seen && view.is_unscreened(entity.point), distance_m < carries_m(model, entity));
             if !is_seen && !is_heard {
@@ -73,18 +59,19 @@ impl Senses {
             }
             let threats = self.threat.into_iter().chain(threat(model, view, entity));
             self.threat = threats.min_by(|a, b| a.contact_s.total_cmp(&b.contact_s));
-            let area = area.filter(|_| is_seen && off_deg <= model.half_angle_deg);
+            let area = area.filter(|_| is_seen && is_in_focus(entity.point));
             let stirs = is_heard || area.is_none() && distance_m < model.periphery_m && is_moving(entity);
-            if area.is_none() && !stirs && !self.memory.contains_key(&entity.target) {
-                continue;
-            }
-            let trace =
-                self.memory.entry(entity.target).or_insert(Trace { struck_s: Some(time_s), ..Trace::default() });
+            let trace = match area.is_some() || stirs {
+                true => Some(self.memory.note(entity.target, Trace { struck_s: Some(time_s), ..Trace::default() })),
+                false => self.memory.get_mut(&entity.target),
+            };
+            let Some(trace) = trace else { continue };
             (trace.area, trace.sensed_s) = (area, time_s);
             // A failure is tried again only from nearer, or a stare would identify anything in the end.
-            let nearer = area.filter(|&area| !trace.is_identified && trace.tried.is_none_or(|tried| area < tried));
+            let nearer =
+                area.filter(|&area| !trace.is_identified && trace.tried.is_none_or(|tried| area < tried.into()));
             if let Some(area) = nearer {
-                (trace.tried, trace.is_identified) = (Some(area), chance() < model.odds[area]);
+                (trace.tried, trace.is_identified) = (Some(area as u8), chance() < model.odds[area]);
                 trace.awaits_reaction = trace.is_identified;
                 identified.extend(trace.is_identified.then_some(entity.target));
             }
@@ -107,6 +94,9 @@ fn carries_m(model: &Parameters, entity: &Entity) -> f32 {
 fn threat(model: &Parameters, view: &View, entity: &Entity) -> Option<Threat> {
     const WITHIN_S: f32 = 1.5;
     const MISS_M: f32 = 0.7;
+    if entity.velocity.length_squared() < (0.99 * model.rushing_mps).powi(2) {
+        return None;
+    }
     let (offset, velocity) = ((view.eyes - entity.point).xz(), entity.velocity);
     // Only their own speed counts: two who walk towards each other threaten nobody.
     let closing_mps = velocity.dot(offset.normalize_or_zero());

@@ -3,8 +3,9 @@
 use glam::Vec2;
 
 use super::look::{Look, Reason, Target};
+use super::memory::Trace;
 use super::parameters::Parameters;
-use super::senses::{Senses, Trace};
+use super::senses::Senses;
 use super::view::{Dwell, View};
 use crate::body::Expression;
 use crate::clock::TICK_S;
@@ -81,7 +82,7 @@ impl Stimuli {
     pub fn fixation(&mut self, me: &mut Subject) -> Option<Look> {
         self.rest_s -= TICK_S;
         let is_seen = |target| me.senses.memory.get(&target).is_some_and(|trace| trace.is_identified);
-        let hailer = me.view.others().find(|it| it.hails == Some(me.view.me) && is_seen(it.target)).map(|it| it.target);
+        let hailer = me.view.sights.waves.iter().find(|&&(by, at)| at == me.view.me && is_seen(by)).map(|&(by, _)| by);
         let is_free = !matches!(self.looking, Some((Episode::Greet, ..)));
         if let Some(hailer) = hailer.filter(|_| hailer != self.hailed_by && is_free) {
             self.looking = Some((Episode::Answer, hailer, 0.6));
@@ -98,7 +99,7 @@ impl Stimuli {
         let rank = |(&target, trace): (&Target, &Trace)| {
             let matters = trace.awaits_reaction && trace.area.is_some() && me.feeling(target) != Feeling::Neutral;
             let is_news = self.rest_s <= 0.0 && trace.struck_s.is_some_and(|struck_s| me.time_s - struck_s < FRESH_S);
-            let entity = me.view.find(target).filter(|_| matters || is_news)?;
+            let entity = (matters || is_news).then(|| me.view.find(target))??;
             Some(((!matters, !target.is_person(), me.view.distance_m(entity.point).to_bits()), target))
         };
         me.senses.memory.iter().filter_map(rank).min().map(|(_, target)| target)

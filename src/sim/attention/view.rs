@@ -1,8 +1,11 @@
 //! The world as one agent has it before its eyes, and the ways of aiming them into it.
 
+use std::f32::consts::PI;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::look::{Look, Reason, Target};
+use super::sights::{Entity, Sights};
 use crate::clock::TICK_S;
 use crate::scene::{Polygon, Scene};
 use crate::space::{Placement, at_height, direction, heading, wrap};
@@ -12,27 +15,12 @@ pub const REACH_RAD: f32 = 100f32.to_radians();
 /// A look at nothing in particular rests this far off.
 const FAR_M: f32 = 6.0;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Entity {
-    pub target: Target,
-    pub point: Vec3,
-    pub velocity: Vec2,
-    pub is_speaking: bool,
-    /// Whom it waves at.
-    pub hails: Option<Target>,
-}
-
-impl Entity {
-    pub fn still(target: Target, point: Vec3) -> Self {
-        Self { target, point, velocity: Vec2::ZERO, is_speaking: false, hails: None }
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub scene: &'a Scene,
-    /// In the order of their targets.
-    pub entities: &'a [Entity],
+    pub sights: &'a Sights,
+    /// The agents whom it may notice.
+    pub heeded: &'a [u32],
     pub screens: &'a [Polygon],
     pub me: Target,
     pub place: Placement,
@@ -72,13 +60,22 @@ impl<'a> View<'a> {
         self.velocity.length() > Self::WALKING_MPS
     }
 
+    pub fn people(&self) -> impl Iterator<Item = &'a Entity> + use<'a> {
+        let Self { sights, heeded, me, .. } = *self;
+        let agents = heeded.iter().filter_map(|&index| sights.agents[index as usize].as_ref());
+        sights.user.iter().chain(agents.filter(move |entity| entity.target != me))
+    }
+
+    pub fn things(&self) -> impl Iterator<Item = &'a Entity> + use<'a> {
+        self.sights.things.iter()
+    }
+
     pub fn others(&self) -> impl Iterator<Item = &'a Entity> + use<'a> {
-        let me = self.me;
-        self.entities.iter().filter(move |entity| entity.target != me)
+        self.people().chain(self.things())
     }
 
     pub fn find(&self, target: Target) -> Option<&'a Entity> {
-        self.entities.binary_search_by_key(&target, |entity| entity.target).ok().map(|index| &self.entities[index])
+        self.sights.find(target)
     }
 
     pub fn distance_m(&self, point: Vec3) -> f32 {
@@ -90,9 +87,12 @@ impl<'a> View<'a> {
         wrap(heading((point - self.eyes).xz()) - self.place.heading_rad)
     }
 
-    /// To either side of the focus line.
-    pub fn off_focus_rad(&self, point: Vec3) -> f32 {
-        wrap(heading((point - self.eyes).xz()) - self.head_rad).abs()
+    /// A test of whether a point lies within `half_angle_rad` of a heading.
+    pub fn cone(&self, heading_rad: f32, half_angle_rad: f32) -> impl Fn(Vec3) -> bool + use<> {
+        // Straight behind is within half a turn, however that is rounded.
+        let least = if half_angle_rad < PI { half_angle_rad.cos() } else { -2.0 };
+        let (apex, axis) = (self.eyes.xz(), direction(heading_rad));
+        move |point| (point.xz() - apex).dot(axis) >= least * point.xz().distance(apex)
     }
 
     /// What hangs on a wall, or stands in one, is not hidden by it.
@@ -101,11 +101,13 @@ impl<'a> View<'a> {
         !self.screens.iter().any(|screen| screen.blocks(from, to, 0.0) && !screen.contains(to))
     }
 
-    /// Whether it will still be within `half_angle_rad` of the heading, if both go on as they are.
-    pub fn keeps_in_view(&self, entity: &Entity, half_angle_rad: f32, for_s: f32) -> bool {
-        let then = entity.point + at_height((entity.velocity - self.velocity) * for_s, 0.0);
-        [entity.point, then].iter().all(|&point| self.bearing_rad(point).abs() < half_angle_rad)
-            && self.is_unscreened(entity.point)
+    /// A test of whether an entity will still be within `half_angle_rad` of the heading, if both go on as they are.
+    pub fn keeps_in_view(&self, half_angle_rad: f32, for_s: f32) -> impl Fn(&Entity) -> bool {
+        let is_ahead = self.cone(self.place.heading_rad, half_angle_rad);
+        move |entity| {
+            let then = entity.point + at_height((entity.velocity - self.velocity) * for_s, 0.0);
+            is_ahead(entity.point) && is_ahead(then) && self.is_unscreened(entity.point)
+        }
     }
 
     /// The point that lies so far to the left and down.

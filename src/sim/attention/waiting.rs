@@ -6,9 +6,10 @@
 use glam::Vec2;
 
 use super::look::{Look, Reason, Target};
-use super::patterns::draw;
-use super::view::{Aim, Dwell, Entity, View};
-use crate::seed::Stream;
+
+use super::sights::Entity;
+use super::view::{Aim, Dwell, View};
+use crate::seed::{Stream, draw};
 
 /// Hall's zones, by their outer radius.
 const ZONES_M: [f32; 5] = [0.45, 1.2, 3.6, 7.6, 60.0];
@@ -66,11 +67,12 @@ impl Waiting {
         let own = Entity::still(Target::Ground, view.towards(Vec2::new(0.3 * (chance() - 0.5), 0.95)));
         let stretch = 1.0 + SPREAD * (2.0 * chance() - 1.0);
         let candidates = |row: &Row| -> Vec<Entity> {
+            let keeps_in_view = view.keeps_in_view(AHEAD_RAD, row.mean_s * (1.0 + SPREAD));
             let fits = |entity: &&Entity| {
                 let zone = ZONES_M.iter().position(|&radius_m| view.distance_m(entity.point) < radius_m);
                 (zone, entity.target.is_person()) == (Some(row.zone), row.is_person)
                     && (entity.target != Target::User || view.scene.attention.heeds_user)
-                    && view.keeps_in_view(entity, AHEAD_RAD, row.mean_s * (1.0 + SPREAD))
+                    && keeps_in_view(entity)
             };
             let all = view.others().filter(fits).copied().chain((row.zone == 0 && !row.is_person).then_some(own));
             all.filter(|entity| Some(entity.target) != self.last).collect()

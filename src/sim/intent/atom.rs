@@ -140,8 +140,8 @@ impl IntentModel for Atom {
             let p_interact = 1.0 / (1.0 + (-*odds).exp());
             let engaged = p_interact >= model.threshold;
             // Section 4.2
-            let ahead = percept.agent.faces(percept.user.place.position, model.response_half_angle_deg);
-            *belief = Belief { p_interact, engaged, looks_at_user: engaged && sees && ahead };
+            let ahead = || percept.agent.faces(percept.user.place.position, model.response_half_angle_deg);
+            *belief = Belief { p_interact, engaged, looks_at_user: engaged && sees && ahead() };
         }
     }
 }

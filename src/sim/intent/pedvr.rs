@@ -38,8 +38,8 @@ impl IntentModel for Parameters {
     fn update(&mut self, percepts: &[Percept], _: f32, beliefs: &mut [Belief]) {
         for (percept, belief) in percepts.iter().zip(beliefs) {
             let sees = percept.sees_user(self.sight_range_m, self.sight_half_angle_deg);
-            let ahead = percept.agent.faces(percept.user.place.position, self.response_half_angle_deg);
-            *belief = Belief { p_interact: f32::from(sees), engaged: sees, looks_at_user: sees && ahead };
+            let ahead = || percept.agent.faces(percept.user.place.position, self.response_half_angle_deg);
+            *belief = Belief { p_interact: f32::from(sees), engaged: sees, looks_at_user: sees && ahead() };
         }
     }
 }

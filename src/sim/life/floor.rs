@@ -2,8 +2,8 @@
 
 use crate::body::Expression;
 use crate::scene::Scene;
-use crate::seed::Stream;
-use crate::sim::attention::{Claims, Role, Target, draw};
+use crate::seed::{Stream, draw};
+use crate::sim::attention::{Claims, Role, Target};
 use crate::sim::conduct::{Act, Conduct};
 
 /// One group's talk.

@@ -136,7 +136,7 @@ fn a_steered_agent_goes_with_the_user_is_seen_in_their_place_and_idle_views_when
     (0..9 * TICK_HZ).for_each(|tick| _ = simulation.tick(at(0.0, (tick as f32 * TICK_S).min(3.0), 0.0)));
     let (eve, senses) = (simulation.agents()[0], &simulation.attention.minds[1].senses);
     assert!(eve.place.position == simulation.user.place.position && eve.look.reason == Reason::Idle, "{eve:?}");
-    assert!(senses.last_identified == Some(Target::Agent(0)) && !senses.memory.contains_key(&Target::User));
+    assert!(senses.last_identified == Some(Target::Agent(0)) && senses.memory.get(&Target::User).is_none());
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod states;
 mod steering;
 mod street;
 mod talk;
+mod throng;
 
 use std::sync::Arc;
 

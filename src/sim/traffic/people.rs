@@ -52,6 +52,9 @@ pub struct Bystander {
 impl Bystander {
     /// None for somebody who is too far off to matter.
     pub fn of(person: &Person, lane: &Lane) -> Option<Self> {
+        if !lane.course.is_near(person.position, WIDEST_M + person.velocity.length() * person.foresight_s + 0.01) {
+            return None;
+        }
         let beside = lane.course.beside(person.position);
         let closing_mps = -person.velocity.dot(beside.offset.normalize_or_zero());
         // Somebody who walks to meet the traffic is nearer than they are.

@@ -11,6 +11,7 @@ use super::guide::measures::{self, GuideMeasures};
 use super::guide::placing::{Placed, Placing};
 use super::sidekick::DogState;
 use super::sidekick::dogmate::{Actor, Intent};
+use super::throng::is_throng;
 use super::traffic::Vehicle;
 use super::{AgentState, Simulation};
 use crate::clock::{self, TICK_HZ};
@@ -75,7 +76,7 @@ pub struct Sample {
     pub in_room: Placement,
     /// The trial's time stood still.
     pub paused: bool,
-    /// On every third tick and on each with an event; else empty.
+    /// On every third tick and on each with an event, of which in a throng only the end counts; else empty.
     pub agents: Vec<AgentState>,
     /// On the same ticks.
     pub vehicles: Vec<Vehicle>,
@@ -175,7 +176,7 @@ impl Trial {
             self.path_length_m += f64::from(self.simulation.tick(gaze));
             self.report_changes(&mut events);
             events.extend_from_slice(&self.simulation.traffic.events);
-            events.extend_from_slice(&self.simulation.events);
+            events.append(&mut self.simulation.events);
         }
         self.report_signals(tick, &mut events);
         self.tally(tick);
@@ -186,7 +187,9 @@ impl Trial {
             if self.roaming.leaves_a_trigger(input) { self.trigger_held_ticks.map(|ticks| ticks + 1) } else { Some(0) };
         self.outcome = self.reached_ending();
         events.extend(self.outcome.map(|outcome| Event::new("trial", "end", &outcome.name())));
-        let with_agents = tick.is_multiple_of(3) || !events.is_empty();
+        // In a throng something happens on every tick, which would treble the files.
+        let is_eventful = if is_throng(&self.simulation.scene) { self.outcome.is_some() } else { !events.is_empty() };
+        let with_agents = tick.is_multiple_of(3) || is_eventful;
         let agents = if with_agents { self.simulation.agents().to_vec() } else { Vec::new() };
         let vehicles = self.simulation.traffic.vehicles().filter(|_| with_agents).cloned().collect();
         let (in_room, items) = (self.in_room(walked), self.roaming.moved_items(&self.simulation.scene));

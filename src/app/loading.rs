@@ -1,0 +1,29 @@
+//! Work that is done off the frame's thread, and leaves it a core.
+
+use std::thread::JoinHandle;
+
+use anyhow::{Result, anyhow};
+
+pub struct Loading<T>(JoinHandle<Result<T>>);
+
+/// A quarter of the cores, and at least one, stay free for the frames, the sound and the runtime's compositor.
+pub fn leaving_cores<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    rayon::ThreadPoolBuilder::new().num_threads((cores * 3 / 4).max(1)).build()?.install(work)
+}
+
+impl<T: Send + 'static> Loading<T> {
+    pub fn start(work: impl FnOnce() -> Result<T> + Send + 'static) -> Self {
+        Self(std::thread::spawn(|| leaving_cores(work)))
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.0.is_finished()
+    }
+
+    /// Empties the slot once its work is done, and never waits.
+    pub fn take(slot: &mut Option<Self>) -> Option<Result<T>> {
+        let Self(thread) = slot.take_if(|loading| loading.is_ready())?;
+        Some(thread.join().unwrap_or_else(|_| Err(anyhow!("loading has crashed"))))
+    }
+}

@@ -1,0 +1,130 @@
+//! An agent's part on the stage.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Mat4, Vec2, Vec3};
+
+use super::lecture::Lecture;
+use super::pace::{Pace, remoteness};
+use super::{Actor, Stage};
+use crate::body::{Body, Motion};
+use crate::cast::Dyes;
+use crate::render::{Person, Sight};
+use crate::scene::Agent;
+use crate::seed;
+use crate::sim::attention::Target;
+use crate::sim::{AgentState, Simulation};
+use crate::space::at_height;
+
+pub struct Player {
+    pub actor: Arc<Actor>,
+    pub body: Body,
+    pub seed: u64,
+    /// As of the body's latest advance.
+    pub agent: AgentState,
+    pub pace: Pace,
+    /// On this frame.
+    position: Vec2,
+    /// Since the body's latest advance, on the simulation's clock.
+    passed_s: f32,
+    outfit: Dyes,
+    /// The guide's.
+    lecture: Option<Lecture>,
+}
+
+/// `eyes` are the user's.
+fn motion(agent: &AgentState, eyes: Vec3, players: &[Player]) -> Motion {
+    let look_at = match agent.look.target {
+        Target::Nothing => None,
+        Target::User => Some(eyes),
+        Target::Agent(index) => players.get(index).map(Player::eyes),
+        _ => Some(agent.look.point),
+    };
+    Motion { position: agent.place.position, heading_rad: agent.place.heading_rad, velocity: agent.velocity, look_at }
+}
+
+impl Stage {
+    pub(super) fn players(&self, simulation: &Simulation, cast: &[String], eyes: Vec3) -> Vec<Player> {
+        let mut wardrobes = BTreeMap::new();
+        let player = |(index, agent): (usize, &Agent)| {
+            let (name, seed) = (&cast[index], seed::derive(simulation.seed, &agent.id));
+            let (actor, state) = (&self.actors[name], simulation.agents()[index]);
+            // A seat in the scene's file is behind where the file has the agent.
+            let state = AgentState { place: if agent.needs.is_some() { state.place } else { agent.place() }, ..state };
+            let is_guide = simulation.scene.guide_index() == Some(index);
+            let body = Body::new(&actor.rig, &motion(&state, eyes, &[]), seed)
+                .with_cues(&agent.cues(), seed)
+                .with_still_chest(is_guide);
+            let outfits = || actor.model.wardrobe.outfits(seed::derive(simulation.seed, name));
+            Player {
+                actor: actor.clone(),
+                body: body.with_clips(self.motion.clips_for(name, &actor.rig), seed),
+                seed,
+                agent: state,
+                pace: Pace::new(seed::unit(seed, "pace")),
+                position: state.place.position,
+                passed_s: 0.0,
+                outfit: wardrobes.entry(name).or_insert_with(outfits).next().unwrap_or_default(),
+                lecture: is_guide.then(Lecture::default),
+            }
+        };
+        simulation.scene.agents.iter().enumerate().map(player).collect()
+    }
+
+    /// `passed_s` is on the simulation's clock, and infinite after a jump in it.
+    pub(super) fn move_players(&mut self, simulation: &Simulation, share: f32, eyes: Vec3, [dt_s, passed_s]: [f32; 2]) {
+        let (scene, time_s) = (&simulation.scene, simulation.time_s(share));
+        for (index, agent) in simulation.between_ticks(share).enumerate() {
+            let player = &mut self.players[index];
+            player.position = agent.place.position;
+            player.passed_s += passed_s;
+            let is_forced = passed_s.is_infinite() || agent.is_present != player.agent.is_present;
+            let Some(dt_s) = player.pace.due(dt_s, is_forced) else { continue };
+            let motion = motion(&agent, eyes, &self.players);
+            let player = &mut self.players[index];
+            player.body.set_time(time_s);
+            if agent.has_greeted
+                && !player.agent.has_greeted
+                && let Some(waves) = scene.response.greeting.waves(player.seed)
+            {
+                player.body.greet(waves, player.seed);
+            }
+            player.lecture.iter_mut().for_each(|it| it.follow(simulation, &mut player.body));
+            let passed_s = std::mem::take(&mut player.passed_s);
+            player.act_out(&agent.conduct, scene, scene.agents[index].needs.is_some(), passed_s);
+            player.body.set_turn(agent.look.turn());
+            let advance = if player.pace.is_full() { Body::advance } else { Body::advance_roughly };
+            advance(&mut player.body, &player.actor.rig, &motion, dt_s);
+            player.agent = agent;
+        }
+    }
+}
+
+impl Player {
+    pub fn eyes(&self) -> Vec3 {
+        self.body.eyes(&self.actor.rig)
+    }
+
+    /// Appends their skinning, unless neither they nor their shadow can be seen.
+    pub fn pose(&mut self, sight: &Sight, joints: &mut Vec<Mat4>) -> Option<(Person<'_>, &Self)> {
+        let Actor { rig, model, .. } = &*self.actor;
+        let regard = sight.regard(at_height(self.position, model.middle.y), model.reach_m);
+        let is_watched = self.agent.look.target == Target::User || self.lecture.is_some() || self.body.is_acting();
+        let remoteness = remoteness(&regard, is_watched);
+        self.pace.regard(remoteness);
+        if !regard.is_drawn() {
+            return None;
+        }
+        let (first_joint, is_distant, solved_at) = (joints.len(), remoteness > 1.0, self.agent.place.position);
+        if is_distant {
+            self.pace.write_skinning(|| self.body.large_skinning(rig), solved_at, self.position, joints);
+        } else {
+            self.body.write_skinning(rig, joints);
+            // One who has only now come into view is still a few frames behind.
+            let behind = at_height(self.position - solved_at, 0.0).extend(0.0);
+            joints[first_joint..].iter_mut().for_each(|joint| joint.w_axis += behind);
+        }
+        Some((Person { is_distant, outfit: self.outfit, ..Person::new(model, first_joint) }, self))
+    }
+}

@@ -1,0 +1,63 @@
+//! `demo`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::{DisplayArgs, RoamArgs, values};
+use crate::app::{Bill, Production, Settings, soak};
+use crate::demo::Playlist;
+use crate::keeper;
+use crate::source::Document;
+
+/// Give a captioned tour to whoever puts the headset on, unattended, with a view for onlookers on the desktop
+#[derive(Args)]
+#[command(after_help = "Example:\n  copresence demo\n  copresence demo open-day.toml --keep-running")]
+pub struct Demo {
+    /// A playlist file, which `copresence new playlist NAME` starts
+    #[arg(default_value = Playlist::BUILT_IN)]
+    playlist: PathBuf,
+    #[command(flatten)]
+    display: DisplayArgs,
+    #[command(flatten)]
+    roam: RoamArgs,
+    /// Decides the cast and each agent's habits
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Close after this long
+    #[arg(long, value_name = "S", value_parser = values::within(0.0, 86_400.0))]
+    seconds: Option<f64>,
+    /// Wait for the headset, and start again after any failure, until the window is closed or Ctrl-C
+    #[arg(long, conflicts_with_all = ["seconds", "rehearse"])]
+    keep_running: bool,
+    /// Play this long with simulated visitors, off screen and as fast as it goes, and print the memory used
+    #[arg(long, value_name = "MINUTES", conflicts_with_all = ["xr", "desktop", "seconds"], value_parser = values::within(0.1, 1440.0))]
+    rehearse: Option<f64>,
+}
+
+pub fn open(document: &Document, seed: u64) -> Result<Bill> {
+    let bill = Bill::new(document, seed)?;
+    bill.playlist.stops.iter().for_each(|stop| super::voice::caution(&stop.scene, &stop.scene.path));
+    Ok(bill)
+}
+
+impl Demo {
+    pub fn run(mut self) -> Result<()> {
+        let bill = open(&Playlist::document(&self.playlist)?, self.seed)?;
+        if let Some(minutes) = self.rehearse {
+            return soak(bill, &self.roam.locomotion, minutes);
+        }
+        if !self.keep_running {
+            return self.show(bill);
+        }
+        // Or a headset that is slow to come back would leave the demo in a window for good.
+        self.display.xr = !self.display.desktop;
+        keeper::keep_running(|| self.show(bill))
+    }
+
+    fn show(self, bill: Bill) -> Result<()> {
+        let settings = Settings { seconds: self.seconds, locomotion: self.roam.locomotion, ..self.display.settings() };
+        self.display.open()?.run(Some(Production::demo(bill)?), settings)
+    }
+}

@@ -1,0 +1,87 @@
+//! A character made ready for the GPU. That is slow, and needs no GPU, so the loader does it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use glam::{Mat4, Vec3};
+
+use super::Packed;
+use crate::body;
+use crate::cast::{self, Character, DogModel, Level, Material, Vertex, Wardrobe};
+
+pub struct Skin {
+    pub(super) wardrobe: Wardrobe,
+    pub(super) bounds: (Vec3, Vec3),
+    pub(super) parts: Vec<SkinPart>,
+    /// By the image's index, and whether it holds colours.
+    pub(super) pictures: BTreeMap<(usize, bool), Packed>,
+    /// Of each level of detail, rising.
+    pub(super) errors_m: Vec<f32>,
+}
+
+pub struct SkinPart {
+    /// For all the bones, and then for a person the same again for the large ones alone.
+    pub vertices: Vec<Vertex>,
+    pub first_distant_vertex: i32,
+    pub indices: Vec<u32>,
+    /// Where each level of detail is in `indices`.
+    pub levels: Vec<Range<u32>>,
+    pub material: Material,
+}
+
+impl Skin {
+    pub fn of_person(character: &Character) -> Self {
+        let mut skin = Self::new(&character.parts, &character.images, &character.levels);
+        let folding = body::folding(&character.rig);
+        for part in &mut skin.parts {
+            part.first_distant_vertex = part.vertices.len() as i32;
+            part.vertices.extend_from_within(..);
+            part.vertices[part.first_distant_vertex as usize..].iter_mut().for_each(|vertex| fold(vertex, &folding));
+        }
+        Self { wardrobe: Wardrobe::of(character), ..skin }
+    }
+
+    pub fn of_dog(dog: &DogModel) -> Self {
+        Self::new(&dog.parts, &dog.images, &dog.levels)
+    }
+
+    fn new(parts: &[cast::Part], images: &[image::RgbaImage], details: &[Level]) -> Self {
+        let mut pictures = BTreeMap::new();
+        for Material { base_color_image, normal_image, .. } in parts.iter().map(|part| part.material) {
+            for key in base_color_image.zip(Some(true)).into_iter().chain(normal_image.zip(Some(false))) {
+                pictures.entry(key).or_insert_with(|| Packed::new(&images[key.0], key.1));
+            }
+        }
+        let prepare = |(number, part): (usize, &cast::Part)| {
+            let (mut indices, mut levels) = (Vec::<u32>::new(), Vec::new());
+            for level in details {
+                let start = indices.len() as u32;
+                indices.extend(meshopt::optimize_vertex_cache(&level.indices[number], part.vertices.len()));
+                levels.push(start..indices.len() as u32);
+            }
+            SkinPart {
+                vertices: part.vertices.clone(),
+                first_distant_vertex: 0,
+                indices,
+                levels,
+                material: part.material,
+            }
+        };
+        Self {
+            wardrobe: Wardrobe::default(),
+            bounds: cast::bounds(parts),
+            parts: parts.iter().enumerate().map(prepare).collect(),
+            pictures,
+            errors_m: details.iter().map(|level| level.error_m).collect(),
+        }
+    }
+}
+
+/// Hands a vertex over to the large bones, in the place where the small ones have it at rest.
+fn fold(vertex: &mut Vertex, folding: &[(u16, Mat4)]) {
+    let pulls = vertex.joints.iter().zip(vertex.weights);
+    let to_rest: Mat4 = pulls.map(|(&joint, weight)| folding[usize::from(joint)].1 * weight).sum();
+    vertex.position = (to_rest * Vec3::from(vertex.position).extend(1.0)).truncate().into();
+    vertex.normal = (to_rest * Vec3::from(vertex.normal).extend(0.0)).truncate().normalize_or(Vec3::Y).into();
+    vertex.joints = vertex.joints.map(|joint| folding[usize::from(joint)].0);
+}

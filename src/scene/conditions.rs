@@ -1,0 +1,96 @@
+//! The conditions of a scene that can be switched while it runs.
+
+use super::Scene;
+use crate::sim::attention::{Strategy, Target};
+use crate::sim::guide::Method;
+use crate::sim::intent::Model;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Condition {
+    Intent(Model),
+    Respond(bool),
+    Guide(Method),
+    Subtitles(bool),
+    /// Of whoever converses with the user.
+    Strategy(Strategy),
+    /// Both of the dog's options.
+    DogOptions(bool),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Switch {
+    pub name: &'static str,
+    pub choices: &'static [(&'static str, Condition)],
+    /// None where the scene's file has something that is not on offer.
+    pub chosen: Option<Condition>,
+}
+
+const INTENTS: &[(&str, Condition)] = &[
+    ("PedVR", Condition::Intent(Model::Pedvr)),
+    ("ATOM", Condition::Intent(Model::Atom)),
+    ("Joint", Condition::Intent(Model::Joint)),
+];
+const RESPONSES: &[(&str, Condition)] =
+    &[("Only look", Condition::Respond(false)), ("Stop and greet", Condition::Respond(true))];
+const METHODS: &[(&str, Condition)] = &[
+    ("FRT", Condition::Guide(Method::Frt)),
+    ("FRU", Condition::Guide(Method::Fru)),
+    ("PAVAL", Condition::Guide(Method::Paval)),
+];
+const SUBTITLES: &[(&str, Condition)] = &[("Off", Condition::Subtitles(false)), ("On", Condition::Subtitles(true))];
+const STRATEGIES: &[(&str, Condition)] = &[
+    ("Natural", Condition::Strategy(Strategy::Natural)),
+    ("Dominant", Condition::Strategy(Strategy::Dominant)),
+    ("Submissive", Condition::Strategy(Strategy::Submissive)),
+    ("Mona Lisa", Condition::Strategy(Strategy::MonaLisa)),
+    ("Mona Lisa off", Condition::Strategy(Strategy::MonaLisaOff)),
+];
+const DOGS: &[(&str, Condition)] =
+    &[("As published", Condition::DogOptions(false)), ("With history and view", Condition::DogOptions(true))];
+
+impl Scene {
+    /// The indices of the agents who converse with the user.
+    fn partners(&self) -> Vec<usize> {
+        let people = self.conversations.iter().map(|it| it.people).filter(|people| people.contains(&Target::User));
+        people.flatten().filter_map(|it| if let Target::Agent(index) = it { Some(index) } else { None }).collect()
+    }
+
+    /// Those that make a difference here.
+    pub fn switches(&self) -> Vec<Switch> {
+        let (partners, guide) = (self.partners(), self.guide.as_ref());
+        let is_bystander = |index| Some(index) != self.guide_index() && !partners.contains(&index);
+        let has_bystanders = self.game.is_none() && (0..self.agents.len()).any(is_bystander);
+        let dog_options = |dog: &super::Sidekick| (dog.history == dog.field_of_view).then_some(dog.history);
+        let offers = [
+            ("Intent", INTENTS, has_bystanders.then_some(Some(Condition::Intent(self.intent)))),
+            ("Response", RESPONSES, has_bystanders.then_some(Some(Condition::Respond(self.respond)))),
+            ("Guide", METHODS, guide.map(|guide| Some(Condition::Guide(guide.method)))),
+            ("Gaze", STRATEGIES, partners.first().map(|&it| Some(Condition::Strategy(self.agents[it].strategy)))),
+            ("Dog", DOGS, self.sidekick.as_ref().map(|dog| dog_options(dog).map(Condition::DogOptions))),
+            (
+                "Subtitles",
+                SUBTITLES,
+                self.commentaries().next().map(|_| Some(Condition::Subtitles(self.speech.subtitles))),
+            ),
+        ];
+        offers
+            .into_iter()
+            .filter_map(|(name, choices, chosen)| Some(Switch { name, choices, chosen: chosen? }))
+            .collect()
+    }
+
+    pub fn under(&self, condition: Condition) -> Self {
+        let mut scene = self.clone();
+        match condition {
+            Condition::Intent(model) => scene.intent = model,
+            Condition::Respond(responds) => scene.respond = responds,
+            Condition::Guide(method) => scene.guide.iter_mut().for_each(|guide| guide.method = method),
+            Condition::Subtitles(shown) => scene.speech.subtitles = shown,
+            Condition::Strategy(it) => self.partners().into_iter().for_each(|index| scene.agents[index].strategy = it),
+            Condition::DogOptions(on) => {
+                scene.sidekick.iter_mut().for_each(|dog| (dog.history, dog.field_of_view) = (on, on));
+            }
+        }
+        scene
+    }
+}

@@ -1,0 +1,105 @@
+//! The Vulkan driver.
+
+use std::collections::BTreeMap;
+use std::ffi::{c_char, c_void};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{LazyLock, Mutex};
+
+use ash::vk::{self, Handle};
+
+use crate::{Function, hang, has, load, note, take};
+
+const LAVAPIPE: &std::ffi::CStr = c"libvulkan_lvp.so";
+
+static IS_LOST: AtomicBool = AtomicBool::new(false);
+/// The images that each command buffer gives a new layout.
+static RECORDED: Mutex<BTreeMap<vk::CommandBuffer, Vec<(vk::Image, vk::ImageLayout)>>> = Mutex::new(BTreeMap::new());
+static SUBMITTED: Mutex<BTreeMap<vk::Image, Vec<vk::ImageLayout>>> = Mutex::new(BTreeMap::new());
+
+#[unsafe(export_name = "vk_icdNegotiateLoaderICDInterfaceVersion")]
+unsafe extern "system" fn negotiate(version: *mut u32) -> vk::Result {
+    load::<unsafe extern "system" fn(*mut u32) -> vk::Result>(LAVAPIPE, c"vk_icdNegotiateLoaderICDInterfaceVersion")(
+        version,
+    )
+}
+
+#[unsafe(export_name = "vk_icdGetInstanceProcAddr")]
+unsafe extern "system" fn find(instance: vk::Instance, name: *const c_char) -> Option<Function> {
+    static REAL: LazyLock<vk::PFN_vkGetInstanceProcAddr> =
+        LazyLock::new(|| unsafe { load(LAVAPIPE, c"vk_icdGetInstanceProcAddr") });
+    REAL(instance, name).map(|found| hook(name, found))
+}
+
+/// Those that an image has been given since this was last asked. The validation layer would hide its handle.
+pub fn take_layouts(image: u64) -> Vec<vk::ImageLayout> {
+    SUBMITTED.lock().unwrap().remove(&vk::Image::from_raw(image)).unwrap_or_default()
+}
+
+fn unless_lost(call: impl FnOnce() -> vk::Result) -> vk::Result {
+    if IS_LOST.load(Ordering::Relaxed) { vk::Result::ERROR_DEVICE_LOST } else { call() }
+}
+
+unsafe fn each<'a, T: 'a>(first: *const T, count: u32) -> impl Iterator<Item = &'a T> {
+    (0..count as usize).map(move |index| &*first.add(index))
+}
+
+hooks! {
+    vkGetDeviceProcAddr[real](device: vk::Device, name: *const c_char) -> Option<Function> {
+        real(device, name).map(|found| hook(name, found))
+    }
+
+    vkGetPhysicalDeviceFeatures2[real](gpu: vk::PhysicalDevice, features: *mut vk::BaseOutStructure) {
+        real(gpu, features);
+        for part in std::iter::successors(Some(features), |part| Some((**part).p_next).filter(|next| !next.is_null())) {
+            if (*part).s_type == vk::StructureType::PHYSICAL_DEVICE_MULTIVIEW_FEATURES && has("no_multiview") {
+                (*part.cast::<vk::PhysicalDeviceMultiviewFeatures>()).multiview = vk::FALSE;
+            }
+        }
+    }
+
+    vkBeginCommandBuffer[real](commands: vk::CommandBuffer, info: *const c_void) -> vk::Result {
+        RECORDED.lock().unwrap().remove(&commands);
+        real(commands, info)
+    }
+
+    vkCmdPipelineBarrier[real](
+        commands: vk::CommandBuffer, after: u32, before: u32, flags: u32,
+        memory_count: u32, memory: *const c_void, buffer_count: u32, buffers: *const c_void,
+        image_count: u32, images: *const vk::ImageMemoryBarrier
+    ) {
+        let layouts = each(images, image_count).map(|barrier| (barrier.image, barrier.new_layout));
+        RECORDED.lock().unwrap().entry(commands).or_default().extend(layouts);
+        real(commands, after, before, flags, memory_count, memory, buffer_count, buffers, image_count, images)
+    }
+
+    vkQueueSubmit[real](queue: vk::Queue, count: u32, batches: *const vk::SubmitInfo, fence: vk::Fence) -> vk::Result {
+        // Monado's own work comes without semaphores, and the program is to be the first to meet the loss.
+        let is_programs = each(batches, count).any(|batch| batch.signal_semaphore_count > 0 && batch.command_buffer_count > 0);
+        IS_LOST.fetch_or(is_programs && take("gpu_lost"), Ordering::Relaxed);
+        let (recorded, mut submitted) = (RECORDED.lock().unwrap(), SUBMITTED.lock().unwrap());
+        let commands = each(batches, count).flat_map(|batch| each(batch.p_command_buffers, batch.command_buffer_count));
+        for (image, layout) in commands.filter_map(|commands| recorded.get(commands)).flatten() {
+            submitted.entry(*image).or_default().push(*layout);
+        }
+        unless_lost(|| real(queue, count, batches, fence))
+    }
+
+    vkWaitSemaphores[real](device: vk::Device, info: *const c_void, timeout_ns: u64) -> vk::Result {
+        unless_lost(|| real(device, info, timeout_ns))
+    }
+
+    vkGetSemaphoreCounterValue[real](device: vk::Device, semaphore: vk::Semaphore, value: *mut u64) -> vk::Result {
+        unless_lost(|| real(device, semaphore, value))
+    }
+
+    vkAcquireNextImageKHR[real](
+        device: vk::Device, chain: vk::SwapchainKHR, timeout_ns: u64, semaphore: vk::Semaphore, fence: vk::Fence, index: *mut u32
+    ) -> vk::Result {
+        hang("window_stalls");
+        note("window_image");
+        if has("window_minimised") {
+            return vk::Result::ERROR_OUT_OF_DATE_KHR;
+        }
+        unless_lost(|| real(device, chain, timeout_ns, semaphore, fence, index))
+    }
+}

@@ -1,0 +1,94 @@
+//! `doctor`, with all well and with one thing wrong at a time.
+
+use crate::faults::Faults;
+use crate::support::Lab;
+use crate::support::speakers::Speakers;
+use crate::{Participant, in_sandbox};
+
+/// Returns its lines, with single spaces.
+fn examine(faults: &[&str], flags: &str, code: i32, prepare: impl FnOnce(&mut Participant)) -> String {
+    let lab = Lab::new();
+    let (_speakers, _) = (Speakers::plug_in(&lab), Faults::new(&lab, faults));
+    let mut participant = Participant::arrive(&lab, &format!("doctor {flags}"), false);
+    prepare(&mut participant);
+    participant.app.ends();
+    let said = participant.app.said.iter().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    let said = said.collect::<Vec<_>>().join("\n");
+    assert_eq!(participant.app.ends(), Some(code), "{said}");
+    assert!(
+        !said.contains("Validation Error") && !said.contains("VALID_ERROR") && !lab.path("data").exists(),
+        "{said}"
+    );
+    said
+}
+
+#[track_caller]
+fn assert_says(said: &str, lines: &[&str]) {
+    lines.iter().for_each(|line| assert!(said.contains(line), "`{line}` is not in:\n{said}"));
+}
+
+#[test]
+#[ignore = "needs root, and `tools/xr-sandbox setup`"]
+fn f41_all_is_well_though_one_profile_is_refused() {
+    if !in_sandbox("doctor::f41_all_is_well_though_one_profile_is_refused") {
+        return;
+    }
+    let said =
+        examine(&["cosmos_refused", "wear_sensor", "play_area", "eye_tracker", "eye_samples"], "--eyes", 0, |_| ());
+    assert_says(
+        &said,
+        &[
+            "Runtime ok Monado",
+            "GPU note llvmpipe",
+            "Tracking ok the head is tracked, at ",
+            "Wear sensor ok",
+            "Controllers ok two of valve/index_controller",
+            "Play area ok 4.0 x 3.5 m",
+            "Eye tracking ok",
+            "Sound ok",
+            "Ready.",
+            "refuses the bindings for htc/vive_cosmos_controller",
+        ],
+    );
+    assert_eq!(said.matches("refuses the bindings").count(), 1, "{said}");
+}
+
+#[test]
+#[ignore = "needs root, and `tools/xr-sandbox setup`"]
+fn f43_each_lack_of_eye_tracking_is_told_apart() {
+    if !in_sandbox("doctor::f43_each_lack_of_eye_tracking_is_told_apart") {
+        return;
+    }
+    let said = examine(&["no_gaze_extension", "steamvr"], "", 0, |_| ());
+    assert_says(
+        &said,
+        &["Eye tracking note the runtime lacks XR_EXT_eye_gaze_interaction", "Play area note", "Wear sensor note"],
+    );
+    assert_says(&examine(&[], "--eyes", 1, |_| ()), &["Eye tracking FAILED the runtime reports no eye tracker"]);
+    let said = examine(&["eye_tracker"], "--eyes --seconds 5", 1, |_| ());
+    assert_says(&said, &["Eye tracking FAILED the tracker gave no valid samples. Calibrate"]);
+}
+
+#[test]
+#[ignore = "needs root, and `tools/xr-sandbox setup`"]
+fn f35_a_wrong_runtime_and_missing_equipment_each_have_their_remedy() {
+    if !in_sandbox("doctor::f35_a_wrong_runtime_and_missing_equipment_each_have_their_remedy") {
+        return;
+    }
+    let said = examine(&["no_vulkan_enable2"], "", 1, |_| ());
+    assert_says(
+        &said,
+        &[
+            "Runtime FAILED the OpenXR runtime `Monado",
+            "lacks XR_KHR_vulkan_enable2. Make SteamVR",
+            "Headset - not checked",
+        ],
+    );
+    let said = examine(&["no_headset", "teardown_hangs"], "", 1, |_| ());
+    assert_says(&said, &["Headset FAILED", "Check its cables", "GPU note", "Data folder ok"]);
+    let said = examine(&[], "--seconds 5", 1, |participant| {
+        // Clears the byte that says that a controller is on.
+        Participant::HANDS.into_iter().for_each(|hand| participant.put(hand + 104, &[0.0]));
+    });
+    assert_says(&said, &["Controllers FAILED none is tracked. Switch them on"]);
+}
