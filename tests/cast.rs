@@ -4,7 +4,7 @@ mod support;
 
 use std::net::TcpListener;
 
-use support::{Lab, files};
+use support::{Lab, columns, files};
 
 const STICK_FIGURE: &[u8] = include_bytes!("../src/cast/tests/stick-figure.meshopt.glb");
 
@@ -70,4 +70,37 @@ fn a_study_records_its_cast_and_does_not_start_without_it() {
 
     std::fs::remove_file(lab.path("home/cast/guest.glb")).unwrap();
     lab.refuses("study rehearse mine.toml --participants 2 --data data", &["there is no character `guest`"]);
+}
+
+#[test]
+fn an_import_changes_no_scene_until_it_is_chosen_and_check_tells_of_a_cast_too_small() {
+    let lab = Lab::new();
+    let cast_of_atom = |data: &str| {
+        lab.succeeds(&format!("study rehearse atom --participants 1 --data {data}"));
+        columns(&lab.rows(&format!("{data}/atom/sim-001/session-1/trials.csv")), &["cast"]).join(" ")
+    };
+    let before = cast_of_atom("before");
+    lab.refuses("cast use imported", &["cast fetch"]);
+    lab.write("guest.glb", STICK_FIGURE);
+    lab.succeeds("cast import guest.glb");
+    assert_eq!(cast_of_atom("imported"), before);
+    assert!(lab.succeeds("check standing-agents").0.contains("11 people and only 9 characters"));
+
+    lab.succeeds("cast use imported");
+    lab.write("later.glb", STICK_FIGURE);
+    lab.succeeds("cast import later.glb");
+    assert!(cast_of_atom("chosen").split(' ').all(|name| name == "guest"));
+    assert!(lab.succeeds("check atom").1.contains("11 people and only 1 character "));
+
+    lab.succeeds("cast use built-in");
+    assert!(lab.succeeds("cast list").0.lines().all(|line| !line.contains("imported, in the default")));
+    lab.write(
+        "pair.toml",
+        "cast = ['anna']\nagent = [{ id = 'a', position = [0, 2] }, { id = 'b', position = [1, 2] }]",
+    );
+    assert!(lab.succeeds("check pair.toml").1.contains("2 people and only 1 character"));
+    lab.write("captured.toml", "motion = 'captured'");
+    lab.refuses("check captured.toml", &["captured clips", "cast fetch"]);
+    lab.write("home/cast/defaults.toml", "cast = 3");
+    lab.refuses("check pair.toml", &["defaults.toml", "Delete it"]);
 }

@@ -66,7 +66,8 @@ impl Bill {
             let checked = checked.and_then(|()| panel.check_subtitles(scene));
             checked.map_err(|error| document.explain(Problem::from_error(format!("stop.{index}.scene"), &error)))?;
             let shapes: Vec<_> = scene.shapes().map(|shape| &shape.fingerprint).collect();
-            needs.push(format!("{} {names:?} {shapes:?} {}", scenery::key(scene), scene.sidekick.is_some()));
+            let (has_dog, motion) = (scene.sidekick.is_some(), scene.motion);
+            needs.push(format!("{} {names:?} {shapes:?} {has_dog} {motion:?}", scenery::key(scene)));
             castings.push(casting);
         }
         let sets = needs.iter().map(|own| needs.iter().take_while(|other| *other != own).count()).collect();
@@ -81,7 +82,7 @@ impl Bill {
         let (scene, cast) = (&self.playlist.stops[stop].scene, self.castings[stop].clone());
         let load = || -> Result<_> {
             let library = Library::open()?;
-            let mut assets = Assets::new(&library, &library.clips())?;
+            let mut assets = Assets::new(library.motion_for(scene)?);
             assets.add(&library, scene, cast.clone()).map(|()| assets)
         };
         let assets = with_assets.then(load).transpose()?;

@@ -108,15 +108,15 @@ fn refuse_missing_clips(study: &Study, file: &Path) -> Result<()> {
 }
 
 impl Assets {
-    pub fn new(library: &Library, clips: &[&str]) -> Result<Self> {
-        Ok(Self {
+    pub fn new(motion: MotionSet) -> Self {
+        Self {
             characters: BTreeMap::new(),
             sceneries: BTreeMap::new(),
             shapes: Vec::new(),
             textures: BTreeMap::new(),
-            motion: library.motion_set(clips)?,
+            motion,
             dog: None,
-        })
+        }
     }
 
     pub fn add(&mut self, library: &Library, scene: &Scene, casting: Vec<String>) -> Result<()> {
@@ -154,7 +154,7 @@ impl Assets {
 impl Production {
     pub fn scene(scene: Scene, seed: u64) -> Result<Self> {
         let (library, scene) = (Library::open()?, Arc::new(scene));
-        let mut assets = Assets::new(&library, &library.clips())?;
+        let mut assets = Assets::new(library.motion_for(&scene)?);
         let cast = library.default_cast();
         assets.add(&library, &scene, scene.casting(&cast, seed))?;
         let (programme, panel) = (Programme::Scene(free_trial(scene, seed)), Panel::new(None, Default::default())?);
@@ -171,7 +171,7 @@ impl Production {
     /// It loads its stops as it goes.
     pub fn demo(bill: Bill) -> Result<Self> {
         let (programme, panel) = (Programme::Demo(Arc::new(bill)), Panel::new(None, Default::default())?);
-        let assets = Assets::new(&Library::open()?, &[])?;
+        let assets = Assets::new(MotionSet::default());
         Ok(Self { programme, cast: Vec::new(), assets, walks: Walks::default(), panel, reloads: None })
     }
 
@@ -193,12 +193,13 @@ impl Production {
         // Another version may move, infer or word things differently.
         pins.insert("program".into(), env!("CARGO_PKG_VERSION").into());
         let (library, folder) = (Library::open()?, StudyFolder::create(&booking.data, &study.name)?);
-        let (clips, motion_pins) = library.clips_for_study(folder.pinned()?.as_ref())?;
+        let scenes = study.scenes().map(|(scene, _)| &**scene);
+        let (motion, motion_pins) = library.motion_for_study(scenes, folder.pinned()?.as_ref())?;
         pins.extend(motion_pins);
         let Booking { participant, visit, accept_changes, ignore_play_area, .. } = booking.clone();
         let request = Request { participant, visit, simulated: false, accept_changes, pins };
         let claim = Box::new(folder.claim(&study, request)?);
-        let mut assets = Assets::new(&library, &clips)?;
+        let mut assets = Assets::new(motion);
         for task in claim.plan().tasks {
             if let Activity::Trial { scene, seed } = task.activity {
                 assets.add(&library, &scene, scene.casting(&cast, seed))?;

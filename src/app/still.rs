@@ -29,7 +29,7 @@ pub struct Shot {
 
 pub fn still(scene: Scene, shot: &Shot) -> Result<image::RgbImage> {
     let library = Library::open()?;
-    let mut assets = Assets::new(&library, &library.clips())?;
+    let mut assets = Assets::new(library.motion_for(&scene)?);
     let cast = scene.casting(&library.default_cast(), shot.seed);
     assets.add(&library, &scene, cast.clone())?;
     let mut offscreen = Offscreen::new(assets, shot.size)?;

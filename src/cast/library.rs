@@ -8,13 +8,10 @@ use anyhow::{Context, Result, bail};
 use directories::ProjectDirs;
 use rust_embed::RustEmbed;
 
+use super::defaults::Defaults;
 use super::{Character, glb, import};
 use crate::console;
 use crate::source::{has_extension, read, suggestion};
-
-/// Names with one of these words belong to children and people in uniform, who play only where a scene asks.
-const SPECIALISTS: &str = "child coach factory guide chef construction delivery fire gardener medical military pilot \
-                           police security sports wood";
 
 #[derive(RustEmbed)]
 #[folder = "assets/cast"]
@@ -24,11 +21,17 @@ struct BuiltIn;
 pub struct Library {
     /// Holds `NAME.glb` for each import. It is made by the first one.
     pub(super) folder: PathBuf,
+    pub(super) defaults: Defaults,
 }
 
 impl Library {
     pub fn open() -> Result<Library> {
-        Ok(Library { folder: Self::home()?.join("cast") })
+        Self::in_folder(Self::home()?.join("cast"))
+    }
+
+    pub(super) fn in_folder(folder: PathBuf) -> Result<Library> {
+        let library = Library { folder, defaults: Defaults::default() };
+        Ok(Library { defaults: library.read_defaults()?, ..library })
     }
 
     /// The folder for all that the user installs.
@@ -49,19 +52,6 @@ impl Library {
     pub fn imported(&self) -> Vec<String> {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         names(entries.filter_map(|entry| entry.file_name().into_string().ok()))
-    }
-
-    /// Who plays in a scene that names nobody.
-    pub fn default_cast(&self) -> Vec<String> {
-        let imported = self.imported();
-        // Rocketbox has each person twice, with and without blend shapes.
-        let is_twin = |name: &str| name.strip_suffix("_facial").is_some_and(|base| imported.contains(&base.into()));
-        let is_everyday = |name: &String| {
-            let name = name.to_lowercase();
-            !name.split(['_', '-', ' ']).any(|word| SPECIALISTS.split(' ').any(|special| special == word))
-        };
-        let adults: Vec<_> = imported.iter().filter(|name| !is_twin(name) && is_everyday(name)).cloned().collect();
-        if adults.is_empty() { self.built_in().into_iter().filter(is_everyday).collect() } else { adults }
     }
 
     /// The binary glTF of a character, given by name or as the path of a glTF or VRM file.

@@ -3,6 +3,7 @@
 //! An import is converted to binary glTF once, so every character comes through the one loader in `glb`.
 
 pub mod clips;
+mod defaults;
 mod detail;
 mod dog;
 mod fbx;

@@ -3,20 +3,21 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::Subcommand;
+use clap::{Subcommand, ValueEnum};
 
 use super::scenes::PngFile;
 use crate::app::contact_sheet;
 use crate::cast::Library;
 use crate::cast::fetch::{Fetch, MICROSOFT, Mirror, avatar_names};
 use crate::console::say;
+use crate::scene::Motion;
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Name the built-in and imported characters
     #[command(after_help = "Example:\n  copresence cast list")]
     List,
-    /// Download Microsoft Rocketbox avatars and motion clips, and import them. Scenes then use them
+    /// Download Microsoft Rocketbox avatars and motion clips, and import them
     #[command(after_help = "Examples:\n  copresence cast fetch\n  copresence cast fetch Female_Adult_04 Male_Child_01")]
     Fetch {
         /// The avatars, each about 60 MB to download [default: six women and six men]
@@ -31,7 +32,7 @@ pub enum Command {
         #[arg(long, exclusive = true)]
         list: bool,
     },
-    /// Add Microsoft Rocketbox avatars, or your own people. Scenes then use them
+    /// Add Microsoft Rocketbox avatars, or your own people, for the scenes that name them
     #[command(
         after_help = "Example:\n  copresence cast import Microsoft-Rocketbox/Assets/Avatars/Adults/Female_Adult_01"
     )]
@@ -39,6 +40,9 @@ pub enum Command {
         /// An FBX, glTF or VRM file, or a folder to search for them
         path: PathBuf,
     },
+    /// Choose who plays, and how they move, in every scene and study that does not say
+    #[command(after_help = "Example:\n  copresence cast use imported")]
+    Use { people: People },
     /// Draw a character from every side, walking, close up and at each level of detail
     #[command(after_help = "Example:\n  copresence cast show anna -o anna.png")]
     Show {
@@ -49,9 +53,20 @@ pub enum Command {
     },
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum People {
+    /// The adults and the motion clips that are imported at this moment
+    Imported,
+    /// The built-in adults and the built-in motion
+    BuiltIn,
+}
+
+const HOW_TO_USE: &str = "Name characters in a scene's or study's `cast`, or run `copresence cast use imported` to \
+                          have them play wherever nobody is named";
+
 impl Command {
     pub fn run(self) -> Result<()> {
-        let library = Library::open()?;
+        let mut library = Library::open()?;
         match self {
             Self::List => {
                 let default = library.default_cast();
@@ -68,15 +83,23 @@ impl Command {
             Self::Fetch { names, from, again, .. } => {
                 let mirror = Mirror::new(&from)?;
                 Fetch { library: &library, mirror, again, report: &mut |line| say(line) }.run(&names)?;
-                say(format!("The default cast is now: {}", library.default_cast().join(", ")));
+                say(HOW_TO_USE);
             }
             Self::Import { path } => {
                 let names = library.import(&path, &mut |line| say(line))?;
-                say(format!(
-                    "Imported {}. The default cast is now: {}",
-                    names.len(),
-                    library.default_cast().join(", ")
-                ));
+                say(format!("Imported {}. {HOW_TO_USE}", names.len()));
+            }
+            Self::Use { people } => {
+                match people {
+                    People::Imported => library.use_imported()?,
+                    People::BuiltIn => library.use_built_in()?,
+                }
+                let cast = library.default_cast();
+                say(format!("The default cast is now these {}: {}", cast.len(), cast.join(", ")));
+                say(match library.default_motion() {
+                    Motion::BuiltIn => "They move by the built-in motion",
+                    Motion::Captured => "They move by the imported clips",
+                });
             }
             Self::Show { name, out } => out.write(|| contact_sheet(&library.load(&name)?))?,
         }

@@ -63,7 +63,10 @@ impl Check {
         let (scene, library) = (Scene::from_document(&document)?, Library::open()?);
         // First, because the map is what explains a goal that cannot be reached.
         self.map.iter().try_for_each(|path| write_map(&scene, path))?;
+        let cast = library.default_cast();
         scene.characters(&[]).try_for_each(|name| library.load(name).map(drop))?;
+        scene.characters(&cast).try_for_each(|name| library.bytes(name).map(drop))?;
+        check_casting([&scene], &cast, &library)?;
         scene.decode_pictures()?;
         super::voice::check(&scene, &document, &self.file)?;
         let shut: Vec<_> =
@@ -73,6 +76,23 @@ impl Check {
         say(format!("{} is a sound scene with {} agents", self.file.display(), scene.agents.len()));
         Ok(())
     }
+}
+
+/// Tells of people who share a face. Twins of the built-in cast wear different clothes, so they get no warning.
+fn check_casting<'a>(scenes: impl IntoIterator<Item = &'a Scene>, cast: &[String], library: &Library) -> Result<()> {
+    let (scenes, built_in) = (Vec::from_iter(scenes), library.built_in());
+    library.motion_for_study(scenes.iter().copied(), None)?;
+    let mut told = std::collections::BTreeSet::new();
+    for scene in scenes {
+        let Some(twins) = scene.twins(cast).filter(|twins| told.insert(twins.clone())) else { continue };
+        let is_usual = scene.cast.is_empty() && cast == library.default_cast();
+        if is_usual && scene.casting(cast, 0).iter().all(|name| built_in.contains(name)) {
+            say(format!("note: {twins}"));
+        } else {
+            warn(twins);
+        }
+    }
+    Ok(())
 }
 
 pub fn is_study(document: &Document) -> bool {
@@ -106,7 +126,8 @@ fn write_map(scene: &Scene, path: &Path) -> Result<()> {
 
 fn check_study(study: &Study) -> Result<()> {
     Panel::for_study(study)?;
-    let (library, _) = (Library::open()?, cast_pins(study)?);
+    let (library, (cast, _)) = (Library::open()?, cast_pins(study)?);
+    check_casting(study.scenes().map(|(scene, _)| &**scene), &cast, &library)?;
     let named: std::collections::BTreeSet<_> =
         study.scenes().flat_map(|(scene, _)| scene.characters(&study.cast)).collect();
     named.into_iter().try_for_each(|name| library.load(name).map(drop))?;

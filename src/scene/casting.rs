@@ -1,10 +1,23 @@
 //! Who plays which agent.
 
+use std::collections::BTreeSet;
 use std::path::Path;
+
+use serde::{Deserialize, Serialize};
 
 use super::Scene;
 use crate::seed;
 use crate::source::with_slashes;
+
+/// What people's chests, arms and hands move by.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Motion {
+    #[default]
+    BuiltIn,
+    /// Rocketbox's clips.
+    Captured,
+}
 
 /// Makes a character that is given as a file relative to `folder`; names stay as they are.
 pub fn resolve_character(character: &mut String, folder: &Path) {
@@ -22,9 +35,24 @@ impl Scene {
         let mut queue: Vec<_> =
             seed::shuffled(seed, "cast", cast.len()).into_iter().map(|index| &cast[index]).collect();
         queue.sort_by_key(|name| is_named(name));
+        let mut seen = BTreeSet::new();
+        queue.retain(|name| seen.insert(*name));
         let mut queue = queue.into_iter().cycle();
         let pick = |agent: &super::Agent| agent.character.as_ref().or_else(|| queue.next()).cloned();
         self.agents.iter().map(pick).map(Option::unwrap_or_default).collect()
+    }
+
+    /// Says so if some people share a face. That is the same for every seed.
+    pub fn twins(&self, default_cast: &[String]) -> Option<String> {
+        let (people, faces) = (self.agents.len(), BTreeSet::from_iter(self.casting(default_cast, 0)).len());
+        (faces < people).then(|| {
+            format!(
+                "the scene `{}` has {people} people and only {faces} {} to play them, so some have the same face. \
+                 To avoid that, name {people} characters in `cast`, and give no two agents the same one",
+                self.name,
+                if faces == 1 { "character" } else { "characters" },
+            )
+        })
     }
 
     /// Every character that `casting` may pick.
@@ -51,5 +79,14 @@ mod tests {
             assert_eq!(casting[3], "5");
             assert_eq!(casting.iter().collect::<BTreeSet<_>>().len(), 7);
         }
+        assert_eq!(scene.twins(&cast), None);
+        assert!(scene.twins(&cast[1..]).unwrap().contains("7 people and only 6 characters"));
+    }
+
+    #[test]
+    fn a_name_that_is_listed_twice_plays_no_sooner_again() {
+        let (scene, cast) = (built_in_scene("crossing-flow"), "a a a b c d e f g".split(' ').map(String::from));
+        let cast: Vec<_> = cast.collect();
+        assert!((0..10).all(|seed| BTreeSet::from_iter(scene.casting(&cast, seed)).len() == 7));
     }
 }

@@ -45,7 +45,7 @@ use crate::source::{BUILT_IN, Checked, Document, Kind, Source, decode};
 use crate::space::Placement;
 pub use ambience::Ambience;
 pub use areas::{Area, Aspect, Signal, Surface};
-pub use casting::resolve_character;
+pub use casting::{Motion, resolve_character};
 pub use check::{MOST_AGENTS, check_point};
 pub use conditions::{Condition, Switch};
 pub use exhibit::Exhibit;
@@ -80,6 +80,8 @@ pub struct Scene {
     pub models: Vec<Placed>,
     /// The characters to draw agents from; empty leaves it to the study or the library.
     pub cast: Vec<String>,
+    /// None leaves it to the library.
+    pub motion: Option<Motion>,
     pub intent: Model,
     pub atom: intent::atom::Parameters,
     pub pedvr: intent::pedvr::Parameters,

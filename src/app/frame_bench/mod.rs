@@ -110,7 +110,7 @@ impl FrameBench {
         let (library, mut scene) = (Library::open()?, open()?);
         scene.agents.iter_mut().step_by(10).for_each(|agent| agent.talk(self.at_s as f32, self.seconds as f32 + 1.0));
         let (cast, mut assets) =
-            (scene.casting(&library.default_cast(), self.seed), Assets::new(&library, &library.clips())?);
+            (scene.casting(&library.default_cast(), self.seed), Assets::new(library.motion_for(&scene)?));
         assets.add(&library, &scene, cast.clone())?;
         Ok((Trial::new(Arc::new(scene), self.seed, Ending::default()), cast, assets))
     }

@@ -106,7 +106,9 @@ impl Replay {
         let mut scene = scene.with_context(|| format!("cannot stage the scene `{}`. {help}", origin.scene))?;
         let (recording, cast) = (read_recording(folder, &scene)?, cast_at_hand(&origin, &mut scene, &library));
         recording.gaps.iter().for_each(|gap| warn(format!("an earlier version recorded this trial: {gap}")));
-        let mut assets = Assets::new(&library, &library.clips())?;
+        let motion =
+            library.motion_for(&scene).inspect_err(|error| warn(format!("built-in motion stands in: {error}")));
+        let mut assets = Assets::new(motion.unwrap_or_default());
         assets.add(&library, &scene, cast.clone())?;
 
         let (track, start) = (&recording.track, scene.start());

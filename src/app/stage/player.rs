@@ -59,7 +59,7 @@ impl Stage {
             let outfits = || actor.model.wardrobe.outfits(seed::derive(simulation.seed, name));
             Player {
                 actor: actor.clone(),
-                body: body.with_clips(self.motion.clips_for(name, &actor.rig), seed),
+                body: body.with_clips(self.motion.clips_for(simulation.scene.motion, name, &actor.rig), seed),
                 seed,
                 agent: state,
                 pace: Pace::new(seed::unit(seed, "pace")),

@@ -5,12 +5,13 @@ mod capture;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 
 use super::Library;
 use crate::body::{Clips, Rig, Take};
 use crate::record::pins::fingerprint;
+use crate::scene::{Motion, Scene};
 use crate::source::read;
 use crate::study::entry::Pins;
 
@@ -57,13 +58,22 @@ pub(super) fn convert(path: &Path) -> Result<Vec<u8>> {
     convert(&read(path)?).context("it is not the motion clip that its name says. Download it again")
 }
 
-/// The clips of the women, then of the men. With none, all motion is procedural.
+/// With no clips, all motion is procedural.
 #[derive(Clone, Default)]
-pub struct MotionSet([Arc<Clips>; 2]);
+pub struct MotionSet {
+    /// The women's, then the men's.
+    clips: [Arc<Clips>; 2],
+    /// For a scene that does not say.
+    pub usual: Motion,
+}
 
 impl MotionSet {
-    pub fn clips_for(&self, character: &str, rig: &Rig) -> Arc<Clips> {
-        self.0[usize::from(!is_woman(character, rig))].clone()
+    /// `asked` is the scene's `motion`.
+    pub fn clips_for(&self, asked: Option<Motion>, character: &str, rig: &Rig) -> Arc<Clips> {
+        match asked.unwrap_or(self.usual) {
+            Motion::BuiltIn => Arc::default(),
+            Motion::Captured => self.clips[usize::from(!is_woman(character, rig))].clone(),
+        }
     }
 }
 
@@ -79,14 +89,40 @@ impl Library {
         wanted_names().filter(|name| self.clip_file(name).is_file()).collect()
     }
 
-    /// The installed clips, or in a study under way only those that it began with, and their pins.
-    pub fn clips_for_study(&self, pinned: Option<&Pins>) -> Result<(Vec<&'static str>, Pins)> {
-        let (mut clips, pin_name) = (self.clips(), |clip: &str| format!("clip {clip}"));
-        clips.retain(|clip| pinned.is_none_or(|pins| pins.contains_key(&pin_name(clip))));
+    pub fn motion_for(&self, scene: &Scene) -> Result<MotionSet> {
+        Ok(self.motion_for_study([scene], None)?.0)
+    }
+
+    /// The clips that these scenes ask for, and their pins. A study under way keeps the motion that it began with.
+    pub fn motion_for_study<'a>(
+        &self,
+        scenes: impl IntoIterator<Item = &'a Scene>,
+        pinned: Option<&Pins>,
+    ) -> Result<(MotionSet, Pins)> {
+        let usual = match pinned.and_then(|pins| pins.get("motion set")) {
+            Some(set) if set == "rocketbox" => Motion::Captured,
+            Some(_) => Motion::BuiltIn,
+            None => self.default_motion(),
+        };
+        let pin_name = |clip: &str| format!("clip {clip}");
+        let mut clips = Vec::new();
+        if let Some(scene) = scenes.into_iter().find(|scene| scene.motion.unwrap_or(usual) == Motion::Captured) {
+            clips = self.clips();
+            // In a study under way, the pins tell of the clips that are gone.
+            let pinned = pinned.filter(|pins| wanted_names().any(|clip| pins.contains_key(&pin_name(clip))));
+            clips.retain(|clip| pinned.is_none_or(|pins| pins.contains_key(&pin_name(clip))));
+            ensure!(
+                !clips.is_empty() || pinned.is_some(),
+                "the scene `{}` is to move by captured clips, and none is imported. Run `copresence cast fetch`, or {}",
+                scene.name,
+                if scene.motion.is_some() { "remove its `motion`" } else { "`copresence cast use built-in`" }
+            );
+        }
+        let usual = if clips.is_empty() { Motion::BuiltIn } else { usual };
         let pin = |clip: &&str| Ok((pin_name(clip), fingerprint(&self.clip_bytes(clip)?)));
         let mut pins: Pins = clips.iter().map(pin).collect::<Result<_>>()?;
-        pins.insert("motion set".into(), if clips.is_empty() { "procedural" } else { "rocketbox" }.into());
-        Ok((clips, pins))
+        pins.insert("motion set".into(), if usual == Motion::Captured { "rocketbox" } else { "procedural" }.into());
+        Ok((MotionSet { usual, ..self.motion_set(&clips)? }, pins))
     }
 
     fn clip_bytes(&self, name: &str) -> Result<Vec<u8>> {
@@ -112,7 +148,7 @@ impl Library {
             clips.walks.sort_by(|a, b| a.1.total_cmp(&b.1));
             anyhow::Ok(Arc::new(clips))
         };
-        Ok(MotionSet([of_sex("f_", "m_")?, of_sex("m_", "f_")?]))
+        Ok(MotionSet { clips: [of_sex("f_", "m_")?, of_sex("m_", "f_")?], usual: Motion::Captured })
     }
 
     fn take(&self, name: &str) -> Result<Take> {

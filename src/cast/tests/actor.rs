@@ -37,7 +37,8 @@ impl<'a> Actor<'a> {
     }
 
     pub fn moving_by(self, motion: &MotionSet, name: &str, seed: u64) -> Self {
-        let mut actor = Actor { body: self.body.with_clips(motion.clips_for(name, &self.character.rig), seed), ..self };
+        let mut actor =
+            Actor { body: self.body.with_clips(motion.clips_for(None, name, &self.character.rig), seed), ..self };
         actor.advance(0.0);
         actor
     }

@@ -10,6 +10,7 @@ use super::{Cast, built_in, empty_library, refusal, walking};
 use crate::body::{Action, Bone, CLIP_HZ, Side, clip_bones};
 use crate::cast::Library;
 use crate::cast::clips::MotionSet;
+use crate::testing::scene;
 
 fn record(library: &Library, name: &str, mut actor: Actor, speed_mps: f32, frames: usize) {
     actor.go(2.0, vec2(0.0, speed_mps), 0.0, |_| {});
@@ -95,16 +96,35 @@ fn a_damaged_clip_is_refused_with_the_remedy() {
 }
 
 #[test]
+fn imported_clips_move_only_the_scenes_that_ask_for_them() {
+    let (_home, mut library) = empty_library();
+    let [silent, asking, declining] = ["", "motion = 'captured'", "motion = 'built-in'"].map(scene);
+    assert!(refusal(library.motion_for(&asking)).contains("cast fetch"));
+    record(&library, "f_idle_breathe_01", Actor::new(&built_in()[0].1, 1), 0.0, 30);
+    let in_one_study = |library: &Library| {
+        let scenes = [&*silent, &*asking, &*declining];
+        let (motion, _) = library.motion_for_study(scenes, None).unwrap();
+        scenes.map(|scene| motion.clips_for(scene.motion, "anna", &built_in()[0].1.rig).idle.is_some())
+    };
+    assert_eq!(in_one_study(&library), [false, true, false]);
+    assert_eq!(library.motion_for_study([&*silent], None).unwrap().1.len(), 1);
+    library.use_imported().unwrap();
+    assert_eq!(in_one_study(&library), [true, true, false]);
+}
+
+#[test]
 fn a_study_under_way_keeps_the_clips_that_it_began_with() {
-    let (_home, library) = empty_library();
-    let install = |name| record(&library, name, Actor::new(&built_in()[0].1, 1), 0.0, 30);
-    let without = library.clips_for_study(None).unwrap();
-    install("f_wave_01");
-    let with_one = library.clips_for_study(None).unwrap();
-    install("m_wave_01");
-    assert_eq!([&without.1["motion set"], &with_one.1["motion set"]], ["procedural", "rocketbox"]);
-    for began_with in [without, with_one] {
-        assert_eq!(library.clips_for_study(Some(&began_with.1)).unwrap(), began_with);
-    }
-    assert_eq!(library.clips_for_study(None).unwrap().0, ["f_wave_01", "m_wave_01"]);
+    let ((_home, mut library), scene) = (empty_library(), scene(""));
+    let install = |library: &Library, name| record(library, name, Actor::new(&built_in()[0].1, 1), 0.0, 30);
+    let pins = |library: &Library, pinned| library.motion_for_study([&*scene], pinned).unwrap().1;
+    let without = pins(&library, None);
+    install(&library, "f_wave_01");
+    library.use_imported().unwrap();
+    let with_one = pins(&library, None);
+    install(&library, "m_wave_01");
+    assert_eq!([&without["motion set"], &with_one["motion set"]], ["procedural", "rocketbox"]);
+    assert!(pins(&library, None).contains_key("clip m_wave_01"));
+    assert_eq!(pins(&library, Some(&without)), without);
+    library.use_built_in().unwrap();
+    assert_eq!(pins(&library, Some(&with_one)), with_one);
 }

@@ -67,7 +67,7 @@ fn missing_and_broken_textures_are_reported_and_done_without() {
 
 #[test]
 fn a_folder_is_imported_past_whatever_is_not_a_character() {
-    let (home, library) = empty_library();
+    let (home, mut library) = empty_library();
     let (folder, person) = (home.path().join("clone"), fixtures::fbx(&["body"]));
     for file in
         ["a/Ann.fbx", "a/Ann_facial.fbx", "b/Ann.fbx", "b/Male_Child_01.fbx", "b/Eve_facial.fbx", ".git/Old.fbx"]
@@ -83,6 +83,7 @@ fn a_folder_is_imported_past_whatever_is_not_a_character() {
     names.sort();
     assert_eq!(names, ["Ann", "Ann_facial", "Eve_facial", "Guest", "Male_Child_01"]);
     assert_eq!(library.imported(), names);
+    library.use_imported().unwrap();
     assert_eq!(library.default_cast(), ["Ann", "Eve_facial", "Guest"]);
     for expected in ["walk.max.fbx`: it has no mesh", "broken.fbx`: it is not an FBX", "called `Ann` too"] {
         assert!(said.contains(expected), "{said}");
@@ -115,11 +116,12 @@ fn a_failed_import_says_why_and_changes_nothing() {
 }
 
 #[test]
-fn with_no_imported_adult_the_built_in_cast_plays_without_those_in_uniform() {
-    let (home, library) = empty_library();
+fn the_default_cast_has_no_children_and_nobody_in_uniform() {
+    let (home, mut library) = empty_library();
     write(&home.path().join("Female_Child_01.glb"), edited_glb(|_| {}));
     write(&home.path().join("Police_Male_01.glb"), edited_glb(|_| {}));
     import(&library, home.path());
+    assert!(refusal(library.use_imported()).contains("no adult"));
     let mut expected = library.built_in();
     expected.retain(|name| !["coach", "factory-worker", "guide"].contains(&name.as_str()));
     assert!(!expected.is_empty() && expected.is_sorted());

@@ -26,7 +26,7 @@ type Cast = [(String, Character)];
 /// A library with no imports, whatever the user running the tests has.
 pub(super) fn empty_library() -> (tempfile::TempDir, Library) {
     let home = tempfile::tempdir().unwrap();
-    let library = Library { folder: home.path().join("cast") };
+    let library = Library::in_folder(home.path().join("cast")).unwrap();
     (home, library)
 }
 

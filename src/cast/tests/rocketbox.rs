@@ -21,7 +21,7 @@ fn folder() -> PathBuf {
 }
 
 static IMPORTED: LazyLock<Imported> = LazyLock::new(|| {
-    let (home, library) = empty_library();
+    let (home, mut library) = empty_library();
     let mut said = Vec::new();
     let names = library.import(&folder(), &mut |line| said.push(line.into())).unwrap();
     // The talking clips are not among the files here, so a presenter's gestures stand in for them.
@@ -29,6 +29,7 @@ static IMPORTED: LazyLock<Imported> = LazyLock::new(|| {
     let clips = folder().join("library/Assets/Animations/all_animations_max_motextr_static");
     std::fs::copy(clips.join("f_gestic_presentation_right_01.max.fbx"), &talk).unwrap();
     library.import(&talk, &mut |_| {}).unwrap();
+    library.use_imported().unwrap();
     let motion = library.motion_set(&library.clips()).unwrap();
     Imported { cast: load_all(&library, names), default_cast: library.default_cast(), said, motion }
 });
