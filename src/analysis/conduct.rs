@@ -20,6 +20,8 @@ pub struct Conduct {
     pub tallies: Vec<(&'static str, BTreeMap<String, usize>)>,
     /// Each session's valid trials, in the order in which they ran.
     pub trials: Vec<Vec<Setting>>,
+    /// By step, the most trials that a session began.
+    pub trial_counts: BTreeMap<usize, usize>,
     pub maps: Vec<Map>,
     pub judgements: Vec<Judgement>,
 }
@@ -64,8 +66,8 @@ pub struct Map {
     pub condition: String,
     pub obstacles: Vec<Vec<Vec2>>,
     pub exhibits: Vec<Vec2>,
-    /// ATOM's θ_GI, where that model ran.
-    pub gaze_half_angle_deg: Option<f32>,
+    /// Of what ran here, as `departures::of` gives them.
+    pub departures: Vec<(usize, String)>,
     /// How many there were. `walks` may hold fewer.
     pub trials: usize,
     pub walks: Vec<Trail>,

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::attrition::Attrition;
 use super::conduct::Conduct;
 use super::roll::Sitting;
 use crate::study::item::{Item, ItemKind};
@@ -15,6 +16,7 @@ pub struct Dataset {
     /// Every session, whether it counts or not.
     pub roll: Vec<Sitting>,
     pub variables: Vec<Variable>,
+    pub attrition: Attrition,
     /// What a reader has to know before trusting the results.
     pub cautions: Vec<String>,
     /// None for a table.
@@ -71,7 +73,12 @@ impl Role {
 
 #[derive(Clone, Debug, Default)]
 pub struct Variable {
+    /// As the study or the table has it.
+    pub id: String,
+    /// The id, numbered if it has several meanings.
     pub name: String,
+    /// What tells it from namesakes, besides its scale.
+    pub meaning: String,
     /// The question, or what was measured.
     pub text: String,
     pub role: Role,
@@ -92,14 +99,21 @@ pub struct Observation {
     pub condition: String,
     /// From 1, or 0 if it is not known.
     pub step: usize,
-    /// None if it was left blank.
+    /// Likewise these three.
+    pub session: u32,
+    pub trial: usize,
+    pub repetition: u32,
+    /// None if it was left blank, or its trial was skipped.
     pub value: Option<f64>,
+    pub is_skipped: bool,
+    /// This rating ended its session.
+    pub is_stop: bool,
     /// The option chosen, or the text typed.
     pub label: String,
 }
 
 impl Observation {
-    fn is_outside_trials(&self) -> bool {
+    pub fn is_outside_trials(&self) -> bool {
         self.scene.is_empty() && self.step > 0
     }
 }
@@ -117,7 +131,8 @@ impl Variable {
             _ => item.label(if item.reverse { count - 1 - point } else { point }),
         };
         Self {
-            name: item.id.clone(),
+            id: item.id.clone(),
+            meaning: item.meaning(),
             text: item.text.clone(),
             kind: item.kind,
             range: (is_scale || item.kind == ItemKind::Sickness).then_some([item.min, item.max]),
@@ -147,6 +162,7 @@ impl Variable {
 
     /// For a rating whose study is not at hand: the narrowest scale of whole numbers that holds its values.
     fn infer_scale(&mut self, midpoint: Option<f64>) {
+        let midpoint = self.midpoint.or(midpoint);
         self.midpoint = midpoint;
         let first = self.is_comparison().then_some(1.0);
         let both_sides =
@@ -169,7 +185,7 @@ impl Variable {
     }
 }
 
-/// Sorts observations into variables. Namesakes whose scales differ are kept apart.
+/// Sorts observations into variables. Namesakes whose meanings or scales differ are kept apart.
 #[derive(Default)]
 pub struct Collector {
     places: BTreeMap<String, usize>,
@@ -178,8 +194,8 @@ pub struct Collector {
 
 impl Collector {
     pub fn add(&mut self, variable: &Variable, observation: Observation) {
-        let Variable { name, role, kind, range, is_reversed, .. } = variable;
-        let key = format!("{:?}", (name, role, kind, range, is_reversed, observation.is_outside_trials()));
+        let Variable { id, meaning, role, kind, range, is_reversed, .. } = variable;
+        let key = format!("{:?}", (id, meaning, role, kind, range, is_reversed, observation.is_outside_trials()));
         let place = *self.places.entry(key).or_insert(self.variables.len());
         if place == self.variables.len() {
             self.variables.push(variable.clone());
@@ -187,12 +203,21 @@ impl Collector {
         self.variables[place].observations.push(observation);
     }
 
+    /// Leaves a gap for each of these trials in all that was gathered under its step and condition.
+    pub fn add_skipped(&mut self, trials: &[Observation]) {
+        for Variable { observations, .. } in &mut self.variables {
+            let met: BTreeSet<_> = observations.iter().map(|it| (it.step, it.condition.clone())).collect();
+            observations.extend(trials.iter().filter(|it| met.contains(&(it.step, it.condition.clone()))).cloned());
+        }
+    }
+
     /// `midpoint` is for the ratings that bring no scale.
     pub fn finish(mut self, midpoint: Option<f64>) -> Vec<Variable> {
         self.variables.sort_by_key(|variable| (variable.role, variable.observations[0].is_outside_trials()));
         let mut namesakes = BTreeMap::new();
         for variable in &mut self.variables {
-            let count = *namesakes.entry(variable.name.clone()).and_modify(|count| *count += 1).or_insert(1);
+            let count = *namesakes.entry(variable.id.clone()).and_modify(|count| *count += 1).or_insert(1);
+            variable.name.clone_from(&variable.id);
             if count > 1 {
                 variable.name += &format!(" ({count})");
                 if let step @ 1.. = variable.observations[0].step {

@@ -1,5 +1,7 @@
 //! The results of the tests on one variable.
 
+use std::collections::BTreeSet;
+
 use super::data::Variable;
 use super::stats::{ALPHA, Statistic, Summary};
 
@@ -15,7 +17,7 @@ pub struct Analysis<'a> {
 /// What stands for a participant under a condition.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scope {
-    /// The mean of all their values.
+    /// The mean of their means in the scenes.
     Participant,
     /// The mean of their values in one scene.
     Scene,
@@ -51,9 +53,45 @@ pub struct Block {
     pub layout: Layout,
     pub samples: Vec<Sample>,
     pub findings: Vec<Finding>,
+    pub coverage: Coverage,
+}
+
+/// What a block's means are taken over, and what had to be left out of them.
+#[derive(Default)]
+pub struct Coverage {
+    /// Scenes, and the levels of other within factors.
+    pub parts: BTreeSet<String>,
+    /// The levels of other between factors.
+    pub groups: BTreeSet<String>,
+    /// Parts and groups that some condition lacks.
+    pub omitted: BTreeSet<String>,
+    /// How many participants have values under a condition, but too few for a mean.
+    pub incomplete: usize,
+    /// How many values are left out, as another condition lacks their repetition.
+    pub unmatched: usize,
+}
+
+impl Coverage {
+    pub fn join(&mut self, other: Self) {
+        self.parts.extend(other.parts);
+        self.groups.extend(other.groups);
+        self.omitted.extend(other.omitted);
+        self.incomplete = self.incomplete.max(other.incomplete);
+        self.unmatched += other.unmatched;
+    }
+
+    pub fn taken(&self) -> Vec<&str> {
+        self.parts.iter().chain(&self.groups).map(String::as_str).collect()
+    }
 }
 
 impl Block {
+    /// Whether the finding is only there to set beside a paper's, as it assumes an independence that the data lacks.
+    pub fn is_for_comparison(&self, finding: &Finding) -> bool {
+        self.scope == Scope::Pooled
+            || self.layout == Layout::Within && matches!(finding.test, Test::Kruskal | Test::Dunn)
+    }
+
     pub fn of(&self, test: Test) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(move |finding| finding.test == test)
     }
@@ -61,9 +99,15 @@ impl Block {
 
 pub struct Sample {
     pub condition: String,
+    /// All who met the condition, whether they have a value or not.
+    pub asked: BTreeSet<String>,
     /// Sorted, with one for each of `values`.
     pub participants: Vec<String>,
+    /// Each one's levels of the between factors that are averaged over.
+    pub groups: Vec<String>,
     pub values: Vec<f64>,
+    /// The single values behind `values`, each with its participant.
+    pub answers: Vec<(String, f64)>,
     pub summary: Summary,
 }
 

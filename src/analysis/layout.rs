@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 
+use super::compare;
 use super::data::{Dataset, Observation, Variable};
-use super::findings::{Analysis, Block, Finding, Layout, Sample, Scope, Test};
-use super::stats::{self, Groups, Statistic, Summary, adjust};
+use super::findings::{Analysis, Block, Coverage, Layout, Sample, Scope};
+use super::means::{self, Datum, Mean};
+use super::stats::Summary;
 
 const MOST_CONDITIONS: usize = 128;
 const MOST_TESTS: usize = 200_000;
@@ -35,187 +37,194 @@ fn distinct(variable: &Variable, name: fn(&Observation) -> &String) -> BTreeSet<
     variable.observations.iter().map(|observation| name(observation).as_str()).collect()
 }
 
-/// A condition, a participant and a value.
-type Datum<'a> = (&'a str, &'a str, f64);
-
 struct Planner<'a> {
     data: &'a Dataset,
     variable: &'a Variable,
     conditions: usize,
 }
 
-impl Planner<'_> {
+fn levels(condition: &str) -> Vec<&str> {
+    condition.split('+').map(str::trim).collect()
+}
+
+impl<'a> Planner<'a> {
+    /// Each observation, with its scene for a part. Where steps repeat a condition in a scene, each is a part.
+    fn by_scene(&self) -> Vec<Datum<'a>> {
+        let mut observations: Vec<_> = self.variable.observations.iter().collect();
+        observations.sort_by_key(|it| (it.session, it.trial));
+        let mut first_steps = BTreeMap::new();
+        let is_again =
+            |it: &&&'a Observation| *first_steps.entry((&it.scene, &it.condition)).or_insert(it.step) != it.step;
+        let in_steps: BTreeSet<_> = observations.iter().filter(is_again).map(|it| &it.scene).collect();
+        let mut counts = BTreeMap::new();
+        let datum = |it: &'a Observation| {
+            let part = if in_steps.contains(&it.scene) {
+                format!("{} (step {})", it.scene, it.step)
+            } else {
+                it.scene.clone()
+            };
+            let key = (&it.participant, &it.condition, part.clone(), it.repetition);
+            let earlier = *counts.entry(key).and_modify(|count| *count += 1).or_insert(0);
+            Datum {
+                participant: &it.participant,
+                condition: &it.condition,
+                part,
+                group: String::new(),
+                repetition: (it.repetition, earlier),
+                value: it.value,
+                is_stop: it.is_stop,
+            }
+        };
+        observations.into_iter().map(datum).collect()
+    }
+
     fn blocks(&self) -> Vec<Block> {
-        let mut by_scene: BTreeMap<&str, Vec<Datum>> = BTreeMap::new();
-        for Observation { participant, scene, condition, value, .. } in &self.variable.observations {
-            if let Some(value) = value {
-                by_scene.entry(scene).or_default().push((condition, participant, *value));
+        let all = self.by_scene();
+        let parts = self.data.sorted(all.iter().filter(|it| it.value.is_some()).map(|it| it.part.as_str()));
+        let name = if let [only] = parts[..] { only } else { "all" };
+        let mut blocks = vec![self.block(Scope::Participant, name, &all)];
+        if !self.stands_alone() {
+            blocks.extend(self.main_effects(name, &all));
+        }
+        for &part in &parts {
+            let mut own: Vec<_> = all.iter().filter(|it| it.part == part).cloned().collect();
+            let scene = self.block(Scope::Scene, part, &own);
+            let lacks_repetitions = scene.coverage.incomplete > 0;
+            blocks.extend((parts.len() > 1).then_some(scene));
+            // Whoever stopped early still counts here.
+            if lacks_repetitions {
+                let first = own.iter().map(|it| it.repetition).min();
+                own.retain(|it| Some(it.repetition) == first);
+                blocks.push(self.block(Scope::Scene, format!("{part} (first repetition)").trim(), &own));
             }
         }
-        let (scenes, all) = (self.data.sorted(by_scene.keys().copied()), by_scene.values().flatten().copied());
-        let (name, all) = (if let [only] = scenes[..] { only } else { "all" }, all.collect::<Vec<_>>());
-        let mut blocks = vec![self.block(Scope::Participant, name, &all)];
-        let main_effects = self.main_effects(&blocks[0]);
-        blocks.extend(main_effects);
-        if scenes.len() > 1 {
-            blocks.extend(scenes.iter().map(|scene| self.block(Scope::Scene, scene, &by_scene[scene])));
-        }
-        let means: usize = blocks[0].samples.iter().map(|sample| sample.values.len()).sum();
-        if blocks[0].layout == Layout::Midpoint && all.len() > means {
-            blocks.push(self.block(Scope::Pooled, "pooled", &all));
-        }
+        blocks.extend(self.pooled(&blocks[0]));
         blocks
     }
 
-    /// Where conditions cross several factors, each factor's levels with the others averaged out.
-    fn main_effects(&self, cells: &Block) -> Vec<Block> {
-        let levels: Vec<Vec<_>> =
-            cells.samples.iter().map(|sample| sample.condition.split('+').map(str::trim).collect()).collect();
-        let count = levels[0].len();
-        if cells.layout == Layout::Midpoint || levels.iter().any(|parts| parts.len() != count) {
-            return Vec::new();
-        }
-        let met = |factor: usize| levels.iter().map(|parts| parts[factor]).collect::<BTreeSet<_>>();
-        let protocol = self.data.conduct.as_ref().and_then(|conduct| conduct.protocol.as_ref());
-        let block = |factor: usize| {
-            let data = cells.samples.iter().zip(&levels).flat_map(|(sample, parts)| {
-                let values = sample.participants.iter().zip(&sample.values);
-                values.map(|(participant, &value)| (parts[factor], participant.as_str(), value))
-            });
-            let met = self.data.sorted(met(factor));
-            let named = protocol.and_then(|protocol| protocol.factors().get(factor));
-            let named = named.filter(|it| met.iter().all(|&name| it.levels.iter().any(|level| level.name == name)));
-            let factor = Some(named.map_or(met.join("/"), |factor| factor.name.clone()));
-            Block { factor, ..self.block(Scope::Participant, &cells.scene, &data.collect::<Vec<_>>()) }
+    /// Each answer behind the means by itself, if there are more answers than means.
+    fn pooled(&self, lead: &Block) -> Option<Block> {
+        let has_repeats = lead.samples.iter().any(|sample| sample.answers.len() > sample.values.len());
+        let midpoint = self.variable.midpoint.filter(|_| has_repeats && lead.layout == Layout::Midpoint)?;
+        let unpacked = |sample: &Sample| {
+            let (participants, values): (Vec<_>, Vec<_>) = sample.answers.iter().cloned().unzip();
+            let groups = vec![String::new(); values.len()];
+            let (condition, answers, summary) =
+                (sample.condition.clone(), sample.answers.clone(), Summary::of(&values)?);
+            Some(Sample { condition, asked: sample.asked.clone(), participants, groups, values, answers, summary })
         };
-        // A factor with a level for each cell is the cells over again.
-        (0..count).filter(|&factor| (2..levels.len()).contains(&met(factor).len())).map(block).collect()
+        let samples: Vec<_> = lead.samples.iter().filter_map(unpacked).collect();
+        Some(Block {
+            scope: Scope::Pooled,
+            scene: "pooled".into(),
+            factor: None,
+            layout: Layout::Midpoint,
+            findings: compare::against_midpoint(&samples, midpoint),
+            samples,
+            coverage: Coverage::default(),
+        })
     }
 
-    fn samples(&self, scope: Scope, data: &[Datum]) -> Vec<Sample> {
-        let mut given: BTreeMap<&str, BTreeMap<&str, Vec<f64>>> = BTreeMap::new();
-        for &(condition, participant, value) in data {
-            given.entry(condition).or_default().entry(participant).or_default().push(value);
+    /// Where conditions cross several factors, each factor's levels with the others averaged out.
+    fn main_effects(&self, scene: &str, all: &[Datum<'a>]) -> Vec<Block> {
+        let cells: BTreeMap<_, _> = all.iter().map(|it| (it.condition, levels(it.condition))).collect();
+        let count = cells[all[0].condition].len();
+        if cells.values().any(|levels| levels.len() != count) {
+            return Vec::new();
         }
-        let sample = |condition: &str| {
-            let (participants, values): (Vec<_>, Vec<_>) = (given[condition].iter())
-                .flat_map(|(&participant, values)| {
-                    let own = values.chunks(if scope == Scope::Pooled { 1 } else { values.len() });
-                    own.map(move |values| (participant.to_owned(), stats::mean(values)))
-                })
-                .unzip();
-            Some(Sample { condition: condition.into(), summary: Summary::of(&values)?, participants, values })
+        let is_between = |factor: usize| {
+            let mut firsts = BTreeMap::new();
+            all.iter()
+                .map(|it| (it.participant, cells[it.condition][factor]))
+                .all(|(participant, level)| *firsts.entry(participant).or_insert(level) == level)
         };
-        self.data.sorted(given.keys().copied()).into_iter().filter_map(sample).collect()
+        let are_between: Vec<_> = (0..count).map(is_between).collect();
+        let met = |factor: usize| self.data.sorted(cells.values().map(|levels| levels[factor]));
+        let block = |factor: usize| {
+            let regrouped = |datum: &Datum<'a>| {
+                let levels = &cells[datum.condition];
+                let [within, group] = [false, true].map(|between| {
+                    let others = (0..count).filter(|&other| other != factor && are_between[other] == between);
+                    others.map(|other| levels[other]).collect::<Vec<_>>().join("+")
+                });
+                // A series that a stop cut short must not set one level against other levels of a second factor.
+                let is_stop = datum.is_stop && (are_between[factor] || within.is_empty());
+                let part = match () {
+                    () if datum.part == scene => within,
+                    () if within.is_empty() => datum.part.clone(),
+                    () => format!("{within} in {}", datum.part),
+                };
+                Datum { condition: levels[factor], part, group, is_stop, ..datum.clone() }
+            };
+            let block = self.block(Scope::Participant, scene, &Vec::from_iter(all.iter().map(regrouped)));
+            Block { factor: Some(self.factor_name(factor, &met(factor))), ..block }
+        };
+        // A factor with a level for each cell is the cells over again.
+        (0..count).filter(|&factor| (2..cells.len()).contains(&met(factor).len())).map(block).collect()
+    }
+
+    fn factor_name(&self, factor: usize, met: &[&str]) -> String {
+        let protocol = self.data.conduct.as_ref().and_then(|conduct| conduct.protocol.as_ref());
+        let named = protocol.and_then(|protocol| protocol.factors().get(factor));
+        let named = named.filter(|it| met.iter().all(|&name| it.levels.iter().any(|level| level.name == name)));
+        named.map_or(met.join("/"), |factor| factor.name.clone())
+    }
+
+    /// Its conditions are not compared with each other.
+    fn stands_alone(&self) -> bool {
+        self.variable.is_comparison() || self.conditions == 1
+    }
+
+    fn samples(&self, data: &[Datum]) -> (Vec<Sample>, Coverage) {
+        let mut sets = BTreeMap::<_, Vec<_>>::new();
+        for datum in data {
+            sets.entry(self.stands_alone().then_some(datum.condition)).or_default().push(datum.clone());
+        }
+        let (mut samples, mut coverage) = (BTreeMap::new(), Coverage::default());
+        for data in sets.values() {
+            let (means, own) = means::of(data);
+            samples.extend(
+                means.iter().filter_map(|(&condition, means)| Some((condition, sample(condition, means, data)?))),
+            );
+            coverage.join(own);
+        }
+        let order = self.data.sorted(samples.keys().copied());
+        (order.into_iter().filter_map(|condition| samples.remove(condition)).collect(), coverage)
     }
 
     fn block(&self, scope: Scope, scene: &str, data: &[Datum]) -> Block {
-        let samples = self.samples(scope, data);
-        let stands_alone = self.variable.is_comparison() || self.conditions == 1;
+        let (samples, coverage) = self.samples(data);
         let (layout, findings) = match self.variable.midpoint {
             _ if self.variable.is_demographic => (Layout::Described, Vec::new()),
-            Some(midpoint) if stands_alone => (Layout::Midpoint, against_midpoint(&samples, midpoint)),
-            _ if stands_alone || samples.len() == 1 => (Layout::Described, Vec::new()),
+            Some(midpoint) if self.stands_alone() => (Layout::Midpoint, compare::against_midpoint(&samples, midpoint)),
+            _ if self.stands_alone() || samples.len() < 2 => (Layout::Described, Vec::new()),
             _ => {
-                let mut within: Vec<_> = related(&samples).iter().flat_map(|samples| within(samples)).collect();
-                correct(&mut within, Test::Wilcoxon, adjust::holm);
+                let within = compare::within(&samples);
                 let layout = if within.is_empty() { Layout::Between } else { Layout::Within };
-                let normality = samples.iter().map(|it| finding(Test::Shapiro, &[it], stats::shapiro_wilk(&it.values)));
-                (layout, normality.chain(within).chain(between(&samples)).collect())
+                (
+                    layout,
+                    [compare::normality(&samples), within, compare::between(&samples)].into_iter().flatten().collect(),
+                )
             }
         };
-        Block { scope, scene: scene.into(), factor: None, layout, samples, findings }
+        Block { scope, scene: scene.into(), factor: None, layout, samples, findings, coverage }
     }
 }
 
-fn finding(test: Test, samples: &[&Sample], statistic: Option<Statistic>) -> Finding {
-    Finding {
-        test,
-        conditions: samples.iter().map(|sample| sample.condition.clone()).collect(),
-        n: samples.iter().map(|sample| sample.values.len()).sum(),
-        people: samples.iter().map(|sample| sample.people()).min().unwrap_or(0),
-        zeros: None,
-        statistic,
-        p_adjusted: None,
+fn sample(condition: &str, means: &[Mean], data: &[Datum]) -> Option<Sample> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    let mut answers = Vec::new();
+    for mean in means {
+        groups.entry(mean.group).or_default().push(mean.value);
+        answers.extend(mean.answers.iter().map(|&answer| (mean.participant.to_owned(), answer)));
     }
-}
-
-fn zeros(differences: &[f64]) -> Option<usize> {
-    Some(differences.iter().filter(|&&difference| difference == 0.0).count())
-}
-
-fn signed_rank(samples: &[&Sample], differences: &[f64]) -> Finding {
-    let zeros = zeros(differences);
-    Finding { n: differences.len(), zeros, ..finding(Test::Wilcoxon, samples, stats::signed_rank(differences)) }
-}
-
-/// Takes all findings of one test as a family.
-fn correct(findings: &mut [Finding], test: Test, adjust: fn(&[f64]) -> Vec<f64>) {
-    let family = findings.iter_mut().filter(|finding| finding.test == test);
-    let (ps, family): (Vec<_>, Vec<_>) = family.filter_map(|finding| Some((finding.statistic?.p, finding))).unzip();
-    family.into_iter().zip(adjust(&ps)).for_each(|(finding, p)| finding.p_adjusted = Some(p));
-}
-
-fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..count).flat_map(move |one| (one + 1..count).map(move |other| (one, other)))
-}
-
-fn against_midpoint(samples: &[Sample], midpoint: f64) -> Vec<Finding> {
-    let differences = |sample: &Sample| Vec::from_iter(sample.values.iter().map(|&it| stats::difference(it, midpoint)));
-    let t = samples.iter().map(|sample| Finding {
-        zeros: zeros(&differences(sample)),
-        ..finding(Test::T, &[sample], stats::one_sample_t(&sample.values, midpoint))
-    });
-    let ranked = samples.iter().map(|sample| signed_rank(&[sample], &differences(sample)));
-    let mut findings: Vec<_> = t.chain(ranked).collect();
-    if samples.len() > 1 {
-        correct(&mut findings, Test::T, adjust::holm);
-        correct(&mut findings, Test::Wilcoxon, adjust::holm);
-    }
-    findings
-}
-
-/// The sets of two or more conditions that share participants: one for each group of a mixed design.
-fn related(samples: &[Sample]) -> Vec<Vec<&Sample>> {
-    let mut sets: Vec<_> = (0..samples.len()).collect();
-    for (one, other) in pairs(samples.len()) {
-        let (kept, joined) = (sets[one].min(sets[other]), sets[one].max(sets[other]));
-        if kept != joined && samples[one].participants.iter().any(|it| samples[other].value_of(it).is_some()) {
-            sets.iter_mut().filter(|set| **set == joined).for_each(|set| *set = kept);
-        }
-    }
-    let members = |set| samples.iter().zip(&sets).filter(|(_, own)| **own == set).map(|(sample, _)| sample).collect();
-    (0..samples.len()).map(members).filter(|members: &Vec<_>| members.len() > 1).collect()
-}
-
-/// Each test takes the participants who have all of its conditions.
-fn within(samples: &[&Sample]) -> Vec<Finding> {
-    let complete = |samples: &[&Sample]| -> Vec<Vec<f64>> {
-        let row = |participant| samples.iter().map(|sample| sample.value_of(participant)).collect();
-        samples[0].participants.iter().filter_map(row).collect()
-    };
-    let pairwise = pairs(samples.len()).map(|(one, other)| {
-        let pair = [samples[one], samples[other]];
-        let differences: Vec<_> = complete(&pair).iter().map(|row| stats::difference(row[0], row[1])).collect();
-        Finding { people: differences.len(), ..signed_rank(&pair, &differences) }
-    });
-    // Of two conditions, Friedman's test would only be a sign test.
-    let omnibus = (samples.len() > 2).then(|| {
-        let rows = complete(samples);
-        let is_level = |row: &&Vec<f64>| row.iter().all(|&value| stats::difference(value, row[0]) == 0.0);
-        let zeros = Some(rows.iter().filter(is_level).count());
-        Finding { n: rows.len(), people: rows.len(), zeros, ..finding(Test::Friedman, samples, stats::friedman(&rows)) }
-    });
-    omnibus.into_iter().chain(pairwise).collect()
-}
-
-fn between(samples: &[Sample]) -> Vec<Finding> {
-    let values: Vec<_> = samples.iter().map(|sample| sample.values.clone()).collect();
-    let groups = Groups::new(&values);
-    let pairwise = pairs(samples.len())
-        .map(|(one, other)| finding(Test::Dunn, &[&samples[one], &samples[other]], groups.dunn(one, other)));
-    let omnibus = finding(Test::Kruskal, &samples.iter().collect::<Vec<_>>(), groups.kruskal_wallis());
-    let mut findings: Vec<_> = [omnibus].into_iter().chain(pairwise).collect();
-    correct(&mut findings, Test::Dunn, adjust::bonferroni);
-    findings
+    Some(Sample {
+        condition: condition.into(),
+        asked: data.iter().filter(|it| it.condition == condition).map(|it| it.participant.into()).collect(),
+        participants: means.iter().map(|mean| mean.participant.into()).collect(),
+        groups: means.iter().map(|mean| mean.group.into()).collect(),
+        values: means.iter().map(|mean| mean.value).collect(),
+        answers,
+        summary: Summary::of_groups(&Vec::from_iter(groups.into_values()))?,
+    })
 }

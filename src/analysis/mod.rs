@@ -1,12 +1,16 @@
 //! From answers to results: who counts, which tests follow from the design, and the report.
 
+pub mod attrition;
+mod compare;
 pub mod conduct;
 pub mod data;
+pub mod departures;
 mod figure;
 pub mod findings;
 pub mod flags;
 pub mod glossary;
 mod layout;
+mod means;
 pub mod report;
 pub mod roll;
 pub mod stats;

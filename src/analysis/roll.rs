@@ -23,6 +23,11 @@ pub struct Sitting {
 }
 
 impl Sitting {
+    /// A session that an answer stopped has ended as its study said it should. To drop it would hide the sickest.
+    pub fn is_unfinished(&self) -> bool {
+        !self.is_complete && self.status != Some(Status::Stopped)
+    }
+
     pub fn status_name(&self) -> String {
         self.status.map_or("unfinished".into(), Status::name)
     }
@@ -32,7 +37,6 @@ impl Sitting {
 pub enum Reason {
     Simulated,
     Withdrawn,
-    Stopped,
     Excluded,
     Unfinished,
     Repeated,
@@ -47,7 +51,6 @@ impl Reason {
         match self {
             Self::Simulated => "Simulated, among real participants",
             Self::Withdrawn => "Withdrawn",
-            Self::Stopped => "Stopped by an answer, such as a rating of sickness",
             Self::Excluded => "Excluded by the researcher",
             Self::Unfinished => "Unfinished",
             Self::Repeated => "A further session of someone who is counted",
@@ -84,9 +87,8 @@ impl Rules {
             sitting.left_out = match sitting.status {
                 _ if sitting.simulated && has_real => Some(Reason::Simulated),
                 Some(Status::Withdrawn | Status::Declined) => Some(Reason::Withdrawn),
-                Some(Status::Stopped) => Some(Reason::Stopped),
                 _ if self.exclude.iter().any(|id| names(id, sitting)) => Some(Reason::Excluded),
-                _ if !sitting.is_complete && !self.include_unfinished => Some(Reason::Unfinished),
+                _ if sitting.is_unfinished() && !self.include_unfinished => Some(Reason::Unfinished),
                 _ => None,
             };
         }
@@ -96,7 +98,7 @@ impl Rules {
                 people.entry(sitting.participant.clone()).or_default().push(sitting);
             }
             for sittings in people.values_mut() {
-                sittings.sort_by_key(|sitting| (!sitting.is_complete, sitting.session));
+                sittings.sort_by_key(|sitting| (sitting.is_unfinished(), sitting.session));
                 sittings[1..].iter_mut().for_each(|sitting| sitting.left_out = Some(Reason::Repeated));
             }
         }

@@ -23,9 +23,8 @@ pub struct Analyze {
     /// The folder to write. An earlier analysis in it is replaced
     #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
-    /// For a table, the neutral point that comparisons and items with one condition are tested against
-    #[arg(long, value_name = "M", allow_negative_numbers = true, value_parser = super::values::within(-1e9, 1e9))]
-    midpoint: Option<f64>,
+    #[command(flatten)]
+    tables: table::Options,
     #[command(flatten)]
     rules: Rules,
 }
@@ -45,14 +44,20 @@ impl Analyze {
         let (data, sessions) = match self.data.iter().filter(|path| path.is_dir()).count() {
             0 => {
                 let sources = self.data.iter().map(|path| open_table(path)).collect::<Result<Vec<_>>>()?;
-                (table::read(&sources, &self.rules, self.midpoint)?, Vec::new())
+                (table::read(&sources, &self.rules, &self.tables)?, Vec::new())
             }
-            folders if folders == self.data.len() => gather::read(&self.data, &self.rules, self.midpoint)?,
+            folders if folders == self.data.len() => {
+                gather::read(&self.data, &self.rules, self.tables.common_midpoint())?
+            }
             _ => bail!("folders and tables cannot be analysed together. Give only folders, or only tables"),
         };
-        if self.midpoint.is_some() && data.conduct.as_ref().is_some_and(|conduct| conduct.protocol.is_some()) {
+        if !self.tables.midpoint.is_empty() && data.conduct.as_ref().is_some_and(|conduct| conduct.protocol.is_some()) {
             warn("`--midpoint` is for tables. Each item is tested against the midpoint of its scale in the study");
         }
+        ensure!(
+            self.tables.missing.is_none() || data.conduct.is_none(),
+            "`--missing` is for tables. A session records a blank answer as blank, so leave it out"
+        );
         data.cautions.iter().for_each(warn);
         let analyses = analysis::analyse(&data)?;
         destination.write(&data, &analyses, &sessions, Report::new(&data, &analyses))?;

@@ -56,7 +56,7 @@ impl Fit {
     }
 }
 
-/// The valid trials' placements, but for those of sessions that were withdrawn or stopped.
+/// The valid trials' placements, but for those of sessions that were withdrawn.
 fn from_sessions(path: &Path) -> Result<(Vec<Placed>, String)> {
     let folder = StudyFolder { path: path.into() };
     let (mut placements, mut kept, mut left_out, mut is_simulated) = (Vec::new(), 0, 0, false);
@@ -68,7 +68,7 @@ fn from_sessions(path: &Path) -> Result<(Vec<Placed>, String)> {
     );
     for participant in participants {
         for progress in folder.read(&participant)? {
-            if matches!(progress.status, Some(Status::Withdrawn | Status::Stopped)) {
+            if progress.status == Some(Status::Withdrawn) {
                 left_out += 1;
                 continue;
             }
@@ -78,7 +78,7 @@ fn from_sessions(path: &Path) -> Result<(Vec<Placed>, String)> {
         }
     }
     let simulated = if is_simulated { "simulated " } else { "" };
-    Ok((placements, format!("from {kept} {simulated}sessions, leaving out {left_out} withdrawn or stopped")))
+    Ok((placements, format!("from {kept} {simulated}sessions, leaving out {left_out} withdrawn")))
 }
 
 fn from_table(path: &Path) -> Result<(Vec<Placed>, String)> {

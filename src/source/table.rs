@@ -118,12 +118,20 @@ impl<const N: usize> Table<N> {
         anyhow!("{}:{}: {message}", self.file, row.line)
     }
 
+    pub fn is_comma_separated(&self) -> bool {
+        self.delimiter == b','
+    }
+
+    /// Whether some number in the column has this for its decimal mark, beyond doubt.
+    pub fn has_mark(&self, column: usize, mark: char) -> bool {
+        let mut cells = self.rows.iter().map(|row| &row.cells[column]);
+        cells.any(|cell| cell.contains(mark) && !may_be_thousands(cell) && parse(cell).is_some())
+    }
+
     /// The column's decimal mark, by the numbers that leave no doubt or else by the delimiter. None if it has both,
     /// or if only tabs could tell, which every locale uses.
     pub fn decimal_mark(&self, column: usize) -> Option<char> {
-        let cells = self.rows.iter().map(|row| &row.cells[column]);
-        let plain = cells.filter(|cell| !may_be_thousands(cell) && parse(cell).is_some());
-        match ['.', ','].map(|mark| plain.clone().any(|cell| cell.contains(mark))) {
+        match ['.', ','].map(|mark| self.has_mark(column, mark)) {
             [true, true] => None,
             [false, false] => [(b';', ','), (b',', '.')].iter().find(|it| it.0 == self.delimiter).map(|it| it.1),
             [point, _] => Some(if point { '.' } else { ',' }),

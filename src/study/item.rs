@@ -189,6 +189,17 @@ impl Item {
         listed.chain([("text", self.text.as_str())])
     }
 
+    /// Equal for two items whose answers may be averaged. Letter case, spaces and a last stop make no difference.
+    pub fn meaning(&self) -> String {
+        let plain = |text: &String| {
+            text.to_lowercase().trim_end_matches(['.', '?', '!', ' ']).split_whitespace().collect::<Vec<_>>().join(" ")
+        };
+        // Steps of type `sickness` all have this id, and each may word its question for its place in the session.
+        let is_bundled = self.kind == ItemKind::Sickness && self.id == "sickness";
+        let words = [&self.text].into_iter().chain(&self.anchors).chain(&self.options).filter(|_| !is_bundled);
+        format!("{:?}", (self.kind, self.min, self.max, self.reverse, words.map(plain).collect::<Vec<_>>()))
+    }
+
     pub fn point_count(&self) -> usize {
         ((self.max - self.min) / self.step).round() as usize + 1
     }

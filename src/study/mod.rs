@@ -4,8 +4,9 @@ mod as_run;
 mod design;
 pub mod entry;
 mod fits;
-mod form;
+pub mod form;
 pub mod item;
+pub mod meanings;
 mod order;
 mod order_table;
 pub mod page;
@@ -106,6 +107,7 @@ impl Study {
         let folder = document.source.folder().to_owned();
         let table = fits::anchored(&document.table, &folder);
         let (mut file, design) = Self::read(&table).map_err(|problem| document.explain(problem))?;
+        meanings::check(&file.step).map_err(|problem| document.explain(problem))?;
         file.cast.iter_mut().for_each(|character| resolve_character(character, &folder));
         let mut study = Self {
             name: document.source.stem(),

@@ -57,7 +57,7 @@ pub fn result(block: &Block, finding: &Finding, result: &Statistic) -> Markup {
             Test::Friedman => {
                 "Friedman χ²(" (df) ",\u{a0}" (equals("N", n.to_string())) ")\u{a0}=\u{a0}" (fixed(value, 2))
             }
-            Test::Wilcoxon => { "Wilcoxon " (equals("T", value.to_string())) ", " (equals("n", n.to_string())) }
+            Test::Wilcoxon => { "Wilcoxon " (equals("T", ((value * 100.0).round() / 100.0).to_string())) ", " (equals("n", n.to_string())) }
             Test::Kruskal => { "Kruskal–Wallis " i { "H" } "(" (df) ")\u{a0}=\u{a0}" (fixed(value, 2)) }
             Test::Dunn => { "Dunn’s " (equals("z", fixed(value, 2))) }
         }

@@ -3,25 +3,20 @@
 use maud::{Markup, html};
 
 use super::apa::{amount, range};
-use super::charts;
 use super::sentences::{described, sentence};
+use super::{charts, listed};
 use crate::analysis::counted;
 use crate::analysis::data::Variable;
 use crate::analysis::findings::{Block, Finding, Layout, Scope, Test};
 
 /// The tests that suit the block's design, with the pairs after their omnibus test.
 pub fn fitting(block: &Block) -> Vec<&Finding> {
-    let mut findings: Vec<_> = (block.findings.iter())
-        .filter(|it| it.test != Test::Shapiro && (block.layout == Layout::Between || !is_of_groups(it)))
-        .collect();
+    let is_fitting = |it: &&Finding| it.test != Test::Shapiro && !block.is_for_comparison(it);
+    let mut findings: Vec<_> = block.findings.iter().filter(is_fitting).collect();
     if block.layout == Layout::Midpoint {
         findings.sort_by_key(|it| block.samples.iter().position(|sample| sample.condition == it.conditions[0]));
     }
     findings
-}
-
-pub fn is_of_groups(finding: &Finding) -> bool {
-    matches!(finding.test, Test::Kruskal | Test::Dunn)
 }
 
 /// Whether it follows up, or stands beside, another test of its block.
@@ -45,18 +40,42 @@ pub fn sentences(variable: &Variable, block: &Block, findings: &[&Finding]) -> M
     }
 }
 
+/// What was left out of the means, if anything.
+pub fn coverage(block: &Block) -> Markup {
+    let (coverage, omitted) = (&block.coverage, Vec::from_iter(&block.coverage.omitted));
+    let of = block.factor.as_ref().map_or("condition".into(), |factor| format!("level of {factor}"));
+    let mut notes = Vec::new();
+    if block.samples.is_empty() {
+        notes.push(format!("No test: the data has no scenes, levels and repetitions that are whole under every {of}."));
+    } else {
+        if !omitted.is_empty() {
+            let taken = if coverage.taken().is_empty() { "the rest".into() } else { listed(&coverage.taken()) };
+            notes.push(format!("This holds for {taken} only: too few have {} under every {of}.", listed(&omitted)));
+        }
+        if coverage.incomplete > 0 {
+            let people = counted(coverage.incomplete, "participant");
+            notes.push(format!("Left out of a {of} for lack of a scene, level or repetition: {people}."));
+        }
+        if coverage.unmatched > 0 {
+            let values = counted(coverage.unmatched, "value");
+            notes.push(format!("Left out as the same repetition is missing under another {of}: {values}."));
+        }
+    }
+    html! { @if !notes.is_empty() { p.note { (notes.join(" ")) } } }
+}
+
 pub fn heading(block: &Block) -> String {
     match (block.scope, &block.factor) {
         (Scope::Participant, None) => "One mean for each participant".into(),
         (Scope::Participant, Some(factor)) => format!("The factor {factor}, averaged over the others"),
         (Scope::Scene, _) => format!("In {}", charts::scene_name(&block.scene)),
-        (Scope::Pooled, _) => "All answers pooled, as in the ATOM paper".into(),
+        (Scope::Pooled, _) => "All answers pooled".into(),
     }
 }
 
 pub fn descriptives(block: &Block) -> Markup {
     html! {
-        table.numbers {
+        table.numbers hidden[block.samples.is_empty()] {
             tr {
                 th { "Condition" }
                 @for symbol in ["n", "M", "SD"] { th { i { (symbol) } } }

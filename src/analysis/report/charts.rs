@@ -1,14 +1,12 @@
 //! A variable's figures, with their captions.
 
-use std::collections::BTreeMap;
-
 use maud::{Markup, html};
 
 use super::Page;
 use crate::analysis::data::{VERSUS, Variable};
 use crate::analysis::figure::boxes::{Axis, MOST_DOTS};
 use crate::analysis::figure::{self, Group};
-use crate::analysis::findings::{Analysis, Block, Layout, Scope};
+use crate::analysis::findings::{Analysis, Block, Layout, Sample, Scope};
 
 /// With more, a figure leaves out the single scenes.
 const MOST_ROWS: usize = 48;
@@ -43,25 +41,27 @@ pub fn key(variable: &Variable) -> Option<String> {
     Some(scale + if variable.is_reversed { " The answers are reverse-scored." } else { "" })
 }
 
-fn groups<'a>(analysis: &'a Analysis, values: impl Fn(&Block, usize) -> Vec<f64>) -> Vec<Group<'a>> {
-    let is_shown = |block: &&Block| block.factor.is_none() && block.scope != Scope::Pooled;
+fn groups<'a>(analysis: &'a Analysis, values: fn(&Sample) -> Vec<f64>) -> Vec<Group<'a>> {
+    let is_shown = |block: &&Block| block.factor.is_none() && block.scope != Scope::Pooled && !block.samples.is_empty();
     let mut blocks: Vec<_> = analysis.blocks.iter().filter(is_shown).collect();
     if blocks.iter().map(|block| block.samples.len() + 1).sum::<usize>() > MOST_ROWS {
         blocks.truncate(1);
     }
-    let heading = |block: &'a Block| if block.scope == Scope::Scene { scene_name(&block.scene) } else { "All scenes" };
-    if blocks.len() > 1 && blocks[0].samples.len() == 1 {
-        let rows = blocks.iter().map(|block| (heading(block), values(block, 0))).collect();
+    let lead = &analysis.blocks[0];
+    let overall = match () {
+        () if lead.scene != "all" => scene_name(&lead.scene),
+        () if lead.coverage.omitted.is_empty() => "All scenes",
+        () => "The scenes that all conditions have",
+    };
+    let heading = |block: &'a Block| if block.scope == Scope::Scene { scene_name(&block.scene) } else { overall };
+    let is_alone = |block: &&Block| block.samples.iter().all(|it| it.condition == blocks[0].samples[0].condition);
+    if blocks.len() > 1 && blocks.iter().all(is_alone) {
+        let rows = blocks.iter().map(|block| (heading(block), values(&block.samples[0]))).collect();
         return vec![Group { heading: blocks[0].samples[0].condition.clone(), rows }];
     }
     let group = |block: &&'a Block| Group {
-        heading: if blocks.len() > 1 { heading(block) } else { "" }.into(),
-        rows: block
-            .samples
-            .iter()
-            .enumerate()
-            .map(|(index, it)| (it.condition.as_str(), values(block, index)))
-            .collect(),
+        heading: if blocks.len() > 1 || block.scope == Scope::Scene { heading(block) } else { "" }.into(),
+        rows: block.samples.iter().map(|sample| (sample.condition.as_str(), values(sample))).collect(),
     };
     blocks.iter().map(group).collect()
 }
@@ -70,15 +70,8 @@ pub fn bars(page: &mut Page, analysis: &Analysis) -> Option<Markup> {
     let variable = analysis.variable;
     let codes: Vec<_> = variable.points.iter().map(|(code, _)| *code).collect();
     let centre = variable.midpoint.unwrap_or(codes.first()?.midpoint(*codes.last()?));
-    let mut answers: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for observation in &variable.observations {
-        for scene in [None, Some(&observation.scene)] {
-            answers.entry((scene, &observation.condition)).or_default().extend(observation.value);
-        }
-    }
-    let groups = groups(analysis, |block, index| {
-        answers[&((block.scope == Scope::Scene).then_some(&block.scene), &block.samples[index].condition)].clone()
-    });
+    let groups = groups(analysis, |sample| sample.answers.iter().map(|(_, answer)| *answer).collect());
+    groups.first()?;
     let caption = html! {
         "The share of answers on either side of " (centre)
         @if variable.midpoint.is_none() { ", the middle of those given" } ". A segment’s number is a count."
@@ -92,7 +85,11 @@ pub fn boxes(page: &mut Page, analysis: &Analysis) -> Markup {
     let points = variable.points.first().zip(variable.points.last()).map(|(low, high)| [low.0, high.0]);
     let midpoint = variable.midpoint.filter(|_| analysis.blocks[0].layout == Layout::Midpoint);
     let axis = Axis { range: variable.range.or(points), midpoint, ends: ends(variable) };
-    let drawing = figure::boxes::draw(&groups(analysis, |block, index| block.samples[index].values.clone()), &axis);
+    let groups = groups(analysis, |sample| sample.values.clone());
+    if groups.is_empty() {
+        return html! {};
+    }
+    let drawing = figure::boxes::draw(&groups, &axis);
     let title = format!("{}: participants’ means", variable.name);
     let is_crowded = analysis.blocks[0].samples.iter().any(|sample| sample.values.len() > MOST_DOTS);
     let caption = html! {

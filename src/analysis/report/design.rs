@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use clap::ValueEnum;
 use maud::{Markup, html};
 
-use super::{Page, listed};
+use super::{Page, listed, with_code};
 use crate::analysis::counted;
 use crate::analysis::data::Dataset;
 use crate::sim::attention::Strategy;
@@ -17,21 +17,30 @@ use crate::study::{Order, Protocol, Step, StepKind};
 pub fn conditions(page: &mut Page) -> Option<Markup> {
     let conduct = page.data.conduct.as_ref();
     let Some(protocol) = conduct.and_then(|conduct| conduct.protocol.as_deref()) else { return as_found(page.data) };
-    let cones = conduct?.maps.iter().filter_map(|map| Some(format!("{}°", map.gaze_half_angle_deg?)));
-    let cones = Vec::from_iter(cones.collect::<BTreeSet<_>>());
     Some(html! {
-    (factors(protocol))
-    @if protocol.factors().is_empty() { p { "The study has no factors: everyone met the same one condition." } }
-    @if !cones.is_empty() {
-        p.note { "In the ATOM model, the participant counted as looking at an agent within " (listed(&cones))
-            " of their gaze. The ATOM paper has 60°." }
-    }
+        (factors(protocol))
+        @if protocol.factors().is_empty() { p { "The study has no factors: everyone met the same one condition." } }
+    })
+}
+
+pub fn departures(page: &mut Page) -> Option<Markup> {
+    let departures: BTreeSet<_> = page.data.conduct.as_ref()?.maps.iter().flat_map(|map| &map.departures).collect();
+    (!departures.is_empty()).then(|| {
+        html! {
+            p { "These shape what participants met, and belong in any comparison with the published results." }
+            ul { @for (_, text) in departures { li { (with_code(text)) } } }
+        }
     })
 }
 
 pub fn procedure(page: &mut Page) -> Option<Markup> {
-    let protocol = page.data.conduct.as_ref()?.protocol.as_ref()?;
-    Some(html! { ol { @for step in &protocol.steps { li { (self::step(step)) } } } })
+    let conduct = page.data.conduct.as_ref()?;
+    let trials = |number: usize, step: &Step| match step.order {
+        Order::Table(_) => conduct.trial_counts.get(&number).copied().unwrap_or(0),
+        _ => step.trial_count(),
+    };
+    let steps = (1..).zip(&conduct.protocol.as_ref()?.steps);
+    Some(html! { ol { @for (number, step) in steps { li { (self::step(step, trials(number, step))) } } } })
 }
 
 fn as_found(data: &Dataset) -> Option<Markup> {
@@ -103,7 +112,7 @@ fn model(key: &str, value: &toml::Value) -> Option<String> {
     }
 }
 
-fn step(step: &Step) -> Markup {
+fn step(step: &Step, trials: usize) -> Markup {
     let name = step.kind.name();
     let (scenes, items): (Vec<_>, Vec<_>) =
         (step.scene_names().collect(), step.items.iter().map(|it| &it.id).collect());
@@ -118,8 +127,8 @@ fn step(step: &Step) -> Markup {
     html! {
         b { (name[..1].to_uppercase()) (&name[1..]) }
         @if !scenes.is_empty() {
-            ": " (counted(step.trial_count(), "trial")) " in " (listed(&scenes))
-            @if step.trial_count() > 1 { ", " (order) }
+            ": " (counted(trials, "trial")) " in " (listed(&scenes))
+            @if trials > 1 { ", " (order) }
             ". A trial ended " (ending(&step.end)) "."
             @if step.review.is_some() { " The participant then saw the dog’s reactions again, and said what they had meant." }
             @if !items.is_empty() { " Asked after each " (after) ": " (listed(&items)) "." }

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::Page;
 use crate::analysis::findings::{LEAST_PARTICIPANTS, Test};
+use crate::analysis::stats::{Form, Statistic};
 
 const TESTS: [(Test, &str, &str); 6] = [
     (
@@ -51,14 +52,28 @@ const TESTS: [(Test, &str, &str); 6] = [
 pub fn section(page: &mut Page) -> Option<Markup> {
     let blocks = page.analyses.iter().flat_map(|analysis| &analysis.blocks);
     let tests = TESTS.iter().filter(|(test, ..)| blocks.clone().any(|block| block.of(*test).next().is_some()));
+    let is_weighted = |it: Statistic| matches!(it.form, Form::WeightedNormal | Form::WeightedChiSquared);
     Some(html! {
         p {
             "All tests are two-sided, at α = .05. No claim is made from fewer than " (LEAST_PARTICIPANTS)
             " participants, or from fewer than " (LEAST_PARTICIPANTS) " differences that are not zero. A result that "
-            "is not significant does not show that there is no effect. A participant’s mean is over the answers that "
-            "they gave: nothing is filled in. Confidence intervals are not corrected for several tests. A box plot’s "
+            "is not significant does not show that there is no effect. Confidence intervals are not corrected for several tests. A box plot’s "
             "whiskers reach the last values within 1.5 times the box’s length."
             @if blocks.clone().any(|block| block.factor.is_some()) { " Interactions between factors are not tested." }
+        }
+        p {
+            "Nothing is filled in. A participant’s mean under a condition gives each scene the same weight, and needs "
+            "a value in each. Within subjects, a repetition that one condition lacks is left out of the others too. "
+            "Between groups, a mean needs every repetition, or four in five where no group’s gaps come later than "
+            "another’s. A factor is averaged in the same way over the levels of the others, and a subscale needs all "
+            "its items. Where a rating stopped a session, that item’s mean is over the ratings given until then."
+        }
+        @if blocks.clone().flat_map(|block| &block.findings).filter_map(|it| it.statistic).any(is_weighted) {
+            p {
+                "Where a result says “groups weighted equally”, the other between factors divide the participants "
+                "into groups of unequal size, and each group has the same weight. Independent samples are then ranked "
+                "within each group, as in van Elteren’s test. The difference is the mean of the groups’ own."
+            }
         }
         table { @for (_, name, how) in tests { tr { th { (name) } td { (how) } } } }
         p.note {

@@ -1,6 +1,7 @@
 //! The report: one HTML file that needs nothing else. To add a section, write a function and list it in `SECTIONS`.
 
 mod apa;
+mod attrition;
 mod blocks;
 mod charts;
 mod design;
@@ -27,6 +28,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("Design", design::conditions),
     ("Recognised intents", recognition::section),
     ("Main results", summary::section),
+    ("Stops and gaps", attrition::section),
+    ("Departures from the papers", design::departures),
     ("Procedure", design::procedure),
     ("Participants", people::participants),
     ("Exclusions and quality", people::quality),
@@ -105,6 +108,7 @@ fn opening(data: &Dataset) -> Markup {
                 "makes no claims."
             }
         }
+        (attrition::headline(data).unwrap_or_default())
         @for caution in &data.cautions { p.caution { (with_code(caution)) "." } }
     }
 }

@@ -9,6 +9,7 @@ use super::sentences::described;
 use super::{Page, listed, other};
 use crate::analysis::counted;
 use crate::analysis::roll::Sitting;
+use crate::study::entry::Status;
 
 pub fn participants(page: &mut Page) -> Option<Markup> {
     let data = page.data;
@@ -52,7 +53,8 @@ fn who(sitting: &Sitting) -> String {
 pub fn quality(page: &mut Page) -> Option<Markup> {
     let (mut left_out, mut flagged) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     for sitting in &page.data.roll {
-        let unfinished = (!sitting.is_complete).then_some("did not finish");
+        let stopped = (sitting.status == Some(Status::Stopped)).then_some("was stopped by an answer");
+        let unfinished = stopped.or(sitting.is_unfinished().then_some("did not finish"));
         let flags: Vec<_> = unfinished.into_iter().chain(sitting.flags.iter().map(String::as_str)).collect();
         match sitting.left_out {
             Some(reason) => left_out.entry(reason).or_default().push(who(sitting)),

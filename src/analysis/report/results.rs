@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 
 use super::apa::amount;
-use super::blocks::{descriptives, fitting, heading, is_of_groups, is_second, sentences};
+use super::blocks::{coverage, descriptives, fitting, heading, is_second, sentences};
 use super::{Page, charts, listed, slug};
-use crate::analysis::data::{Role, Variable};
+use crate::analysis::data::{Dataset, Observation, Role, Variable};
 use crate::analysis::findings::{Analysis, Block, Finding, Layout, Scope, Test};
 use crate::study::rehearsal::OPEN_ENDED_S;
 
@@ -35,16 +35,11 @@ pub fn ratings(page: &mut Page) -> Option<Markup> {
             article id=(anchor(variable)) {
                 h3 { (variable.name) }
                 @if !variable.text.is_empty() { p.question { (variable.text) } }
-                p.note { (charts::key(variable).unwrap_or_default()) (gaps(variable)) }
+                p.note { (charts::key(variable).unwrap_or_default()) (gaps(page.data, variable)) }
                 div.figures { (charts::bars(page, analysis).unwrap_or_default()) (charts::boxes(page, analysis)) }
-                @for block in &analysis.blocks {
+                @for block in analysis.blocks.iter().filter(|block| block.scope != Scope::Pooled) {
                     h4 { (heading(block)) }
-                    @if block.scope == Scope::Pooled {
-                        p.assumes {
-                            "This treats a participant’s repeated answers as independent. They are not, so it may "
-                            "overstate the evidence."
-                        }
-                    }
+                    (coverage(block))
                     @if block.scope == Scope::Participant { (descriptives(block)) }
                     @let shown: Vec<_> = fitting(block).into_iter().filter(|it| !is_scenes_pair(block, it)).collect();
                     (sentences(variable, block, &shown))
@@ -78,7 +73,8 @@ pub fn measures(page: &mut Page) -> Option<Markup> {
                 div.figures {
                     (charts::boxes(page, analysis))
                     div {
-                        p.note { (gaps(variable)) }
+                        p.note { (gaps(page.data, variable)) }
+                        (coverage(lead))
                         (descriptives(lead))
                         (sentences(variable, lead, &fitting(lead)))
                         @if analysis.blocks.len() > 1 {
@@ -86,6 +82,7 @@ pub fn measures(page: &mut Page) -> Option<Markup> {
                                 summary { "Each " @if analysis.blocks[1].factor.is_some() { "factor and " } "scene" }
                                 @for block in &analysis.blocks[1..] {
                                     h4 { (heading(block)) }
+                                    (coverage(block))
                                     (sentences(variable, block, &fitting(block)))
                                 }
                             }
@@ -98,19 +95,23 @@ pub fn measures(page: &mut Page) -> Option<Markup> {
     })
 }
 
-fn gaps(variable: &Variable) -> String {
-    let (all, what) = (
-        variable.observations.len(),
-        if variable.role == Role::Measure { "trials have no value" } else { "are blank" },
-    );
-    match all - variable.values().count() {
-        0 => String::new(),
-        missing => format!(" {missing} of {all} {what}."),
-    }
+/// By condition, how many values are missing and how many ended a session.
+fn gaps(data: &Dataset, variable: &Variable) -> String {
+    let tally = |opening: &str, is_counted: fn(&Observation) -> bool| {
+        let counted = variable.observations.iter().filter(|it| is_counted(it));
+        let share = |condition: &str| {
+            let own = variable.observations.iter().filter(|it| it.condition == condition);
+            let under = if condition.is_empty() { String::new() } else { format!(" under {condition}") };
+            format!("{} of {}{under}", own.clone().filter(|it| is_counted(it)).count(), own.count())
+        };
+        let shares: Vec<_> = data.sorted(counted.map(|it| it.condition.as_str())).into_iter().map(share).collect();
+        if shares.is_empty() { String::new() } else { format!(" {opening}: {}.", listed(&shares)) }
+    };
+    tally("Without a value", |it| it.value.is_none()) + &tally("Ratings that ended a session", |it| it.is_stop)
 }
 
 fn is_scenes_pair(block: &Block, finding: &Finding) -> bool {
-    let is_fitting = block.layout == Layout::Between || block.layout == Layout::Within && !is_of_groups(finding);
+    let is_fitting = block.layout != Layout::Midpoint && !block.is_for_comparison(finding);
     block.scope == Scope::Scene && is_fitting && is_second(block, finding)
 }
 
@@ -119,10 +120,19 @@ fn further_tests(analysis: &Analysis) -> Markup {
     let groups = html! {
         p.assumes { "These are the PAVAL paper’s tests, for comparison only: the same people met several conditions." }
     };
+    let pooled = html! {
+        p.assumes {
+            "These are the ATOM paper’s tests, for comparison only: they take each of a participant’s answers for "
+            "another person’s, and so may overstate the evidence."
+        }
+    };
     html! {
+        (folded(analysis, "All answers pooled, treating repeats as independent", pooled, |block, _| {
+            block.scope == Scope::Pooled
+        }))
         (folded(analysis, "Normality, by Shapiro–Wilk", normality, |_, it| it.test == Test::Shapiro))
         (folded(analysis, "Kruskal–Wallis and Dunn, assuming independent groups", groups, |block, it| {
-            block.layout == Layout::Within && is_of_groups(it)
+            block.scope != Scope::Pooled && block.is_for_comparison(it)
         }))
     }
 }

@@ -16,9 +16,16 @@ pub fn sentence(variable: &Variable, block: &Block, finding: &Finding) -> Markup
     };
     let sample = block.samples.iter().find(|sample| sample.condition == finding.conditions[0]);
     let is_single = finding.conditions.len() == 1 && finding.test != Test::Shapiro;
-    let words = if is_single { against_midpoint(variable, finding, result) } else { among(variable, finding, result) };
+    // Its p is too low or too high, so it gets no verdict.
+    let is_bare = block.is_for_comparison(finding);
+    let words = match (is_bare, is_single) {
+        (true, _) if finding.conditions == [""] => "All answers".into(),
+        (true, _) => listed(&finding.conditions),
+        (false, true) => against_midpoint(variable, finding, result),
+        (false, false) => among(variable, finding, result),
+    };
     html! {
-        @if finding.is_significant() && finding.test != Test::Shapiro { strong { (words) } } @else { (words) }
+        @if finding.is_significant() && finding.test != Test::Shapiro && !is_bare { strong { (words) } } @else { (words) }
         @if let Some(sample) = sample.filter(|_| is_single) {
             " (" (location(variable, finding.test, sample, result)) ")"
         } @else if let Some(estimate) = result.estimate {

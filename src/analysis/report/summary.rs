@@ -3,21 +3,27 @@
 use maud::{Markup, html};
 
 use super::apa::amount;
-use super::blocks::{fitting, is_second, sentences};
+use super::blocks::{coverage, fitting, heading, is_second, sentences};
 use super::results::anchor;
 use super::{Page, charts, listed};
 use crate::analysis::conduct::Judgement;
-use crate::analysis::findings::{Analysis, Finding, Layout, Test};
+use crate::analysis::findings::{Analysis, Finding, Layout, Sample, Scope, Test};
 
-/// The first tests of each block that leads, and those after them that found something.
+/// The first tests of each block that leads, and those after them that found something. Where gaps leave too little
+/// for a test over all scenes, the single scenes follow.
 fn headlines(analysis: &Analysis) -> Markup {
-    let factors = analysis.blocks.iter().filter(|block| block.factor.is_some());
+    let (lead, factors) = (&analysis.blocks[0], analysis.blocks.iter().filter(|block| block.factor.is_some()));
+    let has_gaps = lead.coverage.incomplete > 0 || !lead.coverage.omitted.is_empty();
+    let is_untested = has_gaps && fitting(lead).iter().all(|finding| finding.claim().is_err());
+    let scenes = analysis.blocks.iter().filter(|block| block.scope == Scope::Scene && is_untested);
     html! {
-        @for block in factors.chain(&analysis.blocks[..1]) {
+        @for block in factors.chain([lead]).chain(scenes) {
+            @if block.scope == Scope::Scene { p.note { (heading(block)) ":" } }
             @let has_t = |it: &Finding| block.of(Test::T).any(|t| t.conditions == it.conditions && t.claim().is_ok());
             @let is_shown = |it: &&Finding| !is_second(block, it) || it.is_significant() && !has_t(it);
             @let findings: Vec<_> = fitting(block).into_iter().filter(is_shown).collect();
             (sentences(analysis.variable, block, &findings))
+            (coverage(block))
         }
     }
 }
@@ -25,7 +31,10 @@ fn headlines(analysis: &Analysis) -> Markup {
 /// For conditions that are compared. The other sentences give their own.
 fn means(analysis: &Analysis) -> String {
     let lead = &analysis.blocks[0];
-    let means = lead.samples.iter().map(|sample| format!("{} under {}", amount(sample.summary.mean), sample.condition));
+    let is_even = lead.samples.iter().all(|sample| sample.values.len() == lead.samples[0].values.len());
+    let size =
+        |sample: &Sample| if is_even { String::new() } else { format!(" (n\u{a0}=\u{a0}{})", sample.values.len()) };
+    let means = lead.samples.iter().map(|it| format!("{} under {}{}", amount(it.summary.mean), it.condition, size(it)));
     match lead.layout {
         Layout::Within | Layout::Between => format!(" The means are {}.", listed(&means.collect::<Vec<_>>())),
         Layout::Midpoint | Layout::Described => String::new(),

@@ -11,6 +11,7 @@ mod student;
 mod summary;
 #[cfg(test)]
 mod tests;
+pub mod weighted;
 mod wilcoxon;
 
 use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
@@ -36,6 +37,8 @@ pub enum Form {
     Normal,
     ChiSquared,
     Royston,
+    WeightedNormal,
+    WeightedChiSquared,
 }
 
 impl Form {
@@ -47,6 +50,8 @@ impl Form {
             Self::Normal => "normal approximation",
             Self::ChiSquared => "chi-squared approximation",
             Self::Royston => "Royston's approximation",
+            Self::WeightedNormal => "groups weighted equally, normal approximation",
+            Self::WeightedChiSquared => "groups weighted equally, chi-squared approximation",
         }
     }
 }

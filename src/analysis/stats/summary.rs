@@ -34,6 +34,42 @@ impl Summary {
         Some(Self { mean, sd, interval: reach.map(|reach| [mean - reach, mean + reach]), min, quartiles, max })
     }
 
+    /// Each group weighs the same, whatever its size. None of them may be empty.
+    pub fn of_groups(groups: &[Vec<f64>]) -> Option<Self> {
+        let plain = Self::of(&groups.concat())?;
+        if groups.iter().all(|group| group.len() == groups[0].len()) {
+            return Some(plain);
+        }
+        let weigh = |group: &Vec<f64>| {
+            let weight = 1.0 / (groups.len() * group.len()) as f64;
+            Vec::from_iter(group.iter().map(|&value| (value, weight)))
+        };
+        let mut weighted: Vec<_> = groups.iter().flat_map(weigh).collect();
+        weighted.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let total = |term: &dyn Fn(f64, f64) -> f64| weighted.iter().map(|&(value, weight)| term(value, weight)).sum();
+        let (centre, squared_weights): (f64, f64) = (total(&|it, weight| it * weight), total(&|_, it| it * it));
+        let spread: f64 = total(&|value, weight| weight * difference(value, centre).powi(2));
+        // The mean's error comes from the variance within the groups.
+        let df = (weighted.len() - groups.len()) as f64;
+        let squares = groups.iter().filter_map(|it| Some(Self::of(it)?.sd?.powi(2) * (it.len() - 1) as f64));
+        let reach = student::critical(df)? * (squares.sum::<f64>() / df * squared_weights).sqrt();
+        let value_at = |share: f64| {
+            let mut below = 0.0;
+            let reached = weighted.iter().find(|(_, weight)| {
+                below += weight;
+                below >= share
+            });
+            reached.map_or(plain.max, |(value, _)| *value)
+        };
+        Some(Self {
+            mean: centre,
+            sd: Some((spread / (1.0 - squared_weights)).sqrt()),
+            interval: Some([centre - reach, centre + reach]),
+            quartiles: [0.25, 0.5, 0.75].map(|share| value_at(share - 1e-9).midpoint(value_at(share + 1e-9))),
+            ..plain
+        })
+    }
+
     pub fn median(&self) -> f64 {
         self.quartiles[1]
     }

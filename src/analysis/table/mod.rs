@@ -1,22 +1,44 @@
 //! Answers from tables: a session's own, or anyone's with the same five columns.
 
+mod doubts;
+mod options;
 mod slips;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 
+use super::attrition::{Attrition, Course};
 use super::counted;
 use super::data::{Collector, Dataset, Observation, VERSUS, Variable};
-use super::roll::{Rules, Sitting};
-use crate::source::{Row, Source, Table};
+use super::roll::{Reason, Rules, Sitting};
+use crate::source::{Row, Source, Table, suggestion};
 use crate::study::entry::Status;
 use crate::study::item::ItemKind;
+pub use options::Options;
 
-const COLUMNS: [&str; 11] =
-    ["participant", "scene", "condition", "item", "value", "type", "label", "step", "session", "status", "simulated"];
+const COLUMNS: [&str; 15] = [
+    "participant",
+    "scene",
+    "condition",
+    "item",
+    "value",
+    "type",
+    "label",
+    "step",
+    "repetition",
+    "analysed_as",
+    "answered",
+    "items",
+    "session",
+    "status",
+    "simulated",
+];
 const REQUIRED: usize = 5;
+const ITEM: usize = 3;
 const VALUE: usize = 4;
+const REPETITION: usize = 8;
+const ANALYSED_AS: usize = 9;
 /// As R, Excel in several languages, SPSS and people write that there is no answer.
 const BLANKS: [&str; 12] = ["", "na", "n/a", "#n/a", "#nv", "#n/d", "#n/b", "nan", "null", "#null!", "-", "."];
 const LARGEST: f64 = 1e15;
@@ -24,12 +46,14 @@ const LARGEST: f64 = 1e15;
 type Answers = Table<{ COLUMNS.len() }>;
 type AnswerRow = Row<{ COLUMNS.len() }>;
 
+/// The participant, the session, and whether it is simulated.
+type Key = (String, u32, bool);
+
 /// A row, understood.
 struct Entry<'a> {
     table: usize,
     row: &'a AnswerRow,
-    /// The participant, the session, and whether it is simulated.
-    key: (String, u32, bool),
+    key: Key,
     name: String,
     kind: ItemKind,
     observation: Observation,
@@ -44,7 +68,8 @@ impl Spellings {
         let is_versus = |word: &str| ["vs", "vs."].contains(&word.to_lowercase().as_str());
         let words = unguarded(&row.cells[column]).split_whitespace();
         let name = words.map(|word| if is_versus(word) { VERSUS.trim() } else { word }).collect::<Vec<_>>().join(" ");
-        self.0.entry((column, name.to_lowercase())).or_insert(name).clone()
+        let plain = name.to_lowercase().split('+').map(str::trim).collect::<Vec<_>>().join("+");
+        self.0.entry((column, plain)).or_insert(name).clone()
     }
 }
 
@@ -71,7 +96,7 @@ fn sitting(participant: String, row: &AnswerRow) -> Sitting {
         participant,
         session: session.parse().ok().filter(|_| is_unfinished || status.is_some()).unwrap_or(1),
         status: status.or((!is_unfinished).then_some(Status::Finished)),
-        is_complete: !is_unfinished,
+        is_complete: !is_unfinished && status.is_none_or(|status| status == Status::Finished),
         ..Sitting::default()
     }
 }
@@ -82,7 +107,7 @@ fn wordy_items(tables: &[Answers], spellings: &mut Spellings) -> Vec<String> {
     for row in tables.iter().flat_map(|table| &table.rows) {
         if !is_blank(&row.cells[VALUE]) && named::<ItemKind>(&row.cells[5]).is_none() {
             let is_word = !row.cells[VALUE].trim_start_matches(['-', '+', '−', '.', ',']).starts_with(char::is_numeric);
-            *leads.entry(spellings.of(row, 3)).or_insert(0) += if is_word { 1 } else { -1 };
+            *leads.entry(spellings.of(row, ITEM)).or_insert(0) += if is_word { 1 } else { -1 };
         }
     }
     leads.into_iter().filter(|(_, lead)| *lead > 0).map(|(item, _)| item).collect()
@@ -100,20 +125,22 @@ fn check_overlap(rows: &[Entry], tables: &[Answers]) -> Result<()> {
     Ok(())
 }
 
-pub fn read(sources: &[Source], rules: &Rules, midpoint: Option<f64>) -> Result<Dataset> {
-    let read = |source| Table::read_with_optional(source, COLUMNS, COLUMNS.len() - REQUIRED);
-    let tables = sources.iter().map(read).collect::<Result<Vec<_>>>()?;
-    let (mut spellings, mut roll, mut rows) = (Spellings::default(), BTreeMap::new(), Vec::new());
-    let wordy = wordy_items(&tables, &mut spellings);
+fn entries<'a>(
+    tables: &'a [Answers],
+    options: &Options,
+    wordy: &[String],
+    spellings: &mut Spellings,
+) -> Result<Vec<Entry<'a>>> {
+    let mut entries = Vec::new();
     for (index, table) in tables.iter().enumerate() {
         let mark = table.decimal_mark(VALUE);
         for row in &table.rows {
-            if let Some(column) = [0, 3].into_iter().find(|&column| row.cells[column].is_empty()) {
+            if let Some(column) = [0, ITEM].into_iter().find(|&column| row.cells[column].is_empty()) {
                 let help = "Fill it in on every row, and merge no cells";
                 return Err(table.error(row, format!("`{}` is empty. {help}", COLUMNS[column])));
             }
-            let [participant, scene, condition, name] = [0, 1, 2, 3].map(|column| spellings.of(row, column));
-            let [.., value, kind, label, step, _, _, _] = &row.cells;
+            let [participant, scene, condition, name] = [0, 1, 2, ITEM].map(|column| spellings.of(row, column));
+            let [.., value, kind, label, step, repetition, analysed_as, answered, items, _, _, _] = &row.cells;
             let known = named::<ItemKind>(kind);
             let kind = known.unwrap_or(match () {
                 () if wordy.binary_search(&name).is_ok() => ItemKind::Text,
@@ -126,33 +153,126 @@ pub fn read(sources: &[Source], rules: &Rules, midpoint: Option<f64>) -> Result<
             if value.is_some_and(|value| value.abs() > LARGEST) {
                 return Err(table.error(row, format!("`value` is beyond {LARGEST:e}. Leave a missing answer empty")));
             }
-            let step = step.parse().ok().filter(|_| known.is_some()).unwrap_or(0);
+            let is_partial_score =
+                matches!((answered.parse::<u32>(), items.parse()), (Ok(some), Ok(all)) if some < all);
             let sitting = sitting(participant.clone(), row);
-            let key = (participant.clone(), sitting.session, sitting.simulated);
-            let first = roll.entry(key.clone()).or_insert(sitting.clone());
-            if sitting.status != Some(Status::Finished) {
-                *first = sitting;
-            }
-            let observation = Observation { participant, scene, condition, step, value, label };
-            rows.push(Entry { table: index, row, key, name, kind, observation });
+            let observation = Observation {
+                participant: participant.clone(),
+                scene,
+                condition,
+                step: step.parse().ok().filter(|_| known.is_some() || !items.is_empty()).unwrap_or(0),
+                session: sitting.session,
+                repetition: repetition.parse().unwrap_or(0),
+                value: value.filter(|&value| !is_partial_score && !options.is_missing(value)),
+                label,
+                ..Observation::default()
+            };
+            let name = if analysed_as.is_empty() { name } else { unguarded(analysed_as).into() };
+            let key = (participant, sitting.session, sitting.simulated);
+            entries.push(Entry { table: index, row, key, name, kind, observation });
         }
     }
-    check_overlap(&rows, &tables)?;
-    let cautions = slips::cautions(&rows, &tables, midpoint);
-    let title = sources.iter().map(Source::stem).collect::<Vec<_>>().join(", ");
-    let (keys, mut roll): (Vec<_>, Vec<_>) = roll.into_iter().unzip();
+    if entries.iter().any(|entry| entry.row.cells[REPETITION] == "0") {
+        // Counted from 0, which here would mean that it is not known.
+        let numbered = entries.iter_mut().filter(|entry| entry.row.cells[REPETITION].parse::<u16>().is_ok());
+        numbered.for_each(|entry| entry.observation.repetition += 1);
+    }
+    Ok(entries)
+}
+
+/// Each session, with how far it got. Marks the rating that stopped it, which is its last of sickness.
+fn sessions(rows: &mut [Entry], rules: &Rules) -> Result<(BTreeMap<Key, Sitting>, Attrition)> {
+    let mut sessions = BTreeMap::<_, (Sitting, Vec<usize>)>::new();
+    for (index, Entry { row, key, .. }) in rows.iter().enumerate() {
+        let sitting = sitting(key.0.clone(), row);
+        let (first, own) = sessions.entry(key.clone()).or_insert((sitting.clone(), Vec::new()));
+        if sitting.status != Some(Status::Finished) && first.status != Some(Status::Withdrawn) {
+            *first = sitting;
+        }
+        own.push(index);
+    }
+    let mut roll: Vec<_> = sessions.values().map(|(sitting, _)| sitting.clone()).collect();
     rules.apply(&mut roll)?;
-    let mut collector = Collector::default();
-    for Entry { key, name, kind, observation, .. } in rows {
-        if keys.binary_search(&key).is_ok_and(|place| roll[place].left_out.is_none()) {
-            collector.add(&Variable { name, kind, ..Variable::default() }, observation);
+    let mut attrition = Attrition::default();
+    for (sitting, (_, own)) in roll.iter().zip(sessions.values()) {
+        let stop = own.iter().rfind(|&&index| rows[index].kind == ItemKind::Sickness);
+        if let Some(&index) = stop.filter(|_| sitting.status == Some(Status::Stopped)) {
+            rows[index].observation.is_stop = true;
+        }
+        let observations = own.iter().map(|&index| &rows[index].observation);
+        let has_trials = observations.clone().any(|it| !it.is_outside_trials());
+        let mut met = observations.filter(|it| !has_trials || !it.is_outside_trials()).map(|it| it.condition.as_str());
+        let conditions = met.clone().map(|condition| (condition, Vec::new())).collect();
+        attrition.add(sitting, &Course { group: "", conditions, last: met.next_back() });
+    }
+    Ok((sessions.into_keys().zip(roll).collect(), attrition))
+}
+
+/// The items that several steps ask under one condition. Only the study could tell if they ask the same.
+fn asked_again(rows: &[Entry]) -> BTreeSet<String> {
+    let mut firsts = BTreeMap::new();
+    let unsure = rows.iter().filter(|it| it.row.cells[ANALYSED_AS].is_empty() && !it.observation.is_outside_trials());
+    let again = unsure.filter(|Entry { name, observation: Observation { condition, step, .. }, .. }| {
+        *firsts.entry((name, condition)).or_insert(step) != step
+    });
+    again.map(|entry| entry.name.clone()).collect()
+}
+
+/// Takes out the items that are in doubt, and says why.
+fn withhold(rows: &mut Vec<Entry>, tables: &[Answers], options: &Options) -> Result<Vec<String>> {
+    let mut doubtful = BTreeMap::new();
+    for (name, item) in slips::by_item(rows) {
+        if let Some((entry, why)) = doubts::of_item(&item, tables, options) {
+            let message = tables[entry.table].error(entry.row, format!("`{name}` is not analysed: {why}"));
+            doubtful.insert(name.to_owned(), message.to_string());
         }
     }
-    let mut data = Dataset { title, roll, variables: collector.finish(midpoint), cautions, conduct: None };
+    rows.retain(|entry| !doubtful.contains_key(&entry.name));
+    let messages: Vec<_> = doubtful.into_values().collect();
+    ensure!(
+        messages.is_empty() || rows.iter().any(|entry| entry.observation.value.is_some()),
+        "{}",
+        messages.join("\n")
+    );
+    Ok(messages)
+}
+
+pub fn read(sources: &[Source], rules: &Rules, options: &Options) -> Result<Dataset> {
+    let read = |source| Table::read_with_optional(source, COLUMNS, COLUMNS.len() - REQUIRED);
+    let tables = sources.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let mut spellings = Spellings::default();
+    let wordy = wordy_items(&tables, &mut spellings);
+    let mut rows = entries(&tables, options, &wordy, &mut spellings)?;
+    check_overlap(&rows, &tables)?;
+    let names = Vec::from_iter(rows.iter().map(|entry| entry.name.to_lowercase()).collect::<BTreeSet<_>>());
+    for item in options.midpoint.iter().filter_map(|midpoint| midpoint.item.as_ref()) {
+        let help = suggestion(item, &names);
+        ensure!(names.contains(&item.to_lowercase()), "`--midpoint` names `{item}`, which is not in the table: {help}");
+    }
+    let (sessions, attrition) = sessions(&mut rows, rules)?;
+    doubts::check_ids(rows.iter().filter(|it| sessions[&it.key].left_out != Some(Reason::Excluded)), &tables)?;
+    rows.retain(|entry| sessions[&entry.key].left_out.is_none());
+    let mut cautions = withhold(&mut rows, &tables, options)?;
+    cautions.extend(slips::cautions(&rows, &tables));
     if let Some(first) = wordy.first() {
         let items = counted(wordy.len(), "item");
-        data.cautions.push(format!("{items}, such as `{first}`, held mostly words: listed as text, and not tested"));
+        cautions.push(format!("{items}, such as `{first}`, held mostly words: listed as text, and not tested"));
     }
+    let again = asked_again(&rows);
+    if let Some(first) = again.first() {
+        let help = "Analyse the data folder, which holds the questions, to average those that are the same";
+        cautions.push(format!("`{first}` is asked in several steps, and each is analysed apart. {help}"));
+    }
+    let mut collector = Collector::default();
+    for Entry { name, kind, observation, .. } in rows {
+        let is_apart = again.contains(&name) && !observation.is_outside_trials();
+        let meaning = if is_apart { observation.step.to_string() } else { String::new() };
+        let midpoint = options.own_midpoint(&name);
+        collector.add(&Variable { id: name, meaning, kind, midpoint, ..Variable::default() }, observation);
+    }
+    let title = sources.iter().map(Source::stem).collect::<Vec<_>>().join(", ");
+    let (roll, variables) = (sessions.into_values().collect(), collector.finish(options.common_midpoint()));
+    let mut data = Dataset { title, roll, variables, attrition, cautions, conduct: None };
     check_midpoint(&mut data)?;
     Ok(data)
 }

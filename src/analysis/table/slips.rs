@@ -6,27 +6,30 @@ use super::{Answers, COLUMNS, Entry};
 use crate::analysis::data::{Observation, VERSUS};
 use crate::study::item::ItemKind;
 
-/// As people code a missing answer for SPSS.
-const CODES: [f64; 11] = [-9999.0, -999.0, -99.0, -9.0, 77.0, 88.0, 98.0, 99.0, 888.0, 999.0, 9999.0];
-
 /// The row to look at, and why.
-type Slip<'a> = Option<(&'a Entry<'a>, String)>;
+pub type Slip<'a> = Option<(&'a Entry<'a>, String)>;
 
 /// Names the first slip of each kind.
-pub fn cautions(rows: &[Entry], tables: &[Answers], midpoint: Option<f64>) -> Vec<String> {
-    let mut items = BTreeMap::<_, Vec<_>>::new();
-    for entry in rows.iter().filter(|entry| entry.observation.value.is_some()) {
-        items.entry(&entry.name).or_default().push(entry);
-    }
+pub fn cautions(rows: &[Entry], tables: &[Answers]) -> Vec<String> {
+    let items = by_item(rows);
     let slips = (1..=3).map(|column| stray_name(rows, column)).chain([
-        items.values().find_map(|item| missing_code(item).or_else(|| off_the_scale(item, midpoint?))),
         items.values().find_map(|item| in_two_groups(item)),
+        items.values().find_map(|item| answered_twice(item)),
         items.values().find_map(|item| both_ways_round(item)),
     ]);
     slips.flatten().map(|(entry, message)| tables[entry.table].error(entry.row, message).to_string()).collect()
 }
 
-fn value(entry: &Entry) -> f64 {
+/// The rows that have a value.
+pub fn by_item<'a>(rows: &'a [Entry<'a>]) -> BTreeMap<&'a str, Vec<&'a Entry<'a>>> {
+    let mut items = BTreeMap::<_, Vec<_>>::new();
+    for entry in rows.iter().filter(|entry| entry.observation.value.is_some()) {
+        items.entry(entry.name.as_str()).or_default().push(entry);
+    }
+    items
+}
+
+pub fn value(entry: &Entry) -> f64 {
     entry.observation.value.unwrap_or_default()
 }
 
@@ -41,21 +44,19 @@ fn stray_name<'a>(rows: &'a [Entry], column: usize) -> Slip<'a> {
     Some((entry, format!("only one participant has the {} `{name}`. Check its spelling", COLUMNS[column])))
 }
 
-fn missing_code<'a>(item: &[&'a Entry]) -> Slip<'a> {
-    let (coded, others): (Vec<&Entry>, Vec<_>) = item.iter().partition(|entry| CODES.contains(&value(entry)));
-    let is_scale = others.len() > coded.len() && others.iter().all(|entry| (-5.0..=20.0).contains(&value(entry)));
-    let entry = coded.first().filter(|_| is_scale)?;
-    let help = "If it stands for a missing answer, leave the cell empty";
-    Some((entry, format!("{} is far from the other values of `{}`, and is counted. {help}", value(entry), entry.name)))
-}
-
-/// A scale that begins at 0 or 1 ends by twice its midpoint.
-fn off_the_scale<'a>(item: &[&'a Entry], midpoint: f64) -> Slip<'a> {
-    let is_alone = item.iter().all(|entry| entry.observation.condition == item[0].observation.condition);
-    let is_tested = |entry: &Entry| entry.kind == ItemKind::Comparison || entry.kind == ItemKind::Likert && is_alone;
-    let entry = item.iter().find(|it| midpoint > 0.0 && is_tested(it) && (value(it) - midpoint).abs() > midpoint)?;
-    let help = "Check the value and `--midpoint`";
-    Some((entry, format!("`{}` is {}, which is off a scale around {midpoint}. {help}", entry.name, value(entry))))
+/// One id that two people were given, or rows that were pasted twice.
+fn answered_twice<'a>(item: &[&'a Entry]) -> Slip<'a> {
+    let (mut cells, mut repeaters) = (BTreeSet::new(), BTreeMap::new());
+    for &entry in item.iter().filter(|entry| entry.kind != ItemKind::Multiple) {
+        let Observation { participant, scene, condition, step, session, repetition, .. } = &entry.observation;
+        if !cells.insert((participant, scene, condition, step, session, repetition)) {
+            repeaters.entry(participant).or_insert(entry);
+        }
+    }
+    let people: BTreeSet<_> = cells.iter().map(|cell| cell.0).collect();
+    let (participant, entry) = repeaters.first_key_value().filter(|_| 4 * repeaters.len() <= people.len())?;
+    let help = "The answers are averaged. If they are two people's, give each an id";
+    Some((entry, format!("`{participant}` answers `{}` again here, though most answer it once. {help}", entry.name)))
 }
 
 /// One id in two groups turns a design between subjects into one within.

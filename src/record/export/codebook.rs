@@ -18,7 +18,9 @@ pub fn sheet(data: &Dataset, sheets: &[Sheet]) -> Sheet {
     for Sheet { name, columns, .. } in sheets {
         for (index, column) in columns.iter().enumerate() {
             let meaning = match *name {
-                "means.csv" if index > 0 => "The participant's mean of this item under this condition",
+                "means.csv" if index > 0 => {
+                    "The participant's mean of this item under this condition; empty if they lack a scene"
+                }
                 _ => glossary::meaning(name, column).unwrap_or_default(),
             };
             codebook.add([*name, column, "", meaning, ""].map(text_cell));

@@ -2,7 +2,7 @@
 
 use super::{Sheet, number};
 use crate::analysis::data::{Dataset, VERSUS};
-use crate::analysis::findings::{Analysis, Block, Finding, Layout, Scope, Shortfall, Test};
+use crate::analysis::findings::{Analysis, Block, Finding, Layout, Scope, Shortfall};
 use crate::record::text_cell;
 
 fn columns(names: &str) -> Vec<String> {
@@ -17,11 +17,13 @@ fn ends(interval: Option<[f64; 2]>) -> [String; 2] {
     interval.map(|ends| ends.map(number)).unwrap_or_default()
 }
 
-const CONTEXT: &str = "source,scope,factor,simulated";
+const CONTEXT: &str = "source,scope,factor,simulated,averaged_over,incomplete";
 
-fn context(is_rehearsal: bool, analysis: &Analysis, block: &Block) -> [String; 4] {
+fn context(is_rehearsal: bool, analysis: &Analysis, block: &Block) -> [String; 6] {
     let factor = text_cell(block.factor.as_deref().unwrap_or_default());
-    [analysis.variable.role.name(), lowercase(block.scope), factor, u8::from(is_rehearsal).to_string()]
+    let (taken, incomplete) = (text_cell(&block.coverage.taken().join("; ")), block.coverage.incomplete.to_string());
+    let simulated = u8::from(is_rehearsal).to_string();
+    [analysis.variable.role.name(), lowercase(block.scope), factor, simulated, taken, incomplete]
 }
 
 fn note(block: &Block, finding: &Finding) -> &'static str {
@@ -30,9 +32,7 @@ fn note(block: &Block, finding: &Finding) -> &'static str {
         Err(Shortfall::Variation) => "not defined for these values",
         Err(Shortfall::Differences) => "too few differences",
         Ok(_) if block.scope == Scope::Pooled => "treats repeats as independent",
-        Ok(_) if block.layout == Layout::Within && matches!(finding.test, Test::Kruskal | Test::Dunn) => {
-            "assumes independent groups"
-        }
+        Ok(_) if block.is_for_comparison(finding) => "assumes independent groups",
         Ok(_) => "",
     }
 }

@@ -1,12 +1,14 @@
 //! All participants' data in one set of files.
 
+use std::collections::BTreeMap;
+
 use super::{Sheet, number};
-use crate::analysis::data::{Dataset, Observation, Variable};
+use crate::analysis::data::{Dataset, Observation, Role, Variable};
 use crate::analysis::roll::{Reason, Sitting};
 use crate::record::gather::Found;
 use crate::record::views::{Row, answer_row, score_row, session_row, text_cell, trial_row};
+use crate::study::entry::Answer;
 use crate::study::item::ItemKind;
-use crate::study::progress::Progress;
 
 pub fn sheets(data: &Dataset, sessions: &[Found]) -> Vec<Sheet> {
     if sessions.is_empty() { of_table(data) } else { of_sessions(data, sessions) }
@@ -16,8 +18,30 @@ fn verdict(sitting: &Sitting) -> Row {
     vec![
         ("included", u8::from(sitting.left_out.is_none()).to_string()),
         ("left_out", sitting.left_out.map(Reason::name).unwrap_or_default()),
-        ("flags", text_cell(&sitting.flags.join("; "))),
+        ("flags", if is_withdrawn(sitting) { String::new() } else { text_cell(&sitting.flags.join("; ")) }),
     ]
+}
+
+/// Of such a session nothing is passed on that tells of the person or their answers.
+fn is_withdrawn(sitting: &Sitting) -> bool {
+    sitting.left_out == Some(Reason::Withdrawn)
+}
+
+fn clear(row: &mut Row, column: &str) {
+    row.iter_mut().filter(|(name, _)| *name == column).for_each(|(_, cell)| cell.clear());
+}
+
+/// The variable's name, by its role and id and an answer's participant, session, step and trial.
+type Names<'a> = BTreeMap<(Role, &'a str, &'a str, u32, usize, usize), &'a str>;
+
+fn numbered_names(data: &Dataset) -> Names<'_> {
+    let mut names = Names::new();
+    for Variable { role, id, name, observations, .. } in data.variables.iter().filter(|it| it.name != it.id) {
+        for it in observations.iter().filter(|it| !it.is_skipped) {
+            names.insert((*role, id, &it.participant, it.session, it.step, it.trial), name);
+        }
+    }
+    names
 }
 
 /// A row of a session's own view, under the name that its participant has here.
@@ -28,28 +52,50 @@ fn stationed(mut row: Row, found: &Found) -> Row {
 }
 
 fn of_sessions(data: &Dataset, sessions: &[Found]) -> Vec<Sheet> {
-    let (all, first) = (sessions.iter().zip(&data.roll), &sessions[0]);
-    let sheet = |name, blank: Row, rows: fn(&Progress) -> Vec<Row>| {
+    let (all, first, names) = (sessions.iter().zip(&data.roll), &sessions[0], numbered_names(data));
+    let sheet = |name, blank: Row, rows: &dyn Fn(&Found) -> Vec<Row>| {
         let included = all.clone().filter(|(_, sitting)| sitting.left_out.is_none());
-        let rows = included.flat_map(|(found, _)| rows(&found.progress).into_iter().map(|row| stationed(row, found)));
-        Sheet::of(name, stationed(blank, first), rows)
+        Sheet::of(name, blank, included.flat_map(|(found, _)| rows(found)))
     };
-    let session =
-        |(found, sitting): (&Found, _)| [stationed(session_row(&found.progress), found), verdict(sitting)].concat();
-    let any = &first.progress;
+    let named = |row: Row, found: &Found, answer: &Answer, role: Role, id: &str| {
+        let (session, setting) = (found.progress.header.session, &answer.setting);
+        let key = (role, id, found.participant.as_str(), session, setting.step, setting.trial);
+        [stationed(row, found), vec![("analysed_as", names.get(&key).copied().unwrap_or(id).into())]].concat()
+    };
+    let session = |(found, sitting): (&Found, &Sitting)| {
+        let mut row = [stationed(session_row(&found.progress), found), verdict(sitting)].concat();
+        if is_withdrawn(sitting) {
+            clear(&mut row, "eye_height_m");
+        }
+        row
+    };
+    let (any, blank) = (&first.progress, |row| named(row, first, &Answer::default(), Role::Answer, ""));
     vec![
-        sheet("answers.csv", answer_row(any, &Default::default(), &Default::default()), |progress| {
-            let kept = progress.answers.iter().filter(|kept| kept.voided.is_none());
-            kept.flat_map(|kept| kept.what.rows.iter().map(|coded| answer_row(progress, kept, coded))).collect()
+        sheet("answers.csv", blank(answer_row(any, &Default::default(), &Default::default())), &|found| {
+            let mut rows = Vec::new();
+            for kept in found.progress.answers.iter().filter(|kept| kept.voided.is_none()) {
+                let own = kept.what.rows.iter().map(|coded| answer_row(&found.progress, kept, coded));
+                rows.extend(own.map(|row| named(row, found, &kept.what, Role::Answer, &kept.what.item)));
+            }
+            rows
         }),
-        sheet("scores.csv", score_row(any, &Default::default(), &Default::default()), |progress| {
-            let scores = progress.scores.iter().flat_map(|(&task, scores)| scores.iter().map(move |it| (task, it)));
-            scores
-                .filter_map(|(task, score)| Some(score_row(progress, progress.answers_to(task).next()?, score)))
-                .collect()
+        sheet("scores.csv", blank(score_row(any, &Default::default(), &Default::default())), &|found| {
+            let mut rows = Vec::new();
+            for (&task, scores) in &found.progress.scores {
+                let Some(answer) = found.progress.answers_to(task).next() else { continue };
+                for score in scores {
+                    let mut row = score_row(&found.progress, answer, score);
+                    if score.answered < score.items {
+                        clear(&mut row, "value");
+                    }
+                    rows.push(named(row, found, answer, Role::Score, &score.subscale));
+                }
+            }
+            rows
         }),
-        sheet("trials.csv", trial_row(any, &Default::default()), |progress| {
-            progress.valid_trials().map(|(trial, ..)| trial_row(progress, trial)).collect()
+        sheet("trials.csv", stationed(trial_row(any, &Default::default()), first), &|found| {
+            let valid = found.progress.valid_trials();
+            valid.map(|(trial, ..)| stationed(trial_row(&found.progress, trial), found)).collect()
         }),
         Sheet::of("participants.csv", session((first, &data.roll[0])), all.clone().map(session)),
     ]
@@ -68,6 +114,10 @@ fn of_table(data: &Dataset) -> Vec<Sheet> {
             ("label", if is_text { String::new() } else { label }),
             ("type", variable.kind.name()),
             ("simulated", simulated.clone()),
+            (
+                "repetition",
+                Some(observation.repetition).filter(|&it| it > 0).map(|it| it.to_string()).unwrap_or_default(),
+            ),
         ]
     };
     let session = |sitting: &Sitting| {

@@ -7,10 +7,9 @@ use glam::Vec2;
 
 use super::Counted;
 use crate::analysis::conduct::{Map, Trail};
-use crate::analysis::counted;
+use crate::analysis::{counted, departures};
 use crate::record::Origin;
 use crate::scene::Scene;
-use crate::sim::intent::Model;
 use crate::source::decode;
 
 /// More would only blot a map.
@@ -56,16 +55,12 @@ pub fn draw(sessions: &[Counted], cautions: &mut Vec<String>) -> Vec<Map> {
 fn ground(trial: &Path) -> Option<Map> {
     let document = Origin::find(trial).ok()??.document(None).ok()?;
     let whole = Scene::from_document(&document).ok();
-    let infers = |scene: &&Scene| {
-        scene.intent == Model::Atom && scene.guide.is_none() && scene.game.is_none() && scene.agents.len() > 1
-    };
-    let gaze_half_angle_deg = whole.as_ref().filter(infers).map(|scene| scene.atom.gaze_half_angle_deg);
     // A session keeps no copy of the researcher's own models, but the rest of the scene can be drawn without them.
     let scene = whole.or_else(|| decode(document.table).ok())?;
     Some(Map {
         obstacles: scene.footprints().iter().map(|polygon| polygon.corners().to_vec()).collect(),
         exhibits: scene.exhibits.iter().map(|exhibit| exhibit.position).collect(),
-        gaze_half_angle_deg,
+        departures: departures::of(&scene),
         ..Map::default()
     })
 }

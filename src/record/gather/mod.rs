@@ -1,5 +1,6 @@
 //! Reads the sessions of one or more stations for analysis. Nothing in their folders is locked or written.
 
+mod courses;
 mod maps;
 mod search;
 mod variables;
@@ -30,9 +31,9 @@ pub struct Found {
 }
 
 impl Found {
-    /// The latest copy that the session kept of its study.
-    fn study(&self) -> Result<Source> {
-        let later = (2..=self.progress.runs.len()).rev().map(|start| self.folder.join(format!("files-{start}")));
+    /// The copy of its study that the session went by after this many starts.
+    fn study(&self, starts: usize) -> Result<Source> {
+        let later = (2..=starts).rev().map(|start| self.folder.join(format!("files-{start}")));
         let files = later.into_iter().find(|folder| folder.is_dir()).unwrap_or(self.folder.join("files"));
         Source::open(Kind::Study, format!("{}.toml", self.progress.header.study).as_ref(), &files.join("study"))
     }
@@ -61,7 +62,8 @@ type Counted<'a> = (&'a Found, Option<Rc<Protocol>>);
 /// Returns the sessions too, in the order of the dataset's roll.
 pub fn read(folders: &[PathBuf], rules: &Rules, midpoint: Option<f64>) -> Result<(Dataset, Vec<Found>)> {
     let mut cautions = Vec::new();
-    let sessions = search::sessions(folders, &mut cautions)?;
+    let mut sessions = search::sessions(folders, &mut cautions)?;
+    sessions.iter_mut().for_each(variables::score_last_page);
     let mut roll: Vec<_> = sessions.iter().map(Found::sitting).collect();
     rules.apply(&mut roll)?;
     let included = sessions.iter().zip(&roll).filter(|(_, sitting)| sitting.left_out.is_none()).map(|it| it.0);
@@ -75,19 +77,21 @@ pub fn read(folders: &[PathBuf], rules: &Rules, midpoint: Option<f64>) -> Result
         period: starts.clone().min().zip(starts.max()).map(Into::into),
         tallies: tallies(&counted),
         trials: counted.iter().map(settings).collect(),
+        trial_counts: courses::trial_counts(&counted),
         maps: maps::draw(&counted, &mut cautions),
         judgements: counted.iter().flat_map(|(found, _)| variables::judgements(found)).collect(),
     };
     let title = conduct.protocol.as_ref().map(|protocol| &protocol.title).filter(|title| !title.is_empty());
     let title = title.unwrap_or(&sessions[0].progress.header.study).clone();
     let variables = variables::collect(&counted).finish(midpoint);
-    Ok((Dataset { title, roll, variables, cautions, conduct: Some(conduct) }, sessions))
+    let attrition = courses::attrition(&sessions, &roll);
+    Ok((Dataset { title, roll, variables, attrition, cautions, conduct: Some(conduct) }, sessions))
 }
 
 fn with_protocols<'a>(sessions: impl Iterator<Item = &'a Found>, cautions: &mut Vec<String>) -> Vec<Counted<'a>> {
     let mut known = BTreeMap::new();
     let mut read = |found: &Found| {
-        let source = found.study().ok()?;
+        let source = found.study(found.progress.runs.len()).ok()?;
         known.entry(source.bytes.clone()).or_insert_with(|| Protocol::read(source).ok().map(Rc::new)).clone()
     };
     let mut counted: Vec<_> = sessions.map(|found| (found, read(found))).collect();
@@ -122,7 +126,7 @@ fn changes(counted: &[Counted]) -> Vec<String> {
         let (first, theirs) = &versions[0];
         let differences = pins::differences(first, pins).join("; ");
         format!(
-            "{} met another version of the study than {}: {differences}. Their data is pooled where the scales agree",
+            "{} met another version of the study than {}: {differences}. Their data is pooled where the questions and scales agree",
             some(people),
             some(theirs)
         )

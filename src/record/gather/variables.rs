@@ -6,52 +6,96 @@ use crate::analysis::data::{Collector, Observation, Role, Variable};
 use crate::analysis::glossary;
 use crate::record::views::trial_row;
 use crate::sim::guide::placing::Purpose;
-use crate::study::entry::{Answer, Setting};
+use crate::sim::trial::Outcome;
+use crate::study::entry::{Answer, Setting, Status};
 use crate::study::item::ItemKind;
-use crate::study::{Protocol, StepKind, review};
+use crate::study::{Protocol, StepKind, form, meanings, review};
 
 pub fn collect(counted: &[Counted]) -> Collector {
-    let mut collector = Collector::default();
-    for (found, protocol) in counted {
-        answers(found, protocol.as_deref(), &mut collector);
-        scores(found, protocol.as_deref(), &mut collector);
+    let (mut collector, mut skipped) = (Collector::default(), Vec::new());
+    for (found, latest) in counted {
+        let protocols = Protocols::of(found, latest.as_deref());
+        answers(found, &protocols, &mut collector);
+        scores(found, &protocols, &mut collector);
         measures(found, &mut collector);
         recognition(found, &mut collector);
+        let starts = found.progress.trials.iter().filter(|kept| kept.voided.is_none());
+        let starts = starts.filter(|kept| matches!(kept.what.end, Some((Outcome::Skipped, ..))));
+        skipped
+            .extend(starts.map(|it| Observation { is_skipped: true, ..observed(found, &it.what.start.setting, None) }));
     }
+    collector.add_skipped(&skipped);
     collector
 }
 
-fn observed(found: &Found, setting: &Setting, value: Option<f64>) -> Observation {
-    let Setting { step, scene, condition, .. } = setting.clone();
-    Observation { participant: found.participant.clone(), scene, condition, step, value, label: String::new() }
+/// The study at each start of a session. One that was resumed with changes may have given an id another meaning.
+struct Protocols<'a> {
+    /// Each with the time at which the next start replaced it.
+    earlier: Vec<(f64, Protocol)>,
+    latest: Option<&'a Protocol>,
 }
 
-fn answers(found: &Found, protocol: Option<&Protocol>, collector: &mut Collector) {
-    for answer in found.progress.answers.iter().filter(|kept| kept.voided.is_none()).map(|kept| &kept.what) {
+impl<'a> Protocols<'a> {
+    fn of(found: &Found, latest: Option<&'a Protocol>) -> Self {
+        let runs = &found.progress.runs;
+        let changes = (1..runs.len()).filter(|&start| runs[start].1.pins != runs[start - 1].1.pins);
+        let before = |start: usize| Some((runs[start].0.session_s, Protocol::read(found.study(start).ok()?).ok()?));
+        Self { earlier: changes.filter_map(before).collect(), latest }
+    }
+
+    fn at(&self, session_s: f64) -> Option<&Protocol> {
+        self.earlier.iter().find(|(until_s, _)| session_s <= *until_s).map(|(_, protocol)| protocol).or(self.latest)
+    }
+}
+
+/// An answer that stops a session leaves its questions unconfirmed, but the subscales before it are finished.
+pub fn score_last_page(found: &mut Found) {
+    let progress = &found.progress;
+    let Some(last) = progress.answers.last().filter(|_| progress.status == Some(Status::Stopped)) else { return };
+    let Ok(protocol) = found.study(progress.runs.len()).and_then(Protocol::read) else { return };
+    let task = last.what.task;
+    let mut scores = form::scores(protocol.items(last.what.setting.step), &Vec::from_iter(progress.answers_to(task)));
+    scores.retain(|score| score.answered == score.items);
+    found.progress.scores.insert(task, scores);
+}
+
+fn observed(found: &Found, setting: &Setting, value: Option<f64>) -> Observation {
+    let Setting { step, scene, condition, trial, repetition, .. } = setting.clone();
+    let (participant, session) = (found.participant.clone(), found.progress.header.session);
+    Observation { participant, scene, condition, step, session, trial, repetition, value, ..Observation::default() }
+}
+
+fn answers(found: &Found, protocols: &Protocols, collector: &mut Collector) {
+    let all = &found.progress.answers;
+    for (index, kept) in all.iter().enumerate().filter(|(_, kept)| kept.voided.is_none()) {
+        let (answer, protocol) = (&kept.what, protocols.at(kept.at.session_s));
         let step = protocol.and_then(|protocol| protocol.step(answer.setting.step));
         let mut items = step.into_iter().flat_map(|step| &step.items);
         let item = items.find(|item| item.id == answer.item && item.kind == answer.item_type);
         let reviewed = protocol.filter(|_| answer.about.is_some()).map(|protocol| review::item(&protocol.wording));
-        let item = item.or(reviewed.as_ref());
+        // Without the question at hand, nothing shows that an id means the same in two steps.
+        let unknown = || Variable { meaning: format!("step {}", answer.setting.step), ..Variable::default() };
         let variable = Variable {
-            name: answer.item.clone(),
+            id: answer.item.clone(),
             kind: answer.item_type,
             is_demographic: step.is_some_and(|step| step.kind == StepKind::Demographics),
-            ..item.map(Variable::of_item).unwrap_or_default()
+            ..item.or(reviewed.as_ref()).map_or_else(unknown, Variable::of_item)
         };
+        let is_stop = found.progress.status == Some(Status::Stopped) && index + 1 == all.len();
         for row in &answer.rows {
-            let observation = Observation { label: row.label.clone(), ..observed(found, &answer.setting, row.value) };
-            collector.add(&variable, observation);
+            let observation = observed(found, &answer.setting, row.value);
+            collector.add(&variable, Observation { label: row.label.clone(), is_stop, ..observation });
         }
     }
 }
 
-fn scores(found: &Found, protocol: Option<&Protocol>, collector: &mut Collector) {
+fn scores(found: &Found, protocols: &Protocols, collector: &mut Collector) {
     for (&task, scores) in found.progress.scores.iter().filter(|(_, scores)| !scores.is_empty()) {
-        let Some(setting) = found.progress.answers_to(task).next().map(|answer| &answer.setting) else { continue };
+        let Some(last) = found.progress.answers.iter().rfind(|kept| kept.what.task == task) else { continue };
+        let setting = &last.what.setting;
+        let asked = protocols.at(last.at.session_s).map_or(&[][..], |protocol| protocol.items(setting.step));
         for score in scores {
-            let items = protocol.map_or(&[][..], |protocol| protocol.items(setting.step));
-            let items: Vec<_> = items.iter().filter(|item| item.subscale.as_ref() == Some(&score.subscale)).collect();
+            let items: Vec<_> = asked.iter().filter(|item| item.subscale.as_ref() == Some(&score.subscale)).collect();
             let ids = items.iter().map(|item| item.id.as_str()).collect::<Vec<_>>().join(", ");
             // A mean of items on different scales has no midpoint.
             let shared = items.first().filter(|first| {
@@ -59,14 +103,16 @@ fn scores(found: &Found, protocol: Option<&Protocol>, collector: &mut Collector)
             });
             let plain = || Variable { kind: ItemKind::Number, ..Variable::default() };
             let variable = Variable {
-                name: score.subscale.clone(),
+                id: score.subscale.clone(),
+                meaning: meanings::of_subscale(asked, &score.subscale),
                 text: if ids.is_empty() { "The mean of a subscale".into() } else { format!("The mean of {ids}") },
                 role: Role::Score,
                 points: Vec::new(),
                 is_reversed: false,
                 ..shared.map_or_else(plain, |item| Variable::of_item(item))
             };
-            let value = (score.answered > 0).then(|| score.sum / score.answered as f64);
+            // Items differ in level, so a mean over those that were answered would move with the blanks.
+            let value = (score.answered == score.items).then(|| score.sum / score.items as f64);
             collector.add(&variable, observed(found, setting, value));
         }
     }
@@ -90,8 +136,8 @@ fn measures(found: &Found, collector: &mut Collector) {
             // Each method has a frame of its own.
             let baseline = measures.placed.map(|placed| placed.method).filter(|&method| method != Purpose::Paval);
             let suffix = baseline.map(|method| format!(" for {}", method.name())).unwrap_or_default();
-            let (name, text) = (format!("{column}{suffix}"), meaning.into());
-            let variable = Variable { name, text, role: Role::Measure, kind: ItemKind::Number, ..Variable::default() };
+            let (id, text) = (format!("{column}{suffix}"), meaning.into());
+            let variable = Variable { id, text, role: Role::Measure, kind: ItemKind::Number, ..Variable::default() };
             collector.add(&variable, observed(found, &start.setting, value));
         }
     }
@@ -112,9 +158,8 @@ pub fn judgements(found: &Found) -> Vec<Judgement> {
 
 /// One value a game, so that conditions are compared as for any other measure.
 fn recognition(found: &Found, collector: &mut Collector) {
-    let (name, text) =
-        (Judgement::MEASURE.into(), "Share of the dog's reactions that matched what was meant (%)".into());
-    let variable = Variable { name, text, role: Role::Measure, kind: ItemKind::Number, ..Variable::default() };
+    let (id, text) = (Judgement::MEASURE.into(), "Share of the dog's reactions that matched what was meant (%)".into());
+    let variable = Variable { id, text, role: Role::Measure, kind: ItemKind::Number, ..Variable::default() };
     for game in judgements(found).chunk_by(|one, next| one.setting == next.setting) {
         collector.add(&variable, observed(found, &game[0].setting, Judgement::percent_matched(game)));
     }

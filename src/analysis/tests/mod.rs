@@ -1,3 +1,6 @@
+mod gaps;
+mod tables;
+
 use std::fmt::Write;
 
 use glam::Vec2;
@@ -17,7 +20,13 @@ use crate::study::progress::{Kept, Progress};
 const HEADER: &str = "participant,scene,condition,item,value";
 
 fn read_with(text: &str, rules: &Rules) -> anyhow::Result<Dataset> {
-    table::read(&[Source::inline(Kind::Table, "t.csv", text)], rules, Some(4.0))
+    table::read(&[Source::inline(Kind::Table, "t.csv", text)], rules, &options("--midpoint 4"))
+}
+
+fn options(line: &str) -> table::Options {
+    use clap::{Args, FromArgMatches};
+    let command = table::Options::augment_args(clap::Command::new("analyze").no_binary_name(true));
+    table::Options::from_arg_matches(&command.try_get_matches_from(line.split_whitespace()).unwrap()).unwrap()
 }
 
 fn read(text: &str) -> Dataset {
@@ -41,7 +50,8 @@ fn words(text: &str) -> String {
 }
 
 fn values(text: &str) -> Result<Vec<f64>, String> {
-    let data = read_with(text, &Rules::default()).map_err(|error| error.to_string())?;
+    let data = table::read(&[Source::inline(Kind::Table, "t.csv", text)], &Rules::default(), &options(""));
+    let data = data.map_err(|error| error.to_string())?;
     Ok(data.variables[0].values().collect())
 }
 
@@ -149,9 +159,7 @@ fn a_likely_slip_is_pointed_at() {
         assert_eq!(read(clean).cautions, [""; 0]);
     }
     for (table, added, expected) in [
-        (&within, "P8,hall,a,ease,99", "t.csv:18: 99 is far from the other values of `ease`"),
-        (&pair, "P8,hall,a vs b,ease,-9", "t.csv:10: -9 is far from"),
-        (&pair, "P8,hall,a vs b,ease,44", "t.csv:10: `ease` is 44, which is off a scale around 4"),
+        (&within, "P0,hall,a,ease,2", "t.csv:18: `P0` answers `ease` again"),
         (&pair, "P8,hall,b vs a,ease,2\nP9,hall,b vs a,ease,2", "t.csv:10: `b vs a` is tested apart from `a vs b`"),
         (&between, "P0,hall,g1,ease,2", "t.csv:10: `P0` has a second condition"),
     ] {
@@ -168,6 +176,7 @@ fn each_participant_counts_by_their_first_complete_session() {
         "A,3,finished",
         "B,1,withdrawn",
         "C,1,stopped",
+        "C,2,finished",
         "D,1,unfinished",
         "sim-001,1,finished",
     ];
@@ -178,11 +187,11 @@ fn each_participant_counts_by_their_first_complete_session() {
         assert_eq!(data.variables.iter().flat_map(|it| it.values()).count(), data.included().count());
         data.roll.iter().map(|it| it.left_out.map_or("in".into(), Reason::name)).collect::<Vec<_>>().join(" ")
     };
-    assert_eq!(verdicts(Rules::default()), "unfinished in repeated withdrawn stopped unfinished simulated");
+    assert_eq!(verdicts(Rules::default()), "unfinished in repeated withdrawn in repeated unfinished simulated");
     let lenient = Rules { include_unfinished: true, ..Rules::default() };
-    assert_eq!(verdicts(lenient), "repeated in repeated withdrawn stopped in simulated");
+    assert_eq!(verdicts(lenient), "repeated in repeated withdrawn in repeated in simulated");
     let chosen = Rules { exclude: vec!["d".into()], include_unfinished: true, all_sessions: true };
-    assert_eq!(verdicts(chosen), "in in in withdrawn stopped excluded simulated");
+    assert_eq!(verdicts(chosen), "in in in withdrawn in in excluded simulated");
 }
 
 #[test]
@@ -221,7 +230,10 @@ proptest! {
             let value = ["", "1", "4", "4", "4", "7", "2.5", "-1e12", "1e-12"][value >> item];
             writeln!(text, "P{person},{scene},{condition},q{item},{value}").unwrap();
         }
-        let data = read(&text);
+        let sources = [Source::inline(Kind::Table, "t.csv", &text)];
+        let items = (0..2).filter(|item| text.contains(&format!(",q{item},")));
+        let line = items.fold("--missing none".to_owned(), |line, item| format!("{line} --midpoint q{item}=4"));
+        let data = table::read(&sources, &Rules::default(), &options(&line)).unwrap();
         let html = Report::new(&data, &analyse(&data).unwrap()).html;
         prop_assert!(!html.contains("NaN") && !html.contains("inf"));
     }

@@ -1,0 +1,165 @@
+//! Where what a participant meets differs from the paper that it follows.
+//!
+//! The report states those that apply to the scenes that were run. The README repeats all of these sentences, and a
+//! built-in study's file its own, in comments, which no pin sees. A test keeps the three alike.
+
+use crate::scene::Scene;
+use crate::sim::attention::{Gaze, Strategy};
+use crate::sim::guide::Method;
+use crate::sim::guide::paval::Solver;
+use crate::sim::intent::Model;
+
+/// Whether the model of intent has people to choose among.
+fn infers(scene: &Scene, model: Model) -> bool {
+    let is_compared = scene.agents.len() > 1 && scene.guide.is_none() && scene.game.is_none();
+    scene.intent == model && (is_compared || scene.target().is_some())
+}
+
+fn guides(scene: &Scene, method: Method) -> bool {
+    scene.guide.as_ref().is_some_and(|guide| guide.method == method)
+}
+
+fn has_own_fit(scene: &Scene) -> bool {
+    scene.guide.as_ref().is_some_and(|guide| guide.fit_source.is_some())
+}
+
+const CONE: &str = "{cone}";
+const PAPERS_CONE_DEG: f32 = 60.0;
+
+/// When it applies, and what it is.
+type Departure = (fn(&Scene) -> bool, &'static str);
+
+const DEPARTURES: &[Departure] = &[
+    (
+        |scene| infers(scene, Model::Atom) && scene.atom.gaze_half_angle_deg != PAPERS_CONE_DEG,
+        "In ATOM, the participant counts as looking at an agent within {cone}° of their gaze. The paper has 60°, which \
+         did not give its Table 2 here.",
+    ),
+    (
+        |scene| infers(scene, Model::Atom),
+        "The ATOM paper gives no update rate, bounds on belief or range of sight, so those are ours. Its Eq. 5 has a \
+         misprinted vector, which is corrected.",
+    ),
+    (
+        |scene| infers(scene, Model::Pedvr),
+        "PedVR's thresholds are unpublished. By default its agents look at a participant within 3.7 m and 60° of \
+         straight ahead, and ATOM's only within 30°, so the two differ in more than inference.",
+    ),
+    (
+        |scene| ["standing-agents-room", "crossing-flow-room"].contains(&scene.name.as_str()),
+        "The ATOM paper does not give the distances in its study's scenes. The layouts are ours, with a target who \
+         starts 8 m away.",
+    ),
+    (
+        |scene| guides(scene, Method::Paval) && !has_own_fit(scene),
+        "Two of PAVAL's coefficients for the right side have their signs changed. As printed, they break the symmetry \
+         that the paper reports.",
+    ),
+    (
+        |scene| {
+            let is_exact = scene.guide.as_ref().is_some_and(|guide| matches!(guide.paval.solver, Solver::Exact));
+            guides(scene, Method::Paval) && is_exact
+        },
+        "PAVAL's Eq. 8 is solved exactly, because the paper's annealer does not converge as printed. The guide also \
+         keeps out of the participant's line of sight, and takes the side that obstacles block less.",
+    ),
+    (
+        |scene| (guides(scene, Method::Frt) || guides(scene, Method::Fru)) && !has_own_fit(scene),
+        "The PAVAL paper does not publish the spots of FRT and FRU. Ours are the means of its curves, and were not \
+         chosen by participants.",
+    ),
+    (
+        |scene| scene.guide.is_some() && ["museum", "factory", "gym"].contains(&scene.name.as_str()),
+        "The guide's places, commentaries and speed are ours, and so is its wait before it follows a small move. In \
+         the PAVAL paper a tour took 5 to 10 minutes, where the study `paval` asks for at least 2.",
+    ),
+    (
+        |scene| scene.guide.is_some() && scene.name == "statue",
+        "The statue at which participants place the guide is ours, and so are the controls. The spots for FRT and FRU \
+         are placed from 2 m, a distance that the PAVAL paper does not give.",
+    ),
+    (
+        |scene| scene.sidekick.is_some(),
+        "The DogMate paper gives no values for its model, so all are ours. We add a floor under the expected error, \
+         and the dog ignores slow moves.",
+    ),
+    (
+        |scene| scene.sidekick.as_ref().is_some_and(|dog| dog.history || dog.field_of_view),
+        "The dog's options `history` and `field_of_view` are not in the published DogMate model.",
+    ),
+    (
+        |scene| scene.sidekick.is_some() && scene.game.is_some(),
+        "The dog's game is ours. The DogMate paper had another, played on a screen, and its participants reviewed a \
+         film of that screen rather than the scene.",
+    ),
+    (
+        |scene| scene.agents.iter().any(|agent| !matches!(agent.strategy, Strategy::Natural)),
+        "Of the gaze strategies' times, the survey gives only how long a submissive gaze stays averted. The others are \
+         ours, and so is the spot 16° aside at which `mona-lisa-off` looks.",
+    ),
+    (
+        |scene| scene.agents.iter().any(|agent| matches!(agent.gaze, Gaze::Stationary | Gaze::Autonomous)),
+        "The beer garden paper gives only the field of view. The ranges, odds and times of perception are ours.",
+    ),
+    (
+        |scene| scene.agents.iter().any(|agent| matches!(agent.gaze, Gaze::Street)),
+        "In a street, the 22.60 s of the gaze survey's Table I is read as 2.26 s, and the three durations that its \
+         Table II lacks are 0.8 s.",
+    ),
+];
+
+/// Each with its place in the list, by which those of several scenes are sorted.
+pub fn of(scene: &Scene) -> Vec<(usize, String)> {
+    let applying = DEPARTURES.iter().enumerate().filter(|(_, (applies, _))| applies(scene));
+    applying
+        .map(|(place, (_, text))| (place, text.replace(CONE, &scene.atom.gaze_half_angle_deg.to_string())))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::source::Kind;
+    use crate::study::Study;
+
+    /// Without line breaks and the marks of comments.
+    fn flowing(text: &str) -> String {
+        text.split_whitespace().filter(|word| *word != "#").collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn the_readme_states_every_departure() {
+        let cone = crate::testing::scene("").atom.gaze_half_angle_deg.to_string();
+        for (_, text) in DEPARTURES {
+            assert!(flowing(include_str!("../../README.md")).contains(&text.replace(CONE, &cone)), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_built_in_study_states_its_own_departures_and_no_others() {
+        for name in Kind::Study.built_in() {
+            let study = Study::open(name.as_ref()).unwrap();
+            let file = flowing(&study.documents[0].source.text().unwrap());
+            let scenes = study.scenes().filter(|(scene, _)| scene.name != "practice");
+            let own: BTreeSet<_> = scenes.flat_map(|(scene, _)| of(scene)).collect();
+            assert!(!own.is_empty(), "{name}");
+            for (_, text) in &own {
+                assert!(file.contains(text), "{name} lacks: {text}");
+            }
+            for (place, (_, text)) in DEPARTURES.iter().enumerate() {
+                assert!(own.iter().any(|it| it.0 == place) || !file.contains(text), "{name} should not have: {text}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_cone_is_stated_as_it_was_run() {
+        let cone = |degrees: u32| {
+            let agents = "agent = [{ id = 'a', position = [0, 2] }, { id = 'b', position = [2, 2] }]";
+            of(&crate::testing::scene(&format!("intent = 'atom'\natom.gaze_half_angle_deg = {degrees}\n{agents}")))
+        };
+        assert!(cone(45)[0].1.contains("within 45°") && !cone(60)[0].1.contains("within"));
+    }
+}

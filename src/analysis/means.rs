@@ -1,0 +1,211 @@
+//! One mean for each participant and condition, over the same scenes, levels and repetitions for all who are compared.
+//!
+//! Scenes differ, and so do early and late trials. A mean over whichever values exist would turn those differences
+//! into effects of the condition that lacks some. What is left out depends on which values exist, never on their size.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::findings::{Coverage, LEAST_PARTICIPANTS};
+use super::stats::{Groups, mean};
+
+/// Of their repetitions, the share that someone may lack where groups are compared.
+const MOST_LACKING: f64 = 0.2;
+/// Below this p, one group's gaps count as earlier or later than another's. It is high, to err towards strictness.
+const LOPSIDED_P: f64 = 0.1;
+
+/// Its number from 1, or 0 if none is known; and how many came before it with that number.
+pub type Repetition = (u32, usize);
+
+#[derive(Clone)]
+pub struct Datum<'a> {
+    pub participant: &'a str,
+    /// What is compared: a condition, or a factor's level.
+    pub condition: &'a str,
+    /// What is averaged over within a participant: a scene, with the levels of the other within factors.
+    pub part: String,
+    /// What is averaged over between participants: the levels of the other between factors.
+    pub group: String,
+    pub repetition: Repetition,
+    pub value: Option<f64>,
+    /// This rating ended its session.
+    pub is_stop: bool,
+}
+
+pub struct Mean<'a> {
+    pub participant: &'a str,
+    pub group: &'a str,
+    pub value: f64,
+    /// The values that it is the mean of.
+    pub answers: Vec<f64>,
+    /// The mean of their places among the repetitions.
+    lateness: f64,
+}
+
+/// By condition, each sorted by participant.
+pub type Means<'a> = BTreeMap<&'a str, Vec<Mean<'a>>>;
+
+/// One participant's data in one part, by condition.
+type Cells<'a> = BTreeMap<&'a str, Vec<&'a Datum<'a>>>;
+
+struct Grid<'a> {
+    /// By participant and part.
+    cells: BTreeMap<&'a str, BTreeMap<&'a str, Cells<'a>>>,
+    /// For each part and condition, the numbers of the repetitions that anyone has.
+    numbers: BTreeMap<(&'a str, &'a str), BTreeSet<u32>>,
+    conditions: BTreeSet<&'a str>,
+    /// All conditions are compared within subjects.
+    is_paired: bool,
+    /// Conditions and participants whose series of these ratings ended by its own rule. Such a series is whole.
+    stopped: BTreeSet<(&'a str, &'a str)>,
+}
+
+pub fn of<'a>(data: &'a [Datum<'a>]) -> (Means<'a>, Coverage) {
+    let grid = Grid::new(data);
+    let parts = grid.common_parts();
+    let mut means = grid.means(&parts, MOST_LACKING);
+    if !grid.is_paired && is_lopsided(&means, &grid.stopped) {
+        means = grid.means(&parts, 0.0);
+    }
+    let groups_of = |means: &Vec<Mean<'a>>| means.iter().map(|mean| mean.group).collect::<BTreeSet<_>>();
+    let groups = means.values().map(groups_of).reduce(|one, other| &one & &other).unwrap_or_default();
+    let is_group_omitted = |group| !groups.contains(group) && means.values().flatten().any(|it| it.group == group);
+    let (mut omitted, mut incomplete, mut given) = (BTreeSet::new(), BTreeSet::new(), 0);
+    for datum in data.iter().filter(|datum| datum.value.is_some()) {
+        let own = means.get(datum.condition).map_or(&[][..], Vec::as_slice);
+        if !parts.contains(datum.part.as_str()) {
+            omitted.insert(datum.part.clone());
+        } else if is_group_omitted(datum.group.as_str()) {
+            omitted.insert(datum.group.clone());
+        } else if own.binary_search_by_key(&datum.participant, |mean| mean.participant).is_err() {
+            incomplete.insert(datum.participant);
+        } else {
+            given += 1;
+        }
+    }
+    means.values_mut().for_each(|means| means.retain(|mean| groups.contains(mean.group)));
+    means.retain(|_, means| !means.is_empty());
+    let names = |names: BTreeSet<&str>| names.into_iter().filter(|it| !it.is_empty()).map(String::from).collect();
+    let coverage = Coverage {
+        parts: names(parts),
+        groups: names(groups),
+        omitted,
+        incomplete: incomplete.len(),
+        unmatched: given - means.values().flatten().map(|mean| mean.answers.len()).sum::<usize>(),
+    };
+    (means, coverage)
+}
+
+fn is_lopsided(means: &Means, stopped: &BTreeSet<(&str, &str)>) -> bool {
+    let lateness = |(&condition, means): (&&str, &Vec<Mean>)| {
+        let others = means.iter().filter(|mean| !stopped.contains(&(condition, mean.participant)));
+        others.map(|mean| mean.lateness).collect::<Vec<_>>()
+    };
+    let groups: Vec<_> = means.iter().map(lateness).filter(|group| !group.is_empty()).collect();
+    Groups::new(&groups).kruskal_wallis().is_some_and(|test| test.p < LOPSIDED_P)
+}
+
+/// Whether shared participants link each condition to every other.
+fn are_linked(met: &BTreeSet<BTreeSet<&str>>) -> bool {
+    let mut linked = met.first().cloned().unwrap_or_default();
+    while let Some(more) = met.iter().find(|own| !own.is_disjoint(&linked) && !own.is_subset(&linked)) {
+        linked.extend(more);
+    }
+    met.iter().all(|own| own.is_subset(&linked))
+}
+
+impl<'a> Grid<'a> {
+    fn new(data: &'a [Datum<'a>]) -> Self {
+        let conditions: BTreeSet<_> = data.iter().filter(|it| it.value.is_some()).map(|it| it.condition).collect();
+        let mut cells = BTreeMap::<_, BTreeMap<_, Cells>>::new();
+        let (mut numbers, mut met) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeMap::<_, BTreeSet<_>>::new());
+        for datum in data.iter().filter(|datum| conditions.contains(datum.condition)) {
+            let (participant, part, condition) = (datum.participant, datum.part.as_str(), datum.condition);
+            cells.entry(participant).or_default().entry(part).or_default().entry(condition).or_default().push(datum);
+            numbers.entry((part, condition)).or_default().extend(Some(datum.repetition.0).filter(|&it| it > 0));
+            met.entry(participant).or_default().insert(condition);
+        }
+        let stoppers: BTreeSet<_> = data.iter().filter(|it| it.is_stop).map(|it| it.participant).collect();
+        let stopped =
+            data.iter().filter(|it| stoppers.contains(it.participant)).map(|it| (it.condition, it.participant));
+        let is_paired = are_linked(&met.into_values().collect());
+        Self { cells, numbers, conditions, is_paired, stopped: stopped.collect() }
+    }
+
+    /// Those that every condition has. One that too few have is left out too, where it would cost the whole test.
+    fn common_parts(&self) -> BTreeSet<&'a str> {
+        let mut common: BTreeSet<_> = self.numbers.keys().map(|(part, _)| *part).collect();
+        let all = common.clone();
+        for &condition in &self.conditions {
+            let has = |participant: &str, cells: Option<&Cells>| {
+                let own = cells.and_then(|cells| cells.get(condition));
+                own.is_some_and(|own| own.iter().any(|datum| datum.value.is_some()))
+                    || self.stopped.contains(&(condition, participant))
+            };
+            let count = |part: &str| self.cells.iter().filter(|(who, parts)| has(who, parts.get(part))).count();
+            let least = if all.iter().any(|part| count(part) >= LEAST_PARTICIPANTS) { LEAST_PARTICIPANTS } else { 1 };
+            common.retain(|part| count(part) >= least);
+        }
+        common
+    }
+
+    /// Each part weighs the same, however many repetitions it has.
+    fn means(&self, parts: &BTreeSet<&str>, most_lacking: f64) -> Means<'a> {
+        let mut means = Means::new();
+        for (&participant, own) in &self.cells {
+            let mut taken = BTreeMap::<_, Vec<_>>::new();
+            for (_, cells) in own.iter().filter(|(part, _)| parts.contains(*part)) {
+                for (condition, data) in self.usable(cells, most_lacking) {
+                    taken.entry(condition).or_default().push(data);
+                }
+            }
+            taken
+                .retain(|&condition, own| own.len() == parts.len() || self.stopped.contains(&(condition, participant)));
+            for (condition, taken) in taken {
+                let balanced = |amount: fn(&&Datum) -> Option<f64>| {
+                    let of_part = |data: &Vec<&Datum>| mean(&Vec::from_iter(data.iter().filter_map(amount)));
+                    mean(&Vec::from_iter(taken.iter().map(of_part)))
+                };
+                means.entry(condition).or_default().push(Mean {
+                    participant,
+                    group: &taken[0][0].group,
+                    value: balanced(|datum| datum.value),
+                    answers: taken.iter().flatten().filter_map(|datum| datum.value).collect(),
+                    lateness: balanced(|datum| Some(f64::from(datum.repetition.0) + datum.repetition.1 as f64)),
+                });
+            }
+        }
+        means
+    }
+
+    /// The repetitions of one cell that are blank, or that others have.
+    fn gaps(&self, cell: &[&Datum]) -> BTreeSet<Repetition> {
+        let present: BTreeSet<_> = cell.iter().map(|datum| datum.repetition.0).collect();
+        let absent = self.numbers[&(cell[0].part.as_str(), cell[0].condition)].difference(&present);
+        let blank = cell.iter().filter(|datum| datum.value.is_none()).map(|datum| datum.repetition);
+        absent.map(|&number| (number, 0)).chain(blank).collect()
+    }
+
+    /// The values to average. Within subjects, a repetition that one condition lacks is left out of the others too.
+    fn usable(&self, cells: &Cells<'a>, most_lacking: f64) -> Cells<'a> {
+        let without = |cell: &[&'a Datum<'a>], gaps: &BTreeSet<Repetition>| -> Vec<_> {
+            cell.iter().copied().filter(|datum| !gaps.contains(&datum.repetition)).collect()
+        };
+        let answered = cells.iter().filter(|(_, cell)| cell.iter().any(|datum| datum.value.is_some()));
+        let is_stopped =
+            answered.clone().any(|(&condition, cell)| self.stopped.contains(&(condition, cell[0].participant)));
+        if self.is_paired && !is_stopped {
+            let gaps = answered.clone().flat_map(|(_, cell)| self.gaps(cell)).collect();
+            let matched: Cells = answered.clone().map(|(&condition, cell)| (condition, without(cell, &gaps))).collect();
+            if matched.values().all(|cell| !cell.is_empty()) {
+                return matched;
+            }
+        }
+        let whole = |(&condition, cell): (&&'a str, &Vec<&'a Datum<'a>>)| {
+            let gaps = self.gaps(cell);
+            let given = without(cell, &gaps);
+            let allowed = if self.is_paired { 0.0 } else { most_lacking * (given.len() + gaps.len()) as f64 };
+            (gaps.len() as f64 <= allowed || is_stopped).then_some((condition, given))
+        };
+        answered.filter_map(whole).collect()
+    }
+}

@@ -1,0 +1,51 @@
+//! What a table does not tell, and the command line can.
+
+/// For one item, or for all that have none of their own.
+#[derive(Clone)]
+pub struct Midpoint {
+    pub item: Option<String>,
+    pub value: f64,
+}
+
+#[derive(clap::Args, Default)]
+pub struct Options {
+    /// For a table, the neutral point that comparisons and items with one condition are tested against. Repeat it as
+    /// ITEM=M for each item on another scale
+    #[arg(long, value_name = "[ITEM=]M", allow_negative_numbers = true, value_parser = midpoint)]
+    pub midpoint: Vec<Midpoint>,
+    /// For a table, the numbers that stand for a missing answer, as in -99,999. With `none`, every number is an answer
+    #[arg(long, value_name = "CODES", allow_hyphen_values = true, value_parser = codes)]
+    pub missing: Option<Codes>,
+}
+
+#[derive(Clone)]
+pub struct Codes(pub Vec<f64>);
+
+fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e9)
+}
+
+fn midpoint(text: &str) -> Result<Midpoint, &'static str> {
+    let (item, value) = text.rsplit_once('=').map_or((None, text), |(item, value)| (Some(item.trim().into()), value));
+    Ok(Midpoint { item, value: number(value).ok_or("give a number, as in 4, or an item's own, as in trust=50")? })
+}
+
+fn codes(text: &str) -> Result<Codes, &'static str> {
+    let codes = text.split(',').filter(|_| text != "none").map(number).collect::<Option<_>>();
+    codes.map(Codes).ok_or("give numbers, as in -99,999, or `none`")
+}
+
+impl Options {
+    pub fn common_midpoint(&self) -> Option<f64> {
+        self.midpoint.iter().rfind(|it| it.item.is_none()).map(|it| it.value)
+    }
+
+    pub fn own_midpoint(&self, item: &str) -> Option<f64> {
+        let is_own = |it: &&Midpoint| it.item.as_ref().is_some_and(|name| name.to_lowercase() == item.to_lowercase());
+        self.midpoint.iter().rfind(is_own).map(|it| it.value)
+    }
+
+    pub fn is_missing(&self, value: f64) -> bool {
+        self.missing.as_ref().is_some_and(|codes| codes.0.contains(&value))
+    }
+}

@@ -1,0 +1,111 @@
+//! What is ambiguous in a table gives no result, and what only looks so is read.
+
+use super::{HEADER, options};
+use crate::analysis::data::Dataset;
+use crate::analysis::roll::Rules;
+use crate::analysis::table;
+use crate::source::{Kind, Source};
+
+fn read(text: &str, flags: &str) -> Result<Dataset, String> {
+    let sources = [Source::inline(Kind::Table, "t.csv", text)];
+    table::read(&sources, &Rules::default(), &options(flags)).map_err(|error| error.to_string())
+}
+
+/// One item under one condition, with a participant for each of `cells`.
+fn item(name: &str, kind: &str, cells: &str) -> String {
+    let rows = cells.split(' ').enumerate().map(|(index, cell)| format!("P{index},s,a,{name},\"{cell}\",{kind}\n"));
+    format!("{HEADER},type\n{}", rows.collect::<String>())
+}
+
+const RATINGS: &str = "1 2 3 4 5 2 3 4 3 5";
+
+#[test]
+fn an_ambiguous_item_is_refused_with_its_row() {
+    for (kind, cells, flags, expected) in [
+        ("slider", "16 17 18", "--midpoint 4", "t.csv:2: `q` is not analysed: 16 is off a scale around 4"),
+        ("", "3 7 10 2", "--midpoint 4", "t.csv:4: `q` is not analysed: 10 is off"),
+        ("", "3 -2 1 2", "--midpoint 4", "t.csv:3: `q` is not analysed: -2 is off"),
+        ("slider", "16 17 18", "--midpoint 0", "16 is off a scale around 0"),
+        ("slider", "0.2 0.9", "--midpoint 4", "no value is above 0.9"),
+        ("", RATINGS, "--midpoint 50", "no value is above 5"),
+        ("", "20 29 -99 84", "", "t.csv:4: `q` is not analysed: -99 is far from the other values"),
+        ("number", "-99 -99 -99 1.5", "", "-99 is far"),
+        ("slider", "20 29 999 84", "", "999 is far"),
+        ("", "0 29 -1 84", "", "-1 is far"),
+        ("", "-3 2 -99 1", "", "-99 is far"),
+        ("", "350 420 9999 800", "", "9999 is far"),
+        ("", "1 2 99 7", "", "99 is far"),
+        ("", &format!("{RATINGS} 9"), "", "t.csv:12: `q` is not analysed: 9 is far"),
+        ("", &format!("{RATINGS} 44"), "", "44 is far"),
+        ("", &format!("{RATINGS} 45352"), "", "45352 is far"),
+        ("", "1 1,3 2 2,4", "", "t.csv:3: `q` is not analysed: `1,3` may be several ticks"),
+        ("", "3,1 1,2", "", "`3,1` may be several ticks"),
+        ("multiple", "1 2,5", "", "`2,5` may be several ticks"),
+    ] {
+        let message = read(&item("q", kind, cells), flags).err().unwrap_or_default();
+        assert!(message.contains(expected), "{cells}: {message}");
+    }
+    assert!(read(&item("distance_m", "", "1.5 2"), "--midpoint 4").is_err_and(|it| it.contains("may be a measure")));
+    let german = format!("{}\nP1;s;a;q;1\nP2;s;a;q;1,3\nP3;s;a;q;2,4\nP4;s;a;q;3", HEADER.replace(',', ";"));
+    assert!(read(&german, "").is_err_and(|message| message.contains("t.csv:3")));
+}
+
+#[test]
+fn what_is_not_in_doubt_is_read() {
+    for (kind, cells, flags, sum) in [
+        ("slider", "16 17 18", "--midpoint 4 --midpoint Q=50", 51.0),
+        ("slider", "-20 17 18", "--midpoint 0", 15.0),
+        ("slider", "10 12 99", "--midpoint 50", 121.0),
+        ("number", "16 17 18", "--midpoint 4", 51.0),
+        ("", "20 29 -99 84", "--missing -99,999", 133.0),
+        ("", "20 29 -99 84", "--missing none", 34.0),
+        ("", "20 60 99 84", "", 263.0),
+        ("", "-12 -9 4 7", "", -10.0),
+        ("", "-1 0 1 2 3", "", 5.0),
+        ("", &format!("{RATINGS} 8 9 10"), "", 59.0),
+        ("", "1 1,5 2,5 4", "--midpoint 4", 9.0),
+        ("", "1,25 2 0,75", "", 4.0),
+    ] {
+        let data = read(&item("q", kind, cells), flags).unwrap();
+        assert_eq!(data.variables[0].values().sum::<f64>(), sum, "{cells}");
+    }
+    assert!(read(&item("q", "", "1"), "--midpoint qq=3").is_err_and(|message| message.contains("did you mean `q`")));
+}
+
+#[test]
+fn the_other_items_are_still_analysed() {
+    let data = read(&format!("{HEADER}\nP1,s,a,seen,\"2,5\"\nP1,s,a,gap,1.25\nP1,s,b,gap,1.5"), "").unwrap();
+    assert_eq!(Vec::from_iter(data.variables.iter().map(|variable| variable.name.as_str())), ["gap"]);
+    assert!(data.cautions[0].starts_with("t.csv:2: `seen` is not analysed"));
+}
+
+#[test]
+fn two_spellings_of_an_id_are_refused() {
+    let ids = |one: &str, other: &str| read(&format!("{HEADER}\n{one},s,a,q,1\n{other},s,b,q,2"), "").err();
+    for (one, other) in
+        [("P1", "P01"), ("007", "7"), ("P-1", "P 1"), ("P_1", "p1"), ("7", "7.0"), ("P07", "7"), ("P0", "P00")]
+    {
+        assert!(
+            ids(one, other).is_some_and(|message| message.contains("t.csv:3") && message.contains("one person")),
+            "{one}"
+        );
+    }
+    for (one, other) in [("P1", "P10"), ("A7", "B7"), ("1-11", "11-1"), ("east/P1", "west/P1"), ("P1", "p1")] {
+        assert_eq!(ids(one, other), None);
+    }
+}
+
+#[test]
+fn a_table_does_not_average_an_id_over_steps_or_a_subscale_over_some_items() {
+    let data = read(&format!("{HEADER},type,step\nP1,s,a,q,1,likert,1\nP1,s,a,q,7,likert,2"), "").unwrap();
+    assert_eq!(Vec::from_iter(data.variables.iter().map(|variable| variable.name.as_str())), ["q", "q (2)"]);
+    let data = read(&format!("{HEADER},answered,items\nP1,s,a,ease,2,1,2\nP1,s,b,ease,4,2,2"), "").unwrap();
+    assert_eq!(Vec::from_iter(data.variables[0].values()), [4.0]);
+}
+
+#[test]
+fn no_message_quotes_someone_who_withdrew() {
+    let text = format!("{HEADER},status\nP1,s,a,q,-99,withdrawn\nP2,s,a,q,3,finished\nP2,s,b,q,4,finished");
+    let data = read(&text, "").unwrap();
+    assert!(data.cautions.is_empty() && data.attrition.conditions["a"].withdrawn == 1);
+}
