@@ -69,6 +69,8 @@ pub struct Coverage {
     pub incomplete: usize,
     /// How many values are left out, as another condition lacks their repetition.
     pub unmatched: usize,
+    /// The single values behind the means would weigh some scenes more than others.
+    pub is_uneven: bool,
 }
 
 impl Coverage {
@@ -78,6 +80,7 @@ impl Coverage {
         self.omitted.extend(other.omitted);
         self.incomplete = self.incomplete.max(other.incomplete);
         self.unmatched += other.unmatched;
+        self.is_uneven |= other.is_uneven;
     }
 
     pub fn taken(&self) -> Vec<&str> {

@@ -39,20 +39,24 @@ pub struct Mean<'a> {
     pub answers: Vec<f64>,
     /// The mean of their places among the repetitions.
     lateness: f64,
+    /// Some parts have more of them than others.
+    is_uneven: bool,
 }
 
 /// By condition, each sorted by participant.
 pub type Means<'a> = BTreeMap<&'a str, Vec<Mean<'a>>>;
 
-/// One participant's data in one part, by condition.
+/// One participant's data: in one part by condition, or under one condition by part.
 type Cells<'a> = BTreeMap<&'a str, Vec<&'a Datum<'a>>>;
+
+/// By condition and participant.
+type Usable<'a> = BTreeMap<(&'a str, &'a str), Cells<'a>>;
 
 struct Grid<'a> {
     /// By participant and part.
-    cells: BTreeMap<&'a str, BTreeMap<&'a str, Cells<'a>>>,
+    cells: BTreeMap<(&'a str, &'a str), Cells<'a>>,
     /// For each part and condition, the numbers of the repetitions that anyone has.
     numbers: BTreeMap<(&'a str, &'a str), BTreeSet<u32>>,
-    conditions: BTreeSet<&'a str>,
     /// All conditions are compared within subjects.
     is_paired: bool,
     /// Conditions and participants whose series of these ratings ended by its own rule. Such a series is whole.
@@ -61,10 +65,9 @@ struct Grid<'a> {
 
 pub fn of<'a>(data: &'a [Datum<'a>]) -> (Means<'a>, Coverage) {
     let grid = Grid::new(data);
-    let parts = grid.common_parts();
-    let mut means = grid.means(&parts, MOST_LACKING);
+    let (mut means, mut parts) = grid.means(MOST_LACKING);
     if !grid.is_paired && is_lopsided(&means, &grid.stopped) {
-        means = grid.means(&parts, 0.0);
+        (means, parts) = grid.means(0.0);
     }
     let groups_of = |means: &Vec<Mean<'a>>| means.iter().map(|mean| mean.group).collect::<BTreeSet<_>>();
     let groups = means.values().map(groups_of).reduce(|one, other| &one & &other).unwrap_or_default();
@@ -90,6 +93,7 @@ pub fn of<'a>(data: &'a [Datum<'a>]) -> (Means<'a>, Coverage) {
         groups: names(groups),
         omitted,
         incomplete: incomplete.len(),
+        is_uneven: means.values().flatten().any(|mean| mean.is_uneven),
         unmatched: given - means.values().flatten().map(|mean| mean.answers.len()).sum::<usize>(),
     };
     (means, coverage)
@@ -116,11 +120,11 @@ fn are_linked(met: &BTreeSet<BTreeSet<&str>>) -> bool {
 impl<'a> Grid<'a> {
     fn new(data: &'a [Datum<'a>]) -> Self {
         let conditions: BTreeSet<_> = data.iter().filter(|it| it.value.is_some()).map(|it| it.condition).collect();
-        let mut cells = BTreeMap::<_, BTreeMap<_, Cells>>::new();
+        let mut cells = BTreeMap::<_, Cells>::new();
         let (mut numbers, mut met) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeMap::<_, BTreeSet<_>>::new());
         for datum in data.iter().filter(|datum| conditions.contains(datum.condition)) {
             let (participant, part, condition) = (datum.participant, datum.part.as_str(), datum.condition);
-            cells.entry(participant).or_default().entry(part).or_default().entry(condition).or_default().push(datum);
+            cells.entry((participant, part)).or_default().entry(condition).or_default().push(datum);
             numbers.entry((part, condition)).or_default().extend(Some(datum.repetition.0).filter(|&it| it > 0));
             met.entry(participant).or_default().insert(condition);
         }
@@ -128,53 +132,64 @@ impl<'a> Grid<'a> {
         let stopped =
             data.iter().filter(|it| stoppers.contains(it.participant)).map(|it| (it.condition, it.participant));
         let is_paired = are_linked(&met.into_values().collect());
-        Self { cells, numbers, conditions, is_paired, stopped: stopped.collect() }
+        Self { cells, numbers, is_paired, stopped: stopped.collect() }
     }
 
-    /// Those that every condition has. One that too few have is left out too, where it would cost the whole test.
-    fn common_parts(&self) -> BTreeSet<&'a str> {
-        let mut common: BTreeSet<_> = self.numbers.keys().map(|(part, _)| *part).collect();
-        let all = common.clone();
-        for &condition in &self.conditions {
-            let has = |participant: &str, cells: Option<&Cells>| {
-                let own = cells.and_then(|cells| cells.get(condition));
-                own.is_some_and(|own| own.iter().any(|datum| datum.value.is_some()))
-                    || self.stopped.contains(&(condition, participant))
-            };
-            let count = |part: &str| self.cells.iter().filter(|(who, parts)| has(who, parts.get(part))).count();
-            let least = if all.iter().any(|part| count(part) >= LEAST_PARTICIPANTS) { LEAST_PARTICIPANTS } else { 1 };
-            common.retain(|part| count(part) >= least);
-        }
-        common
+    /// Whether they have a mean over these parts, given the parts in which they have usable values.
+    fn is_whole(&self, key: (&str, &str), own: &Cells, parts: &BTreeSet<&str>) -> bool {
+        let count = parts.iter().filter(|part| own.contains_key(*part)).count();
+        count > 0 && (count == parts.len() || self.stopped.contains(&key))
     }
 
-    /// Each part weighs the same, however many repetitions it has.
-    fn means(&self, parts: &BTreeSet<&str>, most_lacking: f64) -> Means<'a> {
-        let mut means = Means::new();
-        for (&participant, own) in &self.cells {
-            let mut taken = BTreeMap::<_, Vec<_>>::new();
-            for (_, cells) in own.iter().filter(|(part, _)| parts.contains(*part)) {
-                for (condition, data) in self.usable(cells, most_lacking) {
-                    taken.entry(condition).or_default().push(data);
+    /// Those that every condition has. One that most people lack is left out too, where it would cost the whole test.
+    fn common_parts(&self, usable: &Usable<'a>) -> BTreeSet<&'a str> {
+        let of =
+            |condition: &'a str| usable.range((condition, "")..).take_while(move |((own, _), _)| *own == condition);
+        let count = |condition, part: &str| {
+            of(condition).filter(|(key, own)| own.contains_key(part) || self.stopped.contains(key)).count()
+        };
+        let mut parts: BTreeSet<_> = self.numbers.keys().map(|(part, _)| *part).collect();
+        let conditions: BTreeSet<_> = usable.keys().map(|(condition, _)| *condition).collect();
+        parts.retain(|part| conditions.iter().all(|&condition| count(condition, part) > 0));
+        for condition in conditions {
+            let mut counts: Vec<_> = parts.iter().map(|&part| (count(condition, part), part)).collect();
+            counts.sort();
+            let most = counts.last().map_or(0, |(count, _)| *count);
+            for (count, part) in counts {
+                let whole = of(condition).filter(|(key, own)| self.is_whole(**key, own, &parts)).count();
+                if whole < LEAST_PARTICIPANTS && most >= LEAST_PARTICIPANTS && 2 * count < most {
+                    parts.remove(part);
                 }
             }
-            taken
-                .retain(|&condition, own| own.len() == parts.len() || self.stopped.contains(&(condition, participant)));
-            for (condition, taken) in taken {
-                let balanced = |amount: fn(&&Datum) -> Option<f64>| {
-                    let of_part = |data: &Vec<&Datum>| mean(&Vec::from_iter(data.iter().filter_map(amount)));
-                    mean(&Vec::from_iter(taken.iter().map(of_part)))
-                };
-                means.entry(condition).or_default().push(Mean {
-                    participant,
-                    group: &taken[0][0].group,
-                    value: balanced(|datum| datum.value),
-                    answers: taken.iter().flatten().filter_map(|datum| datum.value).collect(),
-                    lateness: balanced(|datum| Some(f64::from(datum.repetition.0) + datum.repetition.1 as f64)),
-                });
+        }
+        parts
+    }
+
+    /// With the parts that they are taken over. Each weighs the same, however many repetitions it has.
+    fn means(&self, most_lacking: f64) -> (Means<'a>, BTreeSet<&'a str>) {
+        let mut usable = Usable::new();
+        for (&(participant, part), cells) in &self.cells {
+            for (condition, data) in self.usable(cells, most_lacking) {
+                usable.entry((condition, participant)).or_default().insert(part, data);
             }
         }
-        means
+        let (parts, mut means) = (self.common_parts(&usable), Means::new());
+        for (&(condition, participant), own) in usable.iter().filter(|(key, own)| self.is_whole(**key, own, &parts)) {
+            let taken: Vec<_> = parts.iter().filter_map(|part| own.get(part)).collect();
+            let balanced = |amount: fn(&&Datum) -> Option<f64>| {
+                let of_part = |data: &&Vec<&Datum>| mean(&Vec::from_iter(data.iter().filter_map(amount)));
+                mean(&Vec::from_iter(taken.iter().map(of_part)))
+            };
+            means.entry(condition).or_default().push(Mean {
+                participant,
+                group: &taken[0][0].group,
+                value: balanced(|datum| datum.value),
+                answers: taken.iter().copied().flatten().filter_map(|datum| datum.value).collect(),
+                is_uneven: taken.iter().any(|data| data.len() != taken[0].len()),
+                lateness: balanced(|datum| Some(f64::from(datum.repetition.0) + datum.repetition.1 as f64)),
+            });
+        }
+        (means, parts)
     }
 
     /// The repetitions of one cell that are blank, or that others have.

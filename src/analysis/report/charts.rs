@@ -41,9 +41,13 @@ pub fn key(variable: &Variable) -> Option<String> {
     Some(scale + if variable.is_reversed { " The answers are reverse-scored." } else { "" })
 }
 
-fn groups<'a>(analysis: &'a Analysis, values: fn(&Sample) -> Vec<f64>) -> Vec<Group<'a>> {
+fn groups<'a>(
+    analysis: &'a Analysis,
+    is_wanted: fn(&Block) -> bool,
+    values: fn(&Sample) -> Vec<f64>,
+) -> Vec<Group<'a>> {
     let is_shown = |block: &&Block| block.factor.is_none() && block.scope != Scope::Pooled && !block.samples.is_empty();
-    let mut blocks: Vec<_> = analysis.blocks.iter().filter(is_shown).collect();
+    let mut blocks: Vec<_> = analysis.blocks.iter().filter(is_shown).filter(|block| is_wanted(block)).collect();
     if blocks.iter().map(|block| block.samples.len() + 1).sum::<usize>() > MOST_ROWS {
         blocks.truncate(1);
     }
@@ -70,7 +74,11 @@ pub fn bars(page: &mut Page, analysis: &Analysis) -> Option<Markup> {
     let variable = analysis.variable;
     let codes: Vec<_> = variable.points.iter().map(|(code, _)| *code).collect();
     let centre = variable.midpoint.unwrap_or(codes.first()?.midpoint(*codes.last()?));
-    let groups = groups(analysis, |sample| sample.answers.iter().map(|(_, answer)| *answer).collect());
+    let groups = groups(
+        analysis,
+        |block| !block.coverage.is_uneven,
+        |sample| sample.answers.iter().map(|(_, answer)| *answer).collect(),
+    );
     groups.first()?;
     let caption = html! {
         "The share of answers on either side of " (centre)
@@ -85,7 +93,7 @@ pub fn boxes(page: &mut Page, analysis: &Analysis) -> Markup {
     let points = variable.points.first().zip(variable.points.last()).map(|(low, high)| [low.0, high.0]);
     let midpoint = variable.midpoint.filter(|_| analysis.blocks[0].layout == Layout::Midpoint);
     let axis = Axis { range: variable.range.or(points), midpoint, ends: ends(variable) };
-    let groups = groups(analysis, |sample| sample.values.clone());
+    let groups = groups(analysis, |_| true, |sample| sample.values.clone());
     if groups.is_empty() {
         return html! {};
     }

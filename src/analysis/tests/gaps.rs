@@ -136,6 +136,8 @@ fn each_scene_weighs_the_same_however_often_it_was_run() {
     }
     let data = read(&text);
     assert!(analyse(&data).unwrap()[0].blocks[0].samples.iter().all(|sample| sample.values == [4.0; 8]));
+    // The boxes have a row for both scenes. The bars count single answers, and so cannot.
+    assert_eq!(words(&text).matches("All scenes").count(), 1);
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub fn sheet(data: &Dataset, sheets: &[Sheet]) -> Sheet {
         for (index, column) in columns.iter().enumerate() {
             let meaning = match *name {
                 "means.csv" if index > 0 => {
-                    "The participant's mean of this item under this condition; empty if they lack a scene"
+                    "The participant's mean of this item under this condition, over the scenes in descriptives.csv's averaged_over; empty if they lack one"
                 }
                 _ => glossary::meaning(name, column).unwrap_or_default(),
             };
