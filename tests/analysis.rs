@@ -125,7 +125,7 @@ fn a_table_gives_the_same_results_however_excel_saves_it() {
         plain.replace(',', ";").replace('.', ",").replace('\n', "\r\n")
     );
     let unicode = format!("\u{feff}{}", plain.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let untidy = plain.replace("R1,all,atom vs pedvr,look", " r1 ,All,ATOM vs. PedVR,Look");
+    let untidy = plain.replace("R1,all,atom vs pedvr,look", " r1 ,All.,ATOM vs. PedVR,Look");
     let results = [plain.into_bytes(), german.into_bytes(), unicode, untidy.into_bytes()].map(|bytes| {
         lab.write("table.csv", bytes);
         lab.succeeds("study analyze table.csv --midpoint 4 --out out");

@@ -42,7 +42,9 @@ pub fn section(page: &mut Page) -> Option<Markup> {
     let (data, blanks) = (page.data, blanks(page.data));
     let is_whole = |it: &Losses| it.stopped + it.withdrawn + it.unfinished + it.skipped + it.unreached == 0;
     if blanks.is_empty() && rows(data).all(is_whole) {
-        return Some(html! { p { "No session ended early, no trial was skipped, and no rating was left blank." } });
+        // A table does not show what it has no row for.
+        let words = "No session ended early, no trial was skipped, and no rating was left blank.";
+        return data.conduct.is_some().then(|| html! { p { (words) } });
     }
     let conditions = data.sorted(data.attrition.conditions.keys().map(String::as_str).chain(blanks.keys().copied()));
     let has_trials = rows(data).any(|it| it.trials > 0);

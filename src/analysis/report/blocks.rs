@@ -54,7 +54,9 @@ pub fn coverage(block: &Block) -> Markup {
         }
         if coverage.incomplete > 0 {
             let people = counted(coverage.incomplete, "participant");
-            notes.push(format!("Left out of a {of} for lack of a scene, level or repetition: {people}."));
+            notes.push(format!(
+                "A scene, level or repetition is missing for {people}, who cannot count under every {of}."
+            ));
         }
         if coverage.unmatched > 0 {
             let values = counted(coverage.unmatched, "value");

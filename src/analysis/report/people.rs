@@ -8,7 +8,7 @@ use super::apa::equals;
 use super::sentences::described;
 use super::{Page, listed, other};
 use crate::analysis::counted;
-use crate::analysis::roll::Sitting;
+use crate::analysis::roll::{Reason, Sitting};
 use crate::study::entry::Status;
 
 pub fn participants(page: &mut Page) -> Option<Markup> {
@@ -68,7 +68,7 @@ pub fn quality(page: &mut Page) -> Option<Markup> {
             table {
                 tr { th { "Left out" } th { "Sessions" } th { "Who" } }
                 @for (reason, people) in left_out {
-                    tr { td { (reason.words()) } td { (people.len()) } td { (people.join(", ")) } }
+                    tr { td { (reason.words()) } td { (people.len()) } td { @if reason != Reason::Withdrawn { (people.join(", ")) } } }
                 }
             }
         }

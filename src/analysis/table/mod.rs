@@ -59,7 +59,7 @@ struct Entry<'a> {
     observation: Observation,
 }
 
-/// Spreadsheets ignore letter case and people double spaces, so each name keeps the spelling that it first had.
+/// Spreadsheets ignore letter case and people double spaces or add a stop, so each name keeps the spelling that it first had.
 #[derive(Default)]
 struct Spellings(BTreeMap<(usize, String), String>);
 
@@ -69,7 +69,7 @@ impl Spellings {
         let words = unguarded(&row.cells[column]).split_whitespace();
         let name = words.map(|word| if is_versus(word) { VERSUS.trim() } else { word }).collect::<Vec<_>>().join(" ");
         let plain = name.to_lowercase().split('+').map(str::trim).collect::<Vec<_>>().join("+");
-        self.0.entry((column, plain)).or_insert(name).clone()
+        self.0.entry((column, plain.replace(char::is_control, "").trim_end_matches('.').into())).or_insert(name).clone()
     }
 }
 
