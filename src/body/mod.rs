@@ -55,7 +55,7 @@ pub use face::Expression;
 pub use meal::{Held, MUG_HEIGHT_M, MUG_RADIUS_M, ROLL_REACH_M};
 pub use playback::Clips;
 pub use rig::{Rig, SkinPoint};
-pub use seat::{SEAT_HEIGHT_M, SETBACK_M, SITTING_DOWN_S};
+pub use seat::{SEAT_HEIGHT_M, SETBACK_M, SITTING_DOWN_S, backing};
 pub use skeleton::{Joint, Skeleton};
 pub use speech::{Speech, Viseme};
 pub use turn::Turn;
@@ -125,13 +125,6 @@ impl Body {
     /// Sets the clock that cues follow, which stands still while a scene is paused.
     pub fn set_time(&mut self, time_s: f32) {
         self.acting.set_time(time_s);
-    }
-
-    /// Smiles from now on, with a wave or a nod.
-    pub fn greet(&mut self, waves: bool, seed: u64) {
-        let (action, for_s) = if waves { (Action::Wave, 1.6) } else { (Action::Nod, 0.7) };
-        self.acting.improvise(action, for_s, seed);
-        self.acting.improvise(Action::Express(Expression::Smile), 3.0, seed);
     }
 
     /// Follows `motion` for `dt_s` seconds. A person who was moved further than anyone could walk

@@ -25,6 +25,11 @@ const SINKING_M: f32 = 0.02;
 /// The time to step back to the seat before sitting, and to rejoin the simulation after.
 const RETURN_S: f32 = 1.5;
 
+/// How far the hips have gone back to the seat, from 0 to 1, when sitting down has got so far.
+pub fn backing(progress: f32) -> f32 {
+    ease(0.0, 0.8, progress)
+}
+
 #[derive(Default)]
 pub struct Sittings {
     home: Placement,
@@ -67,7 +72,7 @@ impl Sittings {
         ease(0.0, 0.6, self.progress(time_s))
     }
 
-    /// The simulation moves people aside for passers-by, but a seat stays where it is.
+    /// A recording may have someone step aside for passers-by, but a seat stays where it is.
     pub fn anchor(&self, time_s: f32, motion: &Motion) -> Motion {
         let held = |&(down_s, up_s): &(f32, f32)| {
             ease(-RETURN_S, 0.0, time_s - down_s) - ease(0.0, RETURN_S, time_s - up_s - SITTING_DOWN_S)
@@ -82,7 +87,7 @@ impl Sittings {
         let progress = self.progress(time_s);
         let seat = self.home.point(Vec2::NEG_Y * SETBACK_M * rig.size.min(1.05));
         let to_seat = at_height(seat, SEAT_HEIGHT_M + rig.leg(Side::Left).haunch_m - SINKING_M) - pelvis;
-        let (back, down) = (ease(0.0, 0.8, progress), ease(0.02, 0.8, progress));
+        let (back, down) = (backing(progress), ease(0.02, 0.8, progress));
         // The trunk tips forwards to keep the weight over the feet, until the seat takes it.
         let balance_rad = 36.0 * DEG * (PI * progress).sin().powi(2);
         let settled = ease(0.6, 1.0, progress);

@@ -12,8 +12,6 @@ use crate::roam::Means;
 use crate::scene::Sidekick;
 use crate::sim::AgentState;
 use crate::sim::attention::Target;
-use crate::sim::conduct::{Act, Conduct, Deed};
-use crate::sim::sidekick::Attention;
 use crate::sim::trial::Sample;
 use crate::space::{Placement, Pose};
 
@@ -50,8 +48,6 @@ impl Sheet {
 pub struct TrialFiles {
     sheets: [Sheet; Self::NAMES.len()],
     agent_ids: Vec<String>,
-    /// As last written.
-    conducts: Vec<Conduct>,
 }
 
 /// Rounded first, so that no cell reads `-0.0000`.
@@ -85,15 +81,17 @@ fn gaze_cells(input: &UserInput) -> [String; 4] {
     [heading, fixed(pitch_deg, 2), source.into(), flag(input.tracked)]
 }
 
-const BEARING: [&str; 7] = ["gaze_kind", "gaze_reason", "gaze_x", "gaze_y", "gaze_z", "seated", "has_mug"];
+const BEARING: [&str; 8] =
+    ["gaze_kind", "gaze_reason", "gaze_x", "gaze_y", "gaze_z", "seated", "has_mug", "feet_ahead_m"];
 
-fn bearing_cells(&AgentState { look, conduct, .. }: &AgentState) -> impl Iterator<Item = String> {
+fn bearing_cells(&AgentState { look, conduct, setback_m, .. }: &AgentState) -> impl Iterator<Item = String> {
     let point =
         look.point.to_array().map(|value| if look.target == Target::Nothing { String::new() } else { fixed(value, 2) });
     [look.target.kind().into(), look.reason.name().into()]
         .into_iter()
         .chain(point)
         .chain([conduct.is_seated, conduct.has_mug].map(flag))
+        .chain([fixed(setback_m, 4)])
 }
 
 impl TrialFiles {
@@ -120,17 +118,21 @@ impl TrialFiles {
         let added = [
             ",moved_by,room_x,room_z,room_heading_deg,left_grip,right_grip,reach_m",
             &format!(",{}", BEARING.join(",")),
+            "",
+            "",
+            "",
+            ",cause",
         ];
         let sheet = |index: usize| {
-            let mut header = format!("{},session_s{}\n", headers[index], added.get(index).unwrap_or(&"")).into();
+            let mut header = format!("{},session_s{}\n", headers[index], added[index]).into();
             let pending = if index < Self::USUAL { std::mem::take(&mut header) } else { Vec::new() };
             Sheet { path: folder.join(Self::NAMES[index]), pending, header }
         };
-        Self { sheets: std::array::from_fn(sheet), conducts: vec![Conduct::default(); agent_ids.len()], agent_ids }
+        Self { sheets: std::array::from_fn(sheet), agent_ids }
     }
 
     pub fn add(&mut self, session_s: f64, sample: &Sample) {
-        let Sample { scene, time_s, input, in_room, paused, agents, vehicles, dog, items, events } = sample;
+        let Sample { scene, time_s, input, in_room, paused, agents, vehicles, dog, items, acts, events } = sample;
         let timed = |cells: Vec<String>| [fixed(*time_s, 4)].into_iter().chain(cells).chain([fixed(session_s, 4)]);
         let [user_sheet, agent_sheet, event_sheet, vehicle_sheet, item_sheet, act_sheet] = &mut self.sheets;
         let mut cells = ground_cells(input.head.on_ground()).to_vec();
@@ -164,23 +166,20 @@ impl TrialFiles {
                 .chain(bearing_cells(agent)),
             );
         }
-        for ((id, agent), written) in self.agent_ids.iter().zip(agents).zip(&mut self.conducts) {
-            for Deed { act, began_s, for_s } in agent.conduct.since(&std::mem::replace(written, agent.conduct)) {
-                let line = if let Act::Say(utterance) = act { &scene.utterances[utterance].id } else { "" };
-                let session_s = fixed(session_s - (time_s - f64::from(began_s)), 4);
-                act_sheet.add([
-                    fixed(began_s, 4),
-                    id.clone(),
-                    act.name().into(),
-                    fixed(for_s, 3),
-                    line.into(),
-                    session_s,
-                ]);
-            }
+        for act in acts {
+            act_sheet.add([
+                fixed(act.began_s, 4),
+                self.agent_ids[act.agent].clone(),
+                act.name.into(),
+                fixed(act.for_s, 3),
+                act.utterance.map_or("", |utterance| &scene.utterances[utterance].id).into(),
+                fixed(session_s - (time_s - f64::from(act.began_s)), 4),
+                act.cause.name().into(),
+            ]);
         }
         if let Some(dog) = dog {
             let [x, z, heading] = ground_cells(dog.place);
-            let target = if dog.attention(*time_s as f32) == Some(Attention::User) { "user" } else { "" }.into();
+            let target = if dog.looks_at_user { "user" } else { "" }.into();
             let speed = fixed(dog.velocity.length(), 3);
             agent_sheet.add(
                 timed(vec![Sidekick::ID.into(), x, z, heading, target, "0".into(), flag(false), speed])

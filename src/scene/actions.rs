@@ -126,6 +126,16 @@ impl Agent {
         self.actions.iter().any(|direction| direction.verb == Verb::Sit)
     }
 
+    /// From beginning to sit down until beginning to rise.
+    pub fn is_seated_at(&self, time_s: f32) -> bool {
+        let change = self.actions.iter().rfind(|it| it.at_s <= time_s && matches!(it.verb, Verb::Sit | Verb::Stand));
+        change.is_some_and(|change| change.verb == Verb::Sit)
+    }
+
+    pub fn drinks(&self) -> bool {
+        self.actions.iter().any(|direction| direction.verb == Verb::Drink)
+    }
+
     pub(super) fn check_actions(&self) -> Checked {
         let (count, help) = (self.actions.len(), format!("the limit is {MOST_ACTIONS}: remove some"));
         require(count <= MOST_ACTIONS, "actions", format!("the agent has {count} actions"), help)?;
@@ -162,8 +172,7 @@ impl Agent {
             ),
             Action::Point(target) if self.stays() => {
                 let local = self.place().inverse().point(target.xz());
-                let has_mug = self.actions.iter().any(|direction| direction.verb == Verb::Drink);
-                let widest_deg = if has_mug && local.x > 0.0 { WIDEST_CROSSING_DEG } else { WIDEST_POINT_DEG };
+                let widest_deg = if self.drinks() && local.x > 0.0 { WIDEST_CROSSING_DEG } else { WIDEST_POINT_DEG };
                 require(
                     self.place().faces(target.xz(), widest_deg),
                     "at",
@@ -212,8 +221,8 @@ mod tests {
     }
 
     #[test]
-    fn actions_leave_the_simulation_as_it_is() {
-        let actions = "actions = [{ at_s = 0, do = 'sit' }, { at_s = 1, do = 'wave' }, { at_s = 2, do = 'stand' }]";
+    fn gestures_leave_the_simulation_as_it_is() {
+        let actions = "actions = [{ at_s = 0, do = 'talk' }, { at_s = 1, do = 'wave' }, { at_s = 2, do = 'nod' }]";
         let [plain, acted] = ["", actions].map(|actions| {
             let mut simulation = Simulation::new(scene(&format!("{ANNA}heading_deg = 180\n{actions}")), 0);
             let mut user = simulation.scene.start();

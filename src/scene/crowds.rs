@@ -20,6 +20,7 @@ pub struct Crowd {
     heading_deg: f32,
     state: Option<String>,
     speed: Option<Span>,
+    gives_way: Option<bool>,
     #[serde(default)]
     gaze: Gaze,
     gender: Option<Gender>,
@@ -63,6 +64,7 @@ impl Crowd {
             let (gaze, gender) = (self.gaze, self.gender);
             scene.agents.push(Agent {
                 speed,
+                gives_way: self.gives_way,
                 state,
                 character,
                 gaze,

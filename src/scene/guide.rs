@@ -22,6 +22,7 @@ pub struct Guide {
     pub method: Method,
     #[serde(default = "brisk_speed")]
     pub speed: f32,
+    gives_way: Option<bool>,
     /// A file that holds `model`, in the place of the paper's.
     fit: Option<PathBuf>,
     #[serde(skip)]
@@ -70,7 +71,7 @@ impl Guide {
             (self.model, self.fit_source) = (model, Some(source));
         }
         let standing = Agent::standing(Self::ID.into(), self.position, self.heading_deg);
-        Ok(Agent { character: self.character.clone(), speed: self.speed, ..standing })
+        Ok(Agent { character: self.character.clone(), speed: self.speed, gives_way: self.gives_way, ..standing })
     }
 }
 

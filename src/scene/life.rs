@@ -8,7 +8,7 @@ use glam::Vec2;
 use serde::Deserialize;
 
 use super::check::check_place;
-use super::{Line, Polygon, Scene, point};
+use super::{Line, Scene, point};
 use crate::model::Shape;
 use crate::sim::attention::Gaze;
 use crate::source::{Checked, Problem, check_range, require};
@@ -101,10 +101,6 @@ impl Seat {
     /// As a guest first sits on it.
     pub fn entered(&self) -> Placement {
         Placement { position: self.position, heading_rad: self.from_deg.unwrap_or(self.heading_deg).to_radians() }
-    }
-
-    pub fn chair(&self) -> Polygon {
-        Polygon::rectangle(&self.place(), Vec2::splat(0.22))
     }
 
     pub fn approach(&self) -> Placement {

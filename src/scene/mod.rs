@@ -244,7 +244,11 @@ impl Scene {
     pub fn footprints(&self) -> Vec<Polygon> {
         let obstacles = self.obstacles.iter().map(|obstacle| obstacle.polygon.clone());
         let models = self.models.iter().flat_map(|model| model.footprints.iter().cloned());
-        let chairs = self.life.seats.iter().filter(|seat| seat.drawn).map(Seat::chair);
+        let chair = |feet: Placement| {
+            let middle = Placement { position: feet.point(Vec2::NEG_Y * crate::body::SETBACK_M), ..feet };
+            Polygon::rectangle(&middle, Vec2::splat(0.22))
+        };
+        let chairs = self.seats().into_iter().map(chair);
         obstacles.chain(self.exhibits.iter().map(Exhibit::plinth)).chain(models).chain(chairs).collect()
     }
 
@@ -252,6 +256,13 @@ impl Scene {
     pub fn sight_blockers(&self) -> Vec<Polygon> {
         let obstacles = self.obstacles.iter().map(|obstacle| obstacle.polygon.clone());
         obstacles.chain(self.models.iter().flat_map(|model| model.screens.iter().cloned())).collect()
+    }
+
+    /// Those of them that come between two pairs of eyes. An obstacle may be as low as a table.
+    pub fn walls_at_eye_height(&self) -> Vec<Polygon> {
+        let obstacles = self.obstacles.iter().filter(|obstacle| obstacle.height_m > crate::input::DEFAULT_EYE_HEIGHT_M);
+        let models = self.models.iter().flat_map(|model| &model.screens);
+        obstacles.map(|obstacle| &obstacle.polygon).chain(models).cloned().collect()
     }
 
     /// Opposite corners of the courtyard, if the scene lies in one.

@@ -75,6 +75,8 @@ pub struct Agent {
     pub state: Option<String>,
     #[serde(default = "walking_speed")]
     pub speed: f32,
+    /// While it stands, it steps aside for the user and for walkers. See [`Agent::gives_way`].
+    pub gives_way: Option<bool>,
     pub character: Option<String>,
     #[serde(default)]
     pub(super) actions: Vec<actions::Direction>,
@@ -98,6 +100,11 @@ impl Agent {
 
     pub fn stays(&self) -> bool {
         self.goal == Goal::Stand && self.state.is_none()
+    }
+
+    /// Unless its author says, only one who chooses its own spots does: a guest, or a guide who `follows` the user.
+    pub fn gives_way(&self, follows: bool) -> bool {
+        self.gives_way.unwrap_or(follows || self.needs.is_some()) && !self.sits()
     }
 
     /// Where it starts.

@@ -30,7 +30,7 @@ impl Simulation {
         let walkers = self.world.query_mut::<&mut Walker>().into_iter().zip(&self.latest);
         for (index, (walker, was)) in walkers.enumerate() {
             if let Some(place) = self.life.pinned(index) {
-                (walker.place, walker.velocity) = (place, (place.position - was.place.position) / TICK_S);
+                (walker.place, walker.velocity) = (place, (place.position - was.feet().position) / TICK_S);
             } else if Some(index) == self.steered {
                 let (velocity, was_rad) = (self.user.velocity, was.place.heading_rad);
                 let wanted_rad = if velocity.length() > 0.2 { heading(velocity) } else { was_rad };
@@ -57,7 +57,8 @@ impl Simulation {
             self.claims[guide.agent].narration = self.narration.looks_at();
         }
         let Self { ticks: tick, steered, ref crew, ref traffic, .. } = *self;
-        let moment = Moment { scene, screens: &self.sight_blockers, tick, user: &self.user, steered, traffic, crew };
+        let (screens, walls) = (&self.sight_blockers, &self.walls_at_eye_height);
+        let moment = Moment { scene, screens, walls, tick, user: &self.user, steered, traffic, crew };
         self.attention.advance(&moment, &mut self.latest, &self.claims, &mut self.conducts, &mut self.events);
         self.latest.iter_mut().zip(&self.conducts).for_each(|(agent, conduct)| agent.conduct = *conduct);
     }

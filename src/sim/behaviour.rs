@@ -103,7 +103,9 @@ impl Behaviour {
 fn wish_for_goal(agent: &Agent, walker: &Walker, around: &Surroundings) -> Wish {
     let pulled = |pull| Wish { pull: Some(pull), speed_mps: agent.speed, ..Wish::default() };
     match agent.goal {
-        Goal::Point(point) => pulled(steering::arrive(point, 0.0)),
+        Goal::Point(point) => {
+            Wish { meets_user: leads_up_to_user(point, walker, around), ..pulled(steering::arrive(point, 0.0)) }
+        }
         Goal::User => {
             let user = around.user.place.position;
             let pull = steering::arrive(user, around.scene.walking.talking_distance_m);
@@ -115,6 +117,16 @@ fn wish_for_goal(agent: &Agent, walker: &Walker, around: &Surroundings) -> Wish 
             ..pulled(steering::arrive(agent.position, 0.0))
         },
     }
+}
+
+/// Whether the author put this point just before the user. It is then walked to as the user would be, as long as
+/// they keep their place and are not in the way.
+fn leads_up_to_user(point: Vec2, walker: &Walker, around: &Surroundings) -> bool {
+    const JUST_BEFORE_M: f32 = 4.0;
+    const SWAY_M: f32 = 0.15;
+    let (meant_m, to_user) = (point.distance(around.scene.user.position), around.user.place.position - point);
+    let is_beyond = walker.arrived || to_user.dot(point - walker.place.position) >= 0.0;
+    meant_m < JUST_BEFORE_M && (to_user.length() - meant_m).abs() < SWAY_M && meant_m > 0.0 && is_beyond
 }
 
 impl Visit {
@@ -183,11 +195,19 @@ impl Visit {
             Task::Wait | Task::Choose | Task::Leave => None,
         };
         let faces = is_about_person(links) && matches!(state.task, Task::Go | Task::Follow) || state.task == Task::Wait;
+        let meets_user = match (state.task, links.subject) {
+            (Task::Go, Some(Subject::User)) => true,
+            (Task::Go, Some(Subject::Point(point))) => leads_up_to_user(point, walker, around),
+            (Task::Path, _) => {
+                pull.is_some_and(|end| end.stop_short_m.is_some() && leads_up_to_user(end.point, walker, around))
+            }
+            _ => false,
+        };
         Wish {
             pull,
             speed_mps,
             facing_rad: now.filter(|_| faces).map(|point| heading(point - me.position)),
-            meets_user: state.task == Task::Go && links.subject == Some(Subject::User),
+            meets_user,
             only_shuffles: false,
         }
     }

@@ -66,6 +66,8 @@ pub struct Deed {
 pub struct Conduct {
     /// From beginning to sit down until beginning to rise.
     pub is_seated: bool,
+    /// How far sitting down has got, from 0 to 1, evenly in time.
+    pub sitting: f32,
     pub has_mug: bool,
     /// The latest of each part of the body, over or not.
     pub deeds: [Option<Deed>; 3],

@@ -21,11 +21,16 @@ pub fn kept_out_of_walls(position: Vec2, radius_m: f32, walls: &[Polygon]) -> Ve
     })
 }
 
-/// Those who press into each other by more than `give_m` are eased apart, a few millimetres at a time.
+/// Those who press into each other by more than `give_m` are eased apart, a few millimetres at a time. One who
+/// is planted stays, and one who is told to come nearer to the other may.
 pub fn keep_apart(walkers: &mut [&mut Walker], radius_m: f32, give_m: f32, walls: &[Polygon]) {
     let gap_m = 2.0 * radius_m - give_m;
     let at = |index: usize| walkers[index].place.position;
     let mut pairs = Grid::new((0..walkers.len()).map(|index| (index, at(index))), 2.0 * gap_m).pairs(gap_m + MARGIN_M);
+    pairs.retain(|&[one, other]| {
+        let are_planted = walkers[one].is_planted() && walkers[other].is_planted();
+        !are_planted && !walkers[one].comes_up_to(at(other)) && !walkers[other].comes_up_to(at(one))
+    });
     // From one side of the crowd to the other, so that a push is passed on within one round.
     let across = |a: &usize, b: &usize| at(*a).x.total_cmp(&at(*b).x).then(a.cmp(b));
     pairs.iter_mut().for_each(|pair| pair.sort_by(across));
@@ -37,8 +42,10 @@ pub fn keep_apart(walkers: &mut [&mut Walker], radius_m: f32, give_m: f32, walls
             if offset.length_squared() < gap_m * gap_m {
                 let push = offset.normalize_or(Vec2::X) * ((gap_m - offset.length()) / 2.0).min(0.005);
                 for (index, push) in [(one, -push), (other, push)] {
-                    walkers[index].place.position =
-                        kept_out_of_walls(walkers[index].place.position + push, radius_m, walls);
+                    if !walkers[index].is_planted() {
+                        walkers[index].place.position =
+                            kept_out_of_walls(walkers[index].place.position + push, radius_m, walls);
+                    }
                 }
                 is_calm = false;
             }

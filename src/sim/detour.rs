@@ -53,7 +53,9 @@ impl Detour {
         }
         // Only someone in a pocket turns back.
         let is_pocketed = standing.iter().any(|other| other.position.distance(me.position) < 3.0 * me.radius_m);
-        let most_steps = if is_pocketed { MOST_STEPS } else { MOST_STEPS / 2 };
+        // Those who take no share of avoiding will not let it through, so it keeps on along them to their end.
+        let is_fenced = self.is_taken() && standing.iter().any(|other| other.responsibility == 0.0);
+        let most_steps = if is_pocketed || is_fenced { MOST_STEPS } else { MOST_STEPS / 2 };
         let first_on = |side: i32| {
             let mut turns = (1..=most_steps).map(|steps| steps * side);
             turns.find(|&steps| is_clear(turned(steps)) && is_open(me.position + turned(steps) * reach_m.min(1.0)))

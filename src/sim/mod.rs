@@ -22,6 +22,7 @@ pub mod response;
 pub mod route;
 pub mod script;
 pub mod sidekick;
+mod sitting;
 mod steering;
 mod switching;
 #[cfg(test)]
@@ -38,6 +39,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use crate::body::{SETBACK_M, backing};
 use crate::clock::{self, TICK_S};
 use crate::roam::Means;
 use crate::scene::{Feeling, Goal, Polygon, Scene};
@@ -62,7 +64,11 @@ use walking::{Ground, Meeting};
 /// An agent at one tick, as the rest of the program sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AgentState {
+    /// The middle of its body, which for one who sits is on the seat.
     pub place: Placement,
+    /// How far that lies behind its feet.
+    pub setback_m: f32,
+    /// Of its feet.
     pub velocity: Vec2,
     pub arrived: bool,
     pub belief: Belief,
@@ -77,6 +83,11 @@ pub struct AgentState {
 }
 
 impl AgentState {
+    /// Where it stands, or stood to sit down.
+    pub fn feet(&self) -> Placement {
+        Placement { position: self.place.point(Vec2::Y * self.setback_m), ..self.place }
+    }
+
     fn mover(&self) -> Mover {
         Mover { place: self.place, velocity: self.velocity }
     }
@@ -96,6 +107,7 @@ pub struct Simulation {
     pub ground: Ground,
     pub traffic: Traffic,
     pub sight_blockers: Vec<Polygon>,
+    walls_at_eye_height: Vec<Polygon>,
     intent: Box<dyn IntentModel>,
     guide: Option<Guide>,
     narration: Narration,
@@ -123,8 +135,9 @@ impl Simulation {
     pub fn new(scene: Arc<Scene>, seed: u64) -> Self {
         let intent = scene.intent.build(&scene);
         let (mut world, ground) = (hecs::World::new(), Ground::new(&scene));
-        let mut conducts = vec![Conduct::default(); scene.agents.len()];
+        let mut conducts = scene.agents.iter().map(sitting::first_conduct).collect::<Vec<_>>();
         let life = Life::new(&scene, &mut conducts, seed);
+        conducts.iter_mut().for_each(|conduct| conduct.sitting = f32::from(conduct.is_seated));
         // All agents share one archetype, so queries meet them in the scene's order.
         for (index, agent) in scene.agents.iter().enumerate() {
             let place = life.pinned(index).unwrap_or(agent.place());
@@ -145,6 +158,7 @@ impl Simulation {
             ground,
             traffic: Traffic::new(&scene, seed),
             sight_blockers: scene.sight_blockers(),
+            walls_at_eye_height: scene.walls_at_eye_height(),
             intent,
             guide: Guide::new(&scene, seed),
             narration: Narration::new(&scene),
@@ -190,6 +204,7 @@ impl Simulation {
         };
         self.traffic.tick(&self.scene, &self.user, &self.latest, clock::seconds(self.ticks));
         self.mingle();
+        self.sit_and_rise(clock::seconds(self.ticks) as f32);
         self.decide();
         let everyone = self.world.query_mut::<(&mut Walker, &Behaviour)>().into_iter().enumerate();
         let present = everyone
@@ -219,6 +234,7 @@ impl Simulation {
                 continue;
             }
             let guide = self.guide.as_mut().filter(|guide| guide.state.agent == index);
+            walker.gives_way = agent.gives_way(guide.as_ref().is_some_and(|guide| guide.follows_user()));
             let in_game = || self.game.as_ref()?.wish(index, &self.latest, scene, &self.user);
             if let Some(wish) =
                 guide.and_then(|guide| guide.advance(scene, &self.ground, &self.user, walker)).or_else(in_game)
@@ -260,8 +276,10 @@ impl Simulation {
         self.latest.clear();
         let everyone = self.world.query_mut::<(&Walker, &Behaviour, &Response, &Belief)>();
         for ((walker, behaviour, response, &belief), &conduct) in everyone.into_iter().zip(&self.conducts) {
+            let setback_m = SETBACK_M * backing(conduct.sitting);
             self.latest.push(AgentState {
-                place: walker.place,
+                place: Placement { position: walker.place.point(Vec2::NEG_Y * setback_m), ..walker.place },
+                setback_m,
                 velocity: walker.velocity,
                 arrived: walker.arrived,
                 belief,
@@ -304,6 +322,7 @@ impl Simulation {
     pub fn between_ticks(&self, share: f32) -> impl Iterator<Item = AgentState> {
         self.previous.iter().zip(&self.latest).map(move |(from, to)| AgentState {
             place: if from.is_present { from.place.lerp(&to.place, share) } else { to.place },
+            setback_m: from.setback_m + (to.setback_m - from.setback_m) * share,
             velocity: from.velocity.lerp(to.velocity, share),
             ..*to
         })

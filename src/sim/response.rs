@@ -2,8 +2,10 @@
 
 use serde::Deserialize;
 
+use super::conduct::{Act, Deed};
 use super::steering;
 use super::walker::{Walker, Wish};
+use crate::body::Expression;
 use crate::clock::TICK_S;
 use crate::seed;
 use crate::source::{Checked, check_range};
@@ -20,14 +22,16 @@ pub enum Greeting {
 }
 
 impl Greeting {
-    /// Whether this person waves rather than nods, if they greet at all.
-    pub fn waves(self, seed: u64) -> Option<bool> {
-        match self {
-            Self::Either => Some(seed::unit(seed, "greeting") < 0.5),
-            Self::Nod => Some(false),
-            Self::Wave => Some(true),
-            Self::None => None,
-        }
+    /// How the person with this seed greets, if at all: a wave or a nod, with a smile.
+    pub fn deeds(self, seed: u64, began_s: f32) -> Vec<Deed> {
+        let waves = match self {
+            Self::Either => seed::unit(seed, "greeting") < 0.5,
+            Self::Nod => false,
+            Self::Wave => true,
+            Self::None => return Vec::new(),
+        };
+        let gesture = if waves { (Act::Wave, 1.6) } else { (Act::Nod, 0.7) };
+        [gesture, (Act::Express(Expression::Smile), 3.0)].map(|(act, for_s)| Deed { act, began_s, for_s }).into()
     }
 }
 
@@ -64,7 +68,7 @@ impl Parameters {
         [
             ("after_s", self.after_s, 0.0..=60.0),
             ("pace", self.pace, 0.0..=1.0),
-            ("distance_m", self.distance_m, 0.6..=20.0),
+            ("distance_m", self.distance_m, 0.1..=20.0),
             ("greeting_distance_m", self.greeting_distance_m, 0.0..=100.0),
             ("leaving_m", self.leaving_m, 0.1..=100.0),
             ("patience_s", self.patience_s, 0.0..=3600.0),
@@ -115,7 +119,7 @@ impl Response {
                     Self::Attending {
                         nearest_m: nearest_m.min(distance_m),
                         ignored_s: if engaged { 0.0 } else { ignored_s + TICK_S },
-                        has_stopped: has_stopped || distance_m < model.distance_m + 0.15,
+                        has_stopped: has_stopped || distance_m < model.distance_m + 0.05,
                         has_greeted: has_greeted || may_greet && distance_m <= model.greeting_distance_m,
                     }
                 }

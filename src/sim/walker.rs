@@ -29,9 +29,14 @@ pub struct Walker {
     pub wish: Wish,
     /// Is as near to its point as it can get, or has none.
     pub arrived: bool,
+    /// While it stands, it steps aside for others.
+    pub gives_way: bool,
+    /// What is left of the way once it has arrived, so that it stops on the very spot.
+    last_step: Vec2,
     /// Its velocity if it were alone, and among the others.
     pub preferred: Vec2,
     pub wanted: Vec2,
+    braking_mps2: f32,
     quirk: f32,
     route: Route,
     pub detour: Detour,
@@ -57,6 +62,7 @@ impl Walker {
     /// Someone who has arrived sets off again only from this far.
     const DISPLACED_BY_M: f32 = 0.15;
     const BRAKING_MPS2: f32 = 1.5;
+    const CREEPING_MPS: f32 = 0.05;
     const PATIENCE_S: f32 = 1.0;
     /// Within this distance of its point, a walker stops behind whoever stands there already.
     const QUEUE_M: f32 = 2.0;
@@ -70,8 +76,11 @@ impl Walker {
             velocity: Vec2::ZERO,
             wish: Wish::default(),
             arrived,
+            gives_way: false,
+            last_step: Vec2::ZERO,
             preferred: Vec2::ZERO,
             wanted: Vec2::ZERO,
+            braking_mps2: Self::BRAKING_MPS2,
             quirk,
             route: Route::with_berth(2.5 * quirk),
             detour: Detour::default(),
@@ -88,7 +97,7 @@ impl Walker {
 
     pub fn reappear(&mut self, position: Vec2) {
         let place = Placement { position, ..self.place };
-        *self = Self { turn: self.turn, ..Self::new(place, true, self.quirk) };
+        *self = Self { turn: self.turn, gives_way: self.gives_way, ..Self::new(place, true, self.quirk) };
     }
 
     pub fn has_turn(&self, tick: u64, every_ticks: u64) -> bool {
@@ -111,6 +120,22 @@ impl Walker {
         self.arrived || self.wish.only_shuffles || self.wish.speed_mps == 0.0
     }
 
+    /// It stands, and does not step aside.
+    pub fn holds_ground(&self) -> bool {
+        !self.gives_way && (self.arrived || self.wish.speed_mps == 0.0)
+    }
+
+    /// It is on its spot or takes its last step to it, and nothing pushes it off.
+    pub fn is_planted(&self) -> bool {
+        self.holds_ground() && (self.velocity == Vec2::ZERO || self.last_step != Vec2::ZERO)
+    }
+
+    /// Whether someone there is the person whom it is told to stop before.
+    pub fn comes_up_to(&self, position: Vec2) -> bool {
+        let is_short = |pull: &Pull| pull.stop_short_m.is_some_and(|short_m| short_m > 0.0);
+        self.wish.pull.filter(is_short).is_some_and(|pull| pull.point.distance(position) < 0.05)
+    }
+
     /// How far there is still to go, to the point or to the end of a way that does not reach it.
     fn left_m(&self, pull: &Pull) -> f32 {
         let position = self.place.position;
@@ -123,7 +148,22 @@ impl Walker {
         self.queues_for.take_if(|point| pull.is_none_or(|pull| pull.point.distance(*point) > Self::DISPLACED_BY_M));
         self.route.keep_only_for(pull.map(|pull| pull.point));
         let within_m = if self.arrived { Self::DISPLACED_BY_M } else { Self::ARRIVED_WITHIN_M };
+        let was_under_way = !self.arrived;
         self.arrived = self.queues_for.is_some() || pull.is_none_or(|pull| self.left_m(&pull) < within_m);
+        if !self.arrived {
+            self.last_step = Vec2::ZERO;
+        } else if was_under_way && (!self.gives_way || self.wish.meets_user) {
+            self.last_step = self.rest_of_way().unwrap_or_default();
+        }
+    }
+
+    /// None unless it is about to come to its point itself, and not to a queue or a wall.
+    fn rest_of_way(&self) -> Option<Vec2> {
+        let pull = self.wish.pull.filter(|_| self.queues_for.is_none() && self.wish.speed_mps > 0.0)?;
+        let toward = pull.point - self.place.position;
+        // A hair too far, so that a trial which ends at that very distance does end.
+        let left_m = toward.length() - (pull.stop_short_m? - 1e-4).max(0.0);
+        (0.0..Self::DISPLACED_BY_M).contains(&left_m).then(|| toward.normalize_or_zero() * left_m)
     }
 
     pub fn choose_way(&mut self, router: &Router, planning: Planning, me: &Disc, standing: &[Disc], dt_s: f32) {
@@ -132,7 +172,7 @@ impl Walker {
             let toward =
                 self.detour.turn(me, toward, pull.point, standing, |point| router.is_unwalled(me.position, point));
             let room_m = (self.left_m(&pull) - self.velocity.length() * Self::SETTLING_S).max(0.0);
-            let braking_mps = pull.stop_short_m.map(|_| (2.0 * Self::BRAKING_MPS2 * room_m).sqrt());
+            let braking_mps = pull.stop_short_m.map(|_| (2.0 * self.braking_mps2 * room_m).sqrt());
             let speed_mps = if self.arrived { 0.0 } else { self.wish.speed_mps.min(braking_mps.unwrap_or(f32::MAX)) };
             // People turn before they pick up speed.
             let along = toward.normalize_or_zero();
@@ -170,11 +210,30 @@ impl Walker {
 
     /// Takes a tick's step towards the velocity that it wants.
     pub fn move_on(&mut self, parameters: &Parameters) {
-        let eager_mps2 = (self.velocity.distance(self.wanted) / Self::SETTLING_S).max(0.3);
-        self.velocity = self.velocity.move_towards(self.wanted, eager_mps2.min(parameters.acceleration_mps2) * TICK_S);
-        self.place.position += self.velocity * TICK_S;
+        self.braking_mps2 = Self::BRAKING_MPS2.min(parameters.acceleration_mps2 / 2.0);
+        if self.wanted != Vec2::ZERO && self.gives_way && self.preferred == Vec2::ZERO {
+            self.last_step = Vec2::ZERO;
+        }
+        if self.last_step == Vec2::ZERO {
+            let eager_mps2 = (self.velocity.distance(self.wanted) / Self::SETTLING_S).max(0.3);
+            let most_mps = eager_mps2.min(parameters.acceleration_mps2) * TICK_S;
+            self.velocity = self.velocity.move_towards(self.wanted, most_mps);
+            self.place.position += self.velocity * TICK_S;
+        } else {
+            self.take_last_step();
+        }
         let most_rad = parameters.turn_rate_dps.to_radians() * TICK_S;
         self.place.heading_rad = turn_towards(self.place.heading_rad, self.wanted_heading(), most_rad);
+    }
+
+    fn take_last_step(&mut self) {
+        let braked_mps = (2.0 * Self::BRAKING_MPS2 * self.last_step.length()).sqrt();
+        let speed_mps = self.velocity.length().max(Self::CREEPING_MPS).min(braked_mps);
+        let step = self.last_step.clamp_length_max(speed_mps * TICK_S);
+        self.place.position += step;
+        self.last_step -= step;
+        self.velocity = if self.last_step == Vec2::ZERO { Vec2::ZERO } else { step / TICK_S };
+        self.wanted = Vec2::ZERO;
     }
 
     fn wanted_heading(&self) -> f32 {

@@ -21,7 +21,7 @@ pub struct Parameters {
     pub radius_m: f32,
     pub user_radius_m: f32,
     pub horizon_s: f32,
-    /// Short, so that someone who stands gives way only when about to be walked into.
+    /// Short, so that someone who gives way does so only when about to be walked into.
     pub standing_horizon_s: f32,
     pub neighbour_range_m: f32,
     pub neighbours: u32,
@@ -113,7 +113,12 @@ impl Ground {
         let see = |walker: &mut &mut Walker| {
             walker.note_arrival();
             let (position, velocity) = (walker.place.position, walker.velocity);
-            let disc = Disc { position, velocity, radius_m, responsibility: if walker.stands() { 0.02 } else { 1.0 } };
+            let responsibility = match (walker.holds_ground(), walker.stands()) {
+                (true, _) => 0.0,
+                (false, true) => 0.02,
+                (false, false) => 1.0,
+            };
+            let disc = Disc { position, velocity, radius_m, responsibility };
             Seen { disc, arrived: walker.arrived, pressing: walker.pressing }
         };
         let crowd: Vec<_> = walkers.iter_mut().map(see).collect();
@@ -124,15 +129,19 @@ impl Ground {
                 if walker.has_turn(meeting.tick, Self::CHOOSE_EVERY_TICKS) {
                     let search = Search { index, position: walker.place.position, count: neighbours as usize, range_m };
                     grid.nearest(search, &mut walker.neighbours_within_m, &mut near);
-                    let near = near.iter().map(|&other: &Neighbour| &crowd[other.index()]);
+                    let is_partner = |other: &Seen| other.arrived && walker.comes_up_to(other.disc.position);
+                    near.retain(|other: &Neighbour| !is_partner(&crowd[other.index()]));
+                    let near = near.iter().map(|other| &crowd[other.index()]);
                     self.choose_velocity(walker, crowd[index].disc, near, meeting);
                 }
                 walker.move_on(&self.parameters);
-                walker.place.position = self.kept_off_walls(walker.place.position);
+                if !walker.is_planted() {
+                    walker.place.position = self.kept_off_walls(walker.place.position);
+                }
             }
         });
         keep_apart(walkers, radius_m, self.give_m, &self.walls);
-        for walker in walkers.iter_mut() {
+        for walker in walkers.iter_mut().filter(|walker| !walker.is_planted()) {
             walker.place.position = kept_out_of_walls(walker.place.position, radius_m, meeting.vehicles);
         }
     }
@@ -146,13 +155,18 @@ impl Ground {
     ) {
         let parameters = &self.parameters;
         // The agents take the whole share of avoiding the user.
-        let (position, radius_m) = (user.place.position, parameters.user_radius_m);
+        let (position, mut radius_m) = (user.place.position, parameters.user_radius_m);
+        if let Some(pull) = walker.wish.pull.filter(|_| walker.wish.meets_user && walker.arrived) {
+            // It does not shrink from the very distance that it was told to come to.
+            let told_m = pull.stop_short_m.unwrap_or(0.0) + pull.point.distance(position);
+            radius_m = radius_m.min(0.8 * told_m - parameters.radius_m);
+        }
         let user = Disc { position, velocity: user.velocity, radius_m, responsibility: 0.0 };
         let avoids_user = !walker.wish.meets_user || walker.arrived;
         let arrived = near.clone().filter(|other| other.arrived).map(|other| other.disc);
         let (mut standing, user) = (arrived.collect::<Vec<_>>(), walker.widened(user, parameters.radius_m));
         let agents = standing.len();
-        standing.extend((avoids_user && user.velocity.length() < 0.3).then_some(user));
+        standing.extend((!walker.wish.meets_user && user.velocity.length() < 0.3).then_some(user));
         walker.queue(walker.keeps_from_user_m.map_or(&standing, |_| &standing[..agents]), parameters.radius_m);
         let stalled = near.clone().filter(|other| other.pressing.is_some() && other.disc.velocity.length() < 0.2);
         standing.extend(stalled.map(|other| other.disc));
@@ -163,7 +177,11 @@ impl Ground {
         };
         walker.choose_way(&self.router, planning, &me, &standing, Self::CHOOSE_EVERY_TICKS as f32 * TICK_S);
         walker.preferred = traffic::round(vehicles, me.position, walker.preferred);
-        // Those who stand make way for someone who cannot get by.
+        if walker.holds_ground() {
+            (walker.wanted, walker.pressing) = (Vec2::ZERO, None);
+            return;
+        }
+        // Those who give way also do so for someone who cannot get by.
         let heeded = |other: &Seen| match other.pressing.filter(|_| walker.stands()) {
             Some(velocity) => Disc { velocity, responsibility: 0.0, ..other.disc },
             None => other.disc,

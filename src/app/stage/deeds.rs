@@ -7,7 +7,7 @@ use crate::body::{Action, Cue, MUG_HEIGHT_M, MUG_RADIUS_M};
 use crate::model::{Shape, Thing};
 use crate::scene::Scene;
 use crate::seed;
-use crate::sim::conduct::{Act, Conduct};
+use crate::sim::conduct::{Act, Conduct, Deed};
 
 impl Player {
     /// `dt_s` is on the simulation's clock, and infinite after a jump in it.
@@ -19,24 +19,28 @@ impl Player {
                 Act::Say(utterance) => seed::derive(0, &scene.utterances[utterance].id),
                 _ => seed::derive(self.seed, (deed.began_s * 10.0).round()),
             };
-            let action = match deed.act {
-                Act::Say(utterance) => Action::Talk(Some(scene.utterances[utterance].spoken.script.visemes.clone())),
-                Act::Murmur => Action::Talk(None),
-                Act::Listen => Action::Listen,
-                Act::Eat => Action::Eat,
-                Act::Drink => Action::Drink,
-                Act::Wave => Action::Wave,
-                Act::Nod => Action::Nod,
-                Act::Express(expression) => Action::Express(expression),
-            };
             if matches!(deed.act, Act::Say(_) | Act::Murmur) && earlier.is_speaking(deed.began_s) {
                 self.body.fall_silent();
             }
-            self.body.perform(Cue { at_s: deed.began_s, for_s: deed.for_s, action }, seed);
+            self.perform(deed, scene, seed);
         }
         if is_guest {
             self.body.carry_on(conduct.is_seated, conduct.has_mug, dt_s);
         }
+    }
+
+    pub(super) fn perform(&mut self, deed: Deed, scene: &Scene, seed: u64) {
+        let action = match deed.act {
+            Act::Say(utterance) => Action::Talk(Some(scene.utterances[utterance].spoken.script.visemes.clone())),
+            Act::Murmur => Action::Talk(None),
+            Act::Listen => Action::Listen,
+            Act::Eat => Action::Eat,
+            Act::Drink => Action::Drink,
+            Act::Wave => Action::Wave,
+            Act::Nod => Action::Nod,
+            Act::Express(expression) => Action::Express(expression),
+        };
+        self.body.perform(Cue { at_s: deed.began_s, for_s: deed.for_s, action }, seed);
     }
 }
 

@@ -41,7 +41,8 @@ fn motion(agent: &AgentState, eyes: Vec3, players: &[Player]) -> Motion {
         Target::Agent(index) => players.get(index).map(Player::eyes),
         _ => Some(agent.look.point),
     };
-    Motion { position: agent.place.position, heading_rad: agent.place.heading_rad, velocity: agent.velocity, look_at }
+    let feet = agent.feet();
+    Motion { position: feet.position, heading_rad: feet.heading_rad, velocity: agent.velocity, look_at }
 }
 
 impl Stage {
@@ -51,7 +52,11 @@ impl Stage {
             let (name, seed) = (&cast[index], seed::derive(simulation.seed, &agent.id));
             let (actor, state) = (&self.actors[name], simulation.agents()[index]);
             // A seat in the scene's file is behind where the file has the agent.
-            let state = AgentState { place: if agent.needs.is_some() { state.place } else { agent.place() }, ..state };
+            let state = if agent.needs.is_some() {
+                state
+            } else {
+                AgentState { place: agent.place(), setback_m: 0.0, ..state }
+            };
             let is_guide = simulation.scene.guide_index() == Some(index);
             let body = Body::new(&actor.rig, &motion(&state, eyes, &[]), seed)
                 .with_cues(&agent.cues(), seed)
@@ -63,7 +68,7 @@ impl Stage {
                 seed,
                 agent: state,
                 pace: Pace::new(seed::unit(seed, "pace")),
-                position: state.place.position,
+                position: state.feet().position,
                 passed_s: 0.0,
                 outfit: wardrobes.entry(name).or_insert_with(outfits).next().unwrap_or_default(),
                 lecture: is_guide.then(Lecture::default),
@@ -77,18 +82,17 @@ impl Stage {
         let (scene, time_s) = (&simulation.scene, simulation.time_s(share));
         for (index, agent) in simulation.between_ticks(share).enumerate() {
             let player = &mut self.players[index];
-            player.position = agent.place.position;
+            player.position = agent.feet().position;
             player.passed_s += passed_s;
             let is_forced = passed_s.is_infinite() || agent.is_present != player.agent.is_present;
             let Some(dt_s) = player.pace.due(dt_s, is_forced) else { continue };
             let motion = motion(&agent, eyes, &self.players);
             let player = &mut self.players[index];
             player.body.set_time(time_s);
-            if agent.has_greeted
-                && !player.agent.has_greeted
-                && let Some(waves) = scene.response.greeting.waves(player.seed)
-            {
-                player.body.greet(waves, player.seed);
+            if agent.has_greeted && !player.agent.has_greeted {
+                for deed in scene.response.greeting.deeds(player.seed, time_s) {
+                    player.perform(deed, scene, player.seed);
+                }
             }
             player.lecture.iter_mut().for_each(|it| it.follow(simulation, &mut player.body));
             let passed_s = std::mem::take(&mut player.passed_s);
@@ -116,7 +120,7 @@ impl Player {
         if !regard.is_drawn() {
             return None;
         }
-        let (first_joint, is_distant, solved_at) = (joints.len(), remoteness > 1.0, self.agent.place.position);
+        let (first_joint, is_distant, solved_at) = (joints.len(), remoteness > 1.0, self.agent.feet().position);
         if is_distant {
             self.pace.write_skinning(|| self.body.large_skinning(rig), solved_at, self.position, joints);
         } else {

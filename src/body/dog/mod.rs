@@ -24,7 +24,7 @@ pub use rig::DogRig;
 const SITS_AFTER_S: f32 = 2.5;
 /// To sit down, and to get up.
 const SITTING_S: [f32; 2] = [0.7, 0.25];
-const WIDEST_LOOK_RAD: f32 = 95.0 * DEG;
+pub const WIDEST_LOOK_RAD: f32 = 95.0 * DEG;
 const BLINKS_EVERY_S: f32 = 4.3;
 
 /// Where the simulation has put the dog, and what it has to show.

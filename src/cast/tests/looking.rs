@@ -4,6 +4,7 @@ use super::actor::{Actor, Span, TICK_S};
 use super::{Cast, built_in, fixtures};
 use crate::body::{Bone, Side};
 use crate::cast::{Surface, glb};
+use crate::sim::attention::REACH_RAD;
 use crate::space::{at_height, direction, heading, wrap};
 
 /// From the eyeball's centre through the pupil.
@@ -203,4 +204,14 @@ pub fn check_blinking(cast: &Cast) {
 #[test]
 fn a_blink_covers_the_pupil() {
     check_blinking(built_in());
+}
+
+#[test]
+fn the_eyes_reach_as_far_round_as_the_simulation_counts_a_look() {
+    for (seed, (name, character)) in (0..).zip(built_in()) {
+        let (mut actor, target) = (Actor::new(character, seed), at_bearing(REACH_RAD.to_degrees(), 1.5, 1.6));
+        actor.motion.look_at = Some(target);
+        actor.wait(1.0, |_| {});
+        assert!(error_deg(&actor, target) < 2.0, "{name} misses by {} degrees", error_deg(&actor, target));
+    }
 }

@@ -10,7 +10,7 @@ use super::patterns::Patterns;
 use super::senses::Senses;
 use super::stimuli::{Stimuli, Subject};
 use super::strategy::{Automaton, Role};
-use super::view::{Aim, View};
+use super::view::{Aim, REACH_RAD, View};
 use super::waiting::Waiting;
 use crate::clock::TICK_S;
 use crate::scene::{Agent, Feeling};
@@ -19,6 +19,7 @@ use crate::sim::conduct::Conduct;
 
 /// A look that passes this near to someone's eyes is taken for a look at them.
 const MISTAKEN_RAD: f32 = 12f32.to_radians();
+const GIVEN_UP_RAD: f32 = 120f32.to_radians();
 
 /// What the rest of the simulation would have an agent look at.
 #[derive(Clone, Copy, Default)]
@@ -46,6 +47,8 @@ pub struct Mind {
     crossing: Crossing,
     automaton: Automaton,
     still_s: f32,
+    /// On the latest tick, at anything at all.
+    was_looking: bool,
 }
 
 impl Mind {
@@ -61,19 +64,37 @@ impl Mind {
             crossing: Crossing::default(),
             automaton: Automaton::default(),
             still_s: 0.0,
+            was_looking: false,
         }
     }
 
     pub fn attend(&mut self, agent: &Agent, view: &View, claims: &Claims, conduct: &mut Conduct, time_s: f32) -> Look {
         self.still_s = if view.is_walking() { 0.0 } else { self.still_s + TICK_S };
         claims.role.inspect(|role| self.senses.know(role.partner, time_s));
-        let mut look = self.decide(agent, view, claims, conduct, time_s).unwrap_or_default();
+        let wanted = self.decide(agent, view, claims, conduct, time_s).unwrap_or_default();
+        let mut look = self.within_reach(wanted, view);
+        self.was_looking = look.target != Target::Nothing;
         if !view.scene.attention.heeds_user && look.reason != Reason::Intent {
             look = clear_of_user(look, view);
+        }
+        if view.is_hidden(look.target, look.point) {
+            // The eyes stay on the spot, but they meet the wall.
+            look.target = Target::Elsewhere;
         }
         let bearing_rad = if look.target == Target::Nothing { 0.0 } else { view.bearing_rad(look.point) };
         self.head_rad = look.turn().follow(self.head_rad, bearing_rad, TICK_S);
         look
+    }
+
+    /// What has gone further round than the eyes can is no longer looked at. They stay over that shoulder a little
+    /// longer, so that the head does not swing to and fro for someone at the very edge.
+    fn within_reach(&self, look: Look, view: &View) -> Look {
+        let bearing_rad = view.bearing_rad(look.point);
+        if look.target == Target::Nothing || bearing_rad.abs() <= REACH_RAD {
+            return look;
+        }
+        let is_straining = self.was_looking && bearing_rad.abs() < GIVEN_UP_RAD;
+        view.over_shoulder(bearing_rad.signum(), look.reason).filter(|_| is_straining).unwrap_or_default()
     }
 
     /// The first source that wants the eyes has them. The others stand still meanwhile, and so resume.

@@ -34,6 +34,8 @@ pub use parameters::{Gaze, Parameters, Pattern};
 pub use senses::Threat;
 use sights::Sights;
 pub use strategy::{Role, Strategy};
+#[cfg(test)]
+pub use view::REACH_RAD;
 use view::View;
 
 /// Ten times a second, and not everyone on the same tick.
@@ -50,7 +52,9 @@ const CELL_M: f32 = 2.0;
 #[derive(Clone, Copy)]
 pub struct Moment<'a> {
     pub scene: &'a Scene,
+    /// What keeps things from being noticed, and the part of it that no look gets past.
     pub screens: &'a [Polygon],
+    pub walls: &'a [Polygon],
     pub tick: u64,
     pub user: &'a User,
     /// The agent who is the user's avatar, and is seen in their place.
@@ -78,7 +82,7 @@ struct Heeded {
 /// A guess, as the simulation does not know who plays an agent.
 pub fn eyes(agent: &AgentState) -> Vec3 {
     match agent.conduct.is_seated {
-        true => at_height(agent.place.point(Vec2::NEG_Y * crate::body::SETBACK_M), SEATED_EYE_HEIGHT_M),
+        true => at_height(agent.feet().point(Vec2::NEG_Y * crate::body::SETBACK_M), SEATED_EYE_HEIGHT_M),
         false => at_height(agent.place.position, DEFAULT_EYE_HEIGHT_M),
     }
 }
@@ -104,7 +108,8 @@ impl Attention {
         conducts: &mut [Conduct],
         events: &mut Vec<Event>,
     ) {
-        let (Moment { scene, screens, tick, crew, .. }, time_s) = (*moment, clock::seconds(moment.tick) as f32);
+        let (Moment { scene, screens, walls, traffic, tick, crew, .. }, time_s) =
+            (*moment, clock::seconds(moment.tick) as f32);
         self.sights.survey(moment, agents, &self.minds, time_s);
         let present = agents.iter().enumerate().filter(|(_, agent)| agent.is_present);
         let grid = throng::is_throng(scene)
@@ -129,7 +134,19 @@ impl Attention {
                     heeded.agents.sort_unstable();
                 }
                 let (me, head_rad, heeded) = (Target::Agent(index), place.heading_rad + mind.head_rad, &heeded.agents);
-                let view = View { scene, sights, heeded, screens, me, place, velocity, eyes: eyes(state), head_rad };
+                let view = View {
+                    scene,
+                    sights,
+                    heeded,
+                    screens,
+                    walls,
+                    traffic,
+                    me,
+                    place,
+                    velocity,
+                    eyes: eyes(state),
+                    head_rad,
+                };
                 if monitors {
                     let identified = mind.senses.monitor(&scene.attention, &view, time_s, &mut mind.chance);
                     events.extend(identified.iter().map(|target| Event::new(&agent.id, "identify", target.id(scene))));

@@ -8,10 +8,12 @@ use super::look::{Look, Reason, Target};
 use super::sights::{Entity, Sights};
 use crate::clock::TICK_S;
 use crate::scene::{Polygon, Scene};
+use crate::sim::traffic::Traffic;
 use crate::space::{Placement, at_height, direction, heading, wrap};
 
 /// How far round from its heading a person can look.
 pub const REACH_RAD: f32 = 100f32.to_radians();
+const HALF_A_HEAD_M: f32 = 0.1;
 /// A look at nothing in particular rests this far off.
 const FAR_M: f32 = 6.0;
 
@@ -22,6 +24,8 @@ pub struct View<'a> {
     /// The agents whom it may notice.
     pub heeded: &'a [u32],
     pub screens: &'a [Polygon],
+    pub walls: &'a [Polygon],
+    pub traffic: &'a Traffic,
     pub me: Target,
     pub place: Placement,
     pub velocity: Vec2,
@@ -101,12 +105,31 @@ impl<'a> View<'a> {
         !self.screens.iter().any(|screen| screen.blocks(from, to, 0.0) && !screen.contains(to))
     }
 
+    /// Whether something as high as the eyes, and wider than a post, is in the way of a look. A vehicle is too long
+    /// to be hidden by what is before its middle.
+    pub fn is_hidden(&self, target: Target, point: Vec3) -> bool {
+        let (from, to) = (self.eyes.xz(), point.xz());
+        let beside = (to - from).normalize_or_zero().perp() * HALF_A_HEAD_M;
+        let is_blocked = |aside: Vec2| {
+            let hides = |outline: &Polygon| outline.blocks(from + aside, to + aside, 0.0) && !outline.contains(to);
+            match target {
+                Target::User | Target::Agent(_) => self.walls.iter().chain(self.traffic.tall_outlines()).any(hides),
+                Target::Object(_) | Target::Exhibit(_) => self.walls.iter().any(hides),
+                _ => false,
+            }
+        };
+        is_blocked(beside) && is_blocked(-beside)
+    }
+
     /// A test of whether an entity will still be within `half_angle_rad` of the heading, if both go on as they are.
     pub fn keeps_in_view(&self, half_angle_rad: f32, for_s: f32) -> impl Fn(&Entity) -> bool {
         let is_ahead = self.cone(self.place.heading_rad, half_angle_rad);
         move |entity| {
             let then = entity.point + at_height((entity.velocity - self.velocity) * for_s, 0.0);
-            is_ahead(entity.point) && is_ahead(then) && self.is_unscreened(entity.point)
+            is_ahead(entity.point)
+                && is_ahead(then)
+                && self.is_unscreened(entity.point)
+                && !self.is_hidden(entity.target, entity.point)
         }
     }
 
@@ -130,8 +153,12 @@ impl<'a> View<'a> {
     /// At it, or else over the shoulder on its side.
     pub fn look_round(&self, target: Target, reason: Reason) -> Option<Look> {
         let side = self.bearing_rad(self.find(target)?.point).signum();
-        let over_shoulder = Aim::Bearing(Target::Elsewhere, Vec2::new(side * 0.98 * REACH_RAD, 0.05));
-        self.look(Aim::At(target), reason).or_else(|| self.look(over_shoulder, reason))
+        self.look(Aim::At(target), reason).or_else(|| self.over_shoulder(side, reason))
+    }
+
+    /// `side` is 1 for the left, and -1 for the right.
+    pub fn over_shoulder(&self, side: f32, reason: Reason) -> Option<Look> {
+        self.look(Aim::Bearing(Target::Elsewhere, Vec2::new(side * 0.98 * REACH_RAD, 0.05)), reason)
     }
 
     /// Away from `point`, to whichever side is nearer to straight ahead.

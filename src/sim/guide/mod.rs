@@ -124,6 +124,11 @@ impl Guide {
         })
     }
 
+    /// False while it is placed, by the scene or by a participant.
+    pub fn follows_user(&self) -> bool {
+        self.method.is_some() && self.sent_to.is_none()
+    }
+
     /// One tick, in the order of guideline DG2: the object of interest, then position, then orientation.
     /// Returns nothing for a guide who only stands.
     pub fn advance(&mut self, scene: &Scene, ground: &Ground, seen: &User, me: &mut Walker) -> Option<Wish> {

@@ -247,7 +247,7 @@ impl Guest {
                 // Nobody rises into someone who stands before them.
                 if *time_s > RISES_AT_S
                     || !conduct.is_seated
-                    || standing.all(|it| it.distance(me.place.position) > 0.55)
+                    || standing.all(|it| it.distance(me.feet().position) > 0.55)
                 {
                     conduct.is_seated = *time_s > RISES_AT_S;
                     *time_s -= TICK_S;

@@ -17,7 +17,7 @@ use crate::sim::intent::Belief;
 use crate::source::{Source, Table, suggestion};
 use crate::space::Placement;
 
-const COLUMNS: [&str; 14] = [
+const COLUMNS: [&str; 15] = [
     "time_s",
     "agent",
     "x",
@@ -32,14 +32,16 @@ const COLUMNS: [&str; 14] = [
     "gaze_z",
     "seated",
     "has_mug",
+    "feet_ahead_m",
 ];
-/// Earlier files lack these, and their agents looked at nothing but the user.
-const OPTIONAL: usize = 6;
+/// Earlier files lack some of these. Their agents then look at nothing but the user, and are where their feet are.
+const OPTIONAL: usize = 7;
 /// Nobody walks so far between two rows: they have left, and come in elsewhere.
 const LONGEST_STEP_M: f32 = 1.0;
 
 struct Row {
     place: Placement,
+    setback_m: f32,
     belief: Belief,
     look: Look,
     is_seated: bool,
@@ -80,7 +82,8 @@ impl Agents {
             let belief =
                 Belief { p_interact: cells.number()?.clamp(0.0, 1.0) as f32, engaged: cells.flag()?, looks_at_user };
             let (look, is_seated, has_mug) = (looks.read(target, &mut cells)?, cells.flag()?, cells.flag()?);
-            agents[index].0.push(tick, Row { place, belief, look, is_seated, has_mug });
+            let setback_m = cells.numbers()?.map_or(0.0, |[ahead_m]| ahead_m.clamp(0.0, 1.0));
+            agents[index].0.push(tick, Row { place, setback_m, belief, look, is_seated, has_mug });
             Ok(())
         })?;
         agents.iter_mut().for_each(|(rows, _)| rows.sort());
@@ -106,10 +109,13 @@ impl Agents {
             let Some(rows) = rows else { continue };
             let (from, to) = (rows.from.place, rows.to.place);
             let is_walk = rows.ticks > 0 && from.position.distance(to.position) < LONGEST_STEP_M;
-            (state.place, state.velocity) = match is_walk {
-                true => (from.lerp(&to, rows.share), (to.position - from.position) / (rows.ticks as f32 * TICK_S)),
-                false => (from, Vec2::ZERO),
-            };
+            (state.place, state.setback_m, state.velocity) = (from, rows.from.setback_m, Vec2::ZERO);
+            if is_walk {
+                let [from_feet, to_feet] = [rows.from, rows.to].map(|row| row.place.point(Vec2::Y * row.setback_m));
+                state.place = from.lerp(&to, rows.share);
+                state.setback_m += (rows.to.setback_m - rows.from.setback_m) * rows.share;
+                state.velocity = (to_feet - from_feet) / (rows.ticks as f32 * TICK_S);
+            }
             (state.belief, state.look) = (rows.from.belief, rows.from.look);
             (state.conduct.is_seated, state.conduct.has_mug) = (rows.from.is_seated, rows.from.has_mug);
             Manners { is_responding: state.is_responding, has_greeted: state.has_greeted } =

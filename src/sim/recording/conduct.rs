@@ -12,6 +12,7 @@ use crate::scene::Scene;
 use crate::sim::AgentState;
 use crate::sim::attention::{Look, Reason, Target};
 use crate::sim::conduct::{Act, Conduct};
+use crate::sim::trial::Cause;
 use crate::source::{Source, Table, suggestion};
 
 /// The next cell's entry in `known`.
@@ -55,7 +56,12 @@ impl Deeds {
             Act::WORDLESS.map(|act| (act.name(), Some(act))).into_iter().chain([("say", None)]).collect();
         let lines: Vec<_> = scene.utterances.iter().map(|it| &it.id[..]).zip((0..).map(Act::Say)).collect();
         let mut rows = Vec::new();
-        Table::stream(source, ["time_s", "agent", "act", "for_s", "line"], 0, |table, row| {
+        Table::stream(source, ["time_s", "agent", "act", "for_s", "line", "cause"], 1, |table, row| {
+            // The stage takes these from the scene's file and from the events.
+            let [.., cause] = &row.cells;
+            if [Cause::Scripted, Cause::Greeting].iter().any(|other| cause.eq_ignore_ascii_case(other.name())) {
+                return Ok(());
+            }
             let mut cells = Cells::new(table, &row);
             let (tick, agent): (_, usize) = (cells.tick()?, named(&mut cells, "agent", &agents)?);
             let (act, for_s) = (named(&mut cells, "act", &acts)?, cells.number()?.clamp(0.0, 3600.0) as f32);

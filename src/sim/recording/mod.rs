@@ -117,10 +117,7 @@ impl Recording {
         simulation.user = User { place, velocity: (place.position - from.position) / TICK_S };
         simulation.traffic.show(self.vehicles.at(tick));
         self.play.show(tick, simulation);
-        // A guide who speaks looks at the user or at the exhibit.
-        let looks_away = simulation.guide().is_some_and(|guide| !simulation.latest[guide.agent].belief.looks_at_user);
-        let speaking = self.speech.latest(tick).copied().flatten();
-        simulation.narration.speaking = speaking.map(|it| Speaking { looks_at_exhibit: looks_away, ..it });
+        simulation.narration.speaking = self.speech.latest(tick).copied().flatten();
     }
 
     pub fn items(&self, tick: u64, scene: &Scene) -> Vec<Thing> {

@@ -59,7 +59,7 @@ impl Play {
             true => (rows.from.lerp(rows.to, rows.share), step / (rows.ticks as f32 * TICK_S)),
             false => (*rows.from, Vec2::ZERO),
         };
-        Some(DogState { place, velocity, reaction: self.reactions.latest(tick).copied() })
+        Some(DogState { place, velocity, reaction: self.reactions.latest(tick).copied(), ..DogState::default() })
     }
 
     pub fn show(&self, tick: u64, simulation: &mut Simulation) {

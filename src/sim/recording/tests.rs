@@ -107,6 +107,9 @@ fn guests_look_sit_eat_and_speak_as_they_did() {
                 )
             };
             assert_eq!(told(shown), told(was), "at {tick}");
+            assert!(shown.feet().position.distance(was.feet().position) < 1e-3);
+            let is_on_a_seat = scene.life.seats.iter().any(|seat| seat.position.distance(shown.place.position) < 1e-3);
+            assert!(is_on_a_seat || was.conduct.sitting < 1.0, "at {tick}");
             assert!(shown.look.point.distance(was.look.point) < 0.01);
             acts.extend(was.conduct.deeds.iter().flatten().map(|deed| deed.act.name()));
         }
@@ -144,7 +147,8 @@ fn the_guide_says_each_sentence_when_it_did() {
     let (recording, mut replay) = (read(&scene, &folder), Simulation::new(scene, 0));
     for (tick, speaking) in seen.into_iter().enumerate() {
         recording.show(tick as u64, &mut replay);
-        assert_eq!(replay.speaking(), speaking, "at {tick}");
+        // Its looks come from agents.csv.
+        assert_eq!(replay.speaking(), speaking.map(|it| Speaking { looks_at_exhibit: false, ..it }), "at {tick}");
     }
 }
 

@@ -15,6 +15,7 @@ use glam::Vec2;
 use super::Simulation;
 use super::route::Router;
 
+use crate::body::dog::WIDEST_LOOK_RAD;
 use crate::scene::{Scene, Spot, Target};
 use crate::space::{Placement, heading};
 use beliefs::Beliefs;
@@ -29,6 +30,8 @@ pub struct DogState {
     pub velocity: Vec2,
     /// The latest, which may be long over.
     pub reaction: Option<Reaction>,
+    /// It attends to them, its head turns that far, and no wall is between.
+    pub looks_at_user: bool,
 }
 
 /// What the dog looks at, if not the way ahead.
@@ -42,6 +45,7 @@ impl DogState {
     /// It looks at what a reaction is about for this long, and then at the user.
     const POINTING_S: f32 = 0.9;
     const RESTING_MPS: f32 = 0.3;
+    const HEAD_AHEAD_M: f32 = 0.3;
 
     pub fn reacting(&self, time_s: f32) -> Option<Reaction> {
         self.reaction.filter(|reaction| time_s - reaction.began_s < Reaction::LASTS_S)
@@ -109,6 +113,11 @@ impl Simulation {
             dog.latest.reaction = Some(reaction);
             self.events.push(reaction.event(&it.targets));
         }
+        let (place, user) = (dog.latest.place, user.place.position);
+        let head = Placement { position: place.point(Vec2::Y * DogState::HEAD_AHEAD_M), ..place };
+        dog.latest.looks_at_user = dog.latest.attention(time_s) == Some(Attention::User)
+            && head.faces(user, WIDEST_LOOK_RAD.to_degrees())
+            && !self.walls_at_eye_height.iter().any(|wall| wall.blocks(place.position, user, 0.0));
     }
 
     /// Where one of the sidekick's targets is now.

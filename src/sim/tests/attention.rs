@@ -108,7 +108,11 @@ fn where_intent_is_a_studys_condition_nothing_else_turns_an_agent_to_the_user() 
         for (scene, _) in study.scenes() {
             let mut simulation = Simulation::new(scene.clone(), 0);
             for tick in 0..15 * TICK_HZ {
-                simulation.tick(scene.start().place(&at(0.0, (tick as f32 * TICK_S * 1.2).min(5.0), 0.0)));
+                simulation.tick(scene.start().place(&at(
+                    0.0,
+                    ((tick as f32 * TICK_S - 1.0) * 1.2).clamp(0.0, 5.0),
+                    0.0,
+                )));
                 let looking = simulation.agents().iter().filter(|agent| agent.look.target == Target::User);
                 reasons.extend(looking.map(|agent| agent.look.reason));
             }

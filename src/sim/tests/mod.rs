@@ -3,9 +3,11 @@
 mod attention;
 mod joint;
 mod life;
+mod looks;
 mod narration;
 mod response;
 mod senses;
+mod standing;
 mod states;
 mod steering;
 mod street;

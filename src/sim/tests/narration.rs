@@ -80,7 +80,8 @@ fn the_guide_points_once_as_it_stands_and_its_gaze_goes_between_user_and_exhibit
     let said = words(&film);
     let looks = |time_s: f32| film.agent(0, time_s).belief.looks_at_user;
     assert!(
-        looks(said[0].0 + 0.5)
+        looks(said[0].0 + 0.05)
+            && !looks(said[0].0 + 0.8) // it walks on, with its back to the user
             && !looks(points[0] + 0.5)
             && !looks(said[2].0 + 0.5)
             && looks(said[3].0 - 0.1)

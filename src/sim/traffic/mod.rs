@@ -52,6 +52,8 @@ pub struct Traffic {
 }
 
 impl Traffic {
+    const TALL_M: f32 = 1.8;
+
     pub fn new(scene: &Scene, seed: u64) -> Self {
         let began_s = -f64::from(WARM_UP_STEPS as f32 * WARM_UP_STEP_S);
         let flow = |lane: &Lane| {
@@ -82,6 +84,12 @@ impl Traffic {
             traffic.hold();
         }
         traffic
+    }
+
+    /// Of the vans and buses, which nobody sees over.
+    pub fn tall_outlines(&self) -> impl Iterator<Item = &Polygon> {
+        let is_tall = |vehicle: &Vehicle| vehicle.make.shape.bounds.1.y > Self::TALL_M;
+        self.vehicles().zip(&self.outlines).filter_map(move |(vehicle, outline)| is_tall(vehicle).then_some(outline))
     }
 
     pub fn vehicles(&self) -> impl Iterator<Item = &Vehicle> {

@@ -1,12 +1,12 @@
 //! One run of a scene: when it ends, what happened on each tick, and what it measured.
 
+mod acts;
 mod ending;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::conduct::Act;
 use super::guide::measures::{self, GuideMeasures};
 use super::guide::placing::{Placed, Placing};
 use super::sidekick::DogState;
@@ -20,6 +20,8 @@ use crate::roam::{Locomotion, Roaming};
 use crate::scene::{Aspect, Scene};
 
 use crate::space::{Placement, Pose};
+use acts::ActLog;
+pub use acts::{Cause, ShownAct};
 pub use ending::{Ending, Outcome};
 
 /// Bystanders are all agents but the target. docs/data.md defines each measure.
@@ -83,6 +85,7 @@ pub struct Sample {
     pub dog: Option<DogState>,
     /// The items that have just moved, by id.
     pub items: Vec<(String, Pose)>,
+    pub acts: Vec<ShownAct>,
     pub events: Vec<Event>,
 }
 
@@ -108,6 +111,7 @@ pub struct Trial {
     path_length_m: f64,
     looked_at_ticks: u64,
     tallies: Vec<Tally>,
+    act_log: ActLog,
     guide_tally: measures::Tally,
     recognitions: Vec<Recognition>,
 }
@@ -125,6 +129,7 @@ impl Trial {
             path_length_m: 0.0,
             looked_at_ticks: 0,
             tallies: vec![Tally::default(); scene.agents.len()],
+            act_log: ActLog::new(&scene),
             guide_tally: measures::Tally::default(),
             recognitions: Vec::new(),
             simulation: Simulation::new(scene, seed),
@@ -178,6 +183,8 @@ impl Trial {
             events.extend_from_slice(&self.simulation.traffic.events);
             events.append(&mut self.simulation.events);
         }
+        let acts = self.act_log.advance(&self.simulation, self.time_s() as f32);
+        events.extend(acts.iter().filter_map(|act| act.event(&self.simulation.scene)));
         self.report_signals(tick, &mut events);
         self.tally(tick);
         self.recognitions.extend(self.recognition());
@@ -204,6 +211,7 @@ impl Trial {
             dog,
             vehicles,
             items,
+            acts,
             events,
         }
     }
@@ -217,15 +225,6 @@ impl Trial {
                     "state",
                     now.state.0.map_or("", |state| &simulation.scene.states[state].id),
                 ));
-            }
-            for deed in now.conduct.since(&was.conduct) {
-                let (kind, subject) = match deed.act {
-                    Act::Say(utterance) => ("say", &simulation.scene.utterances[utterance].id[..]),
-                    Act::Eat => ("eat", ""),
-                    Act::Drink => ("drink", ""),
-                    _ => continue,
-                };
-                events.push(Event::new(&agent.id, kind, subject));
             }
             if now.has_greeted && !was.has_greeted {
                 events.push(Event::new(&agent.id, "greet", "user"));
