@@ -200,9 +200,9 @@ impl Production {
         let request = Request { participant, visit, simulated: false, accept_changes, pins };
         let claim = Box::new(folder.claim(&study, request)?);
         let mut assets = Assets::new(motion);
-        for task in claim.plan().tasks {
-            if let Activity::Trial { scene, seed } = task.activity {
-                assets.add(&library, &scene, scene.casting(&cast, seed))?;
+        for task in &claim.plan.tasks {
+            if let Activity::Trial { scene, seed } = &task.activity {
+                assets.add(&library, scene, scene.casting(&cast, *seed))?;
             }
         }
         Ok(Self {

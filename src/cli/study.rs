@@ -12,6 +12,7 @@ use crate::app::{Booking, Display, Production, cast_pins};
 use crate::console::{say, warn};
 use crate::record::{Obstacle, Request, StudyFolder, Visit, csv_line, pins, simulated_id, text_cell};
 use crate::study::Study;
+use crate::study::dealer::Dealer;
 use crate::study::entry::Equipment;
 use crate::study::rehearsal::Rehearser;
 use crate::ui::panel::Panel;
@@ -54,7 +55,7 @@ pub enum Command {
 struct StudyArgs {
     /// A study file, or a built-in study: atom, atom-joint, paval or paval-placement
     study: PathBuf,
-    /// Decides random orders and casts [default: the study's, which is 0 unless it says otherwise]
+    /// Decides the sequence of orders and groups, and the casts [default: the study's, which is 0 unless it says otherwise]
     #[arg(long)]
     seed: Option<u64>,
 }
@@ -275,8 +276,9 @@ impl Plan {
         let mut out = std::io::BufWriter::new(std::io::stdout().lock());
         let mut print = || {
             writeln!(out, "participant,trial,scene,condition")?;
+            let mut dealer = Dealer::new(&study);
             for slot in 0..count {
-                for trial in study.plan(slot).trials() {
+                for trial in dealer.unnumbered_plan(slot).trials() {
                     out.write_all(&csv_line([
                         (slot + 1).to_string(),
                         trial.trial.to_string(),

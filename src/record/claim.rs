@@ -1,6 +1,6 @@
 //! Starting or resuming a session: the id, its order, and the study's pins.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ use super::register::Register;
 use super::writer::Writer;
 use super::{id, pins};
 use crate::study::Study;
+use crate::study::dealer::Dealer;
 use crate::study::entry::{Entry, Equipment, FORMAT_VERSION, Header, Pins, Record, Run};
 use crate::study::plan::Plan;
 use crate::study::progress::Progress;
@@ -65,6 +66,7 @@ pub struct Claim {
     pub(super) study: Arc<Study>,
     pub(super) folder: StudyFolder,
     pub(super) header: Header,
+    pub plan: Plan,
     pub(super) pins: Pins,
     pub(super) accepted: Vec<String>,
     pub(super) progress: Progress,
@@ -109,19 +111,21 @@ impl StudyFolder {
         let enrolled = register.participants.get(&participant).copied().flatten();
         let (session, progress) = self.session_for(&participant, visit, enrolled.is_some())?;
         let accepted = changes(&register, &pins, simulated, accept_changes)?;
-        // Someone who withdrew and comes back keeps their group and order.
-        let earlier = self
-            .sessions(&participant)
-            .first()
-            .filter(|_| enrolled.is_none())
-            .map(|&number| open_session(&self.session(&participant, number)))
-            .transpose()?;
-        let (slot, slot_hold) = match enrolled.or(earlier.map(|(_, progress)| progress.header.slot)) {
+        // Someone who comes back keeps their group and order, even after a withdrawal.
+        let earlier = self.header(&participant).or_else(|error| enrolled.map(|_| None).ok_or(error))?;
+        let (slot, slot_hold) = match earlier.as_ref().map(|header| header.slot).or(enrolled) {
             Some(slot) => (slot, None),
-            None => self.hold_slot(study, &register, simulated)?,
+            None => self.hold_slot(&register, simulated)?,
         };
-        let plan = study.plan(slot);
-        let (outline, Plan { order, group, seed, .. }) = (plan.outline(study), plan);
+        let plan = match earlier.as_ref().and_then(|header| study.plan_of(header)) {
+            Some(plan) => plan,
+            None if progress.runs.is_empty() => self.deal(study, &register, (slot, earlier), simulated),
+            None => bail!(
+                "session {session} of `{participant}` cannot be resumed, because the study's steps or trials have \
+                 changed. Put back the files kept in `{}`, or start a new session",
+                self.session(&participant, session).join("files").display()
+            ),
+        };
         let header = Header {
             format: FORMAT_VERSION,
             study: study.name.clone(),
@@ -129,23 +133,16 @@ impl StudyFolder {
             session,
             simulated,
             slot,
-            order,
-            group,
-            seed,
-            outline,
+            order: plan.order,
+            group: plan.group.clone(),
+            seed: plan.seed,
+            outline: plan.outline(study),
         };
-        let began = &progress.header;
-        ensure!(
-            progress.runs.is_empty() || (&began.outline, began.seed) == (&header.outline, header.seed),
-            "session {session} of `{}` cannot be resumed, because the study's steps, orders or seed have changed. \
-             Put back the files kept in `{}`, or start a new session",
-            header.participant,
-            self.session(&header.participant, session).join("files").display()
-        );
         Ok(Claim {
             study: study.clone(),
             folder: self.clone(),
             header,
+            plan,
             pins,
             accepted,
             progress,
@@ -175,25 +172,30 @@ impl StudyFolder {
         Ok((last, progress))
     }
 
-    fn hold_slot(&self, study: &Study, register: &Register, simulated: bool) -> Result<(usize, Option<Hold>)> {
+    /// The plan for a slot, in view of the orders that others were really given. `own` is the holder's earlier session.
+    fn deal(&self, study: &Study, register: &Register, (slot, own): (usize, Option<Header>), simulated: bool) -> Plan {
         let alike = register.participants.iter().filter(|(other, _)| id::is_simulated(other) == simulated);
-        let mut taken: BTreeSet<_> = alike.filter_map(|(_, slot)| *slot).collect();
-        loop {
-            let slot = study.next_slot(&taken);
+        let holders: BTreeMap<_, _> = alike.filter_map(|(other, slot)| Some(((*slot)?, other))).collect();
+        // A damaged journal must not keep the next participant waiting.
+        let stored = |other| if other == slot { own.clone() } else { self.header(holders.get(&other)?).ok()? };
+        Dealer::after(study, &stored).plan(slot)
+    }
+
+    /// The first free one, so that what a withdrawal leaves unbalanced is made up for at once.
+    fn hold_slot(&self, register: &Register, simulated: bool) -> Result<(usize, Option<Hold>)> {
+        let alike = register.participants.iter().filter(|(other, _)| id::is_simulated(other) == simulated);
+        let taken: BTreeSet<_> = alike.filter_map(|(_, slot)| *slot).collect();
+        for slot in (0..usize::MAX).filter(|slot| !taken.contains(slot)) {
             // Someone at another station may be reading the consent page with this order in hand.
-            match self.hold(&format!("{}slot-{slot}", if simulated { "sim-" } else { "" }))? {
-                Some(hold) => return Ok((slot, Some(hold))),
-                None => taken.insert(slot),
-            };
+            if let Some(hold) = self.hold(&format!("{}slot-{slot}", if simulated { "sim-" } else { "" }))? {
+                return Ok((slot, Some(hold)));
+            }
         }
+        unreachable!("slots never run out")
     }
 }
 
 impl Claim {
-    pub fn plan(&self) -> Plan {
-        self.study.plan(self.header.slot)
-    }
-
     pub(super) fn session_folder(&self) -> std::path::PathBuf {
         self.folder.session(&self.header.participant, self.header.session)
     }
@@ -209,7 +211,7 @@ impl Claim {
             Entry::Resumed { run }
         };
         let opening = Record { session_s: self.progress.session_s_at(utc), entry };
-        let mut session = Session::new(self.study.clone(), self.plan(), self.progress.clone(), opening, cast);
+        let mut session = Session::new(self.study.clone(), self.plan.clone(), self.progress.clone(), opening, cast);
         for change in &self.accepted {
             session.log("operator", "accept_change", change);
         }

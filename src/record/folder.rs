@@ -12,7 +12,7 @@ use super::register::{Change, Register};
 use super::{id, journal, views};
 use crate::seed;
 use crate::source::{check_writable, suggestion};
-use crate::study::entry::{Entry, FORMAT_VERSION, Record, Status};
+use crate::study::entry::{Entry, FORMAT_VERSION, Header, Record, Status};
 use crate::study::progress::Progress;
 
 pub const JOURNAL: &str = "journal.jsonl";
@@ -95,6 +95,12 @@ impl StudyFolder {
 
     pub fn session(&self, participant: &str, number: u32) -> PathBuf {
         self.path.join(participant).join(format!("session-{number}"))
+    }
+
+    /// That of the participant's latest session.
+    pub(super) fn header(&self, participant: &str) -> Result<Option<Header>> {
+        let latest = self.sessions(participant).pop();
+        latest.map(|number| Ok(open_session(&self.session(participant, number))?.1.header)).transpose()
     }
 
     /// The register, with anyone added whose folder was copied here.

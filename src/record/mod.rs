@@ -6,6 +6,7 @@ mod folder;
 pub mod gather;
 mod id;
 mod journal;
+mod listed;
 mod origin;
 pub mod pins;
 mod recorder;

@@ -191,7 +191,7 @@ fn f09_simultaneous_starts_never_share_an_id_or_an_order() {
         let threads: Vec<_> = (0..8).map(|number| scope.spawn(move || start(number))).collect();
         threads.into_iter().filter_map(|thread| thread.join().unwrap()).collect()
     });
-    let mut orders: Vec<_> = claims.iter().map(|claim| claim.plan().order).collect();
+    let mut orders: Vec<_> = claims.iter().map(|claim| claim.plan.order).collect();
     orders.sort_unstable();
     assert_eq!(orders, [1, 2, 3, 4]);
 }

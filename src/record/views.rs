@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::listed::ListedColumns;
 use crate::sim::trial::{Measures, Outcome, Recognition};
 use crate::study::entry::{Answer, Score, Setting};
 use crate::study::item::{Coded, ItemKind};
@@ -194,6 +195,14 @@ fn table(blank: Row, rows: impl Iterator<Item = Row>) -> Vec<u8> {
     header.into_iter().chain(rows.flat_map(|row| csv_line(row.into_iter().map(|(_, cell)| cell)))).collect()
 }
 
+fn trials_table(progress: &Progress) -> Vec<u8> {
+    let blank = trial_row(progress, &Kept::default());
+    let listed = ListedColumns::of(&progress.trials);
+    let header = csv_line(blank.iter().map(|(name, _)| (*name).into()).chain(listed.names().map(|it| text_cell(&it))));
+    let line = |kept| csv_line(trial_row(progress, kept).into_iter().map(|(_, cell)| cell).chain(listed.cells(kept)));
+    header.into_iter().chain(progress.trials.iter().flat_map(line)).collect()
+}
+
 fn tables(progress: &Progress) -> [(&'static str, Vec<u8>); 6] {
     let blank_answer = answer_row(progress, &Kept::default(), &Coded::default());
     let answers = |voided: bool| {
@@ -214,10 +223,7 @@ fn tables(progress: &Progress) -> [(&'static str, Vec<u8>); 6] {
             ),
         ),
         ("scores.csv", table(score_row(progress, &Default::default(), &Default::default()), scores)),
-        (
-            "trials.csv",
-            table(trial_row(progress, &Kept::default()), progress.trials.iter().map(|kept| trial_row(progress, kept))),
-        ),
+        ("trials.csv", trials_table(progress)),
         ("log.csv", table(log_row(&Default::default()), progress.log.iter().map(log_row))),
         ("session.csv", table(session_row(progress), std::iter::once(session_row(progress)))),
     ]

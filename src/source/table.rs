@@ -11,12 +11,14 @@ pub struct Table<const N: usize> {
     file: String,
     columns: [&'static str; N],
     delimiter: u8,
+    header: csv::StringRecord,
     pub rows: Vec<Row<N>>,
 }
 
 pub struct Row<const N: usize> {
     line: usize,
     pub cells: [String; N],
+    record: csv::StringRecord,
 }
 
 fn records(text: &str, delimiter: u8) -> csv::StringRecordsIntoIter<&[u8]> {
@@ -81,7 +83,8 @@ impl<const N: usize> Table<N> {
             (columns.iter().filter(|column| found(row, column) > 0).count(), std::cmp::Reverse(*index))
         });
         let (delimiter, header_index, header) = best.unwrap_or_default();
-        let table = Self { file: source.path.display().to_string(), columns, delimiter, rows: Vec::new() };
+        let file = source.path.display().to_string();
+        let table = Self { file, columns, delimiter, header: header.clone(), rows: Vec::new() };
         for column in columns {
             match found(&header, column) {
                 0 if !required.contains(&column) => {}
@@ -97,13 +100,13 @@ impl<const N: usize> Table<N> {
             // A record's position is that of the empty lines before it.
             let blank = text[position.byte() as usize..].bytes().take_while(|&byte| byte == b'\n').count();
             let cells = places.map(|place| place.and_then(|place| record.get(place)).unwrap_or("").to_owned());
-            let row = Row { line: position.line() as usize + blank, cells };
-            if record.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
+            let row = Row { line: position.line() as usize + blank, cells, record };
+            if row.record.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
                 let help =
                     "this row has more cells than the header. With decimal commas, separate the cells by semicolons";
                 return Err(table.error(&row, help));
             }
-            if row.cells.iter().any(|cell| !cell.is_empty()) && record != header {
+            if row.cells.iter().any(|cell| !cell.is_empty()) && row.record != header {
                 take(&table, row)?;
             }
         }
@@ -112,6 +115,22 @@ impl<const N: usize> Table<N> {
 
     pub fn column(&self, index: usize) -> &str {
         self.columns[index]
+    }
+
+    /// The cells of the columns that were not asked for, under their names in lower case. A decimal comma becomes a point.
+    pub fn other_cells(&self, row: &Row<N>) -> Vec<(String, String)> {
+        let mut cells = Vec::new();
+        for (index, name) in self.header.iter().enumerate() {
+            let cell = row.record.get(index).unwrap_or("");
+            if self.columns.iter().any(|column| is_named(name, column)) || name.is_empty() && cell.is_empty() {
+                continue;
+            }
+            let name = if name.is_empty() { format!("column_{}", index + 1) } else { name.to_lowercase() };
+            let is_decimal = self.delimiter == b';' || self.delimiter != b',' && !may_be_thousands(cell);
+            let cell = if is_decimal && parse(cell).is_some() { cell.replace(',', ".") } else { cell.into() };
+            cells.push((name.replace([' ', '-'], "_"), cell));
+        }
+        cells
     }
 
     pub fn error(&self, row: &Row<N>, message: impl Display) -> anyhow::Error {

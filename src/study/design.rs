@@ -104,6 +104,10 @@ impl Design {
         self.join(self.condition(group, 0), |factor| factor.between)
     }
 
+    pub fn find_group(&self, name: &str) -> Option<usize> {
+        (0..self.group_count()).find(|&group| self.group_name(group) == name)
+    }
+
     pub fn treatment_names(&self) -> Vec<String> {
         (0..self.treatment_count()).map(|treatment| self.join(treatment, |factor| !factor.between)).collect()
     }

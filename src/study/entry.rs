@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::item::{Coded, Draft, ItemKind};
 use crate::sim::trial::{Measures, Outcome, Recognition};
 
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub struct Record {
@@ -71,6 +71,7 @@ pub struct Header {
     pub order: usize,
     pub group: String,
     pub seed: u64,
+    /// A line for each task, in this participant's order.
     pub outline: Vec<String>,
 }
 
@@ -154,7 +155,12 @@ pub struct TrialStart {
     /// The name of the guide's fit among the session's files.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub fit: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variables: Variables,
 }
+
+/// The further columns of an order file, each with its cell.
+pub type Variables = Vec<(String, String)>;
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default)]

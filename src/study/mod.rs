@@ -1,6 +1,9 @@
 //! Studies: the design in a file, each participant's plan, and the session as a state machine.
 
 mod as_run;
+mod balance;
+pub mod dealer;
+mod deck;
 mod design;
 pub mod entry;
 mod fits;
@@ -90,8 +93,8 @@ pub struct Study {
     /// By step: each of its scenes under each condition.
     scenes: Vec<Vec<Vec<Arc<Scene>>>>,
     order_tables: BTreeMap<usize, OrderTable>,
-    /// The groups that participants take in turn.
-    rota: Vec<usize>,
+    /// The groups that participants take in turn, if an order file names them. Else they are dealt.
+    rota: Option<Vec<usize>>,
 }
 
 impl Study {
@@ -123,7 +126,7 @@ impl Study {
             documents: vec![document],
             tables: Vec::new(),
             warnings: Vec::new(),
-            rota: (0..design.group_count()).collect(),
+            rota: None,
             design,
             steps: file.step,
             scenes: Vec::new(),
@@ -225,7 +228,7 @@ impl Study {
                     help,
                 )));
             }
-            self.rota.clone_from(&table.groups);
+            self.rota = Some(table.groups.clone());
         }
         self.warnings
             .extend(table.imbalance(&self.design).map(|why| format!("`{}` is unbalanced: {why}", path.display())));

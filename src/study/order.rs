@@ -37,23 +37,31 @@ impl TryFrom<String> for Order {
 }
 
 impl Order {
-    /// How many participants it takes to balance `count` things.
-    pub fn rows(&self, count: usize) -> usize {
+    /// How many of `count` things take turns to come first.
+    pub fn turns(&self, count: usize) -> usize {
+        if matches!(self, Self::Fixed | Self::Table(_)) { 1 } else { count }
+    }
+
+    /// How many Latin squares it takes to balance `count` things.
+    pub fn squares(&self, count: usize) -> usize {
         match self {
-            Self::Latin if count % 2 == 1 && count > 1 => 2 * count,
-            Self::Latin => count,
-            Self::Permutations => (1..=count).product(),
-            Self::Random | Self::Fixed | Self::Table(_) => 1,
+            Self::Latin if count % 2 == 1 && count > 1 => 2,
+            Self::Permutations => (1..count).product(),
+            _ => 1,
         }
     }
 
-    /// An order of `0..count`: the given row, or for a random order one drawn from `seed`.
-    pub fn row(&self, count: usize, row: usize, seed: u64) -> Vec<usize> {
-        let row = row % self.rows(count);
+    /// An order of `0..count`. A random one begins with the thing `row`, and draws the rest from `seed`.
+    pub fn row(&self, count: usize, square: usize, row: usize, seed: u64) -> Vec<usize> {
+        let row = square % self.squares(count) * count + row % count;
         match self {
             Self::Latin => williams_row(count, row),
             Self::Permutations => permutation(count, row),
-            Self::Random => seed::shuffled(seed, "order", count),
+            Self::Random => {
+                let mut order = seed::shuffled(seed, "order", count);
+                order.sort_by_key(|&thing| thing != row);
+                order
+            }
             Self::Fixed | Self::Table(_) => (0..count).collect(),
         }
     }
@@ -69,7 +77,7 @@ fn williams_row(count: usize, row: usize) -> Vec<usize> {
     order
 }
 
-/// Each run of `count` rows is one order's rotations, so a part of the list is nearly balanced.
+/// Each run of `count` rows is one order's rotations, which make a Latin square.
 fn permutation(count: usize, row: usize) -> Vec<usize> {
     let (mut rest, mut left): (Vec<_>, _) = ((1..count).collect(), row / count);
     let mut order = vec![0];
@@ -90,10 +98,10 @@ mod tests {
     #[test]
     fn f12_a_latin_square_balances_positions_and_neighbours() {
         for count in 2..=8 {
-            let rows = Order::Latin.rows(count);
+            let rows = Order::Latin.squares(count) * count;
             assert_eq!(rows, if count % 2 == 0 { count } else { 2 * count });
             let (mut positions, mut neighbours) = (BTreeMap::new(), BTreeMap::new());
-            for order in (0..rows).map(|row| Order::Latin.row(count, row, 0)) {
+            for order in (0..rows).map(|row| Order::Latin.row(count, row / count, row, 0)) {
                 order.iter().enumerate().for_each(|(place, &thing)| *positions.entry((place, thing)).or_insert(0) += 1);
                 order.windows(2).for_each(|pair| *neighbours.entry((pair[0], pair[1])).or_insert(0) += 1);
             }
@@ -105,8 +113,8 @@ mod tests {
     #[test]
     fn permutations_are_all_there_once() {
         for (count, expected) in [(1, 1), (2, 2), (3, 6), (4, 24), (5, 120)] {
-            let rows = 0..Order::Permutations.rows(count);
-            let orders: BTreeSet<_> = rows.map(|row| Order::Permutations.row(count, row, 0)).collect();
+            let rows = 0..Order::Permutations.squares(count) * count;
+            let orders: BTreeSet<_> = rows.map(|row| Order::Permutations.row(count, row / count, row, 0)).collect();
             assert_eq!(orders.len(), expected);
             assert!(orders.iter().all(|order| order.iter().copied().collect::<BTreeSet<_>>().into_iter().eq(0..count)));
         }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::design::Design;
+use super::entry::Variables;
 use super::step::Step;
 use crate::source::{Row, Source, Table, suggestion};
 
@@ -21,6 +22,9 @@ pub struct OrderTable {
     pub orders: Vec<Vec<Showing>>,
     /// Each one's group, if the file names conditions with their between factors. Else empty.
     pub groups: Vec<usize>,
+    /// By participant and trial, if the file has further columns. Else empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<Vec<Variables>>,
 }
 
 struct Listed<'a> {
@@ -109,6 +113,10 @@ impl OrderTable {
             };
             read.orders.push(list.chunks(size).map(showing).collect::<Result<_>>()?);
             read.groups.extend(list[0].group);
+            read.variables.push(list.iter().map(|listed| table.other_cells(listed.row)).collect());
+        }
+        if read.variables.iter().flatten().all(Vec::is_empty) {
+            read.variables.clear();
         }
         Ok(read)
     }

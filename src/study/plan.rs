@@ -1,19 +1,18 @@
 //! One participant's way through a study: a flat list of tasks.
-//!
-//! A *slot* is a place in the study's endless list of orders, counted from 0.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::Study;
-use super::entry::Setting;
-use super::order::Order;
+use super::dealer::{Allocation, Dealer};
+use super::entry::{Header, Setting, Variables};
 use super::order_table::Showing;
 use super::step::{Step, StepKind};
 use crate::scene::Scene;
 use crate::seed;
 
+#[derive(Clone)]
 pub enum Activity {
     /// A page to read, agree to, or be measured at.
     Page,
@@ -30,14 +29,17 @@ pub enum Activity {
     },
 }
 
+#[derive(Clone)]
 pub struct Task {
     pub step: usize,
     pub activity: Activity,
     pub setting: Setting,
+    pub variables: Variables,
     /// The tasks that are repeated together: a trial or pair, with its questions.
     pub unit: Range<usize>,
 }
 
+#[derive(Clone)]
 pub struct Plan {
     /// The number that the data gives this order, from 1.
     pub order: usize,
@@ -47,118 +49,61 @@ pub struct Plan {
 }
 
 /// Short enough to survive a spreadsheet.
-fn short_seed(seed: u64, label: impl std::fmt::Display) -> u64 {
+pub(super) fn short_seed(seed: u64, label: impl std::fmt::Display) -> u64 {
     seed::derive(seed, label) % 1_000_000_000
 }
 
-fn greatest_common_divisor(one: usize, other: usize) -> usize {
-    if other == 0 { one } else { greatest_common_divisor(other, one % other) }
-}
-
-fn least_common_multiple(one: usize, other: usize) -> usize {
-    (one / greatest_common_divisor(one, other)).saturating_mul(other)
-}
-
-impl Step {
-    /// The rows of its units, of the two ways round a pair, and of its scenes.
-    fn rows(&self) -> [usize; 3] {
-        [self.units.len(), self.units[0].len(), self.scenes.len()].map(|count| self.order.rows(count))
-    }
-
-    /// Scenes come in blocks, and each block runs every unit.
-    fn showings(&self, turn: usize, seed: u64) -> Vec<Showing> {
-        let [unit_rows, side_rows, _] = self.rows();
-        let (side_row, scene_row) = (turn / unit_rows, turn / unit_rows / side_rows);
-        let mut showings = Vec::new();
-        for round in 0..self.repetitions as usize {
-            for scene in self.order.row(self.scenes.len(), scene_row + round, seed::derive(seed, round)) {
-                // Shifting the rows keeps a participant from meeting one order in every block.
-                let (shift, seed) = (round + scene, seed::derive(seed, format!("{round}/{scene}")));
-                for unit in self.order.row(self.units.len(), turn + shift, seed) {
-                    let sides =
-                        self.order.row(self.units[unit].len(), side_row + shift + unit, seed::derive(seed, unit));
-                    showings.push(Showing {
-                        scene,
-                        treatments: sides.iter().map(|&side| self.units[unit][side]).collect(),
-                    });
-                }
-            }
-        }
-        showings
-    }
+fn trial_line(scene: &str, condition: &str) -> String {
+    format!("trial: {scene}, {condition}")
 }
 
 impl Study {
-    /// The number of participants after which all that is counterbalanced comes out even.
-    pub fn cycle(&self) -> usize {
-        let steps = self.steps.iter().enumerate().filter(|(_, step)| !step.units.is_empty());
-        let turns = steps.map(|(index, step)| match self.order_tables.get(&index) {
-            Some(table) => {
-                if table.groups.is_empty() {
-                    table.orders.len()
-                } else {
-                    1
+    /// The plan of a slot if all others have theirs, which is what `study plan` prints.
+    pub fn plan(&self, slot: usize) -> Plan {
+        Dealer::new(self).plan(slot)
+    }
+
+    /// The plan that a stored session began with, unless the study's steps or trials have changed since.
+    pub fn plan_of(&self, header: &Header) -> Option<Plan> {
+        let plan = self.lay_out(&self.allocation_of(header)?, header.order, header.seed);
+        (plan.outline(self) == header.outline).then_some(plan)
+    }
+
+    /// The group and orders of a stored session, read from its outline.
+    pub(super) fn allocation_of(&self, header: &Header) -> Option<Allocation> {
+        let group = self.design.find_group(&header.group)?;
+        let mut lines = header.outline.iter().filter(|line| line.starts_with("trial: "));
+        let mut allocation = Allocation { slot: header.slot, group, orders: Vec::new() };
+        for (index, step) in self.steps.iter().enumerate() {
+            let mut known = BTreeMap::new();
+            for (scene, versions) in self.scenes[index].iter().enumerate() {
+                for &treatment in step.units.iter().flatten() {
+                    let line = trial_line(&versions[0].name, &self.condition_name(step, group, treatment));
+                    known.insert(line, (scene, treatment));
                 }
             }
-            None => step.rows().into_iter().fold(1, usize::saturating_mul),
-        });
-        let turns = turns.fold(1, least_common_multiple);
-        let shares = (0..self.design.group_count()).map(|group| self.share_of(group, self.rota.len()));
-        let rounds = shares.map(|share| turns / greatest_common_divisor(turns, share)).fold(1, least_common_multiple);
-        rounds.saturating_mul(self.rota.len())
-    }
-
-    /// How many of the slots before `slot` belong to `group`.
-    fn share_of(&self, group: usize, slot: usize) -> usize {
-        let among = |count: usize| self.rota[..count].iter().filter(|&&other| other == group).count();
-        slot / self.rota.len() * among(self.rota.len()) + among(slot % self.rota.len())
-    }
-
-    fn is_random(&self) -> bool {
-        self.steps.iter().any(|step| step.order == Order::Random)
-    }
-
-    /// The first free slot of the least-used order.
-    pub fn next_slot(&self, taken: &BTreeSet<usize>) -> usize {
-        let cycle = self.cycle();
-        let mut uses = BTreeMap::new();
-        taken.iter().for_each(|slot| *uses.entry(slot % cycle).or_insert(0) += 1);
-        let free = (0..=taken.last().map_or(0, |last| last + 1)).filter(|slot| !taken.contains(slot));
-        free.min_by_key(|slot| (uses.get(&(slot % cycle)).copied().unwrap_or(0), *slot)).unwrap_or(0)
-    }
-
-    /// Why the orders of this many participants are not balanced, if they are not.
-    pub fn imbalance(&self, participants: usize) -> Option<String> {
-        let cycle = self.cycle();
-        if !participants.is_multiple_of(cycle) {
-            let more = participants.next_multiple_of(cycle);
-            return Some(format!(
-                "{participants} participants leave the {cycle} orders unbalanced. Run a multiple of {cycle}, such as {more}"
-            ));
-        }
-        let mut counts = BTreeMap::new();
-        for plan in (0..participants).filter(|_| self.is_random()).map(|slot| self.plan(slot)) {
-            for Setting { condition, position, .. } in plan.trials() {
-                *counts.entry(condition.clone()).or_insert(0) += usize::from(*position == 1);
+            let listed = self.order_tables.get(&index).map(|table| table.orders[0].len());
+            let mut order = Vec::new();
+            for _ in 0..listed.unwrap_or(step.units.len() * step.scenes.len() * step.repetitions as usize) {
+                let trials = step.units[0].iter().map(|_| known.get(lines.next()?).copied());
+                let (scenes, treatments): (Vec<_>, Vec<_>) = trials.collect::<Option<_>>()?;
+                order.push(Showing { scene: scenes[0], treatments });
             }
+            allocation.orders.push(order);
         }
-        let (rare, least) = counts.iter().min_by_key(|(_, count)| **count)?;
-        let (common, most) = counts.iter().max_by_key(|(_, count)| **count)?;
-        (least != most).then(|| {
-            format!("chance leaves these orders unbalanced: `{common}` comes first {most} times and `{rare}` {least}. `order = \"latin\"` evens them")
-        })
+        Some(allocation)
     }
 
-    pub fn plan(&self, slot: usize) -> Plan {
-        let group = self.rota[slot % self.rota.len()];
-        // Each group goes through all orders, so that order and group are not confounded.
-        let turn = self.share_of(group, slot);
-        let mut plan = Plan {
-            order: 1 + if self.is_random() { slot } else { slot % self.cycle() },
-            group: self.design.group_name(group),
-            seed: short_seed(self.seed, slot),
-            tasks: Vec::new(),
-        };
+    fn condition_name(&self, step: &Step, group: usize, treatment: usize) -> String {
+        match step.kind {
+            StepKind::Training => "training".into(),
+            _ => self.design.name(self.design.condition(group, treatment)),
+        }
+    }
+
+    pub(super) fn lay_out(&self, allocation: &Allocation, order: usize, seed: u64) -> Plan {
+        let Allocation { slot, group, orders } = allocation;
+        let mut plan = Plan { order, group: self.design.group_name(*group), seed, tasks: Vec::new() };
         for (index, step) in self.steps.iter().enumerate() {
             if step.units.is_empty() {
                 let form = Activity::Form { shown_first: String::new(), swapped: false };
@@ -172,13 +117,15 @@ impl Study {
                 plan.add_unit(index, vec![(if step.items.is_empty() { Activity::Page } else { form }, setting)]);
                 continue;
             }
-            let showings = match self.order_tables.get(&index) {
-                Some(table) => {
-                    table.orders[if table.groups.is_empty() { turn } else { slot } % table.orders.len()].clone()
+            self.plan_trials(&mut plan, index, *group, &orders[index]);
+            if let Some(table) = self.order_tables.get(&index) {
+                let listed = self.listed_participant(table, *slot, *group);
+                let variables = table.variables.get(listed).filter(|_| table.orders[listed] == orders[index]);
+                let trials = plan.tasks.iter_mut().filter(|task| task.step == index && task.is_trial());
+                for (task, variables) in trials.zip(variables.into_iter().flatten()) {
+                    task.variables.clone_from(variables);
                 }
-                None => step.showings(turn, seed::derive(plan.seed, index)),
-            };
-            self.plan_trials(&mut plan, index, group, &showings);
+            }
         }
         plan
     }
@@ -187,7 +134,7 @@ impl Study {
         let step = &self.steps[index];
         let training = step.kind == StepKind::Training;
         let condition = |treatment| if training { 0 } else { self.design.condition(group, treatment) };
-        let name = |treatment| if training { "training".into() } else { self.design.name(condition(treatment)) };
+        let name = |treatment| self.condition_name(step, group, treatment);
         let (mut repetitions, mut positions) = (BTreeMap::new(), BTreeMap::new());
         let mut trial = plan.trials().count();
         for Showing { scene, treatments } in showings {
@@ -228,6 +175,7 @@ impl Plan {
             step,
             activity,
             setting,
+            variables: Variables::new(),
             unit: unit.clone(),
         }));
     }
@@ -237,13 +185,13 @@ impl Plan {
         self.tasks.iter().filter(|task| task.is_trial() && task.setting.trial > 0).map(|task| &task.setting)
     }
 
-    /// A line a task. A session can only be resumed on a plan with the same outline.
+    /// A line a task. The journal keeps it, and with it the participant's order.
     pub fn outline(&self, study: &Study) -> Vec<String> {
         let line = |task: &Task| {
             let (step, Setting { scene, condition, .. }) = (&study.steps[task.step], &task.setting);
             match task.activity {
                 Activity::Page => step.kind.name(),
-                Activity::Trial { .. } => format!("trial: {scene}, {condition}"),
+                Activity::Trial { .. } => trial_line(scene, condition),
                 Activity::Review => format!("questions: {}, for each reaction", super::review::ITEM),
                 Activity::Form { .. } => {
                     format!(

@@ -42,7 +42,6 @@ fn a_participant_goes_through_a_short_paval_session() {
     let lab = Lab::new();
     let short = include_str!("../../study/paval.toml")
         .replace("[\"museum\", \"factory\", \"gym\"]", "[\"vase.toml\"]")
-        .replace("\"bundled/paval-orders.csv\"", "\"latin\"")
         .replace("least_s = 120", "least_s = 5")
         .replace("type = \"demographics\"", "type = \"break\"");
     lab.write("vase.toml", SCENE);

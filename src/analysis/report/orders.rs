@@ -51,7 +51,7 @@ pub fn section(page: &mut Page) -> Option<Markup> {
         html! {
             div.figures { @for table in tables { (table) } }
             @if planned.any(|step| step.order == Order::Random) {
-                p.note { "The study draws its orders at random, which balances them only on average." }
+                p.note { "The study's orders are random. They balance the first places and the ways round a pair, and later places on average." }
             }
         }
     })

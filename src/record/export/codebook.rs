@@ -21,6 +21,9 @@ pub fn sheet(data: &Dataset, sheets: &[Sheet]) -> Sheet {
                 "means.csv" if index > 0 => {
                     "The participant's mean of this item under this condition, over the scenes in descriptives.csv's averaged_over; empty if they lack one"
                 }
+                "trials.csv" if columns[..index].iter().any(|column| column == "station") => {
+                    "A column of the study's order file"
+                }
                 _ => glossary::meaning(name, column).unwrap_or_default(),
             };
             codebook.add([*name, column, "", meaning, ""].map(text_cell));

@@ -6,6 +6,7 @@ use super::{Sheet, number};
 use crate::analysis::data::{Dataset, Observation, Role, Variable};
 use crate::analysis::roll::{Reason, Sitting};
 use crate::record::gather::Found;
+use crate::record::listed::ListedColumns;
 use crate::record::views::{Row, answer_row, score_row, session_row, text_cell, trial_row};
 use crate::study::entry::Answer;
 use crate::study::item::ItemKind;
@@ -93,12 +94,22 @@ fn of_sessions(data: &Dataset, sessions: &[Found]) -> Vec<Sheet> {
             }
             rows
         }),
-        sheet("trials.csv", stationed(trial_row(any, &Default::default()), first), &|found| {
-            let valid = found.progress.valid_trials();
-            valid.map(|(trial, ..)| stationed(trial_row(&found.progress, trial), found)).collect()
-        }),
+        trials(first, all.clone().filter(|(_, sitting)| sitting.left_out.is_none()).map(|it| it.0).collect()),
         Sheet::of("participants.csv", session((first, &data.roll[0])), all.clone().map(session)),
     ]
+}
+
+/// The columns of the study's order files come last.
+fn trials(any: &Found, included: Vec<&Found>) -> Sheet {
+    let trials = || included.iter().flat_map(|&found| found.progress.valid_trials().map(move |it| (found, it.0)));
+    let listed = ListedColumns::of(trials().map(|(_, trial)| trial));
+    let own = stationed(trial_row(&any.progress, &Default::default()), any).into_iter().map(|(name, _)| name.into());
+    let mut sheet = Sheet::new("trials.csv", own.chain(listed.names()).collect());
+    for (found, trial) in trials() {
+        let own = stationed(trial_row(&found.progress, trial), found).into_iter().map(|(_, cell)| cell);
+        sheet.add(own.chain(listed.cells(trial)));
+    }
+    sheet
 }
 
 fn of_table(data: &Dataset) -> Vec<Sheet> {

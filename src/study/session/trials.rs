@@ -44,7 +44,8 @@ impl Session {
         let agents = simulation.scene.agents.iter().map(|agent| agent.id.clone()).collect();
         let (task, seed, cast) = (self.task, simulation.seed, live.cast.clone());
         let (scene_file, fit) = (simulation.scene.own_file(), self.study.fit_of(&simulation.scene));
-        let start = TrialStart { task, setting, attempt, seed, folder, agents, cast, scene_file, fit };
+        let variables = self.plan.tasks[task].variables.clone();
+        let start = TrialStart { task, setting, attempt, seed, folder, agents, cast, scene_file, fit, variables };
         self.write(Entry::TrialStarted(start));
         self.show(Phase::Running(live));
     }

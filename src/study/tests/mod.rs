@@ -1,6 +1,7 @@
 //! Tests named `f11_...` and so on each guard against a failure that users of other study software have reported.
 
 mod designs;
+mod orders;
 mod paval;
 mod questions;
 mod reviews;

@@ -12,11 +12,11 @@ use crate::study::plan::Activity;
 use crate::testing::{study, tick, try_study};
 
 #[test]
-fn paval_balances_scenes_and_methods_over_six_participants() {
+fn paval_balances_scenes_and_methods_over_eighteen_participants() {
     let study = Study::open(Path::new("paval")).unwrap();
-    assert!(study.cycle() == 6 && study.warnings.is_empty(), "{:?}", study.warnings);
+    assert!(study.cycle() == 18 && study.warnings.is_empty(), "{:?}", study.warnings);
     let mut counts = BTreeMap::new();
-    for plan in (0..6).map(|slot| study.plan(slot)) {
+    for plan in (0..18).map(|slot| study.plan(slot)) {
         let trials: Vec<_> = plan.trials().collect();
         for (block, trials) in trials.chunks(3).enumerate() {
             let (scene, methods) = (&trials[0].scene, trials.iter().map(|it| &it.condition[..]).collect::<Vec<_>>());
@@ -31,9 +31,9 @@ fn paval_balances_scenes_and_methods_over_six_participants() {
             assert_eq!(scene.user.avatar, Avatar::Hidden);
         }
     }
-    // Each scene twice in each block, and each order of the methods once in each scene and each block.
+    // Each scene six times in each block, and each order of the methods three times in each scene and each block.
     assert_eq!(counts.len(), 9 + 18 + 18);
-    assert!(counts.iter().all(|(key, &count)| count == if key.contains('[') { 1 } else { 2 }), "{counts:?}");
+    assert!(counts.iter().all(|(key, &count)| count == if key.contains('[') { 3 } else { 6 }), "{counts:?}");
 }
 
 #[test]
