@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use crate::console::{say, warn};
-use crate::record::StudyFolder;
+use crate::record::gather;
 use crate::scene::read_fit;
 use crate::sim::guide::fit::Fit as Fitted;
 use crate::sim::guide::placing::{Placed, Purpose};
@@ -58,27 +58,16 @@ impl Fit {
 
 /// The valid trials' placements, but for those of sessions that were withdrawn.
 fn from_sessions(path: &Path) -> Result<(Vec<Placed>, String)> {
-    let folder = StudyFolder { path: path.into() };
-    let (mut placements, mut kept, mut left_out, mut is_simulated) = (Vec::new(), 0, 0, false);
-    let participants = folder.participants();
-    ensure!(
-        !participants.is_empty(),
-        "`{}` holds no participants. Give one study's folder, such as data/paval-placement",
-        path.display()
-    );
-    for participant in participants {
-        for progress in folder.read(&participant)? {
-            if progress.status == Some(Status::Withdrawn) {
-                left_out += 1;
-                continue;
-            }
-            (kept, is_simulated) = (kept + 1, is_simulated || progress.header.simulated);
-            let valid = progress.trials.iter().filter(|it| it.voided.is_none() && it.what.start.setting.trial > 0);
-            placements.extend(valid.filter_map(|trial| trial.what.end.as_ref()?.1.placed));
-        }
-    }
-    let simulated = if is_simulated { "simulated " } else { "" };
-    Ok((placements, format!("from {kept} {simulated}sessions, leaving out {left_out} withdrawn")))
+    let mut cautions = Vec::new();
+    let mut sessions: Vec<_> =
+        gather::sessions(&[path.into()], &mut cautions)?.into_iter().map(|it| it.progress).collect();
+    cautions.iter().for_each(warn);
+    let (all, is_simulated) = (sessions.len(), sessions.iter().all(|progress| progress.header.simulated));
+    sessions.retain(|it| it.status != Some(Status::Withdrawn) && it.header.simulated == is_simulated);
+    let placements = sessions.iter().flat_map(|it| it.valid_trials()).filter_map(|(_, measures, _)| measures.placed);
+    let (kept, simulated) = (sessions.len(), if is_simulated { "simulated " } else { "" });
+    let left_out = format!("{} withdrawn{}", all - kept, if is_simulated { "" } else { " or simulated" });
+    Ok((placements.collect(), format!("from {kept} {simulated}sessions, leaving out {left_out}")))
 }
 
 fn from_table(path: &Path) -> Result<(Vec<Placed>, String)> {

@@ -107,19 +107,21 @@ impl Command {
             Self::Plan(command) => command.run(),
             Self::Analyze(command) => command.run(),
             Self::Fit(command) => command.run(),
-            Self::Withdraw { stored, participant } => stored
-                .open()?
-                .withdraw(&participant)
-                .map(|()| say(format!("{participant} is withdrawn, and their order is free"))),
+            Self::Withdraw { stored, participant } => {
+                stored.open()?.withdraw(&participant)?.iter().for_each(warn);
+                say(format!("{participant} is withdrawn, and their order is free"));
+                Ok(())
+            }
             Self::Erase { stored, participant, confirm } => {
                 ensure!(
                     confirm == participant,
                     "`--confirm {confirm}` does not repeat the id `{participant}`. Nothing was deleted"
                 );
-                stored
-                    .open()?
-                    .erase(&participant)
-                    .map(|()| say(format!("The data of {participant} is deleted. Remember its backups")))
+                stored.open()?.erase(&participant)?.iter().for_each(warn);
+                say(format!(
+                    "The data of {participant} is deleted. Remember the backups and analyses outside the data folder"
+                ));
+                Ok(())
             }
             Self::Rebuild(stored) => rebuild(&stored.open()?),
         }
@@ -129,6 +131,7 @@ impl Command {
 /// One damaged or running session does not keep the others from being rebuilt.
 fn rebuild(folder: &StudyFolder) -> Result<()> {
     let mut failures = 0;
+    folder.rebuild_register().unwrap_or_else(|error| warn(format!("{error:#}")));
     for participant in folder.participants() {
         for progress in folder
             .rebuild(&participant)

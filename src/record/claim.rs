@@ -11,7 +11,7 @@ use super::folder::{Hold, StudyFolder, open_session};
 use super::recorder::Recorder;
 use super::register::Register;
 use super::writer::Writer;
-use super::{id, pins};
+use super::{id, intact, pins};
 use crate::study::Study;
 use crate::study::dealer::Dealer;
 use crate::study::entry::{Entry, Equipment, FORMAT_VERSION, Header, Pins, Record, Run};
@@ -108,6 +108,18 @@ impl StudyFolder {
                 "`{participant}` differs from `{other}` only in case, and Windows would mix up their folders. Use `{other}` for the same person, or another id"
             );
         }
+        if let Some(moved) = self.moved(&participant, &register)? {
+            bail!(
+                "`{participant}` has a session in `{}`. Move it back to `{}`, or use another id",
+                moved.display(),
+                self.path.join(&participant).display()
+            );
+        }
+        ensure!(
+            !register.erased.contains(&participant) || self.sessions(&participant).is_empty(),
+            "`{}` is back although it was erased. Run `study erase` again",
+            self.path.join(&participant).display()
+        );
         let enrolled = register.participants.get(&participant).copied().flatten();
         let (session, progress) = self.session_for(&participant, visit, enrolled.is_some())?;
         let accepted = changes(&register, &pins, simulated, accept_changes)?;
@@ -165,6 +177,9 @@ impl StudyFolder {
             return Ok((last + 1, Progress::default()));
         }
         let progress = open_session(&self.session(participant, last))?.1;
+        if visit == Visit::Resume {
+            intact::check(&self.session(participant, last), &progress)?;
+        }
         let resumable = enrolled && progress.status.is_none();
         if visit != Visit::Resume || !resumable {
             bail!(Obstacle::Known { participant: participant.into(), last, resumable });

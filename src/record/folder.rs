@@ -5,11 +5,12 @@ use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use jiff::Timestamp;
 
+use super::consent::{Consent, Retracted};
 use super::journal::Journal;
 use super::register::{Change, Register};
-use super::{id, journal, views};
+use super::survey::{Identity, Survey};
+use super::{id, intact, journal, retract, views};
 use crate::seed;
 use crate::source::{check_writable, suggestion};
 use crate::study::entry::{Entry, FORMAT_VERSION, Header, Record, Status};
@@ -61,7 +62,7 @@ impl StudyFolder {
         let path = data.join(study);
         check_writable(&path)?;
         let probe = || {
-            fs::create_dir_all(path.join(".holds"))?;
+            fs::create_dir_all(&path)?;
             let mut file = tempfile::tempfile_in(&path)?;
             file.write_all(&[0; 1 << 16]).and_then(|()| file.sync_data()).and_then(|()| journal::sync_parent(&path))
         };
@@ -74,7 +75,8 @@ impl StudyFolder {
     pub fn existing(data: &Path, study: &str) -> Result<Self> {
         let help = suggestion(study, &subfolders(data));
         ensure!(data.join(study).is_dir(), "`{}` has no data of a study `{study}`: {help}", data.display());
-        Self::create(data, study)
+        // No proof that it takes data, as an erasure has to work on a full disk.
+        Ok(Self { path: data.join(study) })
     }
 
     /// Other folders, such as an analysis or a copy that Windows has named, are left alone.
@@ -103,17 +105,59 @@ impl StudyFolder {
         latest.map(|number| Ok(open_session(&self.session(participant, number))?.1.header)).transpose()
     }
 
-    /// The register, with anyone added whose folder was copied here.
+    /// The sessions that lie in the study's folder under other names than they were given, or that nobody enrolled.
+    fn strays(&self, register: &Register) -> Result<Vec<Identity>> {
+        let (home, mut strays) = (dunce::canonicalize(&self.path)?, Vec::new());
+        for name in subfolders(&self.path).iter().filter(|name| !register.participants.contains_key(*name)) {
+            strays.extend(Survey::of(&self.path.join(name))?.sessions.iter().filter_map(|it| Identity::read(it)));
+        }
+        // A backup, or another station's data, has a register of its own.
+        strays.retain(|stray| stray.home().is_none_or(|other| other == home || !other.starts_with(&home)));
+        Ok(strays)
+    }
+
+    /// Where a participant's sessions are, if their folder has been moved or renamed.
+    pub(super) fn moved(&self, participant: &str, register: &Register) -> Result<Option<PathBuf>> {
+        let is_here = !self.sessions(participant).is_empty() || !register.participants.contains_key(participant);
+        let strays = if is_here { Vec::new() } else { self.strays(register)? };
+        Ok(strays.into_iter().find(|stray| stray.participant == participant).map(|stray| stray.folder))
+    }
+
+    /// The register, with all added that only the journals have. A lost register is written again.
     pub(super) fn register(&self) -> Result<Register> {
         let mut register = Register::open(&self.path)?;
-        for participant in self.participants() {
-            if let (false, Some(&last)) =
-                (register.participants.contains_key(&participant), self.sessions(&participant).last())
-            {
-                let progress = open_session(&self.session(&participant, last))?.1;
-                let gave_up = matches!(progress.status, Some(Status::Withdrawn | Status::Stopped));
-                register.participants.insert(participant, (!gave_up).then_some(progress.header.slot));
+        let is_lost = register.participants.is_empty();
+        let mut strays = self.strays(&register)?;
+        strays.retain(|stray| !register.participants.contains_key(&stray.participant));
+        strays.sort_by_key(|stray| stray.began);
+        let sessions = strays.iter().map(|stray| open_session(&stray.folder).map(|(_, progress)| progress));
+        let sessions = sessions.collect::<Result<Vec<_>>>()?;
+        let mut changes = Vec::new();
+        for simulated in [false, true].into_iter().filter(|&it| register.pins[usize::from(it)].is_none()) {
+            let runs = sessions.iter().filter(|it| it.header.simulated == simulated).flat_map(|it| &it.runs);
+            let latest = runs.map(|(_, run)| run).max_by_key(|run| run.utc);
+            changes.extend(latest.map(|run| Change::Pinned {
+                simulated,
+                pins: run.pins.clone(),
+                accepted: Vec::new(),
+            }));
+        }
+        for (Identity { participant, number, began, .. }, progress) in strays.into_iter().zip(sessions) {
+            changes.push(Change::Enrolled {
+                participant: participant.clone(),
+                slot: progress.header.slot,
+                rebuilt: true,
+            });
+            match progress.status {
+                Some(Status::Withdrawn) => {
+                    changes.push(Change::Withdrawn { participant, sessions: vec![(number, began)] })
+                }
+                Some(Status::Stopped) if number == 1 => changes.push(Change::Stopped { participant }),
+                _ => {}
             }
+        }
+        for change in changes {
+            if is_lost { register.record(change)? } else { register.apply(change) }
         }
         Ok(register)
     }
@@ -122,6 +166,7 @@ impl StudyFolder {
     pub(super) fn hold(&self, name: &str) -> Result<Option<Hold>> {
         let path = self.path.join(".holds").join(name);
         let context = || format!("cannot lock `{}`", path.display());
+        fs::create_dir_all(self.path.join(".holds")).with_context(context)?;
         let file = File::options().write(true).create(true).truncate(false).open(&path).with_context(context)?;
         match file.try_lock() {
             Ok(()) => Ok(Some(Hold { _file: file })),
@@ -138,77 +183,29 @@ impl StudyFolder {
         })
     }
 
-    fn hold_known(&self, participant: &str, register: &Register) -> Result<Hold> {
-        let known: Vec<_> = register.participants.keys().collect();
-        let (folder, help) = (self.path.display(), suggestion(participant, &known));
-        ensure!(
-            register.participants.contains_key(participant),
-            "`{folder}` has no participant `{participant}`: {help}"
-        );
-        self.hold_id(participant)
-    }
-
-    /// Keeps the data, marks it, and frees the order for the next participant.
-    pub fn withdraw(&self, participant: &str) -> Result<()> {
-        let mut register = self.register()?;
-        let _hold = self.hold_known(participant, &register)?;
-        register.record(Change::Withdrawn { participant: participant.into() })?;
-        for number in self.sessions(participant) {
-            let folder = self.session(participant, number);
-            let (mut journal, progress) = open_session(&folder)?;
-            if progress.status != Some(Status::Withdrawn) {
-                let logged =
-                    Entry::Logged { source: "operator".into(), what: "withdraw".into(), detail: String::new() };
-                for entry in [logged, Entry::Ended { status: Status::Withdrawn }] {
-                    journal.append(&Record { session_s: progress.session_s_at(Timestamp::now()), entry })?;
-                }
-            }
-            views::rebuild(&folder, &open_session(&folder)?.1)?;
-        }
-        Ok(())
-    }
-
-    /// Deletes all of a participant's data. The register keeps the id and the date.
-    pub fn erase(&self, participant: &str) -> Result<()> {
-        let mut register = Register::open(&self.path)?;
-        // A damaged journal must not stand in the way, so none is read.
-        register.participants.extend(self.participants().into_iter().map(|name| (name, None)));
-        let _hold = self.hold_known(participant, &register)?;
-        register.record(Change::Erased { participant: participant.into() })?;
-        let folder = self.path.join(participant);
-        if folder.exists() {
-            let help = "Close what has its files open, and erase again";
-            fs::remove_dir_all(&folder)
-                .with_context(|| format!("cannot delete all of `{}`. {help}", folder.display()))?;
-        }
-        let is_theirs = |name: &&String| {
-            let mut sessions = self.sessions(name).into_iter().map(|number| open_session(&self.session(name, number)));
-            sessions.any(|session| session.is_ok_and(|(_, progress)| progress.header.participant == participant))
-        };
-        match subfolders(&self.path).iter().find(is_theirs) {
-            Some(copy) => bail!(
-                "their own folder is deleted, but `{}` holds a copy. Delete that too",
-                self.path.join(copy).display()
-            ),
-            None => Ok(()),
-        }
-    }
-
-    /// Each session's state, with nothing locked or written.
-    pub fn read(&self, participant: &str) -> Result<Vec<Progress>> {
-        let sessions = self.sessions(participant).into_iter();
-        sessions.map(|number| Ok(open_session(&self.session(participant, number))?.1)).collect()
-    }
-
     /// Writes a participant's CSV views again from the journals, and returns each session's state.
     pub fn rebuild(&self, participant: &str) -> Result<Vec<Progress>> {
         let sessions = self.sessions(participant);
         let _hold = if sessions.is_empty() { None } else { Some(self.hold_id(participant)?) };
         let rebuild = |number| {
-            let folder = self.session(participant, number);
+            let folder = dunce::canonicalize(self.session(participant, number))?;
             let progress = open_session(&folder)?.1;
-            views::rebuild(&folder, &progress).map(|()| progress)
+            let session = Identity::of(&folder, &progress);
+            // The folder may have come back from a backup.
+            match Consent::read(&[], [&session])?.of(&session, progress.status == Some(Status::Stopped)) {
+                Some(Retracted::Erased) => {
+                    bail!("`{}` is back although it was erased. Run `study erase` again", folder.display())
+                }
+                Some(Retracted::Withdrawn) => retract::mark_withdrawn(&folder)?,
+                None => intact::check(&folder, &progress).and_then(|()| views::rebuild(&folder, &progress))?,
+            }
+            Ok(open_session(&folder)?.1)
         };
         sessions.into_iter().map(rebuild).collect()
+    }
+
+    /// Writes the register again if it is lost.
+    pub fn rebuild_register(&self) -> Result<()> {
+        self.register().map(drop)
     }
 }

@@ -1,16 +1,20 @@
 //! The data folder. docs/data.md describes every file in it.
 
 mod claim;
+mod consent;
 pub mod export;
 mod folder;
 pub mod gather;
 mod id;
+mod intact;
 mod journal;
 mod listed;
 mod origin;
 pub mod pins;
 mod recorder;
 mod register;
+mod retract;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod trial_files;

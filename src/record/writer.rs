@@ -11,6 +11,7 @@ use super::claim::Claim;
 use super::folder::{JOURNAL, open_session};
 use super::journal::{Journal, sync_parent};
 use super::register::Change;
+use super::survey::Identity;
 use super::trial_files::TrialFiles;
 use super::views;
 use crate::sim::trial::Sample;
@@ -49,12 +50,7 @@ impl Writer {
             }
             // A trial that the journal calls complete has all of its motion on disk.
             Entry::TrialEnded { .. } => self.trial.as_mut().map_or(Ok(()), TrialFiles::sync)?,
-            Entry::Ended { status }
-                if *status == Status::Withdrawn || *status == Status::Stopped && self.claim.header.session == 1 =>
-            {
-                let participant = self.claim.header.participant.clone();
-                self.claim.folder.register()?.record(Change::Withdrawn { participant })?;
-            }
+            Entry::Ended { status } => self.give_up_order(*status)?,
             _ => {}
         }
         if self.journal.is_none() {
@@ -74,6 +70,21 @@ impl Writer {
         Ok(())
     }
 
+    fn give_up_order(&self, status: Status) -> Result<()> {
+        let Claim { folder, header, .. } = &self.claim;
+        let participant = header.participant.clone();
+        let change = match status {
+            Status::Stopped if header.session == 1 => Change::Stopped { participant },
+            Status::Withdrawn => {
+                let numbers = folder.sessions(&participant).into_iter();
+                let sessions = numbers.filter_map(|number| Identity::read(&folder.session(&participant, number)));
+                Change::Withdrawn { sessions: sessions.map(|it| (it.number, it.began)).collect(), participant }
+            }
+            _ => return Ok(()),
+        };
+        folder.register()?.record(change)
+    }
+
     fn enrol(&self) -> Result<()> {
         let Claim { header, pins, accepted, .. } = &self.claim;
         let mut register = self.claim.folder.register()?;
@@ -86,7 +97,11 @@ impl Writer {
             })?;
         }
         if register.participants.get(&header.participant) != Some(&Some(header.slot)) {
-            register.record(Change::Enrolled { participant: header.participant.clone(), slot: header.slot })?;
+            register.record(Change::Enrolled {
+                participant: header.participant.clone(),
+                slot: header.slot,
+                rebuilt: false,
+            })?;
         }
         Ok(())
     }

@@ -42,6 +42,8 @@ pub struct Progress {
     pub trials: Vec<Kept<TrialRun>>,
     pub answers: Vec<Kept<Answer>>,
     pub scores: BTreeMap<usize, Vec<Score>>,
+    /// How many there have been in all, the void ones too.
+    pub scores_given: usize,
     /// Source, kind and detail of all but trials and answers.
     pub log: Vec<(Moment, [String; 3])>,
 }
@@ -92,6 +94,7 @@ impl Progress {
             }
             Entry::Done { task, scores } => {
                 self.done.insert(*task);
+                self.scores_given += scores.len();
                 self.scores.insert(*task, scores.clone());
             }
             Entry::Restarted { tasks, reason } => {

@@ -62,6 +62,26 @@ fn number(value: impl Into<Option<f64>>) -> String {
     rounded.map(text).unwrap_or_default()
 }
 
+pub fn is_analysis(folder: &Path) -> bool {
+    fs::read(folder.join(codebook::FILE)).is_ok_and(|bytes| codebook::is_ours(&bytes))
+}
+
+/// The folder of the analysis whose list of participants this is.
+pub fn analysis_of(table: &Path) -> Option<&Path> {
+    table.parent().filter(|folder| table.ends_with("participants.csv") && is_analysis(folder))
+}
+
+/// Deletes what an analysis wrote, and leaves any other file.
+pub fn remove(folder: &Path) -> Result<()> {
+    for path in Destination(folder.into()).earlier_files().into_iter().chain([folder.join(codebook::FILE)]) {
+        let help = "Close any program that has it open, and delete the analysis by hand";
+        fs::remove_file(&path).with_context(|| format!("cannot delete `{}`. {help}", path.display()))?;
+    }
+    // Only empty folders go.
+    drop((fs::remove_dir(folder.join(FIGURES)), fs::remove_dir(folder)));
+    Ok(())
+}
+
 /// A folder in which nothing but an earlier analysis can be overwritten.
 pub struct Destination(PathBuf);
 
@@ -69,7 +89,7 @@ impl Destination {
     pub fn new(folder: &Path, inputs: &[PathBuf]) -> Result<Self> {
         check_writable(folder)?;
         let help = "Give `--out` a folder of its own";
-        let is_ours = fs::read(folder.join(codebook::FILE)).is_ok_and(|bytes| codebook::is_ours(&bytes));
+        let is_ours = is_analysis(folder);
         ensure!(!folder.is_file(), "`{}` is a file. {help}", folder.display());
         for path in FILES.iter().map(|name| folder.join(name)).filter(|path| path.exists()) {
             let is_input = inputs.iter().any(|input| input.canonicalize().ok() == path.canonicalize().ok());

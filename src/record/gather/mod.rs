@@ -21,6 +21,8 @@ use crate::study::Protocol;
 use crate::study::entry::Status;
 use crate::study::progress::Progress;
 
+pub use search::sessions;
+
 pub struct Found {
     /// The id, after the station if another station has it too.
     pub participant: String,

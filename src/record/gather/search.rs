@@ -3,28 +3,36 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::Found;
 use crate::analysis::counted;
-use crate::record::folder::{JOURNAL, open_session};
+use crate::console::warn;
+use crate::record::consent::{Consent, Retracted};
+use crate::record::folder::open_session;
+use crate::record::intact;
+use crate::record::survey::{Identity, Survey};
 use crate::study::entry::Status;
-
-/// As deep as `stations/a/data/study/participant/session-1`.
-const DEEPEST: usize = 5;
 
 /// The sessions in one participant's folder, in order.
 type Person = Vec<Found>;
 
 /// At least one, sorted by participant and session.
 pub fn sessions(roots: &[PathBuf], cautions: &mut Vec<String>) -> Result<Vec<Found>> {
-    let mut folders = BTreeSet::new();
+    let (mut folders, mut registers) = (BTreeSet::new(), Vec::new());
     for root in roots {
-        let found = session_folders(root)?;
+        let found = Survey::of(root)?;
         let help = "Give the data folder, or a study's folder in it";
-        ensure!(!found.is_empty(), "there are no sessions under `{}`. {help}", root.display());
-        folders.extend(found);
+        ensure!(
+            !found.sessions.is_empty() || !found.registers.is_empty(),
+            "there are no sessions under `{}`: it holds no participants. {help}",
+            root.display()
+        );
+        folders.extend(found.sessions);
+        registers.extend(found.registers);
+        cautions.extend(found.failures);
     }
+    ensure!(!folders.is_empty(), "there are no sessions under `{}` yet. Run a participant first", roots[0].display());
     let (mut people, mut damaged) = (BTreeMap::<_, Person>::new(), Vec::new());
     for folder in folders {
         match open_session(&folder) {
@@ -39,10 +47,20 @@ pub fn sessions(roots: &[PathBuf], cautions: &mut Vec<String>) -> Result<Vec<Fou
     ensure!(!people.is_empty(), "no session can be read. {}", damaged.join("\n"));
     cautions.extend(damaged);
     check_one_study(people.values().flatten())?;
-    let mut people = without_copies(people.into_values().collect(), cautions);
+    let mut people = people.into_values().collect();
+    heed_registers(&mut people, &registers, cautions)?;
+    let mut people = without_copies(people, cautions);
     name(&mut people, cautions);
     let mut sessions: Vec<_> = people.into_iter().flatten().collect();
     sessions.sort_by_cached_key(|found| (found.participant.clone(), found.progress.header.session));
+    for Found { participant, folder, progress, .. } in &sessions {
+        let beyond = intact::beyond_journal(folder, progress).join(", ");
+        cautions.extend((!beyond.is_empty()).then(|| {
+            format!(
+                "The journal of `{participant}` seems to be cut short: {beyond} hold more. Restore it from a backup"
+            )
+        }));
+    }
     Ok(sessions)
 }
 
@@ -50,22 +68,40 @@ fn ancestor(folder: &Path, steps: usize) -> &Path {
     folder.ancestors().nth(steps).unwrap_or(folder)
 }
 
-fn session_folders(root: &Path) -> Result<Vec<PathBuf>> {
-    let context = || format!("cannot read `{}`", root.display());
-    let walk =
-        walkdir::WalkDir::new(dunce::canonicalize(root).with_context(context)?).max_depth(DEEPEST).follow_links(true);
-    let is_shown = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with(['.', '$']);
-    let mut walk = walk.into_iter().filter_entry(|it| it.depth() == 0 || it.file_type().is_dir() && is_shown(it));
-    let mut folders = Vec::new();
-    while let Some(entry) = walk.next() {
-        let folder = entry.with_context(context)?.into_path();
-        // One that has lost its journal is found too, so that it is not dropped in silence.
-        if folder.join(JOURNAL).is_file() || folder.join("session.csv").is_file() {
-            walk.skip_current_dir();
-            folders.push(folder);
-        }
+/// Drops the sessions that any register has erased, and marks those that any has withdrawn.
+fn heed_registers(people: &mut Vec<Person>, registers: &[PathBuf], cautions: &mut Vec<String>) -> Result<()> {
+    let identity = |found: &Found| Identity::of(&found.folder, &found.progress);
+    let key = |session: &Identity| (session.participant.clone(), session.began);
+    let all: Vec<_> = people.iter().flatten().map(|found| (identity(found), found.progress.status)).collect();
+    let consent = Consent::read(registers, all.iter().map(|(session, _)| session))?;
+    // What holds for one copy of a session holds for all.
+    let stopped: BTreeSet<_> = all.iter().filter(|it| it.1 == Some(Status::Stopped)).map(|it| key(&it.0)).collect();
+    let mut verdicts = BTreeMap::new();
+    for (session, status) in &all {
+        let own = (*status == Some(Status::Withdrawn)).then_some(Retracted::Withdrawn);
+        let verdict = verdicts.entry(key(session)).or_insert(None);
+        *verdict = (*verdict).max(own).max(consent.of(session, stopped.contains(&key(session))));
     }
-    Ok(folders)
+    let mut erased = 0;
+    for person in people.iter_mut() {
+        person.retain_mut(|found| match verdicts[&key(&identity(found))] {
+            Some(Retracted::Erased) => {
+                // The report must not have their id.
+                warn(format!("`{}` was erased, and is left out. Delete it", found.folder.display()));
+                erased += 1;
+                false
+            }
+            Some(Retracted::Withdrawn) => {
+                found.progress.status = Some(Status::Withdrawn);
+                true
+            }
+            None => true,
+        });
+    }
+    people.retain(|person| !person.is_empty());
+    ensure!(!people.is_empty(), "all of these sessions were erased at their participants' request. Delete them");
+    cautions.extend((erased > 0).then(|| format!("Left out because of an erasure: {}", counted(erased, "session"))));
+    Ok(())
 }
 
 fn check_one_study<'a>(sessions: impl Iterator<Item = &'a Found>) -> Result<()> {
@@ -82,10 +118,7 @@ fn without_copies(mut people: Vec<Person>, cautions: &mut Vec<String>) -> Vec<Pe
         person.sort_by_key(|found| (found.progress.header.session, -found.progress.latest.utc.as_nanosecond()));
         person.dedup_by_key(|found| found.progress.header.session);
     }
-    let reach = |person: &Person| {
-        let withdrew = person.iter().any(|found| found.progress.status == Some(Status::Withdrawn));
-        (withdrew, person.len(), person.iter().map(|found| found.progress.latest.utc).max())
-    };
+    let reach = |person: &Person| (person.len(), person.iter().map(|found| found.progress.latest.utc).max());
     people.sort_by_cached_key(|person| std::cmp::Reverse(reach(person)));
     let (mut seen, all) = (BTreeSet::new(), people.len());
     people.retain(|person| seen.insert((person[0].participant.clone(), person[0].progress.runs[0].0.utc)));
