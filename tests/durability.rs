@@ -111,6 +111,14 @@ fn two_programs_started_at_once_do_not_run_one_participant_twice() {
     assert_eq!(gathered(&lab.path("both"), "trials.csv").len(), 3 * 5);
 }
 
+/// A shell script that may mount, with the program as `$0`.
+fn on_own_disk(lab: &Lab, script: &str) -> Command {
+    let mut command = Command::new("unshare");
+    command.args(["--mount", "bash", "-c", script, env!("CARGO_BIN_EXE_copresence")]);
+    command.current_dir(lab.path("")).env("COPRESENCE_HOME", lab.path("home"));
+    command
+}
+
 #[test]
 #[ignore = "needs root, to mount a small disk"]
 fn a_full_disk_stops_with_a_message_and_loses_nothing() {
@@ -122,12 +130,7 @@ fn a_full_disk_stops_with_a_message_and_loses_nothing() {
             "$0" study rehearse study.toml --participants 16 --data disk && exec cp -r disk full
             [ $? = 1 ] && mount -o remount,size=${size}k disk || exit 9
         done; exit 9"#;
-    let mut command = Command::new("unshare");
-    command
-        .args(["--mount", "bash", "-c", script, env!("CARGO_BIN_EXE_copresence")])
-        .current_dir(lab.path(""))
-        .env("COPRESENCE_HOME", lab.path("home"));
-    let (code, _, err) = support::run(&mut command);
+    let (code, _, err) = support::run(&mut on_own_disk(&lab, script));
     assert!(code == Some(0) && err.matches("No space left on device").count() > 10, "{err}");
     lab.succeeds("study rehearse study.toml --participants 16 --data roomy");
     assert_eq!(results(&lab.path("full")), results(&lab.path("roomy")));
@@ -154,11 +157,94 @@ fn a_format_1_study_opens_whole_and_resumes() {
         );
     }
     let study = "data/sample/sim-001/session-1/files/study/sample.toml";
-    lab.succeeds(&format!("study rehearse {study} --participants 2 --data data --accept-changes"));
-    lab.succeeds(&format!("study rehearse {study} --participants 2 --data fresh"));
-    assert_eq!(results(&lab.path("data")), results(&lab.path("fresh")));
+    lab.refuses(&format!("study rehearse {study} --participants 2 --data data"), &["program is new"]);
+    // With a seed that would deal the second participant the other order.
+    let deals_atom_first = |seed: &u32| {
+        rows(&lab.succeeds(&format!("study plan {study} --participants 2 --seed {seed}")).0)[2]["condition"] == "atom"
+    };
+    let seed = (0..20).find(deals_atom_first).unwrap();
+    lab.succeeds(&format!("study rehearse {study} --participants 4 --data data --seed {seed} --accept-changes"));
+    let [answers, trials] = results(&lab.path("data"));
+    assert_eq!(trials[2..4], ["sim-002 1 pedvr 259001288 0.1", "sim-002 2 atom 259001288 0.1"]);
+    assert_eq!(answers.iter().filter(|row| row.starts_with("sim-002 2 ")).count(), answers.len() / 4);
     assert_eq!(
-        columns(&gathered(&lab.path("data"), "session.csv"), &["status", "starts"]),
-        ["finished 1", "finished 2"]
+        columns(&gathered(&lab.path("data"), "session.csv"), &["status", "starts", "format"]),
+        ["finished 1 1", "finished 2 1", "finished 1 2", "finished 1 2"]
     );
+    assert!(lab.succeeds("study analyze data --out analysis").0.contains("4 simulated participants"));
+    for attempt in ["sim-001/session-1/trial-01-attempt-1", "sim-002/session-1/trial-02-attempt-2"] {
+        lab.succeeds(&format!("simulate data/sample/{attempt} --out again"));
+    }
+}
+
+fn cut_journal(lab: &Lab, whole: &str, lines: usize) {
+    let kept: String = whole.split_inclusive('\n').take(lines).collect();
+    lab.write("data/study/sim-001/session-1/journal.jsonl", kept);
+}
+
+#[test]
+fn wherever_a_journal_is_cut_nothing_that_holds_more_is_replaced_or_added_to() {
+    let lab = Lab::new();
+    lab.write("study.toml", STUDY);
+    lab.succeeds("study rehearse study.toml --participants 1 --data data");
+    let (session, whole) = (lab.path("data/study/sim-001"), lab.read("data/study/sim-001/session-1/journal.jsonl"));
+    for lines in 1..whole.lines().count() {
+        cut_journal(&lab, &whole, lines);
+        let before = files(&session);
+        lab.refuses("study rebuild study", &["cut short", "log.csv"]);
+        if lines % 5 == 0 {
+            lab.refuses("study rehearse study.toml --participants 1 --data data", &["cut short"]);
+        }
+        assert!(files(&session) == before, "cut to {lines} lines");
+    }
+    cut_journal(&lab, &whole, 7);
+    let (_, warned) = lab.succeeds("study analyze data --out analysis --include-unfinished");
+    assert!(warned.contains("`sim-001` seems to be cut short"), "{warned}");
+
+    // Each kind of file is evidence by itself.
+    for name in ["log.csv", "trials.csv", "answers.csv"] {
+        lab.refuses("study rebuild study", &[name]);
+        std::fs::remove_file(session.join("session-1").join(name)).unwrap();
+    }
+    lab.refuses("study rehearse study.toml --participants 1 --data data", &["trial-03-attempt-1"]);
+    let before = files(&session);
+    assert!(lab.succeeds("study withdraw study --participant sim-001").1.contains("cut short"));
+    assert!(files(&session) == before);
+}
+
+#[test]
+fn a_lost_register_is_written_again_with_its_pins_orders_and_withdrawals() {
+    let lab = Lab::new();
+    lab.write("study.toml", STUDY);
+    lab.succeeds("study rehearse study.toml --participants 3 --data data");
+    lab.succeeds("study withdraw study --participant sim-002");
+    std::fs::rename(lab.path("data/study/sim-003"), lab.path("data/study/third (checked)")).unwrap();
+    std::fs::remove_file(lab.path("data/study/register.jsonl")).unwrap();
+    lab.write("study.toml", STUDY.replace("Look?", "Stare?"));
+    lab.refuses("study rehearse study.toml --participants 4 --data data", &["study study was"]);
+    assert_eq!(lab.read("data/study/register.jsonl").matches("enrolled").count(), 3);
+    lab.write("study.toml", STUDY);
+    lab.refuses("study rehearse study.toml --participants 4 --data data", &["third (checked)", "Move it back"]);
+    std::fs::rename(lab.path("data/study/third (checked)"), lab.path("data/study/sim-003")).unwrap();
+    lab.succeeds("study rehearse study.toml --participants 5 --data data");
+    let seeds = columns(&gathered(&lab.path("data"), "session.csv"), &["seed"]);
+    assert_eq!(seeds[3], seeds[1], "the withdrawn participant's plan is given out again");
+    assert!(!seeds[..4].contains(&seeds[4]));
+}
+
+#[test]
+#[ignore = "needs root, to mount a small disk"]
+fn an_erasure_works_on_a_full_disk() {
+    let lab = Lab::new();
+    lab.write("study.toml", STUDY);
+    // The register is padded to the end of its block, so that not even its next line has room.
+    let script = r#"mkdir disk && mount -t tmpfs -o size=8m tmpfs disk || exit 9
+        "$0" study rehearse study.toml --participants 2 --data disk && cp -r disk backup || exit 9
+        register=disk/study/register.jsonl
+        head -c $((4096 - $(stat -c %s $register) % 4096)) /dev/zero | tr '\0' '\n' >>$register
+        cat /dev/zero >disk/filler
+        "$0" study erase study --participant sim-001 --confirm sim-001 --data disk && test ! -e disk/study/sim-001 &&
+            "$0" study analyze disk backup --out analysis"#;
+    let (code, out, err) = support::run(&mut on_own_disk(&lab, script));
+    assert!(code == Some(0) && out.contains("Analysed 1 simulated participant,"), "{out}{err}");
 }

@@ -8,21 +8,20 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
-use super::{Bill, Replay, setting};
+use super::{Bill, Inventory, Replay, setting};
 use crate::audio::dog_voice;
 use crate::body::Rig;
 use crate::body::dog::DogRig;
 use crate::cast::clips::MotionSet;
 use crate::cast::{DogModel, Library};
 use crate::model::Shape;
-use crate::record::{Claim, Request, StudyFolder, Visit, pins};
+use crate::record::{Claim, Request, StudyFolder, Visit};
 use crate::render::{Packed, Skin, TextureName, pack_textures};
 use crate::scene::scenery::Setting;
 use crate::scene::{Scene, scenery};
 use crate::sim::sidekick::dogmate::Emotion;
 use crate::sim::trial::{Ending, Trial};
 use crate::study::Study;
-use crate::study::entry::Pins;
 use crate::study::plan::Activity;
 use crate::study::room::Walks;
 use crate::ui::panel::Panel;
@@ -75,25 +74,6 @@ pub(super) fn free_trial(scene: Arc<Scene>, seed: u64) -> Box<Trial> {
 
 pub fn gaze_source(in_headset: bool) -> &'static str {
     if in_headset { "head" } else { "desktop" }
-}
-
-fn default_cast(study: &Study, library: &Library) -> Vec<String> {
-    if study.cast.is_empty() { library.default_cast() } else { study.cast.clone() }
-}
-
-/// Returns the cast for scenes that name none, and a pin for every character that may appear.
-pub fn cast_pins(study: &Study) -> Result<(Vec<String>, Pins)> {
-    let library = Library::open()?;
-    let cast = default_cast(study, &library);
-    let agents = study.scenes().flat_map(|(scene, _)| scene.characters(&cast)).map(String::as_str);
-    let avatars = study.scenes().filter_map(|(scene, _)| scene.user.avatar.character(true));
-    let names: BTreeSet<_> = agents.chain(avatars).collect();
-    let pin = |name: &str| {
-        let file = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
-        Ok((format!("character {file}"), pins::fingerprint(&library.bytes(name)?)))
-    };
-    let pins = names.into_iter().map(pin).collect::<Result<_>>()?;
-    Ok((cast, pins))
 }
 
 /// A participant must not meet a guide who only murmurs.
@@ -188,17 +168,13 @@ impl Production {
     pub fn study(booking: &Booking, in_headset: bool) -> Result<Self> {
         let study = Arc::new(Study::open(&booking.study)?.seeded(booking.seed));
         refuse_missing_clips(&study, &booking.study)?;
-        let (panel, (cast, mut pins)) = (Panel::for_study(&study)?, cast_pins(&study)?);
-        pins.extend(pins::of_study(&study, gaze_source(in_headset)));
-        // Another version may move, infer or word things differently.
-        pins.insert("program".into(), env!("CARGO_PKG_VERSION").into());
-        let (library, folder) = (Library::open()?, StudyFolder::create(&booking.data, &study.name)?);
-        let scenes = study.scenes().map(|(scene, _)| &**scene);
-        let (motion, motion_pins) = library.motion_for_study(scenes, folder.pinned()?.as_ref())?;
-        pins.extend(motion_pins);
+        let (panel, library) = (Panel::for_study(&study)?, Library::open()?);
+        let folder = StudyFolder::create(&booking.data, &study.name)?;
+        let Inventory { cast, motion, pins, assets: kept } =
+            Inventory::of(&study, &library, &folder, gaze_source(in_headset), false)?;
         let Booking { participant, visit, accept_changes, ignore_play_area, .. } = booking.clone();
         let request = Request { participant, visit, simulated: false, accept_changes, pins };
-        let claim = Box::new(folder.claim(&study, request)?);
+        let claim = Box::new(folder.claim(&study, request)?.keeping(&kept)?);
         let mut assets = Assets::new(motion);
         for task in &claim.plan.tasks {
             if let Activity::Trial { scene, seed } = &task.activity {

@@ -11,7 +11,7 @@ use rust_embed::RustEmbed;
 use super::defaults::Defaults;
 use super::{Character, glb, import};
 use crate::console;
-use crate::source::{has_extension, read, suggestion};
+use crate::source::{Asset, AssetKind, Copies, has_extension, read, suggestion};
 
 #[derive(RustEmbed)]
 #[folder = "assets/cast"]
@@ -22,6 +22,8 @@ pub struct Library {
     /// Holds `NAME.glb` for each import. It is made by the first one.
     pub(super) folder: PathBuf,
     pub(super) defaults: Defaults,
+    /// A session's, which go before all else.
+    pub(super) copies: Copies,
 }
 
 impl Library {
@@ -30,8 +32,12 @@ impl Library {
     }
 
     pub(super) fn in_folder(folder: PathBuf) -> Result<Library> {
-        let library = Library { folder, defaults: Defaults::default() };
+        let library = Library { folder, defaults: Defaults::default(), copies: Copies::default() };
         Ok(Library { defaults: library.read_defaults()?, ..library })
+    }
+
+    pub fn with_copies(self, copies: Copies) -> Self {
+        Self { copies, ..self }
     }
 
     /// The folder for all that the user installs.
@@ -56,6 +62,10 @@ impl Library {
 
     /// The binary glTF of a character, given by name or as the path of a glTF or VRM file.
     pub fn bytes(&self, name: &str) -> Result<Vec<u8>> {
+        let label = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
+        if let Some(copy) = self.copies.read(AssetKind::Character, &label)? {
+            return Ok(copy);
+        }
         if let Some(file) = BuiltIn::get(&format!("{name}.glb")) {
             return Ok(file.data.into_owned());
         }
@@ -74,6 +84,13 @@ impl Library {
              or a name from `copresence cast list`: {}",
             suggestion(name, &[self.built_in(), imported].concat())
         )
+    }
+
+    /// For a session to keep as `label`.
+    pub fn asset(&self, name: &str, label: &str) -> Result<Asset> {
+        let (library, own) = (self.clone(), name.to_owned());
+        let asset = Asset::new(AssetKind::Character, label, "glb", move || library.bytes(&own))?;
+        Ok(Asset { is_built_in: self.built_in().iter().any(|known| known == name), ..asset })
     }
 
     /// Prints the warnings about a file. Those about an import were given when it was made.

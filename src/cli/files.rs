@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 
-use crate::app::cast_pins;
+use crate::app::characters;
 use crate::cast::Library;
 use crate::console::{say, warn};
 use crate::scene::{Scene, map};
@@ -126,7 +126,8 @@ fn write_map(scene: &Scene, path: &Path) -> Result<()> {
 
 fn check_study(study: &Study) -> Result<()> {
     Panel::for_study(study)?;
-    let (library, (cast, _)) = (Library::open()?, cast_pins(study)?);
+    let library = Library::open()?;
+    let (cast, _) = characters(study, &library)?;
     check_casting(study.scenes().map(|(scene, _)| &**scene), &cast, &library)?;
     let named: std::collections::BTreeSet<_> =
         study.scenes().flat_map(|(scene, _)| scene.characters(&study.cast)).collect();

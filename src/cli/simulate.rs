@@ -4,19 +4,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::scenes::SceneArgs;
 use super::values;
+use crate::cast::Library;
 use crate::clock::{TICK_HZ, Ticker, seconds};
 use crate::console::say;
 use crate::input::UserInput;
 use crate::record::{JOURNAL, Origin, TrialFiles, csv_line, guide_cells, measure_cells, text_cell};
+use crate::scene::{Scene, character_labels};
 use crate::sim::script::ScriptedUser;
 use crate::sim::track::{LONGEST_S, Track};
 use crate::sim::trial::{Ending, Trial};
-use crate::source::{Document, Kind, Source, check_writable};
+use crate::source::{Asset, Document, Kind, Source, check_writable};
 
 /// Play a scene with a scripted or recorded user, and write the trial's files
 ///
@@ -41,14 +43,31 @@ pub struct Simulate {
     out: PathBuf,
 }
 
+/// What a scene has from a session's copies, and a replay of its simulation could find nowhere else.
+fn borrowed(scene: &Scene) -> Result<Vec<Asset>> {
+    let copies = &scene.lookup.copies;
+    if copies.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (library, mut assets) = (Library::open()?.with_copies(copies.clone()), scene.assets()?);
+    let labels = character_labels([scene].into_iter(), &[]);
+    assets.extend(labels.iter().filter_map(|(name, label)| library.asset(name, label).ok()));
+    assets.retain(|asset| !asset.is_built_in);
+    Ok(assets)
+}
+
 impl Simulate {
     /// The scene before the flags, with the trial that it and the seed are taken from.
     fn stage(&self) -> Result<(Document, Option<Origin>)> {
         let named = &self.scene.scene;
         if named.is_dir() && Source::open(Kind::Scene, named, Path::new("")).is_err() {
             let origin = Origin::open(named)?;
-            let help = "If its models or clips have moved, give the scene's file, and the trial's user.csv as `--user`";
-            let document = origin.document(None).with_context(|| format!("cannot stage `{}`. {help}", origin.scene))?;
+            let stage = || {
+                let document = origin.document(None)?;
+                origin.difference(&Scene::from_document(&document)?).map_or(Ok(document), |why| bail!(why))
+            };
+            let help = "To use other models or clips, give the scene's file, and the trial's user.csv as `--user`";
+            let document = stage().with_context(|| format!("cannot stage `{}`. {help}", origin.scene))?;
             return Ok((document, Some(origin)));
         }
         let mut document = self.scene.document()?;
@@ -83,7 +102,7 @@ impl Simulate {
             None => Ending { within_m: Some(Ending::TALKING_DISTANCE_M), after_s: Some(60.0), ..Ending::default() },
         };
         self.clear_folder(source.as_ref().map(|source| &*source.path))?;
-        Origin::keep(&self.out, &document)?;
+        Origin::keep(&self.out, &mut document, &scene, &borrowed(&scene)?)?;
         let mut files = TrialFiles::new(&self.out, scene.agents.iter().map(|agent| agent.id.clone()).collect());
         let (mut script, mut trial) = (ScriptedUser::new(&scene, None), Trial::new(scene.clone(), seed, ending));
         let mut ticker = Ticker::default();
@@ -138,7 +157,7 @@ impl Simulate {
             ("outcome", trial.outcome.map(|outcome| outcome.name()).unwrap_or_default()),
         ];
         cells.extend([measure_cells(&measures), guide_cells(&measures)].concat());
-        cells.push(("scene_file", scene.own_file()));
+        cells.push(("scene_file", if scene.lookup.copies.is_empty() { scene.own_file() } else { String::new() }));
         let (names, values): (Vec<_>, Vec<_>) = cells.into_iter().map(|(name, value)| (name.to_owned(), value)).unzip();
         let path = self.out.join(Origin::SUMMARY);
         fs::write(&path, [csv_line(names), csv_line(values)].concat())

@@ -8,9 +8,10 @@ use anyhow::{Result, anyhow, bail, ensure};
 use clap::{Args, Subcommand, value_parser};
 
 use super::DisplayArgs;
-use crate::app::{Booking, Display, Production, cast_pins};
+use crate::app::{Booking, Display, Inventory, Production};
+use crate::cast::Library;
 use crate::console::{say, warn};
-use crate::record::{Obstacle, Request, StudyFolder, Visit, csv_line, pins, simulated_id, text_cell};
+use crate::record::{Obstacle, Request, StudyFolder, Visit, csv_line, simulated_id, text_cell};
 use crate::study::Study;
 use crate::study::dealer::Dealer;
 use crate::study::entry::Equipment;
@@ -230,9 +231,10 @@ impl Rehearse {
     pub fn run(self) -> Result<()> {
         let study = Arc::new(self.study.open()?);
         Panel::for_study(&study)?;
-        let (cast, folder) = (cast_pins(&study)?.0, StudyFolder::create(&self.data, &study.name)?);
+        let (library, folder) = (Library::open()?, StudyFolder::create(&self.data, &study.name)?);
         let equipment = Equipment { gaze_source: "simulated".into(), ..Equipment::default() };
-        let pins = pins::of_study(&study, &equipment.gaze_source);
+        let Inventory { cast, pins, assets, .. } =
+            Inventory::of(&study, &library, &folder, &equipment.gaze_source, true)?;
         folder.check_pins(&pins, true, self.accept_changes)?;
         for participant in (1..=self.participants as usize).map(simulated_id) {
             let earlier = folder.rebuild(&participant)?.pop();
@@ -247,7 +249,8 @@ impl Rehearse {
                 accept_changes: self.accept_changes,
                 pins: pins.clone(),
             };
-            let (mut session, mut recorder) = folder.claim(&study, request)?.begin(equipment.clone(), cast.clone());
+            let claim = folder.claim(&study, request)?.keeping(&assets)?;
+            let (mut session, mut recorder) = claim.begin(equipment.clone(), cast.clone());
             let mut rehearser = Rehearser::default();
             while session.status().is_none() {
                 rehearser.act(&mut session)?;

@@ -11,7 +11,7 @@ use rust_embed::RustEmbed;
 use super::Shape;
 use super::load::load;
 use crate::source::glb::{Container, File};
-use crate::source::{fingerprint, read, suggestion};
+use crate::source::{AssetKind, Lookup, fingerprint, read, suggestion};
 
 const LIMIT_MB: u64 = 512;
 
@@ -20,29 +20,46 @@ const LIMIT_MB: u64 = 512;
 struct BuiltIn;
 
 impl Shape {
-    /// `reference` is a built-in's name such as `museum/amphora`, or else a path from `folder`.
-    pub fn open(reference: &str, folder: &Path) -> Result<Arc<Shape>> {
+    /// `reference` is a built-in's name such as `museum/amphora`, or else a path from the scene's folder.
+    pub fn open(reference: &str, lookup: &Lookup) -> Result<Arc<Shape>> {
         static OPEN: Mutex<BTreeMap<String, Weak<Shape>>> = Mutex::new(BTreeMap::new());
         let reference = reference.replace('\\', "/");
-        let (name, container, files) = match built_in(&reference.to_lowercase())? {
-            Some(container) => (reference.to_lowercase(), container, Vec::new()),
-            None => {
-                let (container, files) = from_disk(&reference, folder)?;
-                (reference.rsplit('/').next().unwrap_or_default().into(), container, files)
-            }
-        };
+        let (name, container, files) = find(&reference, lookup)?;
         let fingerprint = fingerprint(&container.to_glb()?);
         let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = open.entry(format!("{name} {fingerprint} {files:?}")).or_default();
+        let entry = open.entry(format!("{reference} {fingerprint} {files:?}")).or_default();
         if let Some(shape) = entry.upgrade() {
             return Ok(shape);
         }
         let shape =
             File::open(container).and_then(|file| load(&file)).with_context(|| format!("cannot use `{reference}`"))?;
-        let shape = Arc::new(Shape { name, fingerprint, files, ..shape });
+        let shape = Arc::new(Shape { name, reference, fingerprint, files, ..shape });
         *entry = Arc::downgrade(&shape);
         Ok(shape)
     }
+
+    /// The model with its side files, as one file.
+    pub fn glb(reference: &str, lookup: &Lookup) -> Result<Vec<u8>> {
+        find(reference, lookup)?.1.to_glb()
+    }
+}
+
+/// Returns the model's name, its content, and the files that it was read from.
+fn find(reference: &str, lookup: &Lookup) -> Result<(String, Container, Vec<PathBuf>)> {
+    let built_in = built_in(&reference.to_lowercase())?;
+    let name = match built_in {
+        Some(_) => reference.to_lowercase(),
+        None => reference.rsplit('/').next().unwrap_or_default().into(),
+    };
+    let (container, files) = match (built_in, lookup.copies.read(AssetKind::Model, reference)?) {
+        (Some(container), None) => (container, Vec::new()),
+        (Some(container), Some(copy)) if container.to_glb()? == copy => (container, Vec::new()),
+        (_, Some(copy)) => {
+            (Container::parse(&copy)?, Vec::from_iter(lookup.copies.path(AssetKind::Model, reference).map(Into::into)))
+        }
+        (None, None) => from_disk(reference, &lookup.folder)?,
+    };
+    Ok((name, container, files))
 }
 
 fn built_in(name: &str) -> Result<Option<Container>> {

@@ -24,6 +24,8 @@ pub const MOST_TRIANGLES: usize = 3_000_000;
 pub struct Shape {
     /// As the scene names it, without its folder if it is a user's.
     pub name: String,
+    /// As the scene names it, in full.
+    pub reference: String,
     /// Of the file with its side files.
     pub fingerprint: String,
     /// The files that it was read from. A built-in has none.

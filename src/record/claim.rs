@@ -7,11 +7,13 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use jiff::Timestamp;
 
+use super::assets::AssetList;
 use super::folder::{Hold, StudyFolder, open_session};
 use super::recorder::Recorder;
 use super::register::Register;
 use super::writer::Writer;
 use super::{id, intact, pins};
+use crate::source::Asset;
 use crate::study::Study;
 use crate::study::dealer::Dealer;
 use crate::study::entry::{Entry, Equipment, FORMAT_VERSION, Header, Pins, Record, Run};
@@ -68,6 +70,7 @@ pub struct Claim {
     pub(super) header: Header,
     pub plan: Plan,
     pub(super) pins: Pins,
+    pub(super) assets: AssetList,
     pub(super) accepted: Vec<String>,
     pub(super) progress: Progress,
     /// Until the register has the slot.
@@ -85,9 +88,9 @@ fn changes(register: &Register, pins: &Pins, simulated: bool, accept: bool) -> R
 }
 
 impl StudyFolder {
-    /// What real sessions are pinned to, once there has been one.
-    pub fn pinned(&self) -> Result<Option<Pins>> {
-        Ok(self.register()?.pins[0].take())
+    /// What sessions of this kind are pinned to, once there has been one.
+    pub fn pinned(&self, simulated: bool) -> Result<Option<Pins>> {
+        Ok(self.register()?.pins[usize::from(simulated)].take())
     }
 
     pub fn check_pins(&self, pins: &Pins, simulated: bool, accept_changes: bool) -> Result<()> {
@@ -156,6 +159,7 @@ impl StudyFolder {
             header,
             plan,
             pins,
+            assets: AssetList::default(),
             accepted,
             progress,
             slot_hold,
@@ -211,6 +215,12 @@ impl StudyFolder {
 }
 
 impl Claim {
+    /// Copies into the study's folder what it lacks. That is nobody's data, so it need not wait for consent.
+    pub fn keeping(self, assets: &[Asset]) -> Result<Self> {
+        let _alone = Register::open(&self.folder.path)?;
+        Ok(Self { assets: AssetList::store(&self.folder.path, assets)?, ..self })
+    }
+
     pub(super) fn session_folder(&self) -> std::path::PathBuf {
         self.folder.session(&self.header.participant, self.header.session)
     }

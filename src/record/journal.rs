@@ -74,6 +74,18 @@ impl<T: Serialize + DeserializeOwned> Journal<T> {
     }
 }
 
+/// A reader, or a kill, finds the old file or the new one and never a part.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let fresh = path.with_added_extension("new");
+    let write = || {
+        let mut file = File::create(&fresh)?;
+        file.write_all(bytes).and_then(|()| file.sync_data())?;
+        drop(file);
+        std::fs::rename(&fresh, path)
+    };
+    write().inspect_err(|_| drop(std::fs::remove_file(&fresh)))
+}
+
 /// Makes a new name outlast a power cut. Windows cannot open a folder, and NTFS logs names itself.
 pub fn sync_parent(path: &Path) -> io::Result<()> {
     match path.parent() {

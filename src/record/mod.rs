@@ -1,5 +1,6 @@
 //! The data folder. docs/data.md describes every file in it.
 
+mod assets;
 mod claim;
 mod consent;
 pub mod export;

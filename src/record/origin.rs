@@ -6,11 +6,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use toml::Value;
 
+use super::assets::AssetList;
 use super::folder::{JOURNAL, open_session};
+use super::pins;
 use crate::scene::Scene;
 use crate::sim::recording::Recording;
-use crate::source::{Document, Kind, Source, Table, suggestion};
+use crate::source::{Asset, Document, Kind, Source, Table, suggestion};
 use crate::study::Study;
+use crate::study::entry::Pins;
+
+/// Among a simulation's files, the fingerprints of its models and clips.
+const PINS: &str = "pins.json";
 
 #[derive(Default)]
 pub struct Origin {
@@ -22,6 +28,8 @@ pub struct Origin {
     pub eye_height_m: Option<f64>,
     /// Whose trial it is, and which.
     pub caption: String,
+    /// Of the start of the program that ran it.
+    pub pins: Pins,
     /// The folder with the copies of what was run.
     files: PathBuf,
     scene_file: String,
@@ -94,6 +102,7 @@ impl Origin {
         };
         let (header, start) = (&progress.header, kept.what.start.clone());
         let starts = progress.runs.iter().filter(|(at, _)| at.session_s <= kept.at.session_s).count();
+        let pins = progress.runs[..starts].last().map(|(_, run)| run.pins.clone()).unwrap_or_default();
         let changed = (2..=starts).rev().map(|start| session.join(format!("files-{start}"))).find(|it| it.is_dir());
         let files = changed.unwrap_or(session.join("files"));
         let copy = Source::open(Kind::Study, &files.join("study").join(&header.study), Path::new(""))?;
@@ -108,6 +117,7 @@ impl Origin {
             seed: start.seed,
             cast: start.cast,
             eye_height_m: progress.eye_height_m,
+            pins,
             files,
             scene_file: start.scene_file,
             fit: start.fit,
@@ -125,17 +135,33 @@ impl Origin {
         let caption = format!("simulation of {scene}, {intent} {guide}").trim().into();
         let flags = [("intent", intent), ("guide.method", guide)].into_iter().filter(|(_, value)| !value.is_empty());
         let flags = flags.map(|(key, value)| (key.into(), value.to_lowercase().into())).collect();
-        Ok(Self { scene, seed, caption, files: folder.join("files"), scene_file, flags, ..Self::default() })
+        let files = std::path::absolute(folder.join("files"))?;
+        let pins = fs::read(files.join(PINS)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        Ok(Self { scene, seed, caption, pins: pins.unwrap_or_default(), files, scene_file, flags, ..Self::default() })
     }
 
-    /// Keeps a simulation's scene in its folder, as `document` has it by now.
-    pub fn keep(folder: &Path, document: &Document) -> Result<()> {
-        let path = folder.join("files/scene").join(document.source.stem()).with_added_extension("toml");
-        let write = || -> Result<()> {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            Ok(fs::write(&path, toml::to_string(&document.table)?)?)
+    /// Keeps a simulation's scene in its folder, as `document` has it by now, with copies of `assets`.
+    pub fn keep(folder: &Path, document: &mut Document, scene: &Scene, assets: &[Asset]) -> Result<()> {
+        let files = folder.join("files");
+        let write = |kind: &str, stem: String, bytes: &[u8]| {
+            let path = files.join(kind).join(stem).with_added_extension("toml");
+            let written = fs::create_dir_all(files.join(kind)).and_then(|()| fs::write(&path, bytes));
+            written.with_context(|| format!("cannot write `{}`", path.display()))
         };
-        write().with_context(|| format!("cannot write `{}`", path.display()))
+        if let Some((source, path)) = scene.guide.as_ref().and_then(|it| it.fit_source.as_ref()).zip(fit(document)) {
+            write("fit", source.stem(), &source.bytes)?;
+            *path = format!("{}.toml", source.stem()).into();
+        }
+        write("scene", document.source.stem(), toml::to_string(&document.table)?.as_bytes())?;
+        let (path, pins) = (files.join(PINS), serde_json::to_vec(&pins::of_scenes([scene]))?);
+        fs::write(&path, pins).with_context(|| format!("cannot write `{}`", path.display()))?;
+        AssetList::store(&files, assets)?.write(&files)
+    }
+
+    /// Says so if the scene has other models or recordings than the trial had, for want of its copies.
+    pub fn difference(&self, scene: &Scene) -> Option<String> {
+        let changed = pins::changed_files(&self.pins, scene).join(", ");
+        (!changed.is_empty()).then(|| format!("the trial ran with another {changed}, and no copy of that is at hand"))
     }
 
     /// The scene as it was run. `moved` is where its file lies now, if not where it did.
@@ -153,6 +179,7 @@ impl Origin {
             None => self.scene_file.clone().into(),
         };
         let mut document = Document::parse(Source { path, ..Source::open(Kind::Scene, &copy, here)? })?;
+        document.copies = AssetList::copies(&self.files, &self.scene)?;
         self.lay_over(&mut document)?;
         self.take_kept_fit(&mut document);
         Ok(document)

@@ -1,10 +1,13 @@
 //! Fingerprints of all that shapes what a participant meets.
 
+use std::collections::BTreeSet;
+
 pub use crate::source::fingerprint;
 
+use crate::scene::Scene;
 use crate::study::Study;
 use crate::study::entry::Pins;
-use crate::voice::Commentary;
+use crate::voice::{Commentary, Origin};
 
 /// A study's files by their meaning: a comment or a line end may change freely.
 pub fn of_study(study: &Study, gaze_source: &str) -> Pins {
@@ -19,30 +22,47 @@ pub fn of_study(study: &Study, gaze_source: &str) -> Pins {
     for (step, orders) in study.listed_orders() {
         pins.insert(format!("orders of step {}", step + 1), fingerprint(orders.as_bytes()));
     }
-    let shapes = study.scenes().flat_map(|(scene, _)| scene.shapes());
-    // Two files may have one name, in different folders.
-    for (name, fingerprint) in
-        shapes.map(|shape| (&shape.name, &shape.fingerprint)).collect::<std::collections::BTreeSet<_>>()
-    {
-        pins.entry(format!("model {name}")).or_default().push_str(fingerprint);
-    }
+    pins.extend(of_scenes(study.scenes().map(|(scene, _)| &**scene)));
     for (name, _, model) in study.fits() {
         pins.insert(format!("fit {name}"), fingerprint(&serde_json::to_vec(&model).unwrap_or_default()));
     }
-    let clips = study.scenes().flat_map(|(scene, _)| scene.commentaries()).filter_map(Commentary::pin);
-    let clips: std::collections::BTreeSet<_> = clips.collect();
-    for (name, fingerprint) in &clips {
-        pins.entry(format!("voice clip {name}")).or_default().push_str(fingerprint);
-    }
+    let has_clips = pins.keys().any(|name| name.starts_with("voice clip "));
     pins.extend(study.font.as_ref().map(|font| ("font".into(), fingerprint(&font.bytes))));
     let fixed = [
         ("seed", &study.seed.to_string()[..]),
         ("gaze source", gaze_source),
         ("motion set", "procedural"),
-        ("voice clips", if clips.is_empty() { "none" } else { "some" }),
+        ("voice clips", if has_clips { "some" } else { "none" }),
     ];
     pins.extend(fixed.map(|(name, value)| (name.into(), value.into())));
     pins
+}
+
+/// Of their models and voice clips.
+pub fn of_scenes<'a>(scenes: impl IntoIterator<Item = &'a Scene>) -> Pins {
+    let mut files = BTreeSet::new();
+    for scene in scenes {
+        files.extend(scene.shapes().map(|shape| (format!("model {}", shape.name), shape.fingerprint.clone())));
+        let clips = scene.commentaries().filter_map(Commentary::pin);
+        files.extend(clips.map(|(name, fingerprint)| (format!("voice clip {name}"), fingerprint)));
+    }
+    let mut pins = Pins::new();
+    // Two files may have one name, in different folders.
+    for (name, fingerprint) in files {
+        pins.entry(name).or_default().push_str(&fingerprint);
+    }
+    pins
+}
+
+/// The user's own models and recordings in a scene that differ from those that were pinned.
+pub fn changed_files(pinned: &Pins, scene: &Scene) -> Vec<String> {
+    let models = scene.shapes().filter(|shape| !shape.files.is_empty());
+    let models = models.map(|shape| ("model", shape.name.as_str(), shape.fingerprint.clone()));
+    let clips = scene.commentaries().filter(|it| matches!(it.origin, Origin::Own(_))).filter_map(Commentary::pin);
+    let files = models.chain(clips.map(|(name, fingerprint)| ("voice clip", name, fingerprint)));
+    let changed =
+        files.filter(|(kind, name, now)| pinned.get(&format!("{kind} {name}")).is_some_and(|was| !was.contains(now)));
+    Vec::from_iter(changed.map(|(_, name, _)| format!("`{name}`")).collect::<BTreeSet<_>>())
 }
 
 pub fn differences(pinned: &Pins, now: &Pins) -> Vec<String> {

@@ -1,11 +1,11 @@
 //! The CSV views of a session's journal.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::journal::write_whole;
 use super::listed::ListedColumns;
 use crate::sim::trial::{Measures, Outcome, Recognition};
 use crate::study::entry::{Answer, Score, Setting};
@@ -241,14 +241,7 @@ pub fn rebuild(folder: &Path, progress: &Progress) -> Result<()> {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let fresh = path.with_added_extension("new");
-    let write = || {
-        let mut file = File::create(&fresh)?;
-        file.write_all(bytes).and_then(|()| file.sync_data())?;
-        drop(file);
-        fs::rename(&fresh, path)
-    };
-    write().inspect_err(|_| drop(fs::remove_file(&fresh))).with_context(|| {
+    write_whole(path, bytes).with_context(|| {
         let help =
             "The journal has every row: close any program that has the file open, and if need be run `study rebuild`";
         format!("`{}` is out of date. {help}", path.display())

@@ -143,7 +143,7 @@ impl Writer {
             };
             copy().with_context(|| format!("cannot write `{}`", path.display()))?;
         }
-        Ok(())
+        self.claim.assets.write(folder)
     }
 
     pub fn sample(&mut self, session_s: f64, sample: &Sample) {

@@ -1,6 +1,6 @@
 //! Who plays which agent.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,25 @@ pub fn resolve_character(character: &mut String, folder: &Path) {
     if ["glb", "gltf", "vrm"].iter().any(|known| extension.eq_ignore_ascii_case(known)) {
         *character = folder.join(with_slashes(character.as_ref())).to_string_lossy().into();
     }
+}
+
+/// Every character that may appear in these scenes, with the name that the data gives it. That of a file has no folder.
+pub fn character_labels<'a>(
+    scenes: impl Iterator<Item = &'a Scene> + Clone,
+    default_cast: &'a [String],
+) -> BTreeMap<String, String> {
+    // A replay looks for the participant's own body under its plain name.
+    let avatars = scenes.clone().filter_map(|scene| scene.user.avatar.character(true));
+    let mut labels = BTreeMap::new();
+    for name in avatars.chain(scenes.flat_map(|scene| scene.characters(default_cast)).map(String::as_str)) {
+        if !labels.contains_key(name) {
+            let file = Path::new(name).file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let mut choices = [file.clone()].into_iter().chain((2..).map(|number| format!("{number}-{file}")));
+            let label = choices.find(|label| !labels.values().any(|taken| taken == label));
+            labels.insert(name.to_owned(), label.unwrap_or(file));
+        }
+    }
+    labels
 }
 
 impl Scene {

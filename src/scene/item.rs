@@ -1,6 +1,5 @@
 //! The small things that a user can pick up.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Quat, Vec2};
@@ -9,7 +8,7 @@ use serde::Deserialize;
 use super::check::check_place;
 use super::{Scene, point};
 use crate::model::Shape;
-use crate::source::{Checked, Problem, check_name, check_range, require};
+use crate::source::{Checked, Lookup, Problem, check_name, check_range, require};
 use crate::space::{Pose, at_height};
 
 const MOST_ITEMS: usize = 200;
@@ -40,10 +39,10 @@ impl Item {
         Pose { position: at_height(self.position, self.elevation_m), rotation }
     }
 
-    fn open(&mut self, folder: &Path) -> Checked {
+    fn open(&mut self, lookup: &Lookup) -> Checked {
         check_name("id", &self.id)?;
         check_range("elevation_m", self.elevation_m, 0.0..=10.0)?;
-        self.shape = Shape::open(&self.model, folder).map_err(|error| Problem::from_error("model", &error))?;
+        self.shape = Shape::open(&self.model, lookup).map_err(|error| Problem::from_error("model", &error))?;
         let (across_m, triangles) =
             ((self.shape.bounds.1 - self.shape.bounds.0).max_element(), self.shape.triangle_count());
         require(
@@ -56,7 +55,7 @@ impl Item {
 }
 
 impl Scene {
-    pub(super) fn open_items(&mut self, folder: &Path) -> Checked {
+    pub(super) fn open_items(&mut self, lookup: &Lookup) -> Checked {
         let (count, help) = (self.items.len(), format!("the limit is {MOST_ITEMS}: remove some"));
         require(count <= MOST_ITEMS, "item", format!("the scene has {count} items"), help)?;
         for index in 0..count {
@@ -68,7 +67,7 @@ impl Scene {
             let is_new = earlier.iter().all(|other| other.id != item.id);
             require(is_new, format!("{key}.id"), format!("the id `{}` is taken", item.id), "give each item its own")?;
             check_place(&key, item.position, item.heading_deg)?;
-            item.open(folder).map_err(|problem| problem.under(&key))?;
+            item.open(lookup).map_err(|problem| problem.under(&key))?;
         }
         Ok(())
     }

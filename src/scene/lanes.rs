@@ -1,6 +1,5 @@
 //! The lanes that vehicles drive along, and the junctions where they have to wait.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Mat4, Vec2};
@@ -9,7 +8,7 @@ use serde::Deserialize;
 use super::course::Course;
 use super::{Corner, Polygon, Scene, Signal, check_point, outline};
 use crate::model::Shape;
-use crate::source::{Checked, Problem, check_name, check_range, require};
+use crate::source::{Checked, Lookup, Problem, check_name, check_range, require};
 
 /// No vehicle appears or vanishes nearer to the user than this.
 pub const FAR_OFF_M: f32 = 30.0;
@@ -88,8 +87,8 @@ pub struct Junction {
 }
 
 impl Make {
-    fn open(reference: &str, folder: &Path, key: &str) -> Checked<Self> {
-        let shape = Shape::open(reference, folder).map_err(|error| Problem::from_error(key, &error))?;
+    fn open(reference: &str, lookup: &Lookup, key: &str) -> Checked<Self> {
+        let shape = Shape::open(reference, lookup).map_err(|error| Problem::from_error(key, &error))?;
         let (size, help) = (
             shape.bounds.1 - shape.bounds.0,
             "a vehicle is up to 4 m wide and 20 m long, faces +Z, and stands on y = 0",
@@ -139,7 +138,7 @@ impl Lane {
         )
     }
 
-    fn open(&mut self, folder: &Path, start: Vec2, signals: &[Signal]) -> Checked {
+    fn open(&mut self, lookup: &Lookup, start: Vec2, signals: &[Signal]) -> Checked {
         check_name("id", &self.id)?;
         check_range("per_minute", self.per_minute, 0.1..=30.0)?;
         check_range("speed", self.speed, 1.0..=14.0)?;
@@ -152,14 +151,14 @@ impl Lane {
             format!("this lane has {count} vehicles"),
             help,
         )?;
-        let open = |(index, name): (usize, &String)| Make::open(name, folder, &format!("vehicles.{index}"));
+        let open = |(index, name): (usize, &String)| Make::open(name, lookup, &format!("vehicles.{index}"));
         self.makes = self.vehicles.iter().enumerate().map(open).collect::<Checked<_>>()?;
         if let Some(mut bus) = self.bus.take() {
             check_range("bus.wait_s", bus.wait_s, 0.0..=3600.0)?;
             check_range("bus.every_s", bus.every_s, 10.0..=86_400.0)?;
             check_range("bus.first_s", bus.first_s, 0.0..=86_400.0)?;
             (bus.make, bus.halt_m) =
-                (Make::open(&bus.model, folder, "bus.model")?, self.along_m("bus.halt", bus.halt)?);
+                (Make::open(&bus.model, lookup, "bus.model")?, self.along_m("bus.halt", bus.halt)?);
             let is_within = (WAITING_ROOM_M..self.course.length_m - WAITING_ROOM_M / 2.0).contains(&bus.halt_m);
             require(is_within, "bus.halt", "this halt is at an end of the lane", "lengthen the `path`")?;
             self.bus = Some(bus);
@@ -218,14 +217,14 @@ impl Lane {
 }
 
 impl Scene {
-    pub(super) fn open_lanes(&mut self, folder: &Path) -> Checked {
+    pub(super) fn open_lanes(&mut self, lookup: &Lookup) -> Checked {
         let (count, help) = (self.lanes.len(), format!("the limit is {MOST_LANES}: remove some"));
         require(count <= MOST_LANES, "lane", format!("the scene has {count} lanes"), help)?;
         for index in 0..count {
             let (key, id) = (format!("lane.{index}"), &self.lanes[index].id);
             let is_new = self.lanes[..index].iter().all(|other| other.id != *id);
             require(is_new, format!("{key}.id"), format!("the id `{id}` is taken"), "give each lane its own")?;
-            self.lanes[index].open(folder, self.user.position, &self.signals).map_err(|problem| problem.under(key))?;
+            self.lanes[index].open(lookup, self.user.position, &self.signals).map_err(|problem| problem.under(key))?;
         }
         for index in 0..count {
             self.lanes[index].junctions = self.lanes[index].find_junctions(&self.lanes);

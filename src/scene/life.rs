@@ -1,7 +1,6 @@
 //! The table `[life]`: where guests go, how fast their needs grow, and what they say.
 
 use std::f32::consts::{FRAC_PI_2, PI};
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -11,7 +10,7 @@ use super::check::check_place;
 use super::{Line, Scene, point};
 use crate::model::Shape;
 use crate::sim::attention::Gaze;
-use crate::source::{Checked, Problem, check_range, require};
+use crate::source::{Checked, Lookup, Problem, check_range, require};
 use crate::space::Placement;
 
 const MOST_SPOTS: usize = 500;
@@ -130,7 +129,7 @@ impl Meeting {
 }
 
 impl Scene {
-    pub(super) fn open_life(&mut self, folder: &Path) -> Checked {
+    pub(super) fn open_life(&mut self, lookup: &Lookup) -> Checked {
         self.check_life().map_err(|problem| problem.under("life"))?;
         for (index, agent) in self.agents.iter().enumerate() {
             let (Some(needs), key) = (agent.needs, format!("agent.{index}.needs")) else { continue };
@@ -144,7 +143,7 @@ impl Scene {
             let has_room = !self.life.seats.is_empty() || !self.life.meetings.is_empty();
             require(has_room, &key, "there is nowhere to go", "give [life] some `seats` or `meetings`")?;
         }
-        let shape = self.life.mug.as_ref().map(|mug| Shape::open(mug, folder)).transpose();
+        let shape = self.life.mug.as_ref().map(|mug| Shape::open(mug, lookup)).transpose();
         self.life.mug_shape = shape.map_err(|error| Problem::from_error("life.mug", &error))?;
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod actions;
 mod ambience;
 mod areas;
+mod assets;
 mod casting;
 mod changes;
 mod check;
@@ -41,11 +42,11 @@ use crate::light::Lighting;
 use crate::sim::intent::{self, Model};
 
 use crate::sim::{attention, response, walking};
-use crate::source::{BUILT_IN, Checked, Document, Kind, Source, decode};
+use crate::source::{BUILT_IN, Checked, Document, Kind, Lookup, Source, decode};
 use crate::space::Placement;
 pub use ambience::Ambience;
 pub use areas::{Area, Aspect, Signal, Surface};
-pub use casting::{Motion, resolve_character};
+pub use casting::{Motion, character_labels, resolve_character};
 pub use check::{MOST_AGENTS, check_point};
 pub use conditions::{Condition, Switch};
 pub use exhibit::Exhibit;
@@ -71,6 +72,8 @@ pub struct Scene {
     pub name: String,
     #[serde(skip)]
     pub path: PathBuf,
+    #[serde(skip)]
+    pub lookup: Lookup,
     pub title: String,
     pub place: Place,
     pub ambience: Ambience,
@@ -185,10 +188,12 @@ impl Scene {
             changes::apply(&mut table, change)?;
         }
         let mut scene: Self = decode(table)?;
-        scene.open_models(document.source.folder())?;
-        scene.open_items(document.source.folder())?;
+        let lookup = Lookup { folder: document.source.folder().into(), copies: document.copies.clone() };
+        scene.lookup = lookup.clone();
+        scene.open_models(&lookup)?;
+        scene.open_items(&lookup)?;
         scene.check()?;
-        scene.open_lanes(document.source.folder())?;
+        scene.open_lanes(&lookup)?;
         (scene.name, scene.path) = (document.source.stem(), document.source.path.clone());
         scene.open_commentaries()?;
         if let Some(guide) = &mut scene.guide {
@@ -200,7 +205,7 @@ impl Scene {
         let link = |(index, state)| scene.link(state).map_err(|problem| problem.under(format!("state.{index}")));
         scene.links = scene.states.iter().enumerate().map(link).collect::<Checked<_>>()?;
         scene.check_feelings()?;
-        scene.open_life(document.source.folder())?;
+        scene.open_life(&lookup)?;
         scene.open_talk()?;
         scene.game.iter().try_for_each(|game| game.check(&scene)).map_err(|problem| problem.under("game"))?;
         scene.link_sidekick().map_err(|problem| problem.under("sidekick"))?;

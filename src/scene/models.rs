@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Mat4, Vec2, Vec3};
@@ -11,7 +10,7 @@ use serde::Deserialize;
 use super::check::check_place;
 use super::{Lane, Polygon, Scene, outline, point};
 use crate::model::{MOST_TRIANGLES, Shape, Thing};
-use crate::source::{Checked, Problem, check_range, require};
+use crate::source::{Checked, Lookup, Problem, check_range, require};
 use crate::space::Placement;
 
 const MOST_MODELS: usize = 2000;
@@ -46,7 +45,7 @@ pub struct Placed {
 
 /// The files of one scene, each read once however often it is placed.
 pub(super) struct Shelf<'a> {
-    folder: &'a Path,
+    lookup: &'a Lookup,
     shapes: BTreeMap<String, Arc<Shape>>,
 }
 
@@ -87,7 +86,7 @@ impl Placed {
         self.shape = match shelf.shapes.entry(self.file.clone()) {
             Entry::Occupied(entry) => entry.get().clone(),
             Entry::Vacant(entry) => entry
-                .insert(Shape::open(&self.file, shelf.folder).map_err(|error| Problem::from_error("file", &error))?)
+                .insert(Shape::open(&self.file, shelf.lookup).map_err(|error| Problem::from_error("file", &error))?)
                 .clone(),
         };
         let (low, high) = self.shape.bounds;
@@ -112,7 +111,7 @@ impl Placed {
 }
 
 impl Scene {
-    pub(super) fn open_models(&mut self, folder: &Path) -> Checked {
+    pub(super) fn open_models(&mut self, lookup: &Lookup) -> Checked {
         let limit = |key: &str, count: usize, what: &str, most: usize, remedy: &str| {
             require(
                 count <= most,
@@ -123,7 +122,7 @@ impl Scene {
         };
         limit("model", self.models.len(), "models", MOST_MODELS, "join some into one file")?;
         limit("exhibit", self.exhibits.len(), "exhibits", MOST_MODELS, "remove some")?;
-        let (mut triangles, mut corners, mut shelf) = (0, 0, Shelf { folder, shapes: BTreeMap::new() });
+        let (mut triangles, mut corners, mut shelf) = (0, 0, Shelf { lookup, shapes: BTreeMap::new() });
         let mut count = |key: &str, placed: &Placed| {
             triangles += placed.shape.triangle_count();
             corners += placed.footprints.iter().map(|polygon| polygon.corners().len()).sum::<usize>();

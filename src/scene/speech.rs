@@ -78,9 +78,9 @@ pub(super) fn commentary(order: Order, own_clip: Option<&Path>, shelf: &Shelf) -
     let (letters, help) = (order.text.chars().count(), format!("the limit is {MOST_LETTERS}: shorten it"));
     require(letters <= MOST_LETTERS, "commentary", format!("this commentary has {letters} letters"), help)?;
     match own_clip {
-        Some(clip) => Commentary::own(&order.scene_file.with_file_name("").join(clip), &order.text, &order.scene_file)
-            .map(Some)
-            .map_err(|error| Problem::from_error("clip", &error)),
+        Some(clip) => {
+            Commentary::own(clip, &order, shelf).map(Some).map_err(|error| Problem::from_error("clip", &error))
+        }
         None if !order.text.contains(char::is_alphanumeric) => Ok(None),
         None if order.voice == NO_VOICE => Ok(Some(Commentary::unvoiced(&order.text))),
         None => Commentary::built(order, shelf).map(Some).map_err(|error| Problem::from_error("commentary", &error)),
@@ -93,7 +93,7 @@ impl Scene {
         if !self.exhibits.iter().any(Exhibit::is_narrated) {
             return Ok(());
         }
-        let (speech, file, shelf) = (&self.speech, &self.path, Shelf::beside(&self.path));
+        let (speech, file, shelf) = (&self.speech, &self.path, Shelf::beside(&self.path, &self.lookup.copies));
         for (index, exhibit) in self.exhibits.iter_mut().enumerate() {
             let text = tidy(exhibit.commentary.as_deref().unwrap_or_default());
             let commentary =

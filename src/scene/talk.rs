@@ -87,7 +87,7 @@ impl Scene {
         if self.conversations.is_empty() && guests.is_empty() {
             return Ok(());
         }
-        let (shelf, mut engaged) = (Shelf::beside(&self.path), BTreeSet::new());
+        let (shelf, mut engaged) = (Shelf::beside(&self.path, &self.lookup.copies), BTreeSet::new());
         for index in 0..self.conversations.len() {
             let (key, mut conversation) = (format!("conversation.{index}"), self.conversations[index].clone());
             let is_new = self.conversations[..index].iter().all(|other| other.id != conversation.id);

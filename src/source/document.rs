@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 use toml::de::{DeTable, DeValue};
 
-use super::{BACKSLASH_HELP, Source};
+use super::{BACKSLASH_HELP, Copies, Source};
 
 /// Something wrong at a key, such as `agent.2.speed`.
 #[derive(Debug)]
@@ -132,6 +132,8 @@ pub fn decode<T: DeserializeOwned>(table: toml::Table) -> Checked<T> {
 pub struct Document {
     pub source: Source,
     pub table: toml::Table,
+    /// Of a scene that a session has run.
+    pub copies: Copies,
     text: String,
 }
 
@@ -139,7 +141,7 @@ impl Document {
     pub fn parse(source: Source) -> Result<Self> {
         let text = source.text()?.into_owned();
         let parsed = text.parse::<toml::Table>();
-        let mut document = Self { source, table: toml::Table::new(), text };
+        let mut document = Self { source, table: toml::Table::new(), copies: Copies::default(), text };
         document.table = parsed.map_err(|error| {
             let help = "this is not valid TOML: look for a missing quote, comma or bracket, a decimal comma, or a key given twice";
             let is_escape = ["escape", "unicode"].iter().any(|word| error.message().contains(word));

@@ -1,5 +1,6 @@
 //! The files that users write: finding them, and explaining what is wrong with them.
 
+mod copies;
 mod document;
 pub mod glb;
 mod paths;
@@ -13,6 +14,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rust_embed::RustEmbed;
 use sha2::{Digest, Sha256};
 
+pub use copies::{Asset, AssetKind, Copies, Lookup};
 pub use document::{Checked, Document, Problem, check_keys, check_name, check_range, decode, require, suggestion};
 pub use paths::{check_writable, is_device, with_slashes};
 pub use table::{Row, Table};

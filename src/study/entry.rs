@@ -149,7 +149,7 @@ pub struct TrialStart {
     pub folder: String,
     pub agents: Vec<String>,
     pub cast: Vec<String>,
-    /// Where the scene's file lay, beside its models and clips. Empty for a built-in.
+    /// In format 1, which kept no models or clips, where the scene's file lay beside them.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub scene_file: String,
     /// The name of the guide's fit among the session's files.

@@ -313,6 +313,11 @@ impl Study {
         steps.flat_map(|(step, scenes)| scenes.iter().flatten().map(|scene| (scene, &step.end)))
     }
 
+    /// By each character's name or path.
+    pub fn character_labels(&self, default_cast: &[String]) -> BTreeMap<String, String> {
+        crate::scene::character_labels(self.scenes.iter().flatten().flatten().map(|scene| &**scene), default_cast)
+    }
+
     /// The orders that steps read from files, by step, in a form that does not depend on how they were saved.
     pub fn listed_orders(&self) -> impl Iterator<Item = (usize, String)> {
         let text = |table: &OrderTable| serde_json::to_string(table).unwrap_or_default();

@@ -39,6 +39,10 @@ impl Clip {
         })
     }
 
+    pub fn bytes(&self) -> Vec<u8> {
+        self.bytes.to_vec()
+    }
+
     /// The first call decodes it, so that has to be made off the frame's thread.
     pub fn recording(&self) -> Result<Arc<Recording>> {
         let decode = || Recording::decode(self.bytes.to_vec()).map(Arc::new).map_err(|error| error.to_string());

@@ -59,10 +59,18 @@ impl Commentary {
         Ok(Self { script, clip, origin: Origin::Piper { order, is_stale } })
     }
 
-    pub fn own(path: &Path, text: &str, scene_file: &Path) -> Result<Self> {
-        let clip = Clip::open(path)?;
+    /// `reference` is the recording's path from the scene's folder.
+    pub fn own(reference: &Path, Order { text, scene_file, .. }: &Order, shelf: &Shelf) -> Result<Self> {
+        let (path, copy) = (scene_file.with_file_name("").join(reference), shelf.copy(&reference.to_string_lossy())?);
+        let is_copy = copy.is_some();
+        let clip = match copy {
+            Some(bytes) => Clip::new(&path.file_name().unwrap_or_default().to_string_lossy(), bytes.into()),
+            None => Clip::open(&path)?,
+        };
         let script = loudness::script(&*clip.recording()?, text);
-        Ok(Self { script, origin: Origin::Own(own::Receipt::new(&clip, path, text, scene_file)), clip: Some(clip) })
+        let mut receipt = own::Receipt::new(&clip, &path, text, scene_file);
+        receipt.doubt = receipt.doubt.filter(|_| !is_copy);
+        Ok(Self { script, origin: Origin::Own(receipt), clip: Some(clip) })
     }
 
     pub fn unvoiced(text: &str) -> Self {

@@ -1,4 +1,4 @@
-//! Where built clips are found: in the program, and in the folder `speech` beside a scene.
+//! Where built clips are found: among a session's copies, in the program, and in the folder `speech` beside a scene.
 //!
 //! A clip is named for a hash of what was ordered, so a changed text never meets an old clip.
 
@@ -16,7 +16,7 @@ use super::script::{Script, Sentence, respell, sentences_of};
 use super::{Clip, loudness, phonemes, speech_folder};
 use crate::audio::Recording;
 use crate::record::pins::fingerprint;
-use crate::source::{Kind, Source};
+use crate::source::{Asset, AssetKind, Copies, Kind, Source};
 
 #[derive(RustEmbed)]
 #[folder = "assets/speech"]
@@ -98,60 +98,98 @@ impl Timings {
     }
 }
 
+#[derive(Clone)]
+enum Place {
+    BuiltIn,
+    Folder(PathBuf),
+    Kept(Copies),
+}
+
+#[derive(Clone)]
 struct Entry {
     exhibit: String,
     hash: String,
-    /// None for one that is built in.
-    folder: Option<PathBuf>,
+    place: Place,
 }
 
 impl Entry {
-    fn named(file: &str, folder: Option<&Path>) -> Option<Self> {
+    fn named(file: &str, place: Place) -> Option<Self> {
         let (exhibit, hash) = file.strip_suffix(".ogg")?.rsplit_once('-')?;
-        (hash.len() == HASH_DIGITS).then(|| Self {
-            exhibit: exhibit.into(),
-            hash: hash.into(),
-            folder: folder.map(Into::into),
-        })
+        (hash.len() == HASH_DIGITS).then(|| Self { exhibit: exhibit.into(), hash: hash.into(), place })
+    }
+
+    fn name(&self, extension: &str) -> String {
+        format!("{}-{}.{extension}", self.exhibit, self.hash)
     }
 
     fn file(&self, extension: &str) -> PathBuf {
-        self.folder.clone().unwrap_or_default().join(format!("{}-{}.{extension}", self.exhibit, self.hash))
+        match &self.place {
+            Place::Folder(folder) => folder.join(self.name(extension)),
+            Place::BuiltIn | Place::Kept(_) => self.name(extension).into(),
+        }
     }
 
     fn read(&self, extension: &str) -> Result<Cow<'static, [u8]>> {
-        let file = self.file(extension);
-        match self.folder {
-            Some(_) => Source::open(Kind::Clip, &file, Path::new(""))
+        match &self.place {
+            Place::Folder(_) => Source::open(Kind::Clip, &self.file(extension), Path::new(""))
                 .map(|it| it.bytes)
                 .map_err(|_| anyhow!("it cannot be read")),
-            None => BuiltIn::get(&file.to_string_lossy()).map(|it| it.data).context("it is missing"),
+            Place::BuiltIn => BuiltIn::get(&self.name(extension)).map(|it| it.data).context("it is missing"),
+            Place::Kept(copies) => {
+                Ok(copies.read(AssetKind::Speech, &self.name(extension))?.context("it is missing")?.into())
+            }
         }
     }
 }
 
-pub struct Shelf(Vec<Entry>);
+pub struct Shelf {
+    entries: Vec<Entry>,
+    copies: Copies,
+}
 
 impl Shelf {
-    /// The built-in clips come first, so that no stray file changes what a built-in study says.
-    pub fn beside(scene_file: &Path) -> Self {
-        let built_in = BuiltIn::iter().filter_map(|file| Entry::named(&file, None));
-        Self(built_in.chain(Self::only(&speech_folder(scene_file)).0).collect())
+    /// The built-in clips come before the scene's, so that no stray file changes what a built-in study says.
+    pub fn beside(scene_file: &Path, copies: &Copies) -> Self {
+        let is_timed = |entry: &Entry| copies.path(AssetKind::Speech, &entry.name("json")).is_some();
+        let kept = copies.names(AssetKind::Speech).filter_map(|file| Entry::named(file, Place::Kept(copies.clone())));
+        let built_in = BuiltIn::iter().filter_map(|file| Entry::named(&file, Place::BuiltIn));
+        let entries = kept.filter(is_timed).chain(built_in).chain(Self::only(&speech_folder(scene_file)).entries);
+        Self { entries: entries.collect(), copies: copies.clone() }
     }
 
     pub(super) fn only(folder: &Path) -> Self {
         let files = fs::read_dir(folder).into_iter().flatten().flatten();
         let mut entries: Vec<_> =
-            files.filter_map(|file| Entry::named(file.file_name().to_str()?, Some(folder))).collect();
+            files.filter_map(|file| Entry::named(file.file_name().to_str()?, Place::Folder(folder.into()))).collect();
         entries.sort_by(|a, b| a.exhibit.cmp(&b.exhibit));
-        Self(entries)
+        Self { entries, copies: Copies::default() }
+    }
+
+    /// A session's copy of a user's own recording.
+    pub(super) fn copy(&self, reference: &str) -> Result<Option<Vec<u8>>> {
+        self.copies.read(AssetKind::Speech, reference)
+    }
+
+    fn find(&self, order: &Order) -> Option<&Entry> {
+        let hash = order.hash();
+        self.entries.iter().find(|entry| entry.hash == hash)
+    }
+
+    /// The clip and its timings, if it has been built.
+    pub fn assets(&self, order: &Order) -> Result<Vec<Asset>> {
+        let Some(entry) = self.find(order) else { return Ok(Vec::new()) };
+        let asset = |extension: &'static str| {
+            let (name, own) = (entry.name(extension), entry.clone());
+            let asset = Asset::new(AssetKind::Speech, &name, extension, move || Ok(own.read(extension)?.into()))?;
+            Ok(Asset { is_built_in: matches!(entry.place, Place::BuiltIn), ..asset })
+        };
+        ["ogg", "json"].into_iter().map(asset).collect()
     }
 
     pub(super) fn take(&self, order: &Order) -> Result<Option<(Script, Arc<Clip>)>> {
-        let hash = order.hash();
-        let Some(entry) = self.0.iter().find(|entry| entry.hash == hash) else { return Ok(None) };
+        let Some(entry) = self.find(order) else { return Ok(None) };
         let read = || {
-            let clip = Clip::new(&format!("{}-{hash}.ogg", entry.exhibit), entry.read("ogg")?);
+            let clip = Clip::new(&entry.name("ogg"), entry.read("ogg")?);
             anyhow::Ok((serde_json::from_slice::<Timings>(&entry.read("json")?)?.script(&clip)?, clip))
         };
         let (timings, sound) = (entry.file("json"), entry.file("ogg"));
@@ -160,13 +198,13 @@ impl Shelf {
     }
 
     pub(super) fn has_other_take(&self, order: &Order) -> bool {
-        self.0.iter().any(|entry| entry.exhibit == order.exhibit)
+        self.entries.iter().any(|entry| entry.exhibit == order.exhibit)
     }
 }
 
 /// Returns the clip's path. The sound goes in last and whole, because its name is what says that a clip is there.
 pub fn store(order: &Order, folder: &Path, timings: &Timings, sound: &[u8]) -> Result<PathBuf> {
-    let entry = Entry { exhibit: order.exhibit.clone(), hash: order.hash(), folder: Some(folder.into()) };
+    let entry = Entry { exhibit: order.exhibit.clone(), hash: order.hash(), place: Place::Folder(folder.into()) };
     let write = || {
         fs::create_dir_all(folder)?;
         fs::write(entry.file("json"), serde_json::to_vec(timings)?)?;

@@ -171,3 +171,11 @@ pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
         std::thread::sleep(Duration::from_millis(50));
     }
 }
+
+/// Copies a folder with all that it holds.
+pub fn copy_folder(from: &Path, to: &Path) {
+    for (path, bytes) in files(from) {
+        let copy = to.join(path);
+        std::fs::create_dir_all(copy.parent().unwrap()).and_then(|()| std::fs::write(copy, bytes)).unwrap();
+    }
+}

@@ -30,7 +30,7 @@ pub use camera::{Carriage, Viewpoint};
 pub use marks::add_ring;
 pub use pictures::Film;
 pub use playback::Playback;
-use stand_ins::cast_at_hand;
+use stand_ins::{cast_at_hand, motion_at_hand};
 
 /// What the viewer asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -100,15 +100,15 @@ impl Replay {
 
     /// `scene_file` is where the scene lies now, if it has moved.
     pub fn open(folder: &Path, scene_file: Option<&Path>, viewpoint: Viewpoint) -> Result<(Self, Assets)> {
-        let (origin, library) = (Origin::open(folder)?, Library::open()?);
+        let origin = Origin::open(folder)?;
         let scene = origin.document(scene_file).and_then(|document| Scene::from_document(&document));
-        let help = "If it has moved with its models and clips, name its file with `--scene`";
+        let help = "If the data lacks its models or clips, name the scene's file that lies beside them with `--scene`";
         let mut scene = scene.with_context(|| format!("cannot stage the scene `{}`. {help}", origin.scene))?;
+        origin.difference(&scene).inspect(|why| warn(why));
+        let library = Library::open()?.with_copies(scene.lookup.copies.clone());
         let (recording, cast) = (read_recording(folder, &scene)?, cast_at_hand(&origin, &mut scene, &library));
         recording.gaps.iter().for_each(|gap| warn(format!("an earlier version recorded this trial: {gap}")));
-        let motion =
-            library.motion_for(&scene).inspect_err(|error| warn(format!("built-in motion stands in: {error}")));
-        let mut assets = Assets::new(motion.unwrap_or_default());
+        let mut assets = Assets::new(motion_at_hand(&origin, &scene, &library));
         assets.add(&library, &scene, cast.clone())?;
 
         let (track, start) = (&recording.track, scene.start());

@@ -1,9 +1,11 @@
-//! The recorded cast, as far as this computer has it.
+//! The recorded cast and motion, as far as the session's copies or this computer have them.
 
 use crate::cast::Library;
+use crate::cast::clips::MotionSet;
 use crate::console::warn;
 use crate::record::Origin;
 use crate::scene::Scene;
+use crate::study::entry::Pins;
 
 /// Whoever is not installed here is played by somebody who is.
 pub fn cast_at_hand(origin: &Origin, scene: &mut Scene, library: &Library) -> Vec<String> {
@@ -12,9 +14,11 @@ pub fn cast_at_hand(origin: &Origin, scene: &mut Scene, library: &Library) -> Ve
     if cast.len() != scene.agents.len() {
         cast = scene.casting(&at_hand, origin.seed);
     }
-    let is_missing = |name: &str| !library.built_in().iter().any(|it| it == name) && library.bytes(name).is_err();
+    let is_missing = |name: &str| library.bytes(name).is_err();
     let mut missing = Vec::new();
-    for (name, stand_in) in cast.iter_mut().zip(at_hand.iter().cycle()).filter(|(name, _)| is_missing(name)) {
+    let stand_ins: Vec<_> = at_hand.iter().filter(|name| !is_missing(name)).collect();
+    for (name, stand_in) in cast.iter_mut().zip(stand_ins.iter().copied().cycle()).filter(|(name, _)| is_missing(name))
+    {
         missing.push(std::mem::replace(name, stand_in.clone()));
     }
     if let Some(own) = scene.user.avatar.character(true).filter(|name| is_missing(name)) {
@@ -27,4 +31,21 @@ pub fn cast_at_hand(origin: &Origin, scene: &mut Scene, library: &Library) -> Ve
         warn(format!("others stand in for {}. `copresence cast import` adds characters", missing.join(", ")));
     }
     cast
+}
+
+/// The clips that the trial moved by, or else the built-in motion.
+pub fn motion_at_hand(origin: &Origin, scene: &Scene, library: &Library) -> MotionSet {
+    match library.motion_for_study([scene], Some(&origin.pins)) {
+        Ok((motion, pins)) => {
+            let is_captured = |pins: &Pins| pins.get("motion set").is_some_and(|set| set == "rocketbox");
+            if scene.motion.is_none() && is_captured(&origin.pins) && !is_captured(&pins) {
+                warn("built-in motion stands in for the captured clips. `copresence cast fetch` gets them");
+            }
+            motion
+        }
+        Err(error) => {
+            warn(format!("built-in motion stands in: {error}"));
+            MotionSet::default()
+        }
+    }
 }

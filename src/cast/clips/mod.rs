@@ -12,7 +12,7 @@ use super::Library;
 use crate::body::{Clips, Rig, Take};
 use crate::record::pins::fingerprint;
 use crate::scene::{Motion, Scene};
-use crate::source::read;
+use crate::source::{AssetKind, read};
 use crate::study::entry::Pins;
 
 /// The clips that people move by, as paths in Microsoft's repository.
@@ -86,7 +86,9 @@ pub fn is_woman(character: &str, rig: &Rig) -> bool {
 impl Library {
     /// The names of the clips that are installed.
     pub fn clips(&self) -> Vec<&'static str> {
-        wanted_names().filter(|name| self.clip_file(name).is_file()).collect()
+        wanted_names()
+            .filter(|name| self.copies.path(AssetKind::Motion, name).is_some() || self.clip_file(name).is_file())
+            .collect()
     }
 
     pub fn motion_for(&self, scene: &Scene) -> Result<MotionSet> {
@@ -125,8 +127,8 @@ impl Library {
         Ok((MotionSet { usual, ..self.motion_set(&clips)? }, pins))
     }
 
-    fn clip_bytes(&self, name: &str) -> Result<Vec<u8>> {
-        read(&self.clip_file(name))
+    pub fn clip_bytes(&self, name: &str) -> Result<Vec<u8>> {
+        self.copies.read(AssetKind::Motion, name)?.map_or_else(|| read(&self.clip_file(name)), Ok)
     }
 
     /// Each sex borrows from the other the clips that it lacks.

@@ -55,7 +55,7 @@ pub fn draw(sessions: &[Counted], cautions: &mut Vec<String>) -> Vec<Map> {
 fn ground(trial: &Path) -> Option<Map> {
     let document = Origin::find(trial).ok()??.document(None).ok()?;
     let whole = Scene::from_document(&document).ok();
-    // A session keeps no copy of the researcher's own models, but the rest of the scene can be drawn without them.
+    // A session of format 1 has no copy of the researcher's own models, but the rest can be drawn without them.
     let scene = whole.or_else(|| decode(document.table).ok())?;
     Some(Map {
         obstacles: scene.footprints().iter().map(|polygon| polygon.corners().to_vec()).collect(),

@@ -8,6 +8,7 @@ mod pages;
 mod reviews;
 mod trials;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Study;
@@ -60,6 +61,8 @@ pub struct Session {
     pub plan: Plan,
     pub progress: Progress,
     cast: Vec<String>,
+    /// What the data calls each character.
+    labels: BTreeMap<String, String>,
     task: usize,
     phase: Phase,
     onward: Option<Onward>,
@@ -80,6 +83,7 @@ impl Session {
     /// `opening` is the record that starts or resumes it; `cast` fills scenes that name none.
     pub fn new(study: Arc<Study>, plan: Plan, progress: Progress, opening: Record, cast: Vec<String>) -> Self {
         let mut session = Self {
+            labels: study.character_labels(&cast),
             study,
             plan,
             progress,

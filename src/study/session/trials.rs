@@ -42,10 +42,11 @@ impl Session {
         };
         let simulation = &live.trial.simulation;
         let agents = simulation.scene.agents.iter().map(|agent| agent.id.clone()).collect();
-        let (task, seed, cast) = (self.task, simulation.seed, live.cast.clone());
-        let (scene_file, fit) = (simulation.scene.own_file(), self.study.fit_of(&simulation.scene));
+        let cast = live.cast.iter().map(|name| self.labels.get(name).unwrap_or(name).clone()).collect();
+        let (task, seed, fit) = (self.task, simulation.seed, self.study.fit_of(&simulation.scene));
         let variables = self.plan.tasks[task].variables.clone();
-        let start = TrialStart { task, setting, attempt, seed, folder, agents, cast, scene_file, fit, variables };
+        let start =
+            TrialStart { task, setting, attempt, seed, folder, agents, cast, fit, variables, ..TrialStart::default() };
         self.write(Entry::TrialStarted(start));
         self.show(Phase::Running(live));
     }

@@ -44,7 +44,8 @@ fn f18_reversed_items_and_subscales_are_scored() {
 
 #[test]
 fn a_comparison_favours_the_first_named_at_1_whichever_came_first() {
-    for (slot, shown_first, value) in [(0, "atom", 2.0), (1, "pedvr", 6.0)] {
+    for (shown_first, value) in [("atom", 2.0), ("pedvr", 6.0)] {
+        let slot = (0..4).find(|&slot| study(PAIRS).plan(slot).tasks[0].setting.condition == shown_first).unwrap();
         let mut bench = Bench::new(&study(PAIRS), slot);
         bench.rehearse_until("question look");
         bench.press([Pick(1), Next]);
