@@ -1,55 +1,35 @@
-//! Lines for whoever watches the terminal. A closed pipe must never end a session.
+//! Lines for whoever watches the terminal. A closed pipe must never end a session, nor a blocked one hold it up.
 
 use std::fmt::Display;
 use std::io::Write;
-use std::sync::mpsc::{Sender, channel};
-use std::thread::JoinHandle;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::errands::TERMINAL;
+
+static IS_QUEUED: AtomicBool = AtomicBool::new(false);
+
+/// From here on, no thread waits for its lines to be printed.
+pub fn queue_lines() {
+    IS_QUEUED.store(true, Ordering::Relaxed);
+}
+
+pub fn is_queued() -> bool {
+    IS_QUEUED.load(Ordering::Relaxed)
+}
+
+fn print<W: Write + 'static>(stream: fn() -> W, line: String) {
+    let write = move || drop(writeln!(stream(), "{line}"));
+    if is_queued() { TERMINAL.add(write) } else { write() }
+}
 
 pub fn say(line: impl Display) {
-    let _ = writeln!(std::io::stdout(), "{line}");
+    print(std::io::stdout, line.to_string());
 }
 
 pub fn warn(line: impl Display) {
-    let _ = writeln!(std::io::stderr(), "warning: {line}");
+    print(std::io::stderr, format!("warning: {line}"));
 }
 
 pub fn fail(line: impl Display) {
-    let _ = writeln!(std::io::stderr(), "error: {line}");
-}
-
-type Line = (fn(String), String);
-
-/// Prints from a thread of its own, because one click in a Windows console blocks whoever writes to it.
-pub struct Herald(Option<(Sender<Line>, JoinHandle<()>)>);
-
-impl Default for Herald {
-    fn default() -> Self {
-        let (sender, lines) = channel::<Line>();
-        Self(Some((sender, std::thread::spawn(move || lines.into_iter().for_each(|(print, line)| print(line))))))
-    }
-}
-
-impl Herald {
-    pub fn say(&self, line: String) {
-        self.pass_on((say, line));
-    }
-
-    pub fn warn(&self, line: String) {
-        self.pass_on((warn, line));
-    }
-
-    fn pass_on(&self, line: Line) {
-        if let Some((sender, _)) = &self.0 {
-            let _ = sender.send(line);
-        }
-    }
-}
-
-impl Drop for Herald {
-    fn drop(&mut self) {
-        if let Some((sender, thread)) = self.0.take() {
-            drop(sender);
-            let _ = thread.join();
-        }
-    }
+    print(std::io::stderr, format!("error: {line}"));
 }

@@ -14,6 +14,7 @@ mod console;
 mod demo;
 mod desktop;
 mod doctor;
+mod errands;
 mod input;
 mod keeper;
 mod launch;
@@ -49,6 +50,7 @@ fn main() {
         launch::keep_on_screen("Copresence has crashed. All that was confirmed is saved.");
         CRASHED
     });
+    errands::finish();
     xr::end_process(code)
 }
 

@@ -11,6 +11,8 @@ mod demo;
 mod doctor;
 #[path = "headset/faults.rs"]
 mod faults;
+#[path = "headset/hands.rs"]
+mod hands;
 #[path = "headset/mishaps.rs"]
 mod mishaps;
 #[path = "headset/paval.rs"]
@@ -23,9 +25,13 @@ mod replay;
 mod review;
 #[path = "headset/roaming.rs"]
 mod roaming;
+#[path = "headset/room.rs"]
+mod room;
 #[path = "headset/sidekick.rs"]
 mod sidekick;
 mod support;
+#[path = "headset/walks.rs"]
+mod walks;
 
 use std::env;
 use std::f32::consts::PI;
@@ -43,11 +49,17 @@ const SESSION: &str = "data/atom/P01/session-1";
 
 /// Returns true inside the sandbox. Outside, it runs the test inside and returns false.
 fn in_sandbox(test: &str) -> bool {
+    in_sandbox_with(test, None)
+}
+
+/// The test can read `folder` there too.
+fn in_sandbox_with(test: &str, folder: Option<&Path>) -> bool {
     if env::var_os("COPRESENCE_IN_SANDBOX").is_some() {
         return true;
     }
     let program = Path::new(env!("CARGO_BIN_EXE_copresence"));
-    let shown = ["COPRESENCE_SHOTS", "COPRESENCE_HOME"].into_iter().filter_map(env::var_os);
+    let shown =
+        ["COPRESENCE_SHOTS", "COPRESENCE_HOME"].into_iter().filter_map(env::var_os).chain(folder.map(Into::into));
     let status = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tools/xr-sandbox"))
         .args(["run", "--"])
         .arg(env::current_exe().unwrap())
@@ -72,6 +84,10 @@ struct Participant {
     app: Running,
     /// The start tile, and the turn about +Y that faces along it.
     tile: (Vec3, Quat),
+    /// Where the head is, in Monado's space.
+    head: (Vec3, Quat),
+    /// The program's id for them.
+    id: String,
     /// Grows whenever a pull goes unseen, because frames drawn in software can be slow.
     slowness: f32,
 }
@@ -81,6 +97,10 @@ impl Participant {
     const HANDS: [usize; 2] = [136, 256];
 
     fn arrive(lab: &Lab, line: &str, with_mirror: bool) -> Self {
+        Self::arrive_by(lab, line, with_mirror, Running::start)
+    }
+
+    fn arrive_by(lab: &Lab, line: &str, with_mirror: bool, start: impl FnOnce(Command) -> Running) -> Self {
         let mut socket = TcpStream::connect("127.0.0.1:4242").unwrap();
         socket.set_nodelay(true).unwrap();
         let mut packet = [0; 376];
@@ -91,10 +111,16 @@ impl Participant {
         let inherited = ["XR_RUNTIME_JSON", "COPRESENCE_HOME"].into_iter().chain(with_mirror.then_some("DISPLAY"));
         command.envs(inherited.filter_map(|name| Some((name, env::var_os(name)?))));
         faults::Faults::apply(lab, &mut command);
+        let head = (Vec3::Y * EYES_M, Quat::IDENTITY);
+        // Before the program starts, which would else see the head jump.
+        Self::write_values(&mut packet, Self::HEAD, &[&head.1.to_array()[..], &head.0.to_array()].concat());
+        socket.write_all(&packet).unwrap();
         let mut participant = Self {
             socket,
             packet,
-            app: Running::start(command),
+            head,
+            id: line.split(' ').skip_while(|word| *word != "--participant").nth(1).unwrap_or_default().into(),
+            app: start(command),
             tile: (Vec3::ZERO, Quat::IDENTITY),
             slowness: scale * 10.0,
         };
@@ -102,16 +128,35 @@ impl Participant {
         participant
     }
 
-    fn put(&mut self, offset: usize, values: &[f32]) {
+    fn write_values(packet: &mut [u8], offset: usize, values: &[f32]) {
         let bytes: Vec<_> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
-        self.packet[offset..offset + bytes.len()].copy_from_slice(&bytes);
+        packet[offset..offset + bytes.len()].copy_from_slice(&bytes);
+    }
+
+    fn put(&mut self, offset: usize, values: &[f32]) {
+        Self::write_values(&mut self.packet, offset, values);
         self.socket.write_all(&self.packet).unwrap();
     }
 
-    /// `position` and `turn` are from the start tile.
+    /// At once, and in Monado's space.
+    fn put_pose(&mut self, offset: usize, position: Vec3, turn: Quat) {
+        if offset == Self::HEAD {
+            self.head = (position, turn);
+        }
+        self.put(offset, &[&turn.to_array()[..], &position.to_array()].concat());
+    }
+
+    /// `position` and `turn` are from the start tile. The head takes its time, as a jump would halt the program.
     fn place(&mut self, offset: usize, position: Vec3, turn: Quat) {
         let (position, turn) = (self.tile.0 + self.tile.1 * position, self.tile.1 * turn);
-        self.put(offset, &[&turn.to_array()[..], &position.to_array()].concat());
+        let (from, facing) = self.head;
+        let steps = (from.distance(position) / 0.02).max(facing.angle_between(turn).to_degrees() / 2.0).ceil();
+        for step in (1..steps as u32).filter(|_| offset == Self::HEAD) {
+            let share = step as f32 / steps;
+            self.put_pose(offset, from.lerp(position, share), facing.slerp(turn, share));
+            std::thread::sleep(Duration::from_millis(12));
+        }
+        self.put_pose(offset, position, turn);
     }
 
     fn stand(&mut self, ahead_m: f32) {
@@ -124,7 +169,9 @@ impl Participant {
     /// Reads where the program has put the tile, as a participant would see it.
     fn find_tile(&mut self, lab: &Lab) {
         let log = support::eventually("the log is there", || {
-            std::fs::read_to_string(lab.path(&format!("{SESSION}/log.csv"))).ok().filter(|log| log.contains("tile at"))
+            std::fs::read_to_string(lab.path(&format!("data/atom/{}/session-1/log.csv", self.id)))
+                .ok()
+                .filter(|log| log.contains("tile at"))
         });
         let words: Vec<_> = log.rsplit("tile at ").next().unwrap().split(' ').collect();
         let [x, z, heading_deg] = [0, 1, 3].map(|index| words[index].parse::<f32>().unwrap());

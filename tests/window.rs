@@ -11,6 +11,9 @@ use std::time::Duration;
 
 use support::speakers::{Speakers, level_db};
 use support::{Lab, Running, columns, eventually, number};
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{self, ConnectionExt};
+use x11rb::rust_connection::RustConnection;
 
 const STUDY: &str = "
 factor = [{ name = 'intent', level = [{ name = 'atom' }, { name = 'pedvr', set.intent = 'pedvr' }] }]
@@ -332,4 +335,50 @@ fn the_game_is_won_with_the_keys_and_the_dog_is_heard() {
     let events = recorded("events.csv");
     assert!(events.contains("sidekick,intent,open door happy") && events.contains("game,won"), "{events}");
     assert!(speakers.heard().iter().all(|ear| level_db(ear) > -60.0));
+}
+
+/// Puts a white square over the screen's top left corner.
+fn cover(server: &RustConnection, side: u16) -> xproto::Window {
+    let (window, root) = (server.generate_id().unwrap(), server.setup().roots[0].root);
+    let white = xproto::CreateWindowAux::new().background_pixel(0xFF_FFFF);
+    server.create_window(0, window, root, 0, 0, side, side, 0, xproto::WindowClass::INPUT_OUTPUT, 0, &white).unwrap();
+    server.map_window(window).unwrap().check().unwrap();
+    window
+}
+
+#[test]
+fn f53_the_screen_saver_stays_off_while_the_window_is_open() {
+    let (lab, desktop) = (Lab::new(), Desktop::new());
+    let (server, _) = RustConnection::connect(Some(&desktop.display)).unwrap();
+    // Such a saver covers the screen with the desktop's background, and so hides a white patch.
+    let (blanking, exposures) = (xproto::Blanking::NOT_PREFERRED, xproto::Exposures::ALLOWED);
+    server.set_screen_saver(6, 0, blanking, exposures).unwrap().check().unwrap();
+    let (app, root) = (desktop.open(&lab, "run training-room --desktop"), server.setup().roots[0].root);
+    cover(&server, 8);
+    let is_saving = || {
+        let corner = server.get_image(xproto::ImageFormat::Z_PIXMAP, root, 0, 0, 1, 1, !0).unwrap();
+        corner.reply().unwrap().data[0] != 0xFF
+    };
+    eventually("the screen is on", || (!is_saving()).then_some(()));
+    std::thread::sleep(Duration::from_secs(9));
+    assert!(!is_saving());
+    drop(app);
+    eventually("the saver comes on", || is_saving().then_some(()));
+}
+
+#[test]
+fn a_trial_waits_while_its_window_cannot_be_seen() {
+    let (lab, desktop) = (Lab::new(), Desktop::new());
+    lab.write("walk.toml", STUDY);
+    let mut app = desktop.open(&lab, "study run walk.toml --participant P1 --desktop");
+    app.until("running", RETRY, || desktop.click(640, 100));
+    let await_event = |kind: &str| {
+        let events = lab.path(&format!("{SESSION}/trial-01-attempt-1/events.csv"));
+        eventually(kind, || std::fs::read_to_string(&events).ok().filter(|events| events.contains(kind)));
+    };
+    let (server, _) = RustConnection::connect(Some(&desktop.display)).unwrap();
+    let cover = cover(&server, 1280);
+    await_event("focus_lost");
+    server.destroy_window(cover).unwrap().check().unwrap();
+    await_event("focus_found");
 }

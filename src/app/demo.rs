@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::loading::Loading;
 use super::production::Assets;
 use crate::cast::Library;
-use crate::console::Herald;
+use crate::console;
 use crate::demo::{Lesson, Phase, Playlist, Tour};
 use crate::input::UserInput;
 use crate::roam::Locomotion;
@@ -44,7 +44,6 @@ pub struct Demo {
     staged_set: Option<usize>,
     /// In the attract loop.
     script: Option<ScriptedUser>,
-    herald: Herald,
 }
 
 impl Bill {
@@ -102,7 +101,6 @@ impl Demo {
             coming: 0,
             staged_set: None,
             script: None,
-            herald: Herald::default(),
         }
     }
 
@@ -111,7 +109,7 @@ impl Demo {
         match Loading::take(&mut self.loading) {
             Some(Ok(prepared)) => self.ready = Some(prepared),
             Some(Err(error)) if self.tour.give_up(self.coming) => {
-                self.herald.warn(format!("the demo goes on without stop {}: {error:#}", self.coming + 1));
+                console::warn(format!("the demo goes on without stop {}: {error:#}", self.coming + 1));
             }
             Some(Err(error)) => return Err(error).context("no stop of the demo can be loaded"),
             None => {}
@@ -145,7 +143,7 @@ impl Demo {
         let scene = self.tour.stop().map(|stop| &stop.scene).filter(|_| !phase.has_visitor());
         self.script = scene.map(|scene| ScriptedUser::new(scene, None));
         if !(was_attracting && self.script.is_some()) {
-            self.herald.say(self.state());
+            console::say(self.state());
         }
         Some(prepared)
     }

@@ -2,6 +2,7 @@
 
 mod desk;
 mod headset;
+mod reminder;
 mod window;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -22,6 +23,7 @@ use crate::render::{COLOR, Gpu, Renderer};
 use crate::study::entry::Equipment;
 use crate::ui::desk::Desk;
 use crate::xr::{Headset, Runtime};
+use reminder::Reminder;
 
 pub struct App {
     show: Show,
@@ -33,6 +35,7 @@ pub struct App {
     last_frame: Instant,
     last_mirrored_s: f64,
     stopping_since_s: Option<f64>,
+    reminder: Reminder,
     headset: Option<Headset>,
 }
 
@@ -47,7 +50,7 @@ impl App {
 
     pub fn in_headset(
         runtime: Runtime,
-        mut screen: Option<Screen>,
+        screen: Option<Screen>,
         opening: Option<Production>,
         settings: Settings,
     ) -> Result<Self> {
@@ -55,7 +58,6 @@ impl App {
         let (format, [_, height]) = headset.target();
         log::info!("{}", headset.describe());
         console::say(headset.describe());
-        screen.iter_mut().for_each(Screen::become_mirror);
         let renderer = Renderer::new(headset.gpu(), format, headset.stereo.layers(), height);
         Self::new(renderer, Some(headset), screen, opening, settings)
     }
@@ -83,7 +85,11 @@ impl App {
         };
         let has_lobby = opening.as_ref().is_none_or(Production::has_lobby);
         let mut director = Director::new(opening, equipment, headset.is_some())?;
-
+        director.has_desk = screen.is_some();
+        let reminder = if headset.is_some() { Reminder::read() } else { Reminder::default() };
+        if reminder.is_due {
+            director.ask_for_room_check("it did so in an earlier run, and has not been checked since");
+        }
         (director.shows_overlay, director.locomotion) = (settings.overlay, settings.locomotion.clone());
         let mut show = Show::new(director, renderer, Hearing::new(settings.sound.clone()), has_lobby)?;
         show.quality = settings.quality;
@@ -97,6 +103,7 @@ impl App {
             last_frame: Instant::now(),
             last_mirrored_s: f64::MIN,
             stopping_since_s: None,
+            reminder,
             headset,
         })
     }
@@ -111,7 +118,7 @@ impl App {
         closing.saving();
         let reason = ended.as_ref().map_or_else(|error| format!("{error:#}"), |reason| (*reason).into());
         ended.iter().for_each(|reason| log::info!("closing, because {reason}"));
-        closing.ended(app.show.director.leave(&reason).and(ended).map(drop));
+        closing.ended(app.show.director.close(&reason).and(ended).map(drop));
         app.headset.iter_mut().for_each(Headset::close);
         if watch.check().is_err() {
             // wgpu panics as it lets go of a lost device. The system frees it instead.
@@ -144,6 +151,7 @@ impl App {
             if shows_window {
                 self.present_window()?;
             }
+            self.reminder.follow(self.show.director.awaits_room_check());
         }
     }
 

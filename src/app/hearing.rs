@@ -1,7 +1,7 @@
 //! Plays what is on stage, and tells the operator and the session's log whether it can be heard.
 
 use crate::audio::{Output, Soundscape, Speakers, Status};
-use crate::console::Herald;
+use crate::console;
 use crate::study::session::Session;
 
 pub struct Hearing {
@@ -11,18 +11,11 @@ pub struct Hearing {
     /// What the session under way was last told.
     logged: Option<Status>,
     has_warned: bool,
-    herald: Herald,
 }
 
 impl Hearing {
     pub fn new(output: Output) -> Self {
-        Self {
-            speakers: Speakers::new(output),
-            status: None,
-            logged: None,
-            has_warned: false,
-            herald: Herald::default(),
-        }
+        Self { speakers: Speakers::new(output), status: None, logged: None, has_warned: false }
     }
 
     /// Without a soundscape there is silence, and no need of a device.
@@ -32,7 +25,7 @@ impl Hearing {
         self.speakers.play(soundscape);
         self.status = self.speakers.status();
         if let Some(notice) = self.notice().filter(|_| !self.has_warned) {
-            self.herald.warn(notice);
+            console::warn(notice);
             self.has_warned = true;
         }
         if let (Some(session), Some(status)) = (session.filter(|_| self.logged != self.status), &self.status) {

@@ -23,7 +23,10 @@ impl<T: Send + 'static> Loading<T> {
 
     /// Empties the slot once its work is done, and never waits.
     pub fn take(slot: &mut Option<Self>) -> Option<Result<T>> {
-        let Self(thread) = slot.take_if(|loading| loading.is_ready())?;
-        Some(thread.join().unwrap_or_else(|_| Err(anyhow!("loading has crashed"))))
+        slot.take_if(|loading| loading.is_ready()).map(Self::wait)
+    }
+
+    pub fn wait(self) -> Result<T> {
+        self.0.join().unwrap_or_else(|_| Err(anyhow!("loading has crashed")))
     }
 }

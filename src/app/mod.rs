@@ -3,6 +3,7 @@
 mod contact_sheet;
 mod demo;
 mod director;
+mod fence;
 #[expect(clippy::disallowed_methods, reason = "it measures real time")]
 mod frame_bench;
 #[expect(clippy::disallowed_methods, reason = "a window has no display clock")]
@@ -30,7 +31,7 @@ use anyhow::{Context, Result};
 use glam::Vec2;
 
 use crate::audio::Output;
-use crate::desktop::Desktop;
+use crate::desktop::{Desktop, Role};
 use crate::input::UserInput;
 use crate::preset::Preset;
 use crate::record::Obstacle;
@@ -63,6 +64,7 @@ pub enum Order {
     Session(Command),
     Replay(Request),
     Recentre,
+    ConfirmRoom,
     OfferScenes(bool),
     ShowOverlay(bool),
     Steer(bool),
@@ -81,6 +83,8 @@ pub struct Overview<'a> {
     pub input: UserInput,
     pub play_area: Option<Polygon>,
     pub may_recentre: bool,
+    /// What to do, while the play area waits for a check.
+    pub room_alert: Option<String>,
     pub frames_per_s: f64,
     pub loading: bool,
     pub offers_scenes: bool,
@@ -135,8 +139,9 @@ impl Display {
     /// Without a production to open with, the lobby opens, and each production returns to it.
     pub fn run(self, opening: Option<Production>, settings: Settings) -> Result<()> {
         closing::heed_signals()?;
+        console::queue_lines();
         match self {
-            Self::Window(desktop, gpu) => desktop.run(gpu.clone(), move |screen| {
+            Self::Window(desktop, gpu) => desktop.run(gpu.clone(), Role::View, move |screen| {
                 let watch = GpuWatch::over(&gpu);
                 closing::supervise(false, move |closing| {
                     App::run(|| App::in_window(&gpu, screen?, opening, settings), &watch, closing);
@@ -154,7 +159,7 @@ impl Display {
                     })
                 };
                 match Desktop::open() {
-                    Ok(desktop) => desktop.run(gpu, frames),
+                    Ok(desktop) => desktop.run(gpu, Role::Mirror, frames),
                     Err(error) => (drop(gpu), frames(Err(error))).1,
                 }
             }

@@ -10,7 +10,7 @@ use super::loading::Loading;
 use super::replay::Carriage;
 use super::setting::Lobby;
 use super::stage::{Stage, View};
-use super::{Order, overlay, placing, pointers};
+use super::{Order, fence, overlay, placing, pointers};
 use crate::input::UserInput;
 use crate::preset::Preset;
 use crate::render::{Eye, Renderer};
@@ -161,7 +161,14 @@ impl Show {
         let director = &self.director;
         let (room, input) = (self.curtain.frame, director.input.moved(&self.curtain.frame));
         let mut props = Mesh::default();
-        if director.session().is_some_and(|session| session.shows_tile()) {
+        let awaits_check = director.awaits_room_check();
+        // Between scenes it shows a recentring from before the program's start, which nothing else can.
+        if let Some(area) = input.play_area.filter(|_| self.is_staged && director.act().is_none()) {
+            fence::add_outline(&mut props, &area);
+        }
+        if awaits_check {
+            fence::add_fence(&mut props, &room.place(&director.room.tile.inverse()), input.play_area.as_ref());
+        } else if director.session().is_some_and(|session| session.shows_tile()) {
             scenery::add_tile(&mut props, &room, TILE_RADIUS_M - 0.05);
         }
         if let Some(trial) = director.trial().filter(|_| self.is_staged) {
@@ -171,8 +178,9 @@ impl Show {
         let lesson = director.caption().and_then(|caption| caption.lesson);
         for (side, hand) in input.hands.iter().enumerate().filter(|_| director.room.is_real) {
             let Some(aim) = &hand.aim else { continue };
-            scenery::add_controller(&mut props, aim);
-            lesson.into_iter().for_each(|lesson| pointers::add(&mut props, aim, lesson, self.time_s));
+            let controller = hand.controller().unwrap_or(*aim);
+            scenery::add_controller(&mut props, &controller);
+            lesson.into_iter().for_each(|lesson| pointers::add(&mut props, &controller, lesson, self.time_s));
             if let Some(length_m) = director.panel.laser_m().filter(|_| side == director.panel.pointing_hand()) {
                 scenery::add_laser(&mut props, aim, length_m);
             }

@@ -25,8 +25,6 @@ const FREE_LOOK_RAD: f32 = 40.0 * DEG;
 const SETBACK_M: f32 = 0.05;
 /// Below this share of the eye height no crouch fits, and the trunk would be in front of the eyes.
 const LOWEST_SHARE: f32 = 0.45;
-/// From the tip of a controller back to where it is held.
-const HANDLE_M: f32 = 0.1;
 /// The time for an arm to rise to a controller that is found, or to drop from one that is lost.
 const TAKING_S: f32 = 0.35;
 
@@ -99,11 +97,10 @@ impl Avatar {
         let from_world = self.to_world(rig).inverse();
         (self.tracking.head, self.tracking.neck) = (head, from_world.transform_point3(neck));
         for (hand, sensed) in self.tracking.hands.iter_mut().zip(input.hands) {
-            let aim = sensed.aim.filter(|aim| aim.position.is_finite() && aim.rotation.is_normalized());
-            hand.held = (hand.held + if aim.is_some() { dt_s } else { -dt_s } / TAKING_S).clamp(0.0, 1.0);
-            if let Some(aim) = aim {
-                let position = from_world.transform_point3(aim.position - aim.forward() * HANDLE_M);
-                hand.handle = space::Pose { position, ..aim };
+            let palm = sensed.palm_or_typical().filter(|it| it.position.is_finite() && it.rotation.is_normalized());
+            hand.held = (hand.held + if palm.is_some() { dt_s } else { -dt_s } / TAKING_S).clamp(0.0, 1.0);
+            if let Some(palm) = palm {
+                hand.handle = space::Pose { position: from_world.transform_point3(palm.position), ..palm };
             }
         }
     }
@@ -169,7 +166,7 @@ impl Tracking {
     pub fn arm(&self, pose: &Pose, side: Side, level: Quat, hanging: ArmPose) -> ArmPose {
         let (TrackedHand { handle, held }, sign) = (self.hands[side as usize], side.sign());
         // A handle crosses the palm at a slant, from the heel of the hand to the forefinger.
-        let hand = handle.rotation * hand_frame(Vec3::NEG_Z, Vec3::Y) * forwards(42.0 * DEG);
+        let hand = handle.rotation * hand_frame(Vec3::NEG_Y, Vec3::NEG_Z) * forwards(20.0 * DEG);
         let wrist = handle.position - hand * vec3(-sign * 0.03, -0.85 * pose.rig.arm(side).hand.palm_m, 0.0);
         let elbow_way = level * vec3(sign * 0.5, -1.0, -0.55) + hand * Vec3::Y * 0.4;
         hanging.lerp(ArmPose::reach(pose, side, wrist, hand, elbow_way, Grip::Fist), ease(0.0, 1.0, held))

@@ -3,18 +3,24 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError};
 
-use anyhow::Result;
 use egui::{Key, Rect, pos2};
 use winit::event::WindowEvent;
 use winit::window::{Fullscreen, Window};
 
 use super::Controls;
+use super::mirror::Mirror;
 use super::surface::Surface;
 use crate::render::{COLOR, Canvas, Gpu, Painting, Shrinker, describe};
 use crate::ui::billboard::Billboard;
 
 /// egui works on encoded colours, so it sees the picture's bytes as they are.
 const ENCODED: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// How the pictures reach the window.
+pub enum Outlet {
+    Direct(Box<Surface>),
+    Mirror(Box<Mirror>),
+}
 
 pub struct Screen {
     pub shows_desk: bool,
@@ -27,14 +33,17 @@ pub struct Screen {
     canvas: Canvas,
     state: egui_winit::State,
     events: Receiver<WindowEvent>,
-    surface: Surface,
+    /// The window's, in pixels. Nothing while Windows has it minimised.
+    size: [u32; 2],
+    is_covered: bool,
+    outlet: Outlet,
     window: Arc<Window>,
     gpu: Gpu,
 }
 
 impl Screen {
-    pub fn new(gpu: Gpu, window: Arc<Window>, events: Receiver<WindowEvent>) -> Result<Self> {
-        let surface = Surface::new(&gpu, window.clone(), &[wgpu::TextureFormat::Bgra8Unorm, ENCODED])?;
+    pub(super) fn new(gpu: Gpu, window: Arc<Window>, outlet: Outlet, events: Receiver<WindowEvent>) -> Self {
+        let format = if let Outlet::Direct(surface) = &outlet { surface.format() } else { Mirror::FORMAT };
         let size = window.inner_size();
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
@@ -50,14 +59,14 @@ impl Screen {
         // The desk's own font is too light to be read from afar.
         let sturdy = egui::epaint::text::InsertFontFamily { family: Billboard::font(), ..family.clone() };
         context.add_font(egui::epaint::text::FontInsert::new("built-in", font, vec![family, sturdy]));
-        Ok(Self {
+        Self {
             shows_desk: true,
             picture_size: [size.width, size.height].map(|side| side.max(1)),
             picture: None,
             billboard: None,
             is_full: false,
             shrinker: Shrinker::new(&gpu.device, COLOR),
-            canvas: Canvas::new(&gpu, surface.format()),
+            canvas: Canvas::new(&gpu, format),
             state: egui_winit::State::new(
                 context,
                 egui::ViewportId::ROOT,
@@ -67,15 +76,17 @@ impl Screen {
                 None,
             ),
             events,
-            surface,
+            size: size.into(),
+            is_covered: false,
+            outlet,
             window,
             gpu,
-        })
+        }
     }
 
-    /// A mirror must not wait for the monitor, or the monitor would pace the headset.
-    pub fn become_mirror(&mut self) {
-        self.surface.become_mirror();
+    /// False while the window is minimised, and where the desktop tells that it is wholly covered.
+    pub fn is_seen(&self) -> bool {
+        !self.is_covered && self.window.is_minimized() != Some(true)
     }
 
     /// A demo fills the monitor, unless the desk is called back.
@@ -99,8 +110,10 @@ impl Screen {
                 }
                 Err(TryRecvError::Empty) => return true,
                 Ok(event) => {
-                    if let WindowEvent::Resized(size) = event {
-                        self.surface.resize(size.width, size.height);
+                    match event {
+                        WindowEvent::Resized(size) => self.size = size.into(),
+                        WindowEvent::Occluded(is_covered) => self.is_covered = is_covered,
+                        _ => {}
                     }
                     let _ = self.state.on_window_event(&self.window, &event);
                 }
@@ -185,7 +198,13 @@ impl Screen {
         });
         self.state.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let painting = Painting::new(&context, output);
-        self.surface.show(|target| self.canvas.paint(&self.gpu, painting, target));
+        match &mut self.outlet {
+            Outlet::Direct(surface) => surface.show(self.size, |target| self.canvas.paint(&self.gpu, painting, target)),
+            Outlet::Mirror(mirror) => {
+                let painting = painting.shrunk(Mirror::shrinkage(self.size));
+                mirror.show(self.size, |target| self.canvas.paint(&self.gpu, painting, target));
+            }
+        }
         controls
     }
 }

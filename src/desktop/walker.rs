@@ -110,7 +110,7 @@ impl Walker {
             self.pressed_until_s = time_s + 0.03;
         }
         let (trigger, stick) = (controls.held || time_s < self.pressed_until_s, controls.stick * f32::from(may_walk));
-        let hand = Hand { aim, trigger, grip: false, reach_m: Self::REACH_M, stick };
+        let hand = Hand { aim, trigger, reach_m: Self::REACH_M, stick, ..Hand::default() };
         (UserInput { head, hands: [Hand::default(), hand], ..UserInput::default() }, eye)
     }
 }

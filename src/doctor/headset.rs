@@ -76,7 +76,7 @@ fn wear_sensor(is_told: bool) -> Finding {
     match is_told {
         true => Finding::Good("a trial pauses as the headset comes off".into()),
         false => Finding::Doubtful(
-            "the runtime tells none, so a trial may run on with the headset off. Use Pause at the desk".into(),
+            "the runtime tells none, so a trial pauses only once the headset has lain still for 5 s. Use Pause at the desk".into(),
         ),
     }
 }
@@ -127,7 +127,7 @@ impl Seen {
             seen.head |= input.tracked;
             seen.focus |= input.focused;
             seen.eyes |= input.eyes.is_some();
-            for side in (0..2).filter(|&side| input.hands[side].aim.is_some()) {
+            for side in (0..2).filter(|&side| input.hands[side].is_tracked()) {
                 seen.hands[side].get_or_insert_with(|| headset.controller(side).unwrap_or("unknown".into()));
             }
             headset.present(frame, |encoder, _, targets| fill(encoder, targets)).context(failed)?;

@@ -26,6 +26,7 @@ pub struct Examination {
 impl Examination {
     pub fn run(self) -> Result<()> {
         closing::heed_signals()?;
+        console::queue_lines();
         // Told first, as a runtime that hangs is what a log is most needed for.
         if let Ok(path) = logbook::path() {
             console::say(format!("The log for bug reports is {}\n", path.display()));

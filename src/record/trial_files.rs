@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::views::csv_line;
-use crate::input::UserInput;
+use crate::input::{Hand, UserInput};
 use crate::roam::Means;
 use crate::scene::Sidekick;
 use crate::sim::AgentState;
@@ -74,6 +74,10 @@ fn pose_cells(Pose { position, rotation }: Pose) -> Vec<String> {
         .collect()
 }
 
+fn palm_cells(hand: &Hand) -> impl Iterator<Item = String> {
+    [flag(hand.is_tracked())].into_iter().chain(hand.palm.map_or(vec![String::new(); 7], pose_cells))
+}
+
 fn gaze_cells(input: &UserInput) -> [String; 4] {
     let [.., heading] = ground_cells(input.gaze_on_ground());
     let pitch_deg = input.gaze().forward().y.clamp(-1.0, 1.0).asin().to_degrees();
@@ -115,8 +119,10 @@ impl TrialFiles {
             "time_s,item,x,y,z,qx,qy,qz,qw".into(),
             "time_s,agent,act,for_s,line".into(),
         ];
+        let palm = |side| ["x", "y", "z", "qx", "qy", "qz", "qw"].map(|part| format!("{side}_palm_{part}")).join(",");
+        let palms = format!("left_tracked,{},right_tracked,{}", palm("left"), palm("right"));
         let added = [
-            ",moved_by,room_x,room_z,room_heading_deg,left_grip,right_grip,reach_m",
+            &format!(",moved_by,room_x,room_z,room_heading_deg,left_grip,right_grip,reach_m,{palms}")[..],
             &format!(",{}", BEARING.join(",")),
             "",
             "",
@@ -147,7 +153,8 @@ impl TrialFiles {
         let moved_by = input.moved_by.map_or("", Means::name).into();
         let [left, right] = input.hands;
         let grasp = [flag(left.grip), flag(right.grip), right.reach_m.to_string()];
-        user_sheet.add(timed(cells).chain([moved_by]).chain(ground_cells(*in_room)).chain(grasp));
+        let palms = input.hands.iter().flat_map(palm_cells);
+        user_sheet.add(timed(cells).chain([moved_by]).chain(ground_cells(*in_room)).chain(grasp).chain(palms));
         for (id, agent) in self.agent_ids.iter().zip(agents).filter(|(_, agent)| agent.is_present) {
             let ([x, z, heading], belief) = (ground_cells(agent.place), agent.belief);
             let target = agent.look.target.id(scene).into();

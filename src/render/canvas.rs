@@ -17,6 +17,11 @@ impl Painting {
         let primitives = context.tessellate(output.shapes, output.pixels_per_point);
         Self { primitives, textures: output.textures_delta, pixels_per_point: output.pixels_per_point }
     }
+
+    /// For a target that is smaller by this factor.
+    pub fn shrunk(self, factor: u32) -> Self {
+        Self { pixels_per_point: self.pixels_per_point / factor as f32, ..self }
+    }
 }
 
 pub struct Canvas {

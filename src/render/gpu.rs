@@ -26,14 +26,27 @@ impl Gpu {
 
     /// With those of the features that it has.
     pub fn open_with(wanted: wgpu::Features) -> Result<Self> {
-        let help = "drawing needs a GPU with Vulkan, and none was found. Update the graphics driver; \
-                    on Linux, `mesa-vulkan-drivers` also draws without a GPU";
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        Self::request(Self::instance(), None, wanted)
+    }
+
+    /// The best one that can draw into this surface of the instance's.
+    pub fn for_surface(instance: wgpu::Instance, surface: &wgpu::Surface) -> Result<Self> {
+        Self::request(instance, Some(surface), wgpu::Features::empty())
+    }
+
+    pub fn instance() -> wgpu::Instance {
+        wgpu::Instance::new(wgpu::InstanceDescriptor {
             flags: wgpu::InstanceFlags::empty(),
             ..wgpu::InstanceDescriptor::new_without_display_handle()
-        });
+        })
+    }
+
+    fn request(instance: wgpu::Instance, surface: Option<&wgpu::Surface>, wanted: wgpu::Features) -> Result<Self> {
+        let help = "drawing needs a GPU with Vulkan, and none was found. Update the graphics driver; \
+                    on Linux, `mesa-vulkan-drivers` also draws without a GPU";
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::HighPerformance,
+            compatible_surface: surface,
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&options)).ok().context(help)?;

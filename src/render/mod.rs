@@ -46,7 +46,7 @@ use shadow::Shadows;
 pub use shrinker::Shrinker;
 pub use sight::{Regard, Sight};
 pub use skin::Skin;
-pub use texture::{COLOR, describe, read_layer, read_picture};
+pub use texture::{COLOR, Readback, describe, read_layer, read_picture};
 
 /// All that one frame shows, in the scene's frame.
 pub struct Picture<'a> {

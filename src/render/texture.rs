@@ -65,23 +65,58 @@ pub fn read_picture(gpu: &Gpu, texture: &wgpu::Texture) -> Result<RgbImage> {
 }
 
 pub fn read_layer(gpu: &Gpu, texture: &wgpu::Texture, z: u32) -> Result<RgbImage> {
-    let row = (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
-    let size = u64::from(row) * u64::from(texture.height());
-    let buffer =
-        gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
-    let mut encoder = gpu.encoder();
-    encoder.copy_texture_to_buffer(
-        wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y: 0, z }, ..texture.as_image_copy() },
-        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-        wgpu::Extent3d { depth_or_array_layers: 1, ..texture.size() },
-    );
-    gpu.queue.submit([encoder.finish()]);
-    buffer.map_async(wgpu::MapMode::Read, .., drop);
+    let readback = Readback::new(gpu, [texture.width(), texture.height()]);
+    readback.fetch(gpu, texture, z, || ());
     gpu.wait();
-    let bytes = buffer.get_mapped_range(..).context("cannot read the picture back from the GPU")?;
+    let bytes = readback.bytes()?;
     Ok(RgbImage::from_fn(texture.width(), texture.height(), |x, y| {
-        image::Rgb([0, 1, 2].map(|channel| bytes[(y * row + 4 * x + channel) as usize]))
+        image::Rgb([0, 1, 2].map(|channel| bytes[(y * readback.row + 4 * x + channel) as usize]))
     }))
+}
+
+/// Brings a picture of four bytes a pixel from the GPU.
+#[derive(Clone)]
+pub struct Readback {
+    pub size: [u32; 2],
+    /// In bytes.
+    row: u32,
+    buffer: wgpu::Buffer,
+}
+
+impl Readback {
+    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+        let row = (4 * size[0]).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: u64::from(row) * u64::from(size[1]),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        Self { size, row, buffer }
+    }
+
+    pub fn layout(&self) -> wgpu::TexelCopyBufferLayout {
+        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.row), ..Default::default() }
+    }
+
+    /// Starts on layer `z`, and does not wait. `arrived` is called from a later submit or poll.
+    pub fn fetch(&self, gpu: &Gpu, texture: &wgpu::Texture, z: u32, arrived: impl FnOnce() + Send + 'static) {
+        let mut encoder = gpu.encoder();
+        encoder.copy_texture_to_buffer(
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y: 0, z }, ..texture.as_image_copy() },
+            wgpu::TexelCopyBufferInfo { buffer: &self.buffer, layout: self.layout() },
+            wgpu::Extent3d { depth_or_array_layers: 1, ..texture.size() },
+        );
+        gpu.queue.submit([encoder.finish()]);
+        self.buffer.map_async(wgpu::MapMode::Read, .., |_| arrived());
+    }
+
+    pub fn bytes(&self) -> Result<wgpu::BufferView> {
+        self.buffer.get_mapped_range(..).context("cannot read the picture back from the GPU")
+    }
+
+    /// Between the last use of its bytes and the next fetch.
+    pub fn release(&self) {
+        self.buffer.unmap();
+    }
 }

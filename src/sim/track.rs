@@ -16,10 +16,12 @@ const ROUNDING_S: f64 = 1e-4;
 
 /// The first four are needed. The rest are a trial's, in the order in which they are read.
 #[rustfmt::skip]
-const COLUMNS: [&str; 34] = [
+const COLUMNS: [&str; 50] = [
     "time_s", "x", "z", "heading_deg", "moved_by", "y", "qx", "qy", "qz", "qw",
     "left_x", "left_y", "left_z", "left_qx", "left_qy", "left_qz", "left_qw", "left_trigger", "left_grip",
+    "left_tracked", "left_palm_x", "left_palm_y", "left_palm_z", "left_palm_qx", "left_palm_qy", "left_palm_qz", "left_palm_qw",
     "right_x", "right_y", "right_z", "right_qx", "right_qy", "right_qz", "right_qw", "right_trigger", "right_grip",
+    "right_tracked", "right_palm_x", "right_palm_y", "right_palm_z", "right_palm_qx", "right_palm_qy", "right_palm_qz", "right_palm_qw",
     "reach_m", "gaze_source", "gaze_heading_deg", "gaze_pitch_deg", "tracked", "paused",
 ];
 
@@ -50,6 +52,7 @@ fn read_step(cells: &mut Cells<{ COLUMNS.len() }>, before_s: f64) -> Result<(Ste
     }
     for hand in &mut input.hands {
         (hand.aim, hand.trigger, hand.grip) = (cells.pose()?, cells.flag()?, cells.flag()?);
+        (hand.is_inferred, hand.palm) = (!cells.flag_or(true)? && hand.aim.is_some(), cells.pose()?);
     }
     input.hands[1].reach_m = cells.numbers()?.map_or(0.0, |[reach_m]| reach_m.max(0.0));
     let by_eyes = cells.text().eq_ignore_ascii_case("eyes");

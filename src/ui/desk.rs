@@ -1,6 +1,7 @@
 //! The operator's desk: starting a session, watching it, and stepping in.
 
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 
 use egui::{Button, Color32, RichText, Ui};
 
@@ -12,6 +13,8 @@ use crate::study::session::{Command, Session};
 
 pub struct Desk {
     studies: Vec<String>,
+    /// Looks for more of them, as no frame may wait for a disk.
+    search: Option<JoinHandle<Vec<String>>>,
     study: String,
     data: String,
     participant: String,
@@ -49,6 +52,7 @@ impl Desk {
             (studies[0].clone(), std::path::absolute(data).unwrap_or(data.into()).display().to_string());
         Self {
             studies,
+            search: None,
             study,
             data,
             participant: String::new(),
@@ -61,6 +65,14 @@ impl Desk {
 
     pub fn show(&mut self, ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
         ui.spacing_mut().item_spacing.y = 6.0;
+        // First, where a small window does not hide it.
+        if let Some(alert) = &overview.room_alert {
+            if ui.add(Button::new("The play area is right").min_size(egui::vec2(200.0, 32.0))).clicked() {
+                orders.push(Order::ConfirmRoom);
+            }
+            ui.label(RichText::new(alert).color(Color32::LIGHT_RED).monospace());
+            ui.separator();
+        }
         match overview.session {
             Some(session) => self.session(ui, session, overview, orders),
             None if overview.demo.is_some() => {
@@ -121,7 +133,7 @@ impl Desk {
             ui.label(format!("{:.0} frames/s", overview.frames_per_s));
             ui.label(state(input.tracked, "· tracked", "· NOT TRACKED"));
             ui.label(state(input.focused, "· in focus", "· NOT IN FOCUS"));
-            ui.label(format!("· {} of 2 hands", input.hands.iter().filter(|hand| hand.aim.is_some()).count()));
+            ui.label(format!("· {} of 2 hands", input.hands.iter().filter(|hand| hand.is_tracked()).count()));
         });
         map::show(ui, overview);
     }
@@ -137,7 +149,10 @@ impl Desk {
             self.studies.iter().for_each(|study| drop(ui.selectable_value(&mut self.study, study.clone(), study)));
         });
         if list.response.clicked() {
-            self.studies = studies_at_hand();
+            self.search = Some(std::thread::spawn(studies_at_hand));
+        }
+        if let Some(Ok(studies)) = self.search.take_if(|search| search.is_finished()).map(JoinHandle::join) {
+            self.studies = studies;
         }
         ui.text_edit_singleline(&mut self.study);
         ui.label("Data folder");

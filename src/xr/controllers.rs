@@ -1,27 +1,39 @@
-//! Aim, trigger, grip, stick and vibration of both hands.
+//! Aim, palm, trigger, grip, stick and vibration of both hands.
 
 use anyhow::{Result, ensure};
 use glam::Vec2;
 use openxr as xr;
 
 use super::profiles::{Control, HANDS, Profile};
-use super::valid_pose;
+use super::{is_tracked, valid_pose};
 use crate::input::Hand;
 
 pub struct Controllers {
     set: xr::ActionSet,
     trigger: xr::Action<f32>,
     grip: xr::Action<f32>,
+    grip_force: xr::Action<f32>,
     stick: xr::Action<xr::Vector2f>,
     pad_click: xr::Action<bool>,
     vibration: xr::Action<xr::Haptic>,
-    hands: Vec<(xr::Path, xr::Space)>,
+    hands: Vec<Spaces>,
     latest: [Hand; 2],
+}
+
+/// Of one hand.
+struct Spaces {
+    path: xr::Path,
+    aim: xr::Space,
+    palm: xr::Space,
 }
 
 /// The gap between pull and release keeps a trembling finger from clicking twice.
 fn is_pulled(was_pulled: bool, travel: f32) -> bool {
     travel > if was_pulled { 0.3 } else { 0.6 }
+}
+
+fn is_squeezed(was_squeezed: bool, force: f32) -> bool {
+    force > if was_squeezed { 0.15 } else { 0.4 }
 }
 
 /// A thumb rests on a trackpad, so that counts only while pressed. A push lasts as long as the press, also if the
@@ -41,8 +53,10 @@ impl Controllers {
         let paths = [instance.string_to_path(HANDS[0])?, instance.string_to_path(HANDS[1])?];
         let set = instance.create_action_set("main", "Main", 0)?;
         let aim = set.create_action::<xr::Posef>("aim", "Point", &paths)?;
+        let palm = set.create_action::<xr::Posef>("palm", "Hand", &paths)?;
         let trigger = set.create_action("trigger", "Select", &paths)?;
         let grip = set.create_action("grip", "Pick up", &paths)?;
+        let grip_force = set.create_action("grip_force", "Pick up by squeezing", &paths)?;
         let stick = set.create_action("stick", "Teleport, turn, or move the selection", &paths)?;
         let pad_click = set.create_action("pad_click", "Press the trackpad", &paths)?;
         let vibration = set.create_action("vibration", "Vibrate", &paths)?;
@@ -53,6 +67,8 @@ impl Controllers {
                     let path = instance.string_to_path(&format!("{hand}{subpath}"))?;
                     bindings.push(match control {
                         Control::Aim => xr::Binding::new(&aim, path),
+                        Control::Palm => xr::Binding::new(&palm, path),
+                        Control::GripForce => xr::Binding::new(&grip_force, path),
                         Control::Trigger => xr::Binding::new(&trigger, path),
                         Control::Grip => xr::Binding::new(&grip, path),
                         Control::Stick => xr::Binding::new(&stick, path),
@@ -74,12 +90,16 @@ impl Controllers {
         });
         ensure!(!profiles.is_empty(), "the runtime takes none of their bindings");
         session.attach_action_sets(&[&set].into_iter().chain(other).collect::<Vec<_>>())?;
-        let hands = paths.into_iter().map(|path| Ok((path, aim.create_space(session, path, xr::Posef::IDENTITY)?)));
+        let hands = paths.into_iter().map(|path| {
+            let space = |action: &xr::Action<xr::Posef>| action.create_space(session, path, xr::Posef::IDENTITY);
+            Ok(Spaces { path, aim: space(&aim)?, palm: space(&palm)? })
+        });
         Ok(Self {
             hands: hands.collect::<Result<_>>()?,
             set,
             trigger,
             grip,
+            grip_force,
             stick,
             pad_click,
             vibration,
@@ -97,14 +117,18 @@ impl Controllers {
         stage: &xr::Space,
         time: xr::Time,
     ) -> xr::Result<[Hand; 2]> {
-        for ((path, space), hand) in self.hands.iter().zip(&mut self.latest) {
+        for (Spaces { path, aim, palm }, hand) in self.hands.iter().zip(&mut self.latest) {
             let (stick, click) =
                 (self.stick.state(session, *path)?.current_state, self.pad_click.state(session, *path)?);
             let thumb = Vec2::new(stick.x, stick.y);
+            let (aim, palm) = (aim.locate(stage, time)?, palm.locate(stage, time)?);
             *hand = Hand {
-                aim: valid_pose(space.locate(stage, time)?),
+                aim: valid_pose(aim),
+                palm: valid_pose(palm),
+                is_inferred: valid_pose(aim).is_some() && !is_tracked(aim),
                 trigger: is_pulled(hand.trigger, self.trigger.state(session, *path)?.current_state),
-                grip: is_pulled(hand.grip, self.grip.state(session, *path)?.current_state),
+                grip: is_pulled(hand.grip, self.grip.state(session, *path)?.current_state)
+                    || is_squeezed(hand.grip, self.grip_force.state(session, *path)?.current_state),
                 reach_m: 0.0,
                 stick: if click.is_active { pad_as_stick(hand.stick, thumb, click.current_state) } else { thumb },
             };
@@ -114,14 +138,14 @@ impl Controllers {
 
     pub fn profile(&self, session: &xr::Session<xr::Vulkan>, hand: usize) -> Option<String> {
         let path =
-            session.current_interaction_profile(self.hands[hand].0).ok().filter(|path| *path != xr::Path::NULL)?;
+            session.current_interaction_profile(self.hands[hand].path).ok().filter(|path| *path != xr::Path::NULL)?;
         Some(session.instance().path_to_string(path).ok()?.trim_start_matches("/interaction_profiles/").into())
     }
 
     pub fn buzz(&self, session: &xr::Session<xr::Vulkan>, hand: usize, strength: f32) {
         let pulse = xr::HapticVibration::new().amplitude(strength).duration(xr::Duration::from_nanos(20_000_000));
         // A controller that cannot vibrate still works.
-        let _ = self.vibration.apply_feedback(session, self.hands[hand].0, &pulse);
+        let _ = self.vibration.apply_feedback(session, self.hands[hand].path, &pulse);
     }
 }
 

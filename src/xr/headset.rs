@@ -1,17 +1,19 @@
 //! A session with the runtime, and its frames.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 use openxr as xr;
 
 use super::controllers::Controllers;
 use super::eyes::Eyes;
+use super::jumps::Jumps;
 use super::lifecycle::Lifecycle;
 use super::pacing::Pacing;
+use super::stillness::Stillness;
 use super::swapchain::Swapchains;
-use super::{Runtime, STEREO, Stereo, pose, valid_pose};
+use super::{Runtime, STEREO, Stereo, is_tracked, pose, valid_pose};
 use crate::input::UserInput;
 use crate::render::{Eye, Gpu};
 use crate::study::entry::EyeTracker;
@@ -40,9 +42,20 @@ pub struct Headset {
     ignores_wear_sensor: bool,
     lifecycle: Lifecycle,
     pacing: Pacing,
+    jumps: Jumps,
+    /// Stands in for a wear sensor that the runtime lacks.
+    stillness: Option<Stillness>,
+    /// The play area's size as last told, and when it was last asked for.
+    bounds: (Option<Vec2>, f64),
     last: UserInput,
+    started: Instant,
+    /// When `last` was sensed.
+    sensed_s: f64,
+    has_time: bool,
     /// Frames in a row whose time or pose the runtime has refused.
     refusals: u32,
+    /// For how long frames have been refused or had no sound time.
+    failing_s: f64,
 }
 
 /// A frame that has begun. It has to be ended with [`Headset::present`].
@@ -50,18 +63,25 @@ pub struct Headset {
 pub struct Frame {
     time: xr::Time,
     views: Option<[xr::View; 2]>,
+    is_sensed: bool,
     /// In the play area's frame.
     pub input: UserInput,
     /// Since the frame before, by the display's clock; none after a gap in the session.
     pub since_s: Option<f64>,
     pub missed: u64,
-    pub space_changed: bool,
+    /// How it has shown that the play area has moved, if it has.
+    pub space_change: Option<&'static str>,
+    /// It is the first of a run whose time the runtime has got wrong.
+    pub loses_time: bool,
 }
 
 impl Headset {
     const IDLE: Duration = Duration::from_millis(20);
-    /// Some seconds' worth.
-    const MOST_REFUSALS: u32 = 500;
+    /// After so many, the user is missing what goes on.
+    const MOST_REFUSALS: u32 = 3;
+    /// A runtime that has not recovered by then needs a restart.
+    const LONGEST_FAILING_S: f64 = 60.0;
+    const BOUNDS_EVERY_S: f64 = 1.0;
 
     pub fn start(mut runtime: Runtime, preferences: Preferences) -> Result<Self> {
         let stereo = Stereo::choose(preferences.stereo, &runtime.name, runtime.gpu.device.features())?;
@@ -81,6 +101,7 @@ impl Headset {
                 .context("the runtime knows no play area. Run its room setup")?,
             head: space(xr::ReferenceSpaceType::VIEW)?,
             blend: runtime.blend_mode()?,
+            stillness: (!runtime.tells_wear()).then(Stillness::default),
             stream,
             waiter,
             session,
@@ -90,7 +111,13 @@ impl Headset {
             lifecycle: Lifecycle::new(),
             pacing: Pacing::default(),
             last: UserInput { focused: false, ..UserInput::default() },
+            jumps: Jumps::default(),
+            bounds: (None, f64::MIN),
+            started: Instant::now(),
+            sensed_s: 0.0,
+            has_time: true,
             refusals: 0,
+            failing_s: 0.0,
         })
     }
 
@@ -139,27 +166,69 @@ impl Headset {
         self.lifecycle.follow(&self.session)?;
         if !self.lifecycle.is_running() {
             self.pacing.rest();
+            self.failing_s = 0.0;
             std::thread::sleep(Self::IDLE);
             return Ok(None);
         }
         let state = self.waiter.wait()?;
+        let (told_ns, period_ns) = (state.predicted_display_time.as_nanos(), state.predicted_display_period.as_nanos());
+        let pace = self.pacing.frame(told_ns, period_ns, self.started.elapsed().as_secs_f64());
         self.stream.begin()?;
-        let time = state.predicted_display_time;
-        let (input, views) = match self.sense(time, with_eyes) {
-            Ok(sensed) => sensed,
-            Err(error) => self.forgive(error).map(|()| (UserInput { tracked: false, ..self.last }, None))?,
-        };
-        let (since_s, missed) = self.pacing.frame(time.as_nanos(), state.predicted_display_period.as_nanos());
+        let time = xr::Time::from_nanos(pace.display_ns);
+        let sensed = self.sense(time, with_eyes).map(Some).or_else(|error| self.forgive(error).map(|()| None))?;
+        let now_s = self.started.elapsed().as_secs_f64();
+        // By either clock, a head has had this long to move.
+        let dt_s = (now_s - std::mem::replace(&mut self.sensed_s, now_s)).max(pace.since_s.unwrap_or(0.0));
+        let loses_time = std::mem::replace(&mut self.has_time, pace.is_sound) && !pace.is_sound;
+        if loses_time {
+            log::warn!("the runtime predicts a display time of {told_ns} ns, where {} was due", pace.display_ns);
+        }
+        let is_failing = !pace.is_sound || sensed.is_none() || self.refusals >= Self::MOST_REFUSALS;
+        self.failing_s = if is_failing { self.failing_s + dt_s.min(1.0) } else { 0.0 };
+        ensure!(self.failing_s < Self::LONGEST_FAILING_S, "the runtime's clock has been wrong for a minute");
+
+        let (mut input, views) = sensed.unwrap_or((UserInput { tracked: false, ..self.last }, None));
+        input.focused = self.is_worn(&input, dt_s) && self.lifecycle.is_focused() && state.should_render && !is_failing;
+        if !input.focused {
+            // A controller that is put down on its trigger must not answer a question.
+            (input.eyes, input.hands) = Default::default();
+        }
         // A runtime slows down a program that nobody sees, and nobody misses those frames.
         let is_seen = std::mem::replace(&mut self.last, input).focused && input.focused;
         Ok(Some(Frame {
             time,
             views: views.filter(|_| state.should_render),
+            is_sensed: sensed.is_some(),
             input,
-            since_s,
-            missed: if is_seen { missed } else { 0 },
-            space_changed: self.lifecycle.take_space_change(time),
+            since_s: pace.since_s,
+            missed: if is_seen { pace.missed } else { 0 },
+            space_change: self.space_change(time, dt_s),
+            loses_time,
         }))
+    }
+
+    fn is_worn(&mut self, input: &UserInput, dt_s: f64) -> bool {
+        let lies_still = self.stillness.as_mut().is_some_and(|stillness| stillness.follow(input.head, dt_s as f32));
+        self.ignores_wear_sensor || self.lifecycle.is_worn() && !lies_still
+    }
+
+    /// It is not known that SteamVR announces each change, so their effects are watched for too.
+    fn space_change(&mut self, time: xr::Time, dt_s: f64) -> Option<&'static str> {
+        let is_announced = self.lifecycle.take_space_change(time);
+        let has_jumped = self.jumps.follow(self.last.tracked.then_some(self.last.head), dt_s as f32);
+        let (size, asked_s) = self.bounds;
+        let mut is_resized = false;
+        if is_announced || self.sensed_s - asked_s >= Self::BOUNDS_EVERY_S {
+            let told = self.play_area();
+            is_resized = size.zip(told).is_some_and(|(size, told)| size.distance(told) > 0.02);
+            self.bounds = (told.or(size), self.sensed_s);
+        }
+        let signs = [
+            (is_announced, "the runtime announced a change"),
+            (is_resized, "its size has changed"),
+            (has_jumped, "the head jumped, as it does at SteamVR's Recenter"),
+        ];
+        signs.into_iter().find_map(|(holds, cause)| holds.then_some(cause))
     }
 
     fn sense(&mut self, time: xr::Time, with_eyes: bool) -> xr::Result<(UserInput, Option<[xr::View; 2]>)> {
@@ -167,15 +236,12 @@ impl Headset {
         let located = flags.contains(xr::ViewStateFlags::ORIENTATION_VALID | xr::ViewStateFlags::POSITION_VALID);
         let location = self.head.locate(&self.stage, time)?;
         let head = valid_pose(location).unwrap_or(self.last.head);
-        let tracked = location.location_flags.contains(xr::SpaceLocationFlags::POSITION_TRACKED);
+        let tracked = is_tracked(location);
         let eyes = self.eyes.as_ref().filter(|_| with_eyes);
         self.controllers.sync(&self.session, eyes.map(|eyes| &eyes.set))?;
         let eyes = eyes.and_then(|eyes| eyes.read(&self.head, time));
         let hands = self.controllers.read(&self.session, &self.stage, time)?;
-        let focused = self.lifecycle.is_focused() && (self.lifecycle.is_worn() || self.ignores_wear_sensor);
-        // A controller that is put down on its trigger must not answer a question.
-        let (eyes, hands) = if focused { (eyes, hands) } else { Default::default() };
-        let input = UserInput { head, eyes, hands, tracked, focused, ..UserInput::default() };
+        let input = UserInput { head, eyes, hands, tracked, ..UserInput::default() };
         Ok((input, views.try_into().ok().filter(|_| located)))
     }
 
@@ -184,7 +250,7 @@ impl Headset {
         let passes = matches!(error, xr::sys::Result::ERROR_TIME_INVALID | xr::sys::Result::ERROR_POSE_INVALID);
         log::warn!("a frame failed with {error:?}");
         self.refusals += 1;
-        if passes && self.refusals < Self::MOST_REFUSALS { Ok(()) } else { Err(error) }
+        if passes { Ok(()) } else { Err(error) }
     }
 
     /// Ends the frame. If there is anything to show, `draw` gets the eyes, and a target for each pass.
@@ -208,9 +274,12 @@ impl Headset {
                         .sub_image(self.swapchains.eye(eye))
                 });
                 let layer = xr::CompositionLayerProjection::new().space(&self.stage).views(&views);
-                self.stream.end(frame.time, self.blend, &[&layer]).inspect(|()| self.refusals = 0)
+                self.stream.end(frame.time, self.blend, &[&layer])
             }
         };
+        if ended.is_ok() && frame.is_sensed {
+            self.refusals = 0;
+        }
         Ok(ended.or_else(|error| self.forgive(error))?)
     }
 
@@ -232,7 +301,7 @@ impl Headset {
             }
             while self.lifecycle.is_running() {
                 if let Some(frame) = self.begin_frame(false)? {
-                    self.stream.end(frame.time, self.blend, &[])?;
+                    self.stream.end(frame.time, self.blend, &[]).or_else(|error| self.forgive(error))?;
                 }
             }
             self.stop()

@@ -3,7 +3,9 @@
 
 mod controllers;
 mod eyes;
+#[expect(clippy::disallowed_methods, reason = "the display's clock is checked against the computer's")]
 mod headset;
+mod jumps;
 mod lifecycle;
 mod loader;
 mod pacing;
@@ -11,6 +13,7 @@ mod process;
 mod profiles;
 mod runtime;
 mod stereo;
+mod stillness;
 mod swapchain;
 mod vulkan;
 
@@ -20,6 +23,8 @@ use openxr as xr;
 use crate::space::Pose;
 pub use headset::{Headset, Preferences};
 pub use loader::load_loader;
+#[cfg(windows)]
+pub use process::keep_display_awake;
 pub use process::{end_process, outlast_the_console};
 pub use runtime::{Connection, Runtime};
 pub use stereo::Stereo;
@@ -37,4 +42,10 @@ fn pose(xr::Posef { position: at, orientation: turn }: xr::Posef) -> Pose {
 fn valid_pose(location: xr::SpaceLocation) -> Option<Pose> {
     let valid = xr::SpaceLocationFlags::POSITION_VALID | xr::SpaceLocationFlags::ORIENTATION_VALID;
     location.location_flags.contains(valid).then(|| pose(location.pose))
+}
+
+/// A runtime goes on giving valid poses for what it has lost sight of.
+fn is_tracked(location: xr::SpaceLocation) -> bool {
+    let tracked = xr::SpaceLocationFlags::POSITION_TRACKED | xr::SpaceLocationFlags::ORIENTATION_TRACKED;
+    valid_pose(location).is_some() && location.location_flags.contains(tracked)
 }

@@ -1,4 +1,4 @@
-//! The end of the process, which has to get past a runtime's exit handlers.
+//! What the process asks of the system: an end that gets past a runtime's exit handlers, and a display that stays on.
 
 use std::io::Write;
 
@@ -8,6 +8,8 @@ pub fn end_process(code: u8) -> ! {
     system::end(code)
 }
 
+#[cfg(windows)]
+pub use system::keep_display_awake;
 pub use system::outlast_the_console;
 
 #[cfg(unix)]
@@ -34,6 +36,17 @@ mod system {
         safe fn GetCurrentProcess() -> *mut c_void;
         fn TerminateProcess(process: *mut c_void, code: u32) -> i32;
         safe fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, add: i32) -> i32;
+        safe fn SetThreadExecutionState(flags: u32) -> u32;
+    }
+
+    /// For as long as the calling thread lives.
+    pub fn keep_display_awake() {
+        const ES_CONTINUOUS: u32 = 0x8000_0000;
+        const ES_SYSTEM_REQUIRED: u32 = 1;
+        const ES_DISPLAY_REQUIRED: u32 = 2;
+        if SetThreadExecutionState(ES_CONTINUOUS | ES_SYSTEM_REQUIRED | ES_DISPLAY_REQUIRED) == 0 {
+            log::warn!("cannot keep the display awake");
+        }
     }
 
     pub fn end(code: u8) -> ! {

@@ -7,8 +7,10 @@ pub const HANDS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
 #[derive(Clone, Copy, Debug)]
 pub enum Control {
     Aim,
+    Palm,
     Trigger,
     Grip,
+    GripForce,
     Stick,
     PadClick,
     Vibration,
@@ -24,7 +26,10 @@ const TRIGGER: (Control, &str) = (Control::Trigger, "/input/trigger/value");
 const THUMBSTICK: (Control, &str) = (Control::Stick, "/input/thumbstick");
 const GRIP_BUTTON: (Control, &str) = (Control::Grip, "/input/squeeze/click");
 const GRIP_TRAVEL: (Control, &str) = (Control::Grip, "/input/squeeze/value");
-const OF_ALL: [(Control, &str); 2] = [(Control::Aim, "/input/aim/pose"), (Control::Vibration, "/output/haptic")];
+/// An Index's `squeeze/value` is capacitive, and reads 1 while it is merely held (godotengine/godot 74023).
+const GRIP_FORCE: (Control, &str) = (Control::GripForce, "/input/squeeze/force");
+const OF_ALL: [(Control, &str); 3] =
+    [(Control::Aim, "/input/aim/pose"), (Control::Palm, "/input/grip/pose"), (Control::Vibration, "/output/haptic")];
 
 /// Those that OpenXR 1.0 has without an extension.
 const CORE: [Profile; 4] = [
@@ -37,7 +42,7 @@ const CORE: [Profile; 4] = [
             (Control::PadClick, "/input/trackpad/click"),
         ],
     },
-    Profile { name: "valve/index_controller", inputs: &[TRIGGER, GRIP_TRAVEL, THUMBSTICK] },
+    Profile { name: "valve/index_controller", inputs: &[TRIGGER, GRIP_FORCE, THUMBSTICK] },
     Profile { name: "oculus/touch_controller", inputs: &[TRIGGER, GRIP_TRAVEL, THUMBSTICK] },
     Profile { name: "khr/simple_controller", inputs: &[(Control::Trigger, "/input/select/click")] },
 ];
@@ -107,7 +112,8 @@ mod tests {
             for (hand, (control, subpath)) in HANDS.iter().flat_map(|hand| profile.controls().map(move |it| (hand, it)))
             {
                 let suitable: &[_] = match control {
-                    Control::Aim => &["POSE_INPUT"],
+                    Control::Aim | Control::Palm => &["POSE_INPUT"],
+                    Control::GripForce => &["FLOAT_INPUT"],
                     // A runtime has to turn a button into 0 or 1.
                     Control::Trigger | Control::Grip => &["FLOAT_INPUT", "BOOLEAN_INPUT"],
                     Control::Stick => &["VECTOR2F_INPUT"],

@@ -16,7 +16,7 @@ stop = [
 
 impl Participant {
     /// Sways as a worn headset does, and works a control by turns, until the program says `words`.
-    fn visit_until(&mut self, words: &str, mut work: impl FnMut(&mut Self, f32)) {
+    pub fn visit_until(&mut self, words: &str, mut work: impl FnMut(&mut Self, f32)) {
         let began = Instant::now();
         for beat in 0.. {
             self.place(Self::HEAD, Vec3::new(0.01 * (beat % 5) as f32, EYES_M, 0.0), Quat::IDENTITY);

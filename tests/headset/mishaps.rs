@@ -1,23 +1,27 @@
 //! What can befall a trial that is under way.
 
+use std::io::{Read, Write};
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use glam::{Quat, Vec3};
 
 use crate::faults::Faults;
 use crate::support::speakers::Speakers;
-use crate::support::{Lab, Row, columns, eventually, number};
-use crate::{Participant, SESSION, in_sandbox, pictures};
+use crate::support::{Lab, Row, Running, columns, eventually, number};
+use crate::{EYES_M, Participant, SESSION, in_sandbox, pictures};
 
 /// A study of one trial, in which nothing moves and which only a held trigger would end.
-fn lab() -> Lab {
+pub fn lab() -> Lab {
     let lab = Lab::new();
     lab.write("still.toml", pictures::STILL);
     lab.write("atom.toml", "[[step]]\ntype = 'training'\nscenes = ['still.toml']\nend.after_s = 600");
     lab
 }
 
-fn begin_trial(lab: &Lab, flags: &str, with_mirror: bool) -> Participant {
+pub fn begin_trial(lab: &Lab, flags: &str, with_mirror: bool) -> Participant {
     let mut participant =
         Participant::arrive(lab, &format!("study run atom.toml --participant P01 {flags}"), with_mirror);
     participant.app.says("/1]");
@@ -27,11 +31,11 @@ fn begin_trial(lab: &Lab, flags: &str, with_mirror: bool) -> Participant {
     participant
 }
 
-fn rows(lab: &Lab, file: &str) -> Vec<Row> {
+pub fn rows(lab: &Lab, file: &str) -> Vec<Row> {
     lab.rows(&format!("{SESSION}/{file}.csv"))
 }
 
-fn await_log(lab: &Lab, kind: &str, count: usize) -> Vec<String> {
+pub fn await_log(lab: &Lab, kind: &str, count: usize) -> Vec<String> {
     eventually(&format!("`{kind}` is logged"), || {
         let logged: Vec<_> = rows(lab, "log").into_iter().filter(|row| row["kind"] == kind).collect();
         (logged.len() >= count).then(|| columns(&logged, &["detail"]))
@@ -229,4 +233,95 @@ fn f44_sound_comes_back_after_its_device_was_unplugged() {
     assert!(speakers.heard()[0].iter().any(|sample| sample.abs() > 1e-3));
     let log = lab.read("home/copresence.log");
     assert!(log.find("the session is READY").unwrap() < log.find("sound:").unwrap(), "{log}");
+}
+
+#[test]
+#[ignore = "needs root, and `tools/xr-sandbox setup`"]
+fn f49_a_trial_holds_through_wild_or_refused_display_times_and_no_clock_jumps() {
+    if !in_sandbox("mishaps::f49_a_trial_holds_through_wild_or_refused_display_times_and_no_clock_jumps") {
+        return;
+    }
+    let (lab, began) = (lab(), Instant::now());
+    let faults = Faults::new(&lab, &["steamvr"]);
+    let participant = begin_trial(&lab, "", false);
+    for fault in ["time_negative", "time_far_ahead", "times_refused", "frames_unwanted"] {
+        faults.await_more("frame", 5);
+        faults.set(fault);
+        // Wherever frames are wanted they go on, by our own estimate of the time.
+        faults.await_more("frame", 20);
+        participant.pause(1.0);
+        faults.mend(fault);
+    }
+    faults.await_more("frame", 5);
+    participant.interrupt();
+    participant.leave(0);
+    let lasted_s = began.elapsed().as_secs_f64();
+    assert_paused(&lab, 4);
+    assert_eq!(await_log(&lab, "display_time_lost", 2).len(), 2);
+    assert!(number(&rows(&lab, "log").pop().unwrap(), "session_s") < lasted_s);
+    let trial = &rows(&lab, "trials")[0];
+    // Monado shows 60 frames a second.
+    assert!(number(trial, "lost_focus_s") > 2.0 && number(trial, "missed_frames") < 60.0 * lasted_s, "{trial:?}");
+}
+
+#[test]
+#[ignore = "needs root, and `tools/xr-sandbox setup`"]
+fn without_a_wear_sensor_a_trial_waits_for_a_headset_that_lies_still() {
+    if !in_sandbox("mishaps::without_a_wear_sensor_a_trial_waits_for_a_headset_that_lies_still") {
+        return;
+    }
+    let lab = lab();
+    let _faults = Faults::new(&lab, &[]);
+    let mut participant = begin_trial(&lab, "", false);
+    let has = |kind: &str| crate::roaming::recorded(&lab, "events.csv").iter().any(|row| row["kind"] == kind);
+    let mut beat = 0.0_f32;
+    eventually("the trial waits", || {
+        for _ in 0..50 {
+            beat += 1.0;
+            participant.place(Participant::HEAD, Vec3::Y * (EYES_M + 0.0003 * beat.sin()), Quat::IDENTITY);
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        has("focus_lost").then_some(())
+    });
+    participant.stand(0.1);
+    eventually("it goes on", || has("focus_found").then_some(()));
+    participant.interrupt();
+    participant.leave(0);
+    assert_paused(&lab, 1);
+}
+
+#[test]
+#[ignore = "needs root, and `tools/xr-sandbox setup`"]
+fn f54_a_blocked_terminal_and_log_hold_up_no_frame_and_lose_no_line() {
+    if !in_sandbox("mishaps::f54_a_blocked_terminal_and_log_hold_up_no_frame_and_lose_no_line") {
+        return;
+    }
+    let lab = lab();
+    lab.write("atom.toml", "[[step]]\ntype = 'training'\nscenes = ['training-room']\nend.within_m = 1");
+    let faults = Faults::new(&lab, &["cosmos_refused"]);
+    // Whoever opens a pipe that has no reader waits.
+    std::fs::create_dir(lab.path("home")).unwrap();
+    assert!(Command::new("mkfifo").arg(lab.path("home/copresence.log")).status().unwrap().success());
+    let (mut terminal, mut full) = UnixStream::pair().unwrap();
+    full.set_nonblocking(true).unwrap();
+    while full.write(b"\n").is_ok() {}
+    full.set_nonblocking(false).unwrap();
+    let start = |mut command: Command| {
+        command.env("OXR_NO_PRINTING", "1").env_remove("XR_ENABLE_API_LAYERS");
+        let full = std::os::fd::OwnedFd::from(full);
+        Running::unheard(command.stdout(full.try_clone().unwrap()).stderr(full).spawn().unwrap())
+    };
+    let mut participant = Participant::arrive_by(&lab, "study run atom.toml --participant P01", false, start);
+    participant.find_tile(&lab);
+    participant.stand(0.0);
+    eventually("the session is through, and the runtime is let go", || {
+        participant.pull(0);
+        faults.calls("end_session").pop()
+    });
+    assert_eq!(columns(&rows(&lab, "trials"), &["outcome"]), ["proximity"]);
+    let mut said = String::new();
+    terminal.read_to_string(&mut said).unwrap();
+    let lines = ["refuses the bindings", "does not tell the play area's size", "running", "Saved in"];
+    assert!(lines.map(|line| said.find(line).expect(line)).is_sorted(), "{}", said.trim());
+    assert_eq!(participant.app.ends(), Some(0));
 }

@@ -16,7 +16,7 @@ impl Participant {
     }
 
     /// A hold counts only after a release, which a slow frame can miss.
-    fn hold_trigger_until(&mut self, until: &str) -> String {
+    pub fn hold_trigger_until(&mut self, until: &str) -> String {
         let line = self.keep_on(until, |participant| {
             participant.trigger(0, 0.0);
             participant.pause(0.4);

@@ -6,15 +6,15 @@ use image::RgbImage;
 use image::imageops::crop_imm;
 
 use crate::faults::Faults;
-use crate::support::{Lab, eventually};
-use crate::{Participant, in_sandbox};
+use crate::support::{Lab, columns, eventually};
+use crate::{Participant, in_sandbox, mishaps};
 
 /// A post so near that each eye sees it in another place.
 pub const STILL: &str =
     "user.position = [0, 0]\n[[obstacle]]\npolygon = [[-0.1, 0.6], [0.1, 0.6], [0.1, 0.8], [-0.1, 0.8]]\nheight_m = 2";
 
 /// The compositor's, with the two eyes side by side.
-fn picture(lab: &Lab) -> RgbImage {
+pub fn picture(lab: &Lab) -> RgbImage {
     assert!(Command::new("xr-screenshot").arg(lab.path("eyes.png")).status().unwrap().success());
     image::open(lab.path("eyes.png")).unwrap().into()
 }
@@ -103,4 +103,33 @@ fn f32_f37_the_mirror_never_holds_up_a_frame_nor_hands_an_image_back_as_it_read_
     let releases = faults.calls("release");
     assert!(releases.iter().any(|layouts| layouts.contains("SHADER_READ_ONLY_OPTIMAL")), "{releases:?}");
     assert!(releases.iter().all(|layouts| layouts.ends_with("COLOR_ATTACHMENT_OPTIMAL]")), "{releases:?}");
+}
+
+#[test]
+#[ignore = "needs root, and `tools/xr-sandbox setup`"]
+fn f53_a_window_that_loses_its_device_costs_the_trial_nothing_and_comes_back() {
+    if !in_sandbox("pictures::f53_a_window_that_loses_its_device_costs_the_trial_nothing_and_comes_back") {
+        return;
+    }
+    let lab = mishaps::lab();
+    let faults = Faults::new(&lab, &[]);
+    let participant = mishaps::begin_trial(&lab, "", true);
+    faults.await_more("window_image", 2);
+    faults.set("window_loses_device");
+    faults.await_total("window_loses_device", 3);
+    faults.await_more("frame", 5);
+    faults.mend("window_loses_device");
+    // A new size needs a new picture.
+    let line = "search --name ^Copresence$ windowsize 700 500 windowmove 0 0 windowraise";
+    assert!(Command::new("xdotool").args(line.split(' ')).status().unwrap().success());
+    let is_tile = |image::Rgb(color): &&image::Rgb<u8>| *color == [0x8B, 0, 0];
+    eventually("the desk's map is back", || {
+        let desk = crop_imm(&picture(&lab), 380, 0, 320, 500).to_image();
+        (desk.pixels().filter(is_tile).count() > 10).then_some(())
+    });
+    participant.shoot("mirror-back");
+    participant.interrupt();
+    assert!(!participant.leave(0).contains("panicked"));
+    assert_eq!(mishaps::await_log(&lab, "interrupt", 1), ["the program was told to close"]);
+    assert_eq!(columns(&mishaps::rows(&lab, "trials"), &["lost_focus_s", "paused_s"]), ["0 0"]);
 }

@@ -11,7 +11,7 @@ const STUDY: &str = "locomotion = ['teleport', 'snap-turn', 'reset']
 step = [{ type = 'training', scenes = ['square.toml'], end.choice = true }]";
 const SCENE: &str = "place = 'courtyard'\nagent = [{ id = 'anna', position = [-3, 8], heading_deg = 160 }]";
 
-fn recorded(lab: &Lab, file: &str) -> Vec<Row> {
+pub fn recorded(lab: &Lab, file: &str) -> Vec<Row> {
     let text = std::fs::read_to_string(lab.path(&format!("{SESSION}/training-1-attempt-1/{file}"))).unwrap_or_default();
     rows(&text[..text.rfind('\n').unwrap_or(0)])
 }

@@ -118,6 +118,11 @@ impl Running {
         Self { child, lines, said: Vec::new() }
     }
 
+    /// One whose output goes elsewhere.
+    pub fn unheard(child: Child) -> Self {
+        Self { child, lines: channel().1, said: Vec::new() }
+    }
+
     /// The next line with `words` in it, if one comes in time.
     pub fn says_within(&mut self, words: &str, time: Duration) -> Option<String> {
         let deadline = Instant::now() + time;

@@ -7,6 +7,7 @@ mod orders;
 mod recall;
 mod recorded;
 mod room;
+mod room_check;
 mod sitting;
 mod steering;
 mod touring;
@@ -30,12 +31,13 @@ use crate::space::Placement;
 use crate::study::Wording;
 use crate::study::entry::Equipment;
 use crate::study::page::Page;
-use crate::study::session::{Command, Session};
+use crate::study::session::Session;
 use crate::ui::panel::Panel;
 use curtain::Act;
 pub use curtain::Curtain;
 use lobby::MenuState;
 use room::Room;
+use room_check::RoomCheck;
 use sitting::Sitting;
 
 enum Activity {
@@ -60,6 +62,11 @@ pub struct Director {
     pub shows_overlay: bool,
     /// For a scene on its own.
     pub locomotion: Locomotion,
+    /// Whether there is a window for the operator.
+    pub has_desk: bool,
+    room_check: Option<RoomCheck>,
+    /// Whether the head ever has been.
+    has_tracked: bool,
     activity: Activity,
     /// It takes the activity from the lobby to its scenes and back.
     demo: Option<Box<Demo>>,
@@ -68,6 +75,8 @@ pub struct Director {
     has_lobby: bool,
     menu: MenuState,
     loading: Option<Loading<Production>>,
+    /// A session that has been left, until its data is on disk.
+    saving: Option<Loading<()>>,
     waiting: Option<Production>,
     reloads: Option<Reloads>,
     refusal: Option<anyhow::Error>,
@@ -89,12 +98,16 @@ impl Director {
             offers_scenes: true,
             shows_overlay: false,
             locomotion: Locomotion::default(),
+            has_desk: true,
+            room_check: None,
+            has_tracked: false,
             activity: Activity::Lobby,
             demo: None,
             fresh_starts: 0,
             has_lobby: opening.is_none(),
             menu: MenuState::Closed,
             loading: None,
+            saving: None,
             waiting: opening,
             reloads: None,
             refusal: None,
@@ -109,13 +122,22 @@ impl Director {
     pub fn advance(&mut self, time_s: f64, input: &UserInput, missed_frames: u64) -> Result<()> {
         let dt_s = time_s - std::mem::replace(&mut self.time_s, time_s);
         self.input = UserInput { play_area: self.room.play_area(), ..input.moved(&self.room.tile.inverse()) };
-        self.follow_tour(dt_s)?;
+        self.follow_room_check(dt_s);
+        if self.has_lobby
+            && let Some(Err(error)) = Loading::take(&mut self.saving)
+        {
+            self.refusal = Some(error);
+        }
+        if self.room_check.is_none() {
+            self.follow_tour(dt_s)?;
+        }
         if self.menu == MenuState::Opening {
             self.began_s = time_s + 0.5;
         }
         let ticks = self.ticker.resample(time_s - self.began_s, self.input);
         match &mut self.activity {
             Activity::Lobby => {}
+            Activity::Scene { .. } | Activity::Replay(_) if self.room_check.is_some() => {}
             Activity::Replay(replay) => {
                 // It waits until the lights are up.
                 replay.advance(if time_s < self.began_s - 1.0 { 0.0 } else { dt_s }, &self.input, self.room.is_real);
@@ -138,6 +160,9 @@ impl Director {
     }
 
     pub fn page(&self) -> Option<Page> {
+        if let Some(page) = self.room_check_page() {
+            return Some(page);
+        }
         match &self.activity {
             Activity::Lobby => self.demo.is_none().then(|| self.lobby_page()),
             Activity::Scene { trial, .. } => {
@@ -148,25 +173,19 @@ impl Director {
         }
     }
 
-    /// Ends what is going on, and returns once its data is on disk.
-    pub fn leave(&mut self, reason: &str) -> Result<()> {
+    /// Ends what is going on. A session is saved off the frame's thread.
+    fn leave(&mut self, reason: &str) {
         (self.menu, self.demo) = (MenuState::Closed, None);
-        match std::mem::replace(&mut self.activity, Activity::Lobby) {
-            Activity::Study(sitting) => sitting.finish(reason),
-            _ => Ok(()),
+        if let Activity::Study(sitting) = std::mem::replace(&mut self.activity, Activity::Lobby) {
+            let reason = reason.to_owned();
+            self.saving = Some(Loading::start(move || sitting.finish(&reason)));
         }
     }
 
-    /// The runtime has moved its origin, or the room was set up again.
-    pub fn follow_space_change(&mut self, play_area: Option<Vec2>) {
-        self.room.refit(play_area);
-        if let Activity::Study(sitting) = &mut self.activity {
-            self.room.log(&mut sitting.session, "space_change");
-            // The operator decides whether a walk that no longer fits goes on.
-            if play_area.is_some() && self.room.caution().is_some() {
-                sitting.session.command(Command::Pause);
-            }
-        }
+    /// After the last frame. Returns once all data is on disk.
+    pub fn close(&mut self, reason: &str) -> Result<()> {
+        self.leave(reason);
+        self.saving.take().map_or(Ok(()), Loading::wait)
     }
 
     pub fn session(&self) -> Option<&Session> {
@@ -183,6 +202,10 @@ impl Director {
 
     /// The simulation in view with its cast, and how far this frame lies past its latest tick.
     pub fn scene(&self) -> (Option<(&Simulation, &[String])>, f32) {
+        // Its walls would hide the fence.
+        if self.room_check.is_some() {
+            return (None, 0.0);
+        }
         if let Some(playback) = self.playback() {
             return (Some((&playback.simulation, &playback.cast)), playback.share);
         }
@@ -196,6 +219,7 @@ impl Director {
 
     pub fn trial(&self) -> Option<&Trial> {
         match &self.activity {
+            _ if self.room_check.is_some() => None,
             Activity::Lobby | Activity::Replay(_) => None,
             Activity::Scene { trial, .. } => Some(trial),
             Activity::Study(sitting) => sitting.session.live().map(|live| &live.trial),
@@ -230,8 +254,9 @@ impl Director {
             input,
             play_area: input.play_area.map(|area| Polygon::rectangle(&area.middle, area.size / 2.0)),
             may_recentre: self.room.is_real,
+            room_alert: self.room_alert(),
             frames_per_s,
-            loading: self.loading.is_some(),
+            loading: self.loading.is_some() || self.saving.is_some(),
             offers_scenes: self.offers_scenes,
             shows_overlay: self.shows_overlay,
             steers: self.steers(),

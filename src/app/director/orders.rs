@@ -26,12 +26,13 @@ impl Director {
     pub fn obey(&mut self, order: Order) -> Result<()> {
         match (order, &mut self.activity) {
             (Order::NextStop, _) => self.demo.iter_mut().for_each(|demo| demo.tour.cut_short()),
+            (Order::ConfirmRoom, _) => self.confirm_room(),
             // A demo keeps to its playlist.
             (order, _) if self.demo.is_some() && !matches!(order, Order::Leave) => {}
             (Order::BeginDemo, Activity::Lobby) => {
                 self.load(|| Production::demo(Bill::new(&Playlist::document(Playlist::BUILT_IN.as_ref())?, 0)?));
             }
-            (Order::Begin(booking), Activity::Lobby) => {
+            (Order::Begin(booking), Activity::Lobby) if self.saving.is_none() => {
                 let in_headset = self.room.is_real;
                 self.offers_scenes &= !in_headset;
                 self.load(move || Production::study(&booking, in_headset));
@@ -56,9 +57,8 @@ impl Director {
                 }
             }
             (Order::Leave, _) => {
-                let left = self.leave("the operator stopped it");
+                self.leave("the operator stopped it");
                 (self.is_done, self.panel) = (!self.has_lobby, Panel::new(None, Default::default())?);
-                if self.has_lobby { self.refusal = left.err() } else { left? }
             }
             _ => {}
         }

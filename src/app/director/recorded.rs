@@ -25,6 +25,7 @@ impl Director {
     /// Returns what takes the room into the scene, or none if no recording is shown.
     pub fn stage_recording(&mut self, stage: &mut Stage) -> Option<Carriage> {
         match &mut self.activity {
+            _ if self.room_check.is_some() => None,
             Activity::Replay(replay) => (replay.stage(stage, self.room.is_real), Some(replay.camera.carriage)).1,
             Activity::Study(sitting) => sitting.recall.as_mut()?.stage(stage),
             Activity::Lobby | Activity::Scene { .. } => None,
@@ -33,6 +34,9 @@ impl Director {
 
     /// `eye` is in the scene.
     pub fn mark_recording(&self, mesh: &mut Mesh, eye: &Pose) {
+        if self.room_check.is_some() {
+            return;
+        }
         self.replay().inspect(|replay| replay.add_marks(mesh, eye));
         if let Some((playback, ..)) = self.recall().and_then(Recall::showing) {
             add_ring(mesh, &playback.user);

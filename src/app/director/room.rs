@@ -56,6 +56,12 @@ impl Room {
         }
     }
 
+    /// The play area has moved, so a tile that the operator has placed in it is no longer where they put it.
+    pub fn move_to(&mut self, size: Option<Vec2>) {
+        self.recentred = false;
+        self.refit(size);
+    }
+
     /// `head` is in the room's frame.
     pub fn recentre(&mut self, head: &Pose) {
         if self.is_real {

@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::recall::Recall;
-use crate::console::{self, Herald};
 use crate::input::UserInput;
 use crate::record::{Recorder, Report};
 use crate::space::Pose;
 use crate::study::entry::Status;
 use crate::study::session::Session;
+use crate::{console, logbook};
 
 pub struct Sitting {
     pub session: Session,
@@ -19,7 +19,6 @@ pub struct Sitting {
     began_s: f64,
     announced: (usize, String),
     announced_s: f64,
-    herald: Herald,
 }
 
 impl Sitting {
@@ -27,8 +26,9 @@ impl Sitting {
     const GOODBYE_S: f64 = 4.0;
 
     pub fn new((session, recorder): (Session, Recorder)) -> Self {
-        let (began_s, herald) = (session.now_s(), Herald::default());
-        session.study.warnings.iter().cloned().chain(session.eye_warning()).for_each(|warning| herald.warn(warning));
+        let began_s = session.now_s();
+        logbook::conceal(&session.progress.header.participant);
+        session.study.warnings.iter().cloned().chain(session.eye_warning()).for_each(console::warn);
         Self {
             session,
             recall: None,
@@ -37,7 +37,6 @@ impl Sitting {
             began_s,
             announced: Default::default(),
             announced_s: began_s,
-            herald,
         }
     }
 
@@ -56,17 +55,17 @@ impl Sitting {
     pub fn review(&mut self, head: &Pose, dt_s: f64) {
         let was_troubled = self.recall.as_ref().and_then(Recall::trouble).is_some();
         self.recall = Recall::follow(self.recall.take(), &mut self.session, &self.recorder.folder, head, dt_s);
-        self.recall.iter().filter_map(Recall::trouble).filter(|_| !was_troubled).for_each(|why| self.herald.warn(why));
+        self.recall.iter().filter_map(Recall::trouble).filter(|_| !was_troubled).for_each(console::warn);
     }
 
     fn save(&mut self) {
         let before = self.alerts();
         self.report = self.recorder.exchange(&mut self.session);
-        self.alerts().into_iter().filter(|alert| !before.contains(alert)).for_each(|(text, _)| self.herald.warn(text));
+        self.alerts().into_iter().filter(|alert| !before.contains(alert)).for_each(|(text, _)| console::warn(text));
         let state = self.session.describe();
         if state != self.announced {
             let tasks = self.session.plan.tasks.len();
-            self.herald.say(format!("[{}/{tasks}] {}", tasks.min(state.0 + 1), state.1));
+            console::say(format!("[{}/{tasks}] {}", tasks.min(state.0 + 1), state.1));
             (self.announced, self.announced_s) = (state, self.session.now_s());
         }
     }
@@ -89,11 +88,11 @@ impl Sitting {
         self.session.status().is_some() && self.session.now_s() - self.announced_s >= Self::GOODBYE_S
     }
 
+    /// It waits for the disk.
     pub fn finish(mut self, reason: &str) -> Result<()> {
         self.session.interrupt(reason);
         self.recorder.exchange(&mut self.session);
         let finished = self.recorder.finish();
-        drop(self.herald);
         finished?.into_iter().for_each(console::warn);
         let folder = self.recorder.folder.display();
         console::say(match self.session.progress.status {

@@ -7,6 +7,7 @@ use crate::app::demo::{Demo, Prepared};
 use crate::app::production::Programme;
 use crate::clock::Ticker;
 use crate::demo::{Caption, Phase};
+use crate::study::Wording;
 use crate::ui::billboard::{Billboard, Key};
 
 /// A stop's people wait until the lights are up.
@@ -61,13 +62,17 @@ impl Director {
     }
 
     pub fn caption(&self) -> Option<Caption> {
-        self.demo()?.tour.caption()
+        self.demo().filter(|_| self.room_check.is_none())?.tour.caption()
     }
 
     pub fn billboard(&self) -> Option<Billboard> {
         let tour = &self.demo()?.tour;
         if !self.has_onlookers() {
             return Some(Billboard::default());
+        }
+        if self.room_check.is_some() {
+            let (title, caption) = (tour.playlist.title.clone(), Wording::default().paused);
+            return Some(Billboard { title, caption, ..Billboard::default() });
         }
         let (stop, has_visitor) = (tour.stop(), tour.phase.has_visitor());
         let read = || self.caption().map(|caption| caption.text).or_else(|| self.captions()).unwrap_or_default();

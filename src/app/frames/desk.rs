@@ -25,7 +25,7 @@ impl App {
         // What stops the work has to be seen, but a participant at the window must not see the desk.
         let grave = overview.alerts.iter().find(|(_, grave)| *grave).map(|(text, _)| text.as_str());
         let is_participants = self.headset.is_none() && overview.session.is_some();
-        screen.shows_desk |= grave.is_some() && !is_participants;
+        screen.shows_desk |= (grave.is_some() || overview.room_alert.is_some()) && !is_participants;
         let steering_hint = format!("{}    P: steer the protagonist", Walker::HINT);
         let hint = match (is_participants, self.headset.is_some()) {
             (true, _) => grave.unwrap_or(""),

@@ -36,8 +36,13 @@ impl App {
             return Ok(mirror_due);
         };
         let play_area = || self.settings.play_area.or_else(|| headset.play_area());
-        if frame.space_changed {
-            show.director.follow_space_change(play_area());
+        if let Some(cause) = frame.space_change {
+            show.director.follow_space_change(cause, play_area());
+        }
+        if frame.loses_time
+            && let Some(session) = show.director.session_mut()
+        {
+            session.log("runtime", "display_time_lost", "");
         }
         show.director.open_what_is_ready(show.time_s + dt_s, play_area)?;
         for (hand, pulse) in show.advance(dt_s, &frame.input, frame.missed, "")?.into_iter().enumerate() {

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::App;
 use crate::app::Order;
+use crate::input::UserInput;
 use crate::render::Eye;
 
 impl App {
@@ -30,6 +31,8 @@ impl App {
         self.walker.may_run = show.director.session().is_none();
         self.walker.place.position = show.director.free_spot(self.walker.place.position);
         let (input, eye) = self.walker.step(&self.controls, !show.director.panel.is_open(), size, [time_s, dt_s]);
+        // A trial must not run on unseen.
+        let input = UserInput { focused: screen.is_seen(), ..input };
         show.advance(dt_s, &input, ((dt_s * Self::WINDOW_HZ).round() as u64).saturating_sub(1), &self.controls.typed)?;
         if let Some(steers) = show.director.steers().filter(|_| self.controls.typed.contains(['p', 'P'])) {
             show.director.obey(Order::Steer(!steers))?;

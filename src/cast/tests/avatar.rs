@@ -94,6 +94,24 @@ fn the_avatar_fits_the_user_holds_the_controllers_and_keeps_out_of_view() {
 }
 
 #[test]
+fn f52_the_avatars_fist_closes_round_the_grip_pose_wherever_the_runtime_puts_the_aim() {
+    for side in Side::BOTH {
+        let mut wearer = Wearer::new(&built_in()[0].1, 1.7);
+        // As for a handshake: the handle upright, and the wrist behind it.
+        let palm = Pose::facing(wearer.input.head.position + vec3(0.2 * side.sign(), -0.4, 0.4), 0.0, 1.57);
+        for (tip, pitch_rad) in [(vec3(0.0, 0.02, 0.1), 0.0), (vec3(0.0, 0.15, 0.0), 1.4)] {
+            let hand = &mut wearer.input.hands[side as usize];
+            (hand.palm, hand.aim) = (Some(palm), Some(Pose::facing(palm.position + tip, 0.0, pitch_rad)));
+            wearer.go(1.0, Vec3::ZERO);
+            let [index, middle, little] = [1, 2, 4].map(|finger| wearer.joint(Bone::Finger(side, finger, 0)));
+            assert!(middle.distance(palm.position) < 0.06, "{}", middle - palm.position);
+            assert!((index - little).angle_between(Vec3::Y).to_degrees() < 30.0, "{}", index - little);
+            assert!(wearer.joint(Bone::Hand(side)).z < palm.position.z - 0.04);
+        }
+    }
+}
+
+#[test]
 fn without_a_calibration_the_avatar_grows_to_the_head_and_takes_a_dip_for_a_crouch() {
     let mut wearer = Wearer { calibrated_m: None, ..Wearer::new(&built_in()[0].1, 1.0) };
     let thigh_m =

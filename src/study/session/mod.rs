@@ -75,6 +75,8 @@ pub struct Session {
     shown_s: f64,
     input: UserInput,
     paused: bool,
+    /// The play area has moved, and the operator has yet to see it.
+    awaits_room_check: bool,
     /// The disk refuses to take the data.
     stalled: bool,
 }
@@ -99,6 +101,7 @@ impl Session {
             shown_s: opening.session_s,
             input: UserInput::default(),
             paused: false,
+            awaits_room_check: false,
             stalled: false,
         };
         session.write(opening.entry);
@@ -224,7 +227,7 @@ impl Session {
     }
 
     fn is_held(&self) -> bool {
-        self.paused || self.stalled
+        self.paused || self.stalled || self.awaits_room_check
     }
 
     pub fn now_s(&self) -> f64 {

@@ -76,6 +76,20 @@ impl Session {
         }
     }
 
+    /// It holds the session as a pause does, but `Continue` does not end it.
+    pub fn await_room_check(&mut self, is_due: bool) {
+        self.awaits_room_check = is_due;
+    }
+
+    /// The scene has jumped round the participant, so a trial that was under way cannot count.
+    pub fn go_on_after_room_check(&mut self, cause: &str) {
+        self.awaits_room_check = false;
+        self.log("operator", "play_area_checked", cause);
+        if matches!(self.phase, Phase::Running(_)) {
+            self.command(Command::Repeat);
+        }
+    }
+
     /// The program is closing. The session can be resumed.
     pub fn interrupt(&mut self, reason: &str) {
         if self.progress.status.is_none() {

@@ -39,6 +39,11 @@ fn unless_lost(call: impl FnOnce() -> vk::Result) -> vk::Result {
     if IS_LOST.load(Ordering::Relaxed) { vk::Result::ERROR_DEVICE_LOST } else { call() }
 }
 
+/// Software takes up to a second to draw a crowd, which is too slow to follow a walk.
+fn unless_skipped(count: u32) -> u32 {
+    if has("draws_nothing") { 0 } else { count }
+}
+
 unsafe fn each<'a, T: 'a>(first: *const T, count: u32) -> impl Iterator<Item = &'a T> {
     (0..count as usize).map(move |index| &*first.add(index))
 }
@@ -72,6 +77,18 @@ hooks! {
         real(commands, after, before, flags, memory_count, memory, buffer_count, buffers, image_count, images)
     }
 
+    vkCmdDraw[real](commands: vk::CommandBuffer, vertices: u32, copies: u32, first_vertex: u32, first_copy: u32) {
+        real(commands, unless_skipped(vertices), copies, first_vertex, first_copy)
+    }
+
+    vkCmdDrawIndexed[real](commands: vk::CommandBuffer, indices: u32, copies: u32, first: u32, offset: i32, first_copy: u32) {
+        real(commands, unless_skipped(indices), copies, first, offset, first_copy)
+    }
+
+    vkCmdDrawIndexedIndirect[real](commands: vk::CommandBuffer, buffer: vk::Buffer, offset: u64, draws: u32, stride: u32) {
+        real(commands, buffer, offset, unless_skipped(draws), stride)
+    }
+
     vkQueueSubmit[real](queue: vk::Queue, count: u32, batches: *const vk::SubmitInfo, fence: vk::Fence) -> vk::Result {
         // Monado's own work comes without semaphores, and the program is to be the first to meet the loss.
         let is_programs = each(batches, count).any(|batch| batch.signal_semaphore_count > 0 && batch.command_buffer_count > 0);
@@ -99,6 +116,11 @@ hooks! {
         note("window_image");
         if has("window_minimised") {
             return vk::Result::ERROR_OUT_OF_DATE_KHR;
+        }
+        // wgpu takes any error that it does not expect for a lost device, as it does the timeout of its fence on Windows.
+        if has("window_loses_device") {
+            note("window_loses_device");
+            return vk::Result::ERROR_UNKNOWN;
         }
         unless_lost(|| real(device, chain, timeout_ns, semaphore, fence, index))
     }

@@ -17,6 +17,10 @@ const HIDDEN: [(&str, &CStr); 2] =
     [("no_vulkan_enable2", c"XR_KHR_vulkan_enable2"), ("no_gaze_extension", c"XR_EXT_eye_gaze_interaction")];
 
 static FIND: OnceLock<pfn::GetInstanceProcAddr> = OnceLock::new();
+static HANDS: Mutex<Vec<xr::Space>> = Mutex::new(Vec::new());
+/// The paths that end in `grip/pose`, and the actions that are bound to one.
+static GRIP_PATHS: Mutex<Vec<xr::Path>> = Mutex::new(Vec::new());
+static GRIP_ACTIONS: Mutex<Vec<xr::Action>> = Mutex::new(Vec::new());
 static GAZE: Mutex<Option<xr::Space>> = Mutex::new(None);
 
 #[unsafe(export_name = "xrNegotiateLoaderRuntimeInterface")]
@@ -135,21 +139,47 @@ hooks! {
         if !has("play_area") {
             return real(session, space, bounds);
         }
-        *bounds = xr::Extent2Df { width: 4.0, height: 3.5 };
+        *bounds = xr::Extent2Df { width: if has("play_area_shrunk") { 3.0 } else { 4.0 }, height: 3.5 };
         xr::Result::SUCCESS
     }
 
+    xrStringToPath[real](instance: xr::Instance, text: *const c_char, path: *mut xr::Path) -> xr::Result {
+        let result = real(instance, text, path);
+        if CStr::from_ptr(text).to_bytes().ends_with(b"/input/grip/pose") {
+            GRIP_PATHS.lock().unwrap().push(*path);
+        }
+        result
+    }
+
+    xrSuggestInteractionProfileBindings[real](instance: xr::Instance, profile: *const xr::InteractionProfileSuggestedBinding) -> xr::Result {
+        let bindings = from_raw_parts((*profile).suggested_bindings, (*profile).count_suggested_bindings as usize);
+        let grips = bindings.iter().filter(|it| GRIP_PATHS.lock().unwrap().contains(&it.binding));
+        GRIP_ACTIONS.lock().unwrap().extend(grips.map(|it| it.action));
+        real(instance, profile)
+    }
+
     xrCreateActionSpace[real](session: xr::Session, info: *const xr::ActionSpaceCreateInfo, space: *mut xr::Space) -> xr::Result {
-        let result = real(session, info, space);
+        let mut info = *info;
+        // Monado's controllers have one pose for both, and real ones have the grip behind and below the aim.
+        if has("grip_apart") && GRIP_ACTIONS.lock().unwrap().contains(&info.action) {
+            let orientation = xr::Quaternionf { x: 0.5, y: 0.0, z: 0.0, w: 0.75f32.sqrt() };
+            info.pose_in_action_space = xr::Posef { orientation, position: xr::Vector3f { x: 0.0, y: -0.03, z: 0.1 } };
+        }
+        let result = real(session, &info, space);
         // Only the eyes' action belongs to no hand.
-        if (*info).subaction_path == xr::Path::NULL {
+        if info.subaction_path == xr::Path::NULL {
             *GAZE.lock().unwrap() = Some(*space).filter(|space| *space != xr::Space::NULL);
+        } else {
+            HANDS.lock().unwrap().push(*space);
         }
         result
     }
 
     xrLocateSpace[real](space: xr::Space, base: xr::Space, time: xr::Time, location: *mut xr::SpaceLocation) -> xr::Result {
         let result = real(space, base, time, location);
+        if HANDS.lock().unwrap().contains(&space) && has("hands_inferred") {
+            (*location).location_flags &= !xr::SpaceLocationFlags::POSITION_TRACKED;
+        }
         if *GAZE.lock().unwrap() == Some(space) && has("eye_samples") {
             (*location).location_flags = xr::SpaceLocationFlags::ORIENTATION_VALID | xr::SpaceLocationFlags::ORIENTATION_TRACKED;
             (*location).pose = xr::Posef::IDENTITY;

@@ -122,7 +122,19 @@ hooks! {
         match *state {
             State { is_lost: true, .. } => xr::Result::ERROR_SESSION_LOST,
             State { is_asleep: true, .. } => xr::Result::ERROR_SESSION_NOT_RUNNING,
-            _ => real(session, info, frame),
+            _ => {
+                let (result, time) = (real(session, info, frame), &mut (*frame).predicted_display_time);
+                if has("time_negative") {
+                    *time = xr::Time::from_nanos(time.as_nanos() - 17_855_724_683_963_200);
+                } else if has("time_far_ahead") {
+                    *time = xr::Time::from_nanos(i64::MAX / 2);
+                }
+                if has("frames_unwanted") {
+                    (*frame).should_render = false.into();
+                    note("frames_unwanted");
+                }
+                result
+            }
         }
     }
 
@@ -130,7 +142,7 @@ hooks! {
         if (*info).layer_count > 0 {
             note("frame");
         }
-        if take("time_refused") { xr::Result::ERROR_TIME_INVALID } else { real(session, info) }
+        if take("time_refused") || has("times_refused") { xr::Result::ERROR_TIME_INVALID } else { real(session, info) }
     }
 
     xrEnumerateSwapchainImages[real](chain: xr::Swapchain, capacity: u32, count: *mut u32, out: *mut xr::SwapchainImageBaseHeader) -> xr::Result {

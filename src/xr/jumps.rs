@@ -1,0 +1,125 @@
+//! Notices a play area that has moved unannounced, by a head that jumps as no head can.
+//!
+//! SteamVR's own Recenter moves STAGE (ValveSoftware/SteamVR-for-Linux 900), and may send no event.
+
+use std::f32::consts::PI;
+
+use crate::space::{Pose, wrap};
+
+/// What a head can do along a line, in metres, or about an axis, in degrees.
+struct Limits {
+    /// The speed that a head is granted after a long wait, each second.
+    brisk: f32,
+    acceleration: f32,
+    /// Tracking itself can jump by this much.
+    slack: f32,
+    /// How near a recentring puts the head to the origin.
+    centred: f32,
+    /// The slack for a head that lands there.
+    fine: f32,
+}
+
+const MOVING: Limits = Limits { brisk: 3.0, acceleration: 15.0, slack: 0.15, centred: 0.02, fine: 0.08 };
+const TURNING: Limits = Limits { brisk: 700.0, acceleration: 5000.0, slack: 15.0, centred: 2.0, fine: 5.0 };
+/// After this long unseen, a head could be anywhere in the room.
+const GAP_S: f32 = 0.5;
+
+#[derive(Default)]
+pub struct Jumps {
+    /// As last tracked.
+    head: Option<Pose>,
+    unseen_s: f32,
+    /// Of moving and of turning.
+    speeds: [f32; 2],
+}
+
+/// A recentring puts the origin under the head, and forwards where it faces.
+fn is_centred(head: &Pose) -> bool {
+    let place = head.on_ground();
+    place.position.length() < MOVING.centred && wrap(place.heading_rad - PI).abs().to_degrees() < TURNING.centred
+}
+
+impl Jumps {
+    /// `head` is absent while it is not tracked. Returns whether it has jumped.
+    pub fn follow(&mut self, head: Option<Pose>, dt_s: f32) -> bool {
+        self.unseen_s += dt_s;
+        let Some(head) = head else { return false };
+        let dt_s = std::mem::take(&mut self.unseen_s).max(1e-3);
+        let Some(before) = self.head.replace(head) else {
+            self.speeds = [MOVING.brisk, TURNING.brisk];
+            return false;
+        };
+        let ways = [before.position.distance(head.position), before.rotation.angle_between(head.rotation).to_degrees()];
+        let mut has_jumped = false;
+        for ((limits, way), speed) in [MOVING, TURNING].iter().zip(ways).zip(&mut self.speeds) {
+            let reach = dt_s * (*speed + limits.acceleration * dt_s).min(speed.max(limits.brisk));
+            let is_too_far = match is_centred(&head) {
+                false => way > reach + limits.slack,
+                true if dt_s > GAP_S => way > limits.slack,
+                true => way > reach + limits.fine,
+            };
+            *speed = if is_too_far { limits.brisk } else { way / dt_s };
+            has_jumped |= is_too_far;
+        }
+        has_jumped
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Vec2, Vec3};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::space::Placement;
+
+    /// The frames, of two seconds, on which a jump is noticed.
+    fn noticed(fps: u32, head_at: impl Fn(f32) -> Option<Pose>) -> Vec<u32> {
+        let (mut jumps, dt_s) = (Jumps::default(), 1.0 / fps as f32);
+        (0..2 * fps).filter(|&frame| jumps.follow(head_at(frame as f32 / fps as f32), dt_s)).collect()
+    }
+
+    fn standing(x: f32, heading_rad: f32) -> Pose {
+        Pose::facing(Vec3::new(x, 1.6, 0.0), heading_rad, -0.2)
+    }
+
+    #[test]
+    fn f48_running_and_whipping_the_head_round_are_no_jumps_even_unseen() {
+        for fps in [10, 45, 90, 144] {
+            let head = |time_s: f32| standing(0.9 * (3.0 * time_s).sin(), 1.4 * (8.0 * time_s).sin());
+            assert_eq!(noticed(fps, |time_s| Some(head(time_s))), [0; 0]);
+            assert_eq!(noticed(fps, |time_s| (!(0.3..1.0).contains(&time_s)).then(|| head(time_s))), [0; 0]);
+        }
+    }
+
+    #[test]
+    fn f48_a_recentring_is_noticed_though_it_is_small_or_happens_unseen() {
+        let recentred = |before: Pose, unseen_s: f32| {
+            noticed(90, |time_s| match time_s {
+                1.0.. => Some(standing(0.0, PI)),
+                _ => (time_s < 1.0 - unseen_s).then_some(before),
+            })
+        };
+        assert_eq!(recentred(standing(0.1, PI), 0.0), [90]);
+        assert_eq!(recentred(standing(0.0, PI - 0.12), 0.0), [90]);
+        assert_eq!(recentred(standing(1.0, 1.0), 0.8), [90]);
+        assert_eq!(recentred(standing(0.05, PI), 0.8), [0; 0]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::cases(200))]
+
+        #[test]
+        fn f48_a_shift_or_turn_of_the_room_is_noticed_once_in_the_middle_of_a_walk(
+            fps in 45u32..145, way_rad in -PI..PI, shift_m in 0.25f32..3.0, turn_rad in 0.35f32..PI, shifts: bool,
+        ) {
+            let moved = match shifts {
+                true => Placement { position: Vec2::from_angle(way_rad) * shift_m, heading_rad: 0.0 },
+                false => Placement { position: Vec2::ZERO, heading_rad: turn_rad.copysign(way_rad) },
+            };
+            let head = |time_s: f32| standing(time_s - 1.0, 1.0);
+            let frames = noticed(fps, |time_s| Some(if time_s < 1.0 { head(time_s) } else { moved.pose(&head(time_s)) }));
+            prop_assert_eq!(frames, [fps]);
+        }
+    }
+}
