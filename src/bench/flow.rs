@@ -98,7 +98,7 @@ pub fn watch(scene: &Arc<Scene>, seed: u64, seconds: u64) -> Flow {
         }
         // The feet of those who sit belong under a table.
         let afoot = agents.iter().filter(|agent| agent.is_present && !agent.conduct.is_seated);
-        let places: Vec<_> = afoot.map(|agent| agent.place.position).collect();
+        let places: Vec<_> = afoot.map(|agent| agent.feet().position).collect();
         for (index, &place) in places.iter().enumerate() {
             let nearest_m =
                 places[..index].iter().map(|other| other.distance_squared(place)).fold(f32::MAX, f32::min).sqrt();

@@ -41,8 +41,10 @@ pub fn keep_apart(walkers: &mut [&mut Walker], radius_m: f32, give_m: f32, walls
             let offset = walkers[other].place.position - walkers[one].place.position;
             if offset.length_squared() < gap_m * gap_m {
                 let push = offset.normalize_or(Vec2::X) * ((gap_m - offset.length()) / 2.0).min(0.005);
-                for (index, push) in [(one, -push), (other, push)] {
-                    if !walkers[index].is_planted() {
+                let planted = [one, other].map(|index| walkers[index].is_planted());
+                let push = if planted.contains(&true) { 2.0 * push } else { push };
+                for ((index, push), is_planted) in [(one, -push), (other, push)].into_iter().zip(planted) {
+                    if !is_planted {
                         walkers[index].place.position =
                             kept_out_of_walls(walkers[index].place.position + push, radius_m, walls);
                     }

@@ -33,6 +33,8 @@ pub struct Walker {
     pub gives_way: bool,
     /// What is left of the way once it has arrived, so that it stops on the very spot.
     last_step: Vec2,
+    /// That step is towards a person, and may end nearer to them than two discs allow.
+    steps_up_to_someone: bool,
     /// Its velocity if it were alone, and among the others.
     pub preferred: Vec2,
     pub wanted: Vec2,
@@ -78,6 +80,7 @@ impl Walker {
             arrived,
             gives_way: false,
             last_step: Vec2::ZERO,
+            steps_up_to_someone: false,
             preferred: Vec2::ZERO,
             wanted: Vec2::ZERO,
             braking_mps2: Self::BRAKING_MPS2,
@@ -125,9 +128,9 @@ impl Walker {
         !self.gives_way && (self.arrived || self.wish.speed_mps == 0.0)
     }
 
-    /// It is on its spot or takes its last step to it, and nothing pushes it off.
+    /// It is on its spot or takes its last step up to someone, and nothing pushes it off.
     pub fn is_planted(&self) -> bool {
-        self.holds_ground() && (self.velocity == Vec2::ZERO || self.last_step != Vec2::ZERO)
+        self.holds_ground() && (self.velocity == Vec2::ZERO || self.steps_up_to_someone && self.last_step != Vec2::ZERO)
     }
 
     /// Whether someone there is the person whom it is told to stop before.
@@ -154,6 +157,7 @@ impl Walker {
             self.last_step = Vec2::ZERO;
         } else if was_under_way && (!self.gives_way || self.wish.meets_user) {
             self.last_step = self.rest_of_way().unwrap_or_default();
+            self.steps_up_to_someone = pull.is_some_and(|pull| self.comes_up_to(pull.point));
         }
     }
 

@@ -4,8 +4,9 @@ use glam::Vec2;
 use proptest::prelude::*;
 
 use super::{Film, at};
+use crate::bench::flow;
 use crate::space::Placement;
-use crate::testing::cases;
+use crate::testing::{built_in_scene, cases};
 
 /// From 6 s on, the user walks up to the spot [0, 3] and round it, 0.35 m off.
 fn circling(time_s: f32) -> Placement {
@@ -134,4 +135,12 @@ fn one_who_sits_is_on_the_seat_and_walkers_go_round_it() {
     }
     assert!((film.times("a rise")[0] - 8.0).abs() < 0.01 && (film.times("a sit")[0] - 11.0).abs() < 0.01);
     assert!(film.way(1).all(|at| at.distance(Vec2::Y * 2.4) > 0.41) && film.agent(1, 14.0).arrived);
+}
+
+#[test]
+fn a_crowd_that_waits_and_walks_by_turns_keeps_moving_though_nobody_gives_way() {
+    let mut scene = built_in_scene("crosswalk");
+    scene.agents.iter_mut().for_each(|agent| agent.gives_way = None);
+    let flow = flow::watch(&scene.into(), 1, 120);
+    assert!(flow.overlap_m < 0.05 && flow.held_up_s < 10.0, "{flow:?}");
 }
