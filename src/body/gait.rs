@@ -27,7 +27,8 @@ const BOB_DELAY: f32 = 0.06;
 /// How far an adult's planted foot can be from under them without a lunge: any way, and straight behind.
 const EASY_REACH_M: f32 = 0.36;
 const EASY_TRAIL_M: f32 = 0.62;
-const MOST_LAG_M: f32 = 0.3;
+/// Distances are measured to the simulated position, so the body has to be seen there.
+const MOST_LAG_M: f32 = 0.08;
 
 pub struct Gait {
     pub steps: Steps,

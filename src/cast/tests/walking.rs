@@ -18,6 +18,7 @@ const TOUCH_M: f32 = 0.003;
 const AIRBORNE_M: f32 = 0.008;
 const MOST_SLIDE_M: f32 = 0.02;
 const MOST_SINK_M: f32 = 0.003;
+const MOST_ASTRAY_M: f32 = 0.1;
 
 /// Seconds, a velocity and a heading.
 type Leg = (f32, Vec2, f32);
@@ -39,6 +40,8 @@ pub struct Feet {
     ticks_in_flight: u32,
     ankles_apart_m: Span,
     head_m: Span,
+    /// From the hips to the position that is recorded.
+    astray_m: f32,
 }
 
 impl Feet {
@@ -60,6 +63,7 @@ impl Feet {
             ticks_in_flight: 0,
             ankles_apart_m: Span::EMPTY,
             head_m: Span::EMPTY,
+            astray_m: 0.0,
         }
     }
 
@@ -85,6 +89,7 @@ impl Feet {
             self.lowest_m = self.lowest_m.min(height_m);
         }
         self.head_m.see(actor.joint(Bone::Head).y);
+        self.astray_m = self.astray_m.max(actor.joint(Bone::Hips).xz().distance(actor.motion.position));
         self.ticks_in_flight += u32::from(self.soles.iter().all(|sole| !sole.is_down));
         self.ankles_apart_m.see(actor.joint(Bone::Foot(Side::Left)).distance(actor.joint(Bone::Foot(Side::Right))));
     }
@@ -92,6 +97,8 @@ impl Feet {
     fn check(&self, what: &str) {
         let dip_m = self.head_m.width();
         assert!(dip_m < 0.2, "{what}: it lunges, and the head drops {dip_m} m");
+        println!("{what}: hips astray by {:.1} cm", self.astray_m * 1e2);
+        assert!(self.astray_m < MOST_ASTRAY_M, "{what}: the hips were {} m from their position", self.astray_m);
         self.check_planted(what);
     }
 
