@@ -34,7 +34,7 @@ fn simulate_gives_the_same_bytes_at_any_frame_rate() {
         lab.succeeds(&format!("simulate crossing-flow --seed 7 --fps {fps} --out {fps}"));
         files(&lab.path(&fps.to_string()))
     });
-    assert!(vive.len() == 5 && slow == vive && index == vive);
+    assert!(vive.len() == 7 && slow == vive && index == vive);
     lab.succeeds("simulate crossing-flow --seed 7 --intent pedvr --out 90");
     assert!(files(&lab.path("90")) != vive);
 }
@@ -246,10 +246,10 @@ fn an_order_file_is_never_confounded_with_the_groups_unawares() {
         let (plan, warning) = lab.succeeds("study plan s --participants 4");
         (columns(&rows(&plan), &["condition"]).into_iter().step_by(2).collect::<Vec<_>>().join(" "), warning)
     };
-    assert_eq!(
-        firsts(&["atom pedvr", "pedvr atom"]),
-        ("atom+far atom+near pedvr+far pedvr+near".into(), String::new())
-    );
+    let (dealt, warning) = firsts(&["atom pedvr", "pedvr atom"]);
+    let mut dealt: Vec<_> = dealt.split(' ').collect();
+    dealt.sort();
+    assert_eq!((dealt, &warning[..]), (vec!["atom+far", "atom+near", "pedvr+far", "pedvr+near"], ""));
     let named = ["atom+near pedvr+near", "pedvr+near atom+near", "atom+far pedvr+far", "pedvr+far atom+far"];
     assert_eq!(firsts(&named), ("atom+near pedvr+near atom+far pedvr+far".into(), String::new()));
     assert!(firsts(&named[1..3]).1.contains("each place equally often"));

@@ -53,7 +53,10 @@ fn whoever_is_erased_or_withdrawn_is_not_counted_from_any_copy() {
         }
         copy(&lab, "backup/s/sim-002", "data/s/sim-002");
         assert_eq!(counted(&lab, "data"), ["sim-001", "sim-003"], "{command}: restored");
-        lab.refuses("study analyze data/s/sim-002 --out analysis", &[]);
+        match command {
+            ERASE => lab.refuses("study analyze data/s/sim-002 --out analysis", &["erased"]),
+            _ => assert!(counted(&lab, "data/s/sim-002").is_empty()),
+        }
         // Nor when the register is damaged, or is one of format 1, which notes no sessions.
         let register = lab.read("data/s/register.jsonl");
         let register = format!("{}}}\n", register.split(",\"sessions\"").next().unwrap());

@@ -85,8 +85,8 @@ fn a_session_names_no_path_and_replays_the_same_on_another_computer() {
     let study = lab.path("study/own.toml");
     lab.succeeds(&format!("study rehearse {} --participants 2 --data data", study.display()));
     assert_eq!(lab.rows("data/own/sim-001/session-1/trials.csv")[0]["cast"], "Visitor hero.glb 2-hero.glb anna");
-    // The wall, the recording and three characters, as the guide and one hero are the same.
-    assert_eq!(files(&lab.path("data/own/_assets")).len(), 5);
+    // The wall, the recording, the participant's body and three characters, as the guide and one hero are the same.
+    assert_eq!(files(&lab.path("data/own/_assets")).len(), 6);
     let home = lab.path("").file_name().unwrap().to_string_lossy().into_owned();
     for (path, bytes) in files(&lab.path("data")) {
         assert!(!String::from_utf8_lossy(&bytes).contains(&home), "{path:?} names a path");
@@ -123,6 +123,11 @@ fn another_program_of_the_same_version_is_a_change() {
     assert_eq!(rehearse(r#"cp "$0" "$1""#).0, Some(0));
     let (code, _, refusal) = rehearse(r#"echo >>"$1""#);
     assert!(code == Some(1) && refusal.contains("program was"), "{refusal}");
+
+    let simulate = format!("simulate data/{TRIAL} --out again");
+    assert!(!lab.succeeds(&simulate).0.contains("Another build"));
+    let mut command = Command::new(&program);
+    assert!(support::run(command.args(simulate.split(' ')).current_dir(lab.path(""))).1.contains("Another build"));
 }
 
 #[test]

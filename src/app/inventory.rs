@@ -1,13 +1,11 @@
 //! All that shapes what a study's participants meet: what is pinned, and what their sessions keep copies of.
 
-use std::sync::OnceLock;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::cast::Library;
 use crate::cast::clips::MotionSet;
 use crate::record::{StudyFolder, pins};
-use crate::source::{Asset, AssetKind, fingerprint, read};
+use crate::source::{Asset, AssetKind};
 use crate::study::Study;
 use crate::study::entry::Pins;
 
@@ -17,16 +15,6 @@ pub struct Inventory {
     pub motion: MotionSet,
     pub pins: Pins,
     pub assets: Vec<Asset>,
-}
-
-/// Any other program may move, infer or word things differently, whatever its version says.
-fn program_pin() -> Result<String> {
-    static PIN: OnceLock<String> = OnceLock::new();
-    if let Some(pin) = PIN.get() {
-        return Ok(pin.clone());
-    }
-    let bytes = read(&std::env::current_exe()?).context("cannot pin the program. Start it again")?;
-    Ok(PIN.get_or_init(|| format!("{} ({})", env!("CARGO_PKG_VERSION"), fingerprint(&bytes))).clone())
 }
 
 /// Returns the cast for scenes that name none, and every character that may appear.
@@ -47,7 +35,7 @@ impl Inventory {
         let (cast, mut assets) = characters(study, library)?;
         let mut pins = pins::of_study(study, gaze_source);
         pins.extend(assets.iter().map(|asset| (format!("character {}", asset.name), asset.fingerprint.clone())));
-        pins.insert("program".into(), program_pin()?);
+        pins.insert(pins::PROGRAM.into(), pins::of_program()?);
         let scenes = || study.scenes().map(|(scene, _)| &**scene);
         let (motion, motion_pins) = library.motion_for_study(scenes(), folder.pinned(simulated)?.as_ref())?;
         for clip in motion_pins.keys().filter_map(|name| name.strip_prefix("clip ")) {

@@ -26,7 +26,7 @@ pub struct Replay {
     /// A trial's folder in a session, or one that `simulate` wrote
     #[arg(value_name = "TRIAL_DIR")]
     trial: PathBuf,
-    /// The scene's file, if it has moved with its models and clips since the trial
+    /// The scene's file, if the trial has no copies of its models and clips and they have moved
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
     /// From where to watch

@@ -95,7 +95,14 @@ impl Simulate {
         let (scene, source) = (Arc::new(self.scene.change(&mut document)?), self.track(origin.as_ref())?);
         let track = source.as_ref().map(Track::read).transpose()?;
         let seed = self.scene.seed.or(origin.as_ref().map(|origin| origin.seed)).unwrap_or(0);
-        origin.inspect(|origin| say(format!("Recorded trial: {}. Seed {seed}.", origin.caption)));
+        if let Some(origin) = origin {
+            say(format!("Recorded trial: {}. Seed {seed}.", origin.caption));
+            if origin.is_from_another_program()? {
+                say(
+                    "Another build recorded it, so compare a what-if with a simulation that has no flags, and not with the recording.",
+                );
+            }
+        }
         let ending = match self.seconds.or(track.as_ref().map(Track::end_s)) {
             Some(after_s) => Ending { after_s: Some(after_s), ..Ending::default() },
             None if scene.game.is_some() => Ending { game: true, ..Ending::default() },

@@ -30,6 +30,7 @@ pub struct Origin {
     pub caption: String,
     /// Of the start of the program that ran it.
     pub pins: Pins,
+    is_in_session: bool,
     /// The folder with the copies of what was run.
     files: PathBuf,
     scene_file: String,
@@ -118,6 +119,7 @@ impl Origin {
             cast: start.cast,
             eye_height_m: progress.eye_height_m,
             pins,
+            is_in_session: true,
             files,
             scene_file: start.scene_file,
             fit: start.fit,
@@ -162,6 +164,11 @@ impl Origin {
     pub fn difference(&self, scene: &Scene) -> Option<String> {
         let changed = pins::changed_files(&self.pins, scene).join(", ");
         (!changed.is_empty()).then(|| format!("the trial ran with another {changed}, and no copy of that is at hand"))
+    }
+
+    /// Its agents may then act otherwise in this program, though nothing else has changed.
+    pub fn is_from_another_program(&self) -> Result<bool> {
+        Ok(self.is_in_session && self.pins.get(pins::PROGRAM) != Some(&pins::of_program()?))
     }
 
     /// The scene as it was run. `moved` is where its file lies now, if not where it did.

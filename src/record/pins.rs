@@ -1,13 +1,29 @@
 //! Fingerprints of all that shapes what a participant meets.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result};
 
 pub use crate::source::fingerprint;
 
 use crate::scene::Scene;
+use crate::source::read;
 use crate::study::Study;
 use crate::study::entry::Pins;
 use crate::voice::{Commentary, Origin};
+
+pub const PROGRAM: &str = "program";
+
+/// Any other program may move, infer or word things differently, whatever its version says.
+pub fn of_program() -> Result<String> {
+    static PIN: OnceLock<String> = OnceLock::new();
+    if let Some(pin) = PIN.get() {
+        return Ok(pin.clone());
+    }
+    let bytes = read(&std::env::current_exe()?).context("cannot pin the program. Start it again")?;
+    Ok(PIN.get_or_init(|| format!("{} ({})", env!("CARGO_PKG_VERSION"), fingerprint(&bytes))).clone())
+}
 
 /// A study's files by their meaning: a comment or a line end may change freely.
 pub fn of_study(study: &Study, gaze_source: &str) -> Pins {

@@ -95,7 +95,9 @@ impl StudyFolder {
         let (folder, help) = (self.path.display(), suggestion(participant, &known));
         ensure!(known.iter().any(|id| id == participant), "`{folder}` has no participant `{participant}`: {help}");
 
-        let present: Vec<_> = sessions.iter().filter(|it| consent.of(it, false) != Some(Retracted::Erased)).collect();
+        let mut present: Vec<_> =
+            sessions.iter().filter(|it| consent.of(it, false) != Some(Retracted::Erased)).collect();
+        present.sort_by_key(|session| !session.folder.starts_with(&home));
         for one in &present {
             if let Some(other) = present.iter().find(|other| other.number == one.number && !other.began_at(one.began)) {
                 bail!(

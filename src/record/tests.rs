@@ -322,6 +322,7 @@ fn an_id_is_never_a_path() {
 fn a_stop_is_no_withdrawal_even_where_format_1_calls_it_one() {
     let lab = Lab::new("step = [{ type = 'sickness' }, { type = 'break' }]");
     let mut seat = lab.seat("P1", Visit::First, "question sickness");
+    tick(&mut seat.session, 90, &UserInput::default());
     [Control::Pick(17), Control::Next].into_iter().for_each(|control| seat.session.press(control));
     seat.rehearse_until("stopped");
     drop(seat);

@@ -115,6 +115,15 @@ fn the_built_in_studies_are_nearly_balanced_at_any_number_with_any_seed() {
 }
 
 #[test]
+fn the_order_file_for_copies_of_paval_has_the_orders_of_the_study_itself() {
+    let step =
+        "type = 'trials'\nscenes = ['museum', 'factory', 'gym']\norder = 'bundled/paval-orders.csv'\nend.after_s = 1";
+    let levels = ["frt", "fru", "paval"].map(|name| format!("{{ name = '{name}', set.guide.method = '{name}' }}"));
+    let copy = study(&format!("factor = [{{ name = 'method', level = [{}] }}]\n[[step]]\n{step}", levels.join(", ")));
+    assert_eq!(orders(&copy, 18), orders(&Study::open("paval".as_ref()).unwrap(), 18));
+}
+
+#[test]
 fn every_eight_participants_of_atom_have_its_eight_orders() {
     let all = orders(&Study::open("atom".as_ref()).unwrap(), 48);
     assert!(all.chunks(8).all(|eight| eight.iter().collect::<BTreeSet<_>>().len() == 8));
