@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::roll::{Reason, Sitting};
-use crate::study::entry::Status;
+use super::inclusion::{Reason, SessionSummary};
+use study::entry::Status;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Losses {
@@ -43,7 +43,7 @@ pub struct Course<'a> {
 }
 
 impl Attrition {
-    pub fn add(&mut self, sitting: &Sitting, course: &Course) {
+    pub fn add(&mut self, sitting: &SessionSummary, course: &Course) {
         let is_withdrawn = sitting.left_out == Some(Reason::Withdrawn);
         if sitting.left_out == Some(Reason::Simulated) {
             return;

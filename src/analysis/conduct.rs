@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use jiff::Timestamp;
 
-use crate::sim::sidekick::dogmate::Intent;
-use crate::study::Protocol;
-use crate::study::entry::Setting;
+use sim::sidekick::dogmate::Intent;
+use study::Protocol;
+use study::entry::TrialSetup;
 
 /// All of this is about the sessions that count.
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub struct Conduct {
     /// For such things as the group, station and headset, how many sessions had each.
     pub tallies: Vec<(&'static str, BTreeMap<String, usize>)>,
     /// Each session's valid trials, in the order in which they ran.
-    pub trials: Vec<Vec<Setting>>,
+    pub trials: Vec<Vec<TrialSetup>>,
     /// By step, the most trials that a session began.
     pub trial_counts: BTreeMap<usize, usize>,
     pub maps: Vec<Map>,
@@ -29,7 +29,7 @@ pub struct Conduct {
 /// What a participant said of one of the dog's reactions.
 pub struct Judgement {
     pub participant: String,
-    pub setting: Setting,
+    pub setting: TrialSetup,
     pub recognised: Intent,
     /// None for none of the options.
     pub meant: Option<Intent>,

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::attrition::Attrition;
 use super::conduct::Conduct;
-use super::roll::Sitting;
-use crate::study::item::{Item, ItemKind};
+use super::inclusion::SessionSummary;
+use study::item::{Item, ItemKind};
 
 /// Joins the two conditions of a comparison.
 pub const VERSUS: &str = " vs ";
@@ -14,7 +14,7 @@ pub const VERSUS: &str = " vs ";
 pub struct Dataset {
     pub title: String,
     /// Every session, whether it counts or not.
-    pub roll: Vec<Sitting>,
+    pub roll: Vec<SessionSummary>,
     pub variables: Vec<Variable>,
     pub attrition: Attrition,
     /// What a reader has to know before trusting the results.
@@ -24,7 +24,7 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    pub fn included(&self) -> impl Iterator<Item = &Sitting> {
+    pub fn included(&self) -> impl Iterator<Item = &SessionSummary> {
         self.roll.iter().filter(|sitting| sitting.left_out.is_none())
     }
 

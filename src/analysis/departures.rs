@@ -3,19 +3,20 @@
 //! The report states those that apply to the scenes that were run. The README repeats all of these sentences, and a
 //! built-in study's file its own, in comments, which no pin sees. A test keeps the three alike.
 
-use crate::scene::Scene;
-use crate::sim::attention::{Gaze, Strategy};
-use crate::sim::guide::Method;
-use crate::sim::guide::paval::Solver;
-use crate::sim::intent::Model;
+use scene::Scene;
+use scene::parameters::attention::GazeMode;
+use scene::parameters::intent::IntentKind;
+use scene::parameters::method::GuideMethod;
+use scene::parameters::paval::Solver;
+use scene::parameters::strategy::GazeStrategy;
 
 /// Whether the model of intent has people to choose among.
-fn infers(scene: &Scene, model: Model) -> bool {
+fn infers(scene: &Scene, model: IntentKind) -> bool {
     let is_compared = scene.agents.len() > 1 && scene.guide.is_none() && scene.game.is_none();
     scene.intent == model && (is_compared || scene.target().is_some())
 }
 
-fn guides(scene: &Scene, method: Method) -> bool {
+fn guides(scene: &Scene, method: GuideMethod) -> bool {
     scene.guide.as_ref().is_some_and(|guide| guide.method == method)
 }
 
@@ -31,17 +32,17 @@ type Departure = (fn(&Scene) -> bool, &'static str);
 
 const DEPARTURES: &[Departure] = &[
     (
-        |scene| infers(scene, Model::Atom) && scene.atom.gaze_half_angle_deg != PAPERS_CONE_DEG,
+        |scene| infers(scene, IntentKind::Atom) && scene.atom.gaze_half_angle_deg != PAPERS_CONE_DEG,
         "In ATOM, the participant counts as looking at an agent within {cone}° of their gaze. The paper has 60°, which \
          did not give its Table 2 here.",
     ),
     (
-        |scene| infers(scene, Model::Atom),
+        |scene| infers(scene, IntentKind::Atom),
         "The ATOM paper gives no update rate, bounds on belief or range of sight, so those are ours. Its Eq. 5 has a \
          misprinted vector, which is corrected.",
     ),
     (
-        |scene| infers(scene, Model::Pedvr),
+        |scene| infers(scene, IntentKind::Pedvr),
         "PedVR's thresholds are unpublished. By default its agents look at a participant within 3.7 m and 60° of \
          straight ahead, and ATOM's only within 30°, so the two differ in more than inference.",
     ),
@@ -51,20 +52,20 @@ const DEPARTURES: &[Departure] = &[
          starts 8 m away.",
     ),
     (
-        |scene| guides(scene, Method::Paval) && !has_own_fit(scene),
+        |scene| guides(scene, GuideMethod::Paval) && !has_own_fit(scene),
         "Two of PAVAL's coefficients for the right side have their signs changed. As printed, they break the symmetry \
          that the paper reports.",
     ),
     (
         |scene| {
             let is_exact = scene.guide.as_ref().is_some_and(|guide| matches!(guide.paval.solver, Solver::Exact));
-            guides(scene, Method::Paval) && is_exact
+            guides(scene, GuideMethod::Paval) && is_exact
         },
         "PAVAL's Eq. 8 is solved exactly, because the paper's annealer does not converge as printed. The guide also \
          keeps out of the participant's line of sight, and takes the side that obstacles block less.",
     ),
     (
-        |scene| (guides(scene, Method::Frt) || guides(scene, Method::Fru)) && !has_own_fit(scene),
+        |scene| (guides(scene, GuideMethod::Frt) || guides(scene, GuideMethod::Fru)) && !has_own_fit(scene),
         "The PAVAL paper does not publish the spots of FRT and FRU. Ours are the means of its curves, and were not \
          chosen by participants.",
     ),
@@ -93,16 +94,16 @@ const DEPARTURES: &[Departure] = &[
          film of that screen rather than the scene.",
     ),
     (
-        |scene| scene.agents.iter().any(|agent| !matches!(agent.strategy, Strategy::Natural)),
+        |scene| scene.agents.iter().any(|agent| !matches!(agent.strategy, GazeStrategy::Natural)),
         "Of the gaze strategies' times, the survey gives only how long a submissive gaze stays averted. The others are \
          ours, and so is the spot 16° aside at which `mona-lisa-off` looks.",
     ),
     (
-        |scene| scene.agents.iter().any(|agent| matches!(agent.gaze, Gaze::Stationary | Gaze::Autonomous)),
+        |scene| scene.agents.iter().any(|agent| matches!(agent.gaze, GazeMode::Stationary | GazeMode::Autonomous)),
         "The beer garden paper gives only the field of view. The ranges, odds and times of perception are ours.",
     ),
     (
-        |scene| scene.agents.iter().any(|agent| matches!(agent.gaze, Gaze::Street)),
+        |scene| scene.agents.iter().any(|agent| matches!(agent.gaze, GazeMode::Street)),
         "In a street, the 22.60 s of the gaze survey's Table I is read as 2.26 s, and the three durations that its \
          Table II lacks are 0.8 s.",
     ),
@@ -121,8 +122,8 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::source::Kind;
-    use crate::study::Study;
+    use assets::source::Kind;
+    use study::Study;
 
     /// Without line breaks and the marks of comments.
     fn flowing(text: &str) -> String {
@@ -131,7 +132,7 @@ mod tests {
 
     #[test]
     fn the_readme_states_every_departure() {
-        let cone = crate::testing::scene("").atom.gaze_half_angle_deg.to_string();
+        let cone = scene::testing::scene("").atom.gaze_half_angle_deg.to_string();
         for (_, text) in DEPARTURES {
             assert!(flowing(include_str!("../../README.md")).contains(&text.replace(CONE, &cone)), "{text}");
         }
@@ -158,7 +159,7 @@ mod tests {
     fn the_cone_is_stated_as_it_was_run() {
         let cone = |degrees: u32| {
             let agents = "agent = [{ id = 'a', position = [0, 2] }, { id = 'b', position = [2, 2] }]";
-            of(&crate::testing::scene(&format!("intent = 'atom'\natom.gaze_half_angle_deg = {degrees}\n{agents}")))
+            of(&scene::testing::scene(&format!("intent = 'atom'\natom.gaze_half_angle_deg = {degrees}\n{agents}")))
         };
         assert!(cone(45)[0].1.contains("within 45°") && !cone(60)[0].1.contains("within"));
     }

@@ -2,10 +2,10 @@
 
 use super::counted;
 use super::stats::Summary;
-use crate::clock::TICK_HZ;
-use crate::sim::trial::Outcome;
-use crate::study::item::ItemKind;
-use crate::study::progress::Progress;
+use base::clock::TICK_HZ;
+use study::item::ItemKind;
+use study::progress::Progress;
+use trial::Outcome;
 
 const MOST_MISSED_FRAMES: f64 = 0.05;
 const MOST_LOST_S: f64 = 1.0;

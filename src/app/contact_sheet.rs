@@ -6,14 +6,15 @@ use anyhow::Result;
 use glam::{Mat4, Vec2, Vec3};
 use image::{RgbImage, imageops};
 
-use crate::body::{Body, Bone, Motion, Side};
-use crate::cast::Character;
-use crate::clock::{TICK_HZ, TICK_S};
-use crate::render::{COLOR, Canvas, Eye, Gpu, Model, Painting, Person, Picture, Renderer, Scenery, Skin};
-use crate::render::{describe, read_picture};
-use crate::scene::mesh::{Finish, Mesh, Paint};
-use crate::scene::scenery::Setting;
-use crate::space::{Pose, at_height, direction};
+use animation::{Body, Bone, Motion, Side};
+use assets::cast::Character;
+use base::clock::{TICK_HZ, TICK_S};
+use base::space::{Pose, at_height, direction};
+use render::{
+    COLOR, Canvas, Eye, Gpu, Model, Painting, Person, Picture, Renderer, Scenery, Skin, describe, read_picture,
+};
+use scene::mesh::{Finish, Mesh, Paint};
+use scene::scenery::SceneryData;
 
 const WIDTH_PX: u32 = 1920;
 const ROW_PX: [u32; 2] = [640, 480];
@@ -89,7 +90,7 @@ impl<'a> Studio<'a> {
         Ok(Self {
             character,
             model: renderer.upload_skin(&Skin::of_person(character)),
-            floor: renderer.upload_scenery(&Setting { mesh: floor, ..Setting::default() }),
+            floor: renderer.upload_scenery(&SceneryData { mesh: floor, ..SceneryData::default() }),
             renderer,
         })
     }

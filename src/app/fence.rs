@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::input::PlayArea;
-use crate::scene::mesh::{Finish, Mesh, Paint};
-use crate::space::Placement;
+use base::input::PlayArea;
+use base::space::Placement;
+use scene::mesh::{Finish, Mesh, Paint};
 
 const GREEN: Paint = Paint(Finish::Glow, [0.02, 0.7, 0.15]);
 const THICKNESS_M: f32 = 0.03;
@@ -20,7 +20,7 @@ fn add_post(mesh: &mut Mesh, frame: &Placement, foot: Vec3) {
 
 fn sides(area: &PlayArea) -> [[Vec3; 2]; 4] {
     let corners = [Vec2::ONE, Vec2::new(1.0, -1.0), Vec2::NEG_ONE, Vec2::new(-1.0, 1.0)]
-        .map(|signs| crate::space::at_height(signs * area.size / 2.0, 0.0));
+        .map(|signs| base::space::at_height(signs * area.size / 2.0, 0.0));
     [0, 1, 2, 3].map(|side| [corners[side], corners[(side + 1) % 4]])
 }
 

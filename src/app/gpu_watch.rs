@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, bail};
 
 use crate::logbook;
-use crate::render::Gpu;
+use render::Gpu;
 
 const LOST: &str = "the GPU was lost, as when its driver restarts or runs out of memory. \
                     Restart SteamVR and Copresence; a study can then be resumed";
@@ -57,7 +57,7 @@ mod tests {
         let gpu = Gpu::open().unwrap();
         let watch = GpuWatch::over(&gpu);
         assert!(watch.check().is_ok());
-        let empty = crate::render::describe([0, 0], 1, crate::render::COLOR, wgpu::TextureUsages::COPY_DST);
+        let empty = render::describe([0, 0], 1, render::COLOR, wgpu::TextureUsages::COPY_DST);
         drop(gpu.device.create_texture(&empty));
         assert_eq!(watch.check().unwrap_err().to_string(), REFUSED);
     }

@@ -1,8 +1,8 @@
 //! Plays what is on stage, and tells the operator and the session's log whether it can be heard.
 
-use crate::audio::{Output, Soundscape, Speakers, Status};
-use crate::console;
-use crate::study::session::Session;
+use audio::{Output, Soundscape, Speakers, Status};
+use base::console;
+use study::session::Session;
 
 pub struct Hearing {
     speakers: Speakers,

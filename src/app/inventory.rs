@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use crate::cast::Library;
-use crate::cast::clips::MotionSet;
-use crate::record::{StudyFolder, pins};
-use crate::source::{Asset, AssetKind};
-use crate::study::Study;
-use crate::study::entry::Pins;
+use assets::cast::Library;
+use assets::cast::clips::MotionSet;
+use assets::source::{Asset, AssetKind};
+use base::hash::Pins;
+use study::Study;
+use study::storage::{StudyFolder, pins};
 
 pub struct Inventory {
     /// For the scenes that name none.
@@ -37,7 +37,8 @@ impl Inventory {
         pins.extend(assets.iter().map(|asset| (format!("character {}", asset.name), asset.fingerprint.clone())));
         pins.insert(pins::PROGRAM.into(), pins::of_program()?);
         let scenes = || study.scenes().map(|(scene, _)| &**scene);
-        let (motion, motion_pins) = library.motion_for_study(scenes(), folder.pinned(simulated)?.as_ref())?;
+        let (motion, motion_pins) = library
+            .motion_for_study(scenes().map(|scene| scene.motion_request()), folder.pinned(simulated)?.as_ref())?;
         for clip in motion_pins.keys().filter_map(|name| name.strip_prefix("clip ")) {
             let (library, name) = (library.clone(), clip.to_owned());
             assets.push(Asset::new(AssetKind::Motion, clip, "clip", move || library.clip_bytes(&name))?);

@@ -2,15 +2,15 @@
 
 use anyhow::Result;
 
-use super::production::Assets;
-use super::stage::{Stage, View};
-use crate::render::{COLOR, Eye, Gpu, Renderer, describe, read_picture};
-use crate::scene::mesh::Mesh;
-use crate::space::Pose;
+use super::content::Assets;
+use super::stage::{SceneView, View};
 use crate::ui::panel::Panel;
+use base::space::Pose;
+use render::{COLOR, Eye, Gpu, Renderer, describe, read_picture};
+use scene::mesh::Mesh;
 
 pub struct Offscreen {
-    pub stage: Stage,
+    pub stage: SceneView,
     /// Shown in the place of a subtitle.
     pub note: Option<String>,
     renderer: Renderer,
@@ -22,7 +22,7 @@ impl Offscreen {
     pub fn new(assets: Assets, size: [u32; 2]) -> Result<Self> {
         let gpu = Gpu::open()?;
         let mut renderer = Renderer::new(&gpu, COLOR, 1, size[1]);
-        let mut stage = Stage::new(&mut renderer);
+        let mut stage = SceneView::new(&mut renderer);
         stage.load(&mut renderer, assets);
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let target = gpu.device.create_texture(&describe(size, 1, COLOR, usage));

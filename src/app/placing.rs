@@ -4,11 +4,11 @@ use std::f32::consts::TAU;
 
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
-use crate::input::UserInput;
-use crate::scene::mesh::{Finish, Mesh, Paint};
-use crate::scene::{Polygon, scenery};
-use crate::sim::guide::placing::{Aim, Placing};
-use crate::space::{Placement, Pose, at_height};
+use base::input::UserInput;
+use base::space::{Placement, Pose, at_height};
+use scene::mesh::{Finish, Mesh, Paint};
+use scene::{Polygon, scenery};
+use trial::placement::{Aim, PlacementTask};
 
 const SPOT: Paint = Paint(Finish::Glow, [0.05, 0.6, 1.0]);
 const WAITING: Paint = Paint(Finish::Glow, [0.8, 0.8, 0.8]);
@@ -16,7 +16,7 @@ const CONFIRMED: Paint = Paint(Finish::Glow, [0.05, 0.8, 0.15]);
 const DIAL_PIECES: u32 = 24;
 
 /// `input` is in the scene's frame. A mouse aims from the eye, and has no laser.
-pub fn add(mesh: &mut Mesh, placing: &Placing, input: &UserInput, has_laser: bool) {
+pub fn add(mesh: &mut Mesh, placing: &PlacementTask, input: &UserInput, has_laser: bool) {
     add_ring(mesh, placing.spot.position, 0.33);
     let arrow = [(0.0, 0.58), (-0.12, 0.38), (0.12, 0.38)].map(|corner| placing.spot.point(corner.into()));
     mesh.prism(&Polygon::new(arrow.into()), [0.0, 0.015], SPOT);
@@ -47,7 +47,7 @@ fn add_ring(mesh: &mut Mesh, middle: Vec2, radius_m: f32) {
 
 /// A ring that faces the head, and fills clockwise.
 fn add_dial(mesh: &mut Mesh, middle: Vec3, head: &Pose, share: f32) {
-    let facing = Placement { position: middle.xz(), heading_rad: crate::space::heading((head.position - middle).xz()) };
+    let facing = Placement { position: middle.xz(), heading_rad: base::space::heading((head.position - middle).xz()) };
     let radius_m = 0.05 * middle.distance(head.position);
     for piece in 0..DIAL_PIECES {
         let corner = |(onward, out): (f32, f32)| {

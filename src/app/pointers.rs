@@ -3,8 +3,8 @@
 use glam::{Mat4, Quat, Vec3, vec3};
 
 use crate::demo::Lesson;
-use crate::scene::mesh::{Finish, Mesh, Paint};
-use crate::space::Pose;
+use base::space::Pose;
+use scene::mesh::{Finish, Mesh, Paint};
 
 const PAINT: Paint = Paint(Finish::Glow, [1.0, 0.62, 0.02]);
 /// From the controller's tip.

@@ -7,22 +7,22 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
-use super::Production;
+use super::LoadedContent;
+use super::content::Programme;
 use super::loading::leaving_cores;
-use super::production::Programme;
-use crate::console;
+use base::console;
 
 const POLL: Duration = Duration::from_millis(200);
 
 pub struct Reloads {
-    productions: Receiver<Result<Production>>,
+    productions: Receiver<Result<LoadedContent>>,
     /// The watching ends when this is dropped.
     _wanted: Arc<()>,
 }
 
 impl Reloads {
     /// `open` gives the first production, and runs again off the frame's thread for each later one.
-    pub fn watch(open: impl Fn() -> Result<Production> + Send + Sync + 'static) -> Result<Production> {
+    pub fn watch(open: impl Fn() -> Result<LoadedContent> + Send + Sync + 'static) -> Result<LoadedContent> {
         let (first, wanted, (sender, productions)) = (open()?, Arc::new(()), channel());
         let (mut watched, still_wanted) = (files(&first), Arc::downgrade(&wanted));
         let mut known = stamps(&watched);
@@ -46,16 +46,16 @@ impl Reloads {
                 drop(sender.send(opened));
             }
         });
-        Ok(Production { reloads: Some(Self { productions, _wanted: wanted }), ..first })
+        Ok(LoadedContent { reloads: Some(Self { productions, _wanted: wanted }), ..first })
     }
 
-    pub fn latest(&self) -> Option<Result<Production>> {
+    pub fn latest(&self) -> Option<Result<LoadedContent>> {
         self.productions.try_iter().last()
     }
 }
 
 /// The scene's own comes first.
-fn files(production: &Production) -> Vec<PathBuf> {
+fn files(production: &LoadedContent) -> Vec<PathBuf> {
     let Programme::Scene(trial) = &production.programme else { return Vec::new() };
     let scene = &trial.simulation.scene;
     [&scene.path]

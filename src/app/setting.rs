@@ -4,39 +4,39 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use crate::cache;
-use crate::render::{Packed, TextureName, pack_textures};
-use crate::scene::Scene;
-use crate::scene::scenery::{self, Setting};
-use crate::source::fingerprint;
+use assets::cache;
+use base::hash::fingerprint;
+use render::{Packed, TextureName, pack_textures};
+use scene::Scene;
+use scene::scenery::{self, SceneryData};
 
 /// Light that other code has traced is not to be used.
 const TRACED_BY: [&str; 8] = [
     env!("CARGO_PKG_VERSION"),
     include_str!("../scene/scenery.rs"),
-    include_str!("../light/mod.rs"),
-    include_str!("../light/floor.rs"),
-    include_str!("../light/grid.rs"),
-    include_str!("../light/probes.rs"),
-    include_str!("../light/sky.rs"),
-    include_str!("../light/tracer.rs"),
+    include_str!("../assets/light/mod.rs"),
+    include_str!("../assets/light/floor.rs"),
+    include_str!("../assets/light/grid.rs"),
+    include_str!("../assets/light/probes.rs"),
+    include_str!("../assets/light/sky.rs"),
+    include_str!("../assets/model/tracer.rs"),
 ];
 
 /// The scene's pictures have to be decoded.
-pub fn lit(scene: &Scene) -> Result<Setting> {
-    let setting = Setting::unlit(scene);
-    if setting.things.is_empty() {
+pub fn lit(scene: &Scene) -> Result<SceneryData> {
+    let setting = SceneryData::unlit(scene);
+    if setting.instances.is_empty() {
         return Ok(setting);
     }
     let name = fingerprint((TRACED_BY.concat() + &scenery::key(scene)).as_bytes());
     let kept = cache::keep("light", &name, || Ok(serde_json::to_vec(&setting.trace(scene))?))?;
     // JSON has no room for the infinite light that a freakish lamp may give.
     let bake = serde_json::from_slice(&kept).unwrap_or_else(|_| setting.trace(scene));
-    Ok(Setting { bake: Some(bake), ..setting })
+    Ok(SceneryData { bake: Some(bake), ..setting })
 }
 
 pub struct Lobby {
-    pub setting: Setting,
+    pub setting: SceneryData,
     pub textures: BTreeMap<TextureName, Packed>,
 }
 

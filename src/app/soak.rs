@@ -4,16 +4,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::director::Director;
+use super::director::AppState;
 use super::hearing::Hearing;
 use super::show::Show;
-use super::{Bill, Production};
-use crate::audio::Output;
-use crate::bench::Table;
-use crate::console::say;
+use super::{DemoContent, LoadedContent};
 use crate::demo::stranger::Strangers;
-use crate::render::{COLOR, Eye, Gpu, Renderer, describe};
-use crate::roam::Locomotion;
+use audio::Output;
+use base::console::say;
+use base::locomotion::AllowedLocomotion;
+use bench::Table;
+use render::{COLOR, Eye, Gpu, Renderer, describe};
 
 /// The agents tick at their usual rate.
 const FRAME_S: f64 = 1.0 / 30.0;
@@ -23,9 +23,9 @@ const DRAWN_EVERY: u64 = 900;
 const SIZE: [u32; 2] = [320, 180];
 const PERIODS: usize = 6;
 
-pub fn soak(bill: Bill, locomotion: &Locomotion, minutes: f64) -> Result<()> {
+pub fn soak(bill: DemoContent, locomotion: &AllowedLocomotion, minutes: f64) -> Result<()> {
     let (gpu, mut strangers) = (Gpu::open()?, Strangers::new(bill.seed, bill.playlist.lasts_s()));
-    let mut director = Director::new(Some(Production::demo(bill)?), Default::default(), true)?;
+    let mut director = AppState::new(Some(LoadedContent::demo(bill)?), Default::default(), true)?;
     director.locomotion.clone_from(locomotion);
     let renderer = Renderer::new(&gpu, COLOR, 1, SIZE[1]);
     let mut show = Show::new(director, renderer, Hearing::new(Output::Muted), true)?;

@@ -5,17 +5,17 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::Vec3;
 
+use super::content::Assets;
 use super::offscreen::Offscreen;
 use super::overlay;
-use super::production::Assets;
-use crate::cast::Library;
-use crate::clock::{TICK_HZ, TICK_S};
-use crate::input::UserInput;
-use crate::model::Thing;
-use crate::scene::Scene;
-use crate::scene::mesh::Mesh;
-use crate::sim::Simulation;
-use crate::sim::script::ScriptedUser;
+use assets::cast::Library;
+use assets::model::ModelInstance;
+use base::clock::{TICK_HZ, TICK_S};
+use base::input::UserInput;
+use scene::Scene;
+use scene::mesh::Mesh;
+use sim::Simulation;
+use trial::scripted::ScriptedUser;
 
 pub struct Shot {
     pub seed: u64,
@@ -29,7 +29,7 @@ pub struct Shot {
 
 pub fn still(scene: Scene, shot: &Shot) -> Result<image::RgbImage> {
     let library = Library::open()?;
-    let mut assets = Assets::new(library.motion_for(&scene)?);
+    let mut assets = Assets::new(library.motion_for(scene.motion_request())?);
     let cast = scene.casting(&library.default_cast(), shot.seed);
     assets.add(&library, &scene, cast.clone())?;
     let mut offscreen = Offscreen::new(assets, shot.size)?;
@@ -44,7 +44,9 @@ pub fn still(scene: Scene, shot: &Shot) -> Result<image::RgbImage> {
         stage.follow(Some((&simulation, &cast)), 1.0, UserInput::standing(user.place).head.position, TICK_S);
         stage.follow_user(&UserInput::standing(user.place), false, None, TICK_S);
     }
-    stage.things.extend(simulation.scene.items.iter().map(|item| Thing::new(&item.shape, item.pose().matrix())));
+    stage
+        .instances
+        .extend(simulation.scene.items.iter().map(|item| ModelInstance::new(&item.shape, item.pose().matrix())));
     let camera = UserInput::standing(user.place).head.aimed(shot.from, shot.towards);
     let mut props = Mesh::default();
     if shot.overlay {

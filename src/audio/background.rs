@@ -7,12 +7,13 @@ use glam::Vec3;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::filter::{Drift, Hiss, chance, gain, ramp};
+use super::filter::{Drift, Hiss, chance, ramp};
 use super::incident::Incident;
 use super::shot::Part;
 use super::{BLOCK, Stereo};
-use crate::scene::Ambience;
-use crate::space::{at_height, direction};
+use assets::voice::gain;
+use base::space::{at_height, direction};
+use scene::Ambience;
 
 #[derive(Clone, Copy)]
 struct Layer {

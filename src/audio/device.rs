@@ -11,7 +11,7 @@ use rodio::{ChannelCount, DeviceSinkBuilder, DeviceTrait, MixerDeviceSink, Sampl
 
 use super::mixer::Mixer;
 use super::{BLOCK, Soundscape, Stereo};
-use crate::source::suggestion;
+use base::check::suggestion;
 
 /// About 21 ms. rodio's own choice is twice that, which would leave a voice behind its lips.
 const BUFFER_FRAMES: u32 = 1024;

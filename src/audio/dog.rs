@@ -3,12 +3,12 @@
 use std::f32::consts::{PI, TAU};
 use std::sync::{Arc, LazyLock};
 
-use super::Recording;
-use super::filter::{Filter, Hiss, gain};
+use super::filter::{Filter, Hiss};
 use super::murmur::sawtooth;
-use crate::body::dog::{BARKS, Beats, GROWLS, PANTS, WHIMPERS};
-use crate::sim::sidekick::Reaction;
-use crate::sim::sidekick::dogmate::Emotion;
+use animation::dog::{BARKS, Beats, Emotion, GROWLS, PANTS, WHIMPERS};
+use assets::voice::Waveform;
+use assets::voice::gain;
+use sim::sidekick::Reaction;
 
 const RATE_HZ: u32 = 32_000;
 
@@ -61,7 +61,7 @@ fn growl(number: u32, through: f32) -> Throat {
     }
 }
 
-fn record(beats: &Beats, throat: fn(u32, f32) -> Throat, peak_db: f32) -> Arc<Recording> {
+fn record(beats: &Beats, throat: fn(u32, f32) -> Throat, peak_db: f32) -> Arc<Waveform> {
     let rate_hz = RATE_HZ as f32;
     let (mut formants, mut air, mut phase) = ([Filter::default(); 2], Hiss::new(1600.0, 0.5, rate_hz, 1), 0.0);
     let sample = |index: u32| {
@@ -75,12 +75,12 @@ fn record(beats: &Beats, throat: fn(u32, f32) -> Throat, peak_db: f32) -> Arc<Re
     };
     let samples: Vec<_> = (0..(Reaction::LASTS_S * rate_hz) as u32).map(sample).collect();
     let scale = gain(peak_db) / samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
-    Arc::new(Recording { samples: samples.into_iter().map(|sample| sample * scale).collect(), rate_hz: RATE_HZ })
+    Arc::new(Waveform { samples: samples.into_iter().map(|sample| sample * scale).collect(), rate_hz: RATE_HZ })
 }
 
 /// From the start of a reaction. The first call makes all four.
-pub fn dog_voice(emotion: Emotion) -> Arc<Recording> {
-    static VOICES: LazyLock<[Arc<Recording>; 4]> = LazyLock::new(|| {
+pub fn dog_voice(emotion: Emotion) -> Arc<Waveform> {
+    static VOICES: LazyLock<[Arc<Waveform>; 4]> = LazyLock::new(|| {
         [
             record(&BARKS, bark, -6.0),
             record(&PANTS, pant, -17.0),

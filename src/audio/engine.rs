@@ -2,8 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use super::filter::{Hiss, approach, gain, ramp};
+use super::filter::{Hiss, approach, ramp};
 use super::{BLOCK, Mono};
+use assets::voice::gain;
 
 /// Of each harmonic of the firing rate. The higher ones carry it on speakers that have no bass.
 const HARMONICS: [f32; 6] = [0.7, 0.8, 0.55, 0.4, 0.22, 0.15];

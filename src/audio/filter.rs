@@ -11,10 +11,6 @@ pub fn chance(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)
 }
 
-pub fn gain(level_db: f32) -> f32 {
-    10f32.powf(level_db / 20.0)
-}
-
 /// The share of the way that a lag of `lag_s` covers in one of `per_s` steps a second.
 pub fn approach(lag_s: f32, per_s: f32) -> f32 {
     1.0 - (-1.0 / (lag_s * per_s)).exp()

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::shot::{Part, Timbre};
-use crate::scene::Ambience;
+use scene::Ambience;
 
 const THUD: Timbre = Timbre::Tone { glide: -4.0 };
 const KNOCK: Timbre = Timbre::Band { q: 2.0 };

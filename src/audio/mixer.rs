@@ -16,7 +16,7 @@ use super::playhead::Playhead;
 use super::reverb::Reverb;
 use super::shot::{Part, Shot};
 use super::{BLOCK, Emitter, Mono, Noise, Soundscape, Stereo};
-use crate::scene::Ambience;
+use scene::Ambience;
 
 /// Only the nearest are played, which bounds the work in a crowd.
 const MOST_EMITTERS: usize = 12;

@@ -4,7 +4,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::filter::{Drift, Filter, Hiss, approach, chance, ramp};
 use super::{BLOCK, Mono};
-use crate::body::Viseme;
+use animation::Viseme;
 
 const LEVEL: f32 = 0.16;
 /// The mouth is quicker than the lag by which a whole voice fades.

@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::filter::{approach, flush, ramp};
 use super::{BLOCK, Mono, Stereo};
-use crate::space::Pose;
+use base::space::Pose;
 
 const HEAD_RADIUS_M: f32 = 0.0875;
 const SOUND_MPS: f32 = 343.0;

@@ -3,7 +3,8 @@
 use std::f32::consts::PI;
 use std::sync::{Arc, LazyLock};
 
-use super::{Mono, Recording};
+use super::Mono;
+use assets::voice::Waveform;
 
 /// The samples on each side that make up one between them, and the steps of the table between two.
 const REACH: usize = 12;
@@ -21,13 +22,13 @@ static KERNEL: LazyLock<Vec<f32>> = LazyLock::new(|| {
 });
 
 pub struct Playhead {
-    pub recording: Arc<Recording>,
+    pub recording: Arc<Waveform>,
     at_s: f64,
     rate_hz: f32,
 }
 
 impl Playhead {
-    pub fn new(recording: Arc<Recording>, at_s: f32, rate_hz: f32) -> Self {
+    pub fn new(recording: Arc<Waveform>, at_s: f32, rate_hz: f32) -> Self {
         Self { recording, at_s: at_s.into(), rate_hz }
     }
 
@@ -36,7 +37,7 @@ impl Playhead {
     }
 
     pub fn add(&mut self, until_s: f32, out: &mut Mono) {
-        let (Recording { samples, rate_hz }, kernel) = (&*self.recording, &KERNEL[..]);
+        let (Waveform { samples, rate_hz }, kernel) = (&*self.recording, &KERNEL[..]);
         // For a slower device the kernel is widened, to take out what that cannot play.
         let squeeze = (self.rate_hz / *rate_hz as f32).min(1.0);
         let reach = (REACH as f32 / squeeze) as usize;

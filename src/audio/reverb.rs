@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::filter::{approach, flush};
 use super::{Mono, Stereo};
-use crate::scene::Ambience;
+use scene::Ambience;
 
 /// No two share a factor, so that their echoes do not pile up.
 const DELAYS_MS: [f32; 8] = [23.3, 28.1, 33.7, 39.7, 46.3, 53.9, 61.3, 71.9];

@@ -2,8 +2,9 @@
 
 use std::f32::consts::{PI, TAU};
 
-use super::filter::{Hiss, gain, ramp};
+use super::filter::{Hiss, ramp};
 use super::{BLOCK, Mono};
+use assets::voice::gain;
 
 #[derive(Clone, Copy)]
 pub enum Timbre {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::Recording;
-use crate::body::{Footfall, Viseme};
-use crate::scene::Ambience;
-use crate::space::Pose;
+use animation::{Footfall, Viseme};
+use assets::voice::Waveform;
+use base::space::Pose;
+use scene::Ambience;
 
 #[derive(Clone, Default)]
 pub struct Soundscape {
@@ -44,7 +44,7 @@ pub enum Noise {
     },
     /// It is `at_s` into the recording, which must not be heard past `until_s`.
     Recording {
-        recording: Arc<Recording>,
+        recording: Arc<Waveform>,
         at_s: f32,
         until_s: f32,
     },

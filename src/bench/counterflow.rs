@@ -4,11 +4,11 @@ use anyhow::Result;
 use glam::Vec2;
 use serde::Serialize;
 
-use crate::scene::{Agent, Links, Obstacle, Polygon, Scene, State, Subject};
-use crate::seed;
-use crate::sim::attention::Gaze;
-use crate::sim::walking::Parameters;
-use crate::space::{Placement, heading};
+use base::seed;
+use base::space::{Placement, heading};
+use scene::parameters::attention::GazeMode;
+use scene::parameters::walking::Parameters;
+use scene::{Agent, Obstacle, Polygon, Scene, State, StateLinks, Subject};
 
 const PEOPLE_A_SQUARE_METRE: f32 = 0.5;
 /// Each starts this far at most from the middle of its own cell, which leaves the cells' corners free.
@@ -67,13 +67,13 @@ impl Counterflow {
         for (index, person) in self.people.iter().enumerate() {
             let heading_deg = heading(person.goals[0] - person.position).to_degrees();
             let mut agent = Agent::standing(index.to_string(), person.position, heading_deg);
-            (agent.speed, agent.gaze, agent.state) = (person.speed_mps, Gaze::Street, Some(format!("{index}-0")));
+            (agent.speed, agent.gaze, agent.state) = (person.speed_mps, GazeMode::Street, Some(format!("{index}-0")));
             scene.agents.push(agent);
             for (leg, goal) in person.goals.into_iter().enumerate() {
                 let (mut state, next) = (seeking.clone(), vec![(2 * index + 1 - leg, 1.0)]);
                 state.id = format!("{index}-{leg}");
                 scene.states.push(state);
-                scene.links.push(Links { subject: Some(Subject::Point(goal)), until: None, next });
+                scene.links.push(StateLinks { subject: Some(Subject::Point(goal)), until: None, next });
             }
         }
         Ok(scene)

@@ -4,9 +4,9 @@ use anyhow::{Result, ensure};
 use glam::Vec2;
 use toml::{Table, Value};
 
-use crate::scene::{MOST_AGENTS, Scene};
-use crate::source::{BUILT_IN, Document, Kind, Source};
-use crate::space::heading;
+use assets::source::{BUILT_IN, Document, Kind, Source};
+use base::space::heading;
+use scene::{MOST_AGENTS, Scene};
 
 /// Of the scene as it is.
 const OWN_PEOPLE: usize = 48;

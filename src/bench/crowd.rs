@@ -6,14 +6,14 @@ use anyhow::Result;
 
 use super::flow::Watch;
 use super::{Table, mean};
-use crate::clock::{TICK_HZ, TICK_S};
-use crate::input::UserInput;
-use crate::scene::{Scene, Subject};
-use crate::sim::AgentState;
-use crate::sim::grid::Grid;
-use crate::sim::throng::Crew;
-use crate::sim::trial::{Ending, Trial};
-use crate::space::Placement;
+use base::clock::{TICK_HZ, TICK_S};
+use base::input::UserInput;
+use base::space::Placement;
+use scene::{Scene, Subject};
+use sim::AgentState;
+use sim::grid::Grid;
+use sim::large_crowd::ThreadPool;
+use trial::{Ending, Trial};
 
 /// Discs that only touch are no overlap.
 const SLIGHT_M: f32 = 0.01;
@@ -70,7 +70,7 @@ pub fn table(title: &str) -> Table {
 pub fn measure(table: &mut Table, scene: Scene, run: Run, now_s: &dyn Fn() -> f64) -> Result<()> {
     let scene = Arc::new(scene);
     let mut trial = Trial::new(scene.clone(), run.seed, Ending::default());
-    trial.simulation.crew = Crew::new(run.threads)?;
+    trial.simulation.set_pool(ThreadPool::new(run.threads)?);
     trial.tick(&UserInput::standing(scene.start()));
     let (mut ticks_ms, mut quality, mut held_up_s) = (Vec::new(), Quality::default(), 0f32);
     let mut watches: Vec<_> = scene.agents.iter().map(|_| Watch::default()).collect();
@@ -81,8 +81,8 @@ pub fn measure(table: &mut Table, scene: Scene, run: Run, now_s: &dyn Fn() -> f6
         trial.tick(&input);
         ticks_ms.push(((now_s() - began_s) * 1e3) as f32);
         if tick.is_multiple_of(JUDGED_EVERY_TICKS) {
-            quality.judge(&scene, trial.simulation.agents());
-            for (watch, agent) in watches.iter_mut().zip(trial.simulation.agents()) {
+            quality.judge(&scene, &trial.simulation.agents);
+            for (watch, agent) in watches.iter_mut().zip(&trial.simulation.agents) {
                 held_up_s = held_up_s.max(watch.note_way(agent, JUDGED_EVERY_TICKS as f32 * TICK_S));
             }
         }

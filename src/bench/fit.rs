@@ -8,10 +8,11 @@ use anyhow::Result;
 use super::stroller::Habits;
 use super::walk::{Verdict, Walk};
 use super::{Table, layouts, mean};
-use crate::scene::Scene;
-use crate::seed;
-use crate::sim::intent::Model;
-use crate::sim::intent::joint::{Joint, Parameters};
+use base::seed;
+use scene::Scene;
+use scene::parameters::intent::IntentKind;
+use scene::parameters::joint::Parameters;
+use sim::intent::joint::Joint;
 
 /// Added to every seed, to keep clear of those that are reported.
 const SEED_OFFSET: u64 = 1 << 32;
@@ -121,7 +122,7 @@ pub fn run(seeds: Range<u64>, rounds: u32) -> Result<Vec<Table>> {
     for (((name, ..), default), log) in KNOBS.iter().zip(defaults).zip(means) {
         table.add(&[name], [default, log.exp()].map(|value| Some(f64::from(value))));
     }
-    let atom = cost(&exercises, |walk| walk.judge(&mut *Model::Atom.build(&walk.scene)));
+    let atom = cost(&exercises, |walk| walk.judge(&mut *sim::intent::build(IntentKind::Atom, &walk.scene)));
     table.add(&["cost"], [Parameters::default(), parameters(&means)].map(|it| Some(cost_of(it) - atom)));
     Ok(vec![table])
 }

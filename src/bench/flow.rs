@@ -7,11 +7,11 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::Table;
-use crate::clock::{TICK_HZ, TICK_S};
-use crate::scene::Scene;
-use crate::sim::script::ScriptedUser;
-use crate::sim::{AgentState, Simulation};
-use crate::space::wrap;
+use base::clock::{TICK_HZ, TICK_S};
+use base::space::wrap;
+use scene::Scene;
+use sim::{AgentState, Simulation};
+use trial::scripted::ScriptedUser;
 
 /// The worst that any agent did.
 #[derive(Clone, Copy, Debug, Default)]
@@ -88,16 +88,16 @@ pub fn watch(scene: &Arc<Scene>, seed: u64, seconds: u64) -> Flow {
     let mut watches: Vec<_> = scene.agents.iter().map(|_| Watch::default()).collect();
     let mut flow = Flow { wall_gap_m: 1.0, ..Flow::default() };
     for tick in 0..seconds * TICK_HZ {
-        let before = simulation.agents().to_vec();
+        let before = simulation.agents.to_vec();
         simulation.tick(user.step(&simulation));
-        let agents = simulation.agents();
+        let agents = &simulation.agents;
         for (index, watch) in watches.iter_mut().enumerate() {
             watch.add(tick, &before[index], &agents[index]);
             flow.jitter_s = flow.jitter_s.max(watch.jitter_s);
             flow.held_up_s = flow.held_up_s.max(watch.held_up_s);
         }
         // The feet of those who sit belong under a table.
-        let afoot = agents.iter().filter(|agent| agent.is_present && !agent.conduct.is_seated);
+        let afoot = agents.iter().filter(|agent| agent.is_present && !agent.actions.is_seated);
         let places: Vec<_> = afoot.map(|agent| agent.feet().position).collect();
         for (index, &place) in places.iter().enumerate() {
             let nearest_m =

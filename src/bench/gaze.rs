@@ -8,20 +8,24 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::Table;
-use crate::clock::{TICK_HZ, TICK_S, seconds};
-use crate::scene::Scene;
-use crate::sim::Simulation;
-use crate::sim::attention::passing::TABLE_II;
-use crate::sim::attention::waiting::TABLE_I;
-use crate::sim::attention::{Gaze, Look, Reason, Strategy, Target, eyes};
-use crate::space::Placement;
+use base::clock::{TICK_HZ, TICK_S, seconds};
+use base::space::Placement;
+use scene::Scene;
+use scene::parameters::attention::GazeMode;
+use scene::parameters::strategy::GazeStrategy;
+use scene::target::Target;
+use sim::Simulation;
+use sim::attention::Mind;
+use sim::attention::passing::TABLE_II;
+use sim::attention::waiting::TABLE_I;
+use sim::attention::{Look, Reason, eyes};
 
-const STRATEGIES: [(&str, Strategy); 5] = [
-    ("mona-lisa", Strategy::MonaLisa),
-    ("mona-lisa-off", Strategy::MonaLisaOff),
-    ("dominant", Strategy::Dominant),
-    ("submissive", Strategy::Submissive),
-    ("natural", Strategy::Natural),
+const STRATEGIES: [(&str, GazeStrategy); 5] = [
+    ("mona-lisa", GazeStrategy::MonaLisa),
+    ("mona-lisa-off", GazeStrategy::MonaLisaOff),
+    ("dominant", GazeStrategy::Dominant),
+    ("submissive", GazeStrategy::Submissive),
+    ("natural", GazeStrategy::Natural),
 ];
 /// The user strolls this far along the pavement, and back.
 const STROLL_M: f32 = 45.0;
@@ -66,8 +70,8 @@ impl Street {
             let heading_rad = if past_turn_m < 0.0 { 0.0 } else { std::f32::consts::PI };
             simulation
                 .tick(start.place(&Placement { position: Vec2::Y * (STROLL_M - past_turn_m.abs()), heading_rad }));
-            for (index, (agent, (was, thoughts))) in simulation.agents().iter().zip(&mut before).enumerate() {
-                let (look, (row, count)) = (agent.look, simulation.attention.minds[index].waiting.thought);
+            for (index, (agent, (was, thoughts))) in simulation.agents.iter().zip(&mut before).enumerate() {
+                let (look, (row, count)) = (agent.look, simulation.component::<Mind>(index).unwrap().waiting.thought);
                 if look.reason == Reason::Passing {
                     let row =
                         TABLE_II.iter().position(|row| row.sight.covers(look.target, &scene.agents[index], scene));
@@ -127,13 +131,13 @@ impl Street {
 }
 
 /// The share of the time that the first agent looks at the user, in speaking and in listening.
-pub fn contact(interview: &Scene, strategy: Strategy, seed: u64, ticks: u64) -> [f64; 2] {
+pub fn contact(interview: &Scene, strategy: GazeStrategy, seed: u64, ticks: u64) -> [f64; 2] {
     let mut scene = interview.clone();
     (scene.agents[0].strategy, scene.conversations[0].repeat) = (strategy, true);
     let (mut simulation, mut counts) = (Simulation::new(Arc::new(scene), seed), [[0u32; 2]; 2]);
     for _ in 0..ticks {
         simulation.tick(interview.start());
-        let look = simulation.agents()[0].look;
+        let look = simulation.agents[0].look;
         counts[usize::from(look.reason != Reason::Speaking)][usize::from(look.target == Target::User)] += 1;
     }
     counts.map(|[away, on]| f64::from(on) / f64::from((on + away).max(1)))
@@ -142,7 +146,7 @@ pub fn contact(interview: &Scene, strategy: Strategy, seed: u64, ticks: u64) -> 
 pub fn run(street: Scene, seeds: Range<u64>, for_s: u64) -> Result<Vec<Table>> {
     let help = "Give some of its agents `gaze = \"street\"`";
     ensure!(
-        street.agents.iter().any(|agent| agent.gaze == Gaze::Street),
+        street.agents.iter().any(|agent| agent.gaze == GazeMode::Street),
         "`{}` has no street gaze. {help}",
         street.name
     );

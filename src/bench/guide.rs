@@ -6,23 +6,23 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::Table;
-use crate::input::UserInput;
-use crate::scene::Scene;
-use crate::sim::guide::Method;
-use crate::sim::guide::measures::GuideMeasures;
-use crate::sim::guide::paval::Solver;
-use crate::sim::trial::{Ending, Trial};
-use crate::sim::visitor::Visitor;
+use base::input::UserInput;
+use scene::Scene;
+use scene::parameters::method::GuideMethod;
+use scene::parameters::paval::Solver;
+use trial::guide_measures::GuideMeasures;
+use trial::scripted::visitor::Visitor;
+use trial::{Ending, Trial};
 
-const RIVALS: [(&str, Method, Solver); 4] = [
-    ("frt", Method::Frt, Solver::Exact),
-    ("fru", Method::Fru, Solver::Exact),
-    ("paval", Method::Paval, Solver::Exact),
-    ("paval-annealing", Method::Paval, Solver::Annealing),
+const RIVALS: [(&str, GuideMethod, Solver); 4] = [
+    ("frt", GuideMethod::Frt, Solver::Exact),
+    ("fru", GuideMethod::Fru, Solver::Exact),
+    ("paval", GuideMethod::Paval, Solver::Exact),
+    ("paval-annealing", GuideMethod::Paval, Solver::Annealing),
 ];
 const LONGEST_S: f64 = 3600.0;
 
-pub fn tour(scene: &Scene, method: Method, solver: Solver, seed: u64) -> GuideMeasures {
+pub fn tour(scene: &Scene, method: GuideMethod, solver: Solver, seed: u64) -> GuideMeasures {
     let mut scene = scene.clone();
     scene.guide.iter_mut().for_each(|guide| (guide.method, guide.paval.solver) = (method, solver));
     let (mut visitor, mut trial) = (Visitor::new(&scene), Trial::new(scene.into(), seed, Ending::default()));

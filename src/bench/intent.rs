@@ -8,21 +8,23 @@ use anyhow::Result;
 use super::stroller::Habits;
 use super::walk::{Verdict, Walk};
 use super::{Table, layouts, mean, paper};
-use crate::scene::Scene;
-use crate::sim::intent::Model;
+use scene::Scene;
+use scene::parameters::intent::IntentKind;
 
 /// How long an error of gaze lasts.
 const NOISE_S: f32 = 0.25;
 const NOISES_DEG: [(&str, f32); 2] = [("0deg", 0.0), ("10deg", 10.0)];
 
 /// A model, and what is changed from its defaults.
-type Variant = (&'static str, Model, fn(&mut Scene));
+type Variant = (&'static str, IntentKind, fn(&mut Scene));
 const VARIANTS: [Variant; 5] = [
-    ("pedvr", Model::Pedvr, |_| {}),
-    ("pedvr-look-30", Model::Pedvr, |scene| scene.pedvr.response_half_angle_deg = scene.atom.response_half_angle_deg),
-    ("atom-cone-60", Model::Atom, |scene| scene.atom.gaze_half_angle_deg = 60.0),
-    ("atom", Model::Atom, |_| {}),
-    ("joint", Model::Joint, |_| {}),
+    ("pedvr", IntentKind::Pedvr, |_| {}),
+    ("pedvr-look-30", IntentKind::Pedvr, |scene| {
+        scene.pedvr.response_half_angle_deg = scene.atom.response_half_angle_deg
+    }),
+    ("atom-cone-60", IntentKind::Atom, |scene| scene.atom.gaze_half_angle_deg = 60.0),
+    ("atom", IntentKind::Atom, |_| {}),
+    ("joint", IntentKind::Joint, |_| {}),
 ];
 const RIVALS: &[Variant] = VARIANTS.split_at(3).1;
 
@@ -30,7 +32,7 @@ fn judge(walks: &[Walk], (_, model, change): &Variant) -> Vec<Verdict> {
     let judge = |walk: &Walk| {
         let mut scene = (*walk.scene).clone();
         change(&mut scene);
-        walk.judge(&mut *model.build(&scene))
+        walk.judge(&mut *sim::intent::build(*model, &scene))
     };
     walks.iter().map(judge).collect()
 }

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use crate::scene::{Agent, Goal, Scene};
-use crate::seed;
-use crate::space::{direction, heading};
+use base::seed;
+use base::space::{direction, heading};
+use scene::{Agent, Goal, Scene};
 
 fn scene(people: impl IntoIterator<Item = (Vec2, f32, Goal)>) -> Scene {
     let agent = |(index, (position, heading_rad, goal)): (usize, (Vec2, f32, Goal))| {

@@ -6,13 +6,14 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::{Table, mean, paper};
-use crate::clock::TICK_S;
-use crate::seed;
-use crate::sim::intent::atom::{Atom, Parameters};
-use crate::sim::intent::{Belief, IntentModel};
-use crate::sim::perception::{Percept, User};
-use crate::sim::trial::Ending;
-use crate::space::{Placement, direction};
+use base::clock::TICK_S;
+use base::seed;
+use base::space::{Placement, direction};
+use scene::parameters::atom::Parameters;
+use sim::intent::atom::Atom;
+use sim::intent::{Belief, IntentModel};
+use sim::perception::{Percept, User};
+use trial::Ending;
 
 pub const RATIONALITIES: [f32; 10] = [0.02, 0.04, 0.06, 0.08, 0.1, 0.12, 0.14, 0.16, 0.18, 0.2];
 pub const NOISES: [f32; 5] = [0.0, 0.1, 0.2, 0.4, 0.8];

@@ -9,15 +9,16 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::Table;
-use crate::clock::{TICK_HZ, TICK_S, seconds};
-use crate::scene::{Scene, Sidekick, Spot, Target};
-use crate::seed::{self, Stream};
-use crate::sim::Simulation;
-use crate::sim::game::player::{Aim, Player};
-use crate::sim::sidekick::beliefs::Beliefs;
-use crate::sim::sidekick::dogmate::{Actor, Affordance, Desire, Entity, Intent, Movement, Parameters};
-use crate::sim::sidekick::mind::Mind;
-use crate::space::{Placement, direction};
+use base::clock::{TICK_HZ, TICK_S, seconds};
+use base::seed::{self, Stream};
+use base::space::{Placement, direction};
+use scene::parameters::dogmate::{Affordance, Parameters};
+use scene::{Scene, Sidekick, SidekickTarget, TargetSpot};
+use sim::Simulation;
+use sim::sidekick::beliefs::Beliefs;
+use sim::sidekick::dogmate::{Actor, Desire, Entity, Intent, Movement};
+use sim::sidekick::mind::DogMind;
+use trial::scripted::player::{Aim, Player};
 
 /// With history, and with the field of view.
 const OPTIONS: [(&str, bool, bool); 4] =
@@ -73,9 +74,11 @@ struct Play {
     guesses: [Vec<Guess>; 4],
 }
 
-fn is_meant(aim: Aim, intent: Intent, target: &Target) -> bool {
+fn is_meant(aim: Aim, intent: Intent, target: &SidekickTarget) -> bool {
     match (aim, intent) {
-        (Aim::Attack(guard), Intent::Attack) | (Aim::Flee(guard), Intent::Flee) => target.spot == Spot::Agent(guard),
+        (Aim::Attack(guard), Intent::Attack) | (Aim::Flee(guard), Intent::Flee) => {
+            target.spot == TargetSpot::Agent(guard)
+        }
         (Aim::Open, Intent::Open) | (Aim::AvoidDoor, Intent::Avoid) => true,
         _ => false,
     }
@@ -85,18 +88,18 @@ fn is_meant(aim: Aim, intent: Intent, target: &Target) -> bool {
 fn play(scene: &Arc<Scene>, dog: &Sidekick, seed: u64) -> Play {
     let (mut simulation, mut player, mut wobble) =
         (Simulation::new(scene.clone(), seed), Player::new(scene), Wobble::new(seed));
-    let mut minds = OPTIONS.map(|(_, history, view)| Mind::new(dog.dogmate, history, view, dog.targets.len()));
+    let mut minds = OPTIONS.map(|(_, history, view)| DogMind::new(dog.dogmate, history, view, dog.targets.len()));
     let (mut beliefs, mut play) =
         (Beliefs::new(dog.targets.len()), Play { duration_s: 0.0, intents: 0, guesses: Default::default() });
     let mut aims = 0;
-    while let Some(game) = simulation.game.as_ref().map(|game| game.state).filter(|game| game.result.is_none()) {
+    while let Some(game) = simulation.game.filter(|game| game.result.is_none()) {
         let before = player.aim;
         let head = wobble.add(player.step(&simulation));
         aims += usize::from(player.aim != before);
         play.intents += usize::from(player.aim != before && !matches!(player.aim, Aim::Stroll(_) | Aim::Rest));
         play.duration_s += seconds(1);
         simulation.tick(head);
-        beliefs.update(&dog.targets, head.position, simulation.agents(), Some(&game));
+        beliefs.update(&dog.targets, head.position, &simulation.agents, Some(&game));
         for (mind, guesses) in minds.iter_mut().zip(&mut play.guesses) {
             let action = mind.tick(&head, &beliefs.entities).filter(|action| action.intent.actor() == Actor::User);
             guesses.extend(action.map(|action| Guess {
@@ -156,7 +159,7 @@ fn cost_pct(parameters: Parameters, (history, view): (bool, bool), clock: &dyn F
         (Placement { position: at(0, tick), heading_rad: 0.0 }, (1..=ENTITIES).map(|it| enemy(at(it, tick))).collect())
     };
     let frames: Vec<(_, Vec<_>)> = (0..LOOP_S * TICK_HZ).map(frame).collect();
-    let mut mind = Mind::new(Parameters { range_m: f32::MAX, ..parameters }, history, view, ENTITIES);
+    let mut mind = DogMind::new(Parameters { range_m: f32::MAX, ..parameters }, history, view, ENTITIES);
     let mut loops_s: Vec<_> = (0..61)
         .map(|_| {
             let began_s = clock();

@@ -4,12 +4,12 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use crate::clock::TICK_S;
-use crate::seed::{self, Stream};
-use crate::sim::Simulation;
-use crate::sim::avoidance::{Avoidance, Disc};
-use crate::sim::route::Route;
-use crate::space::{Placement, direction, heading, wrap};
+use base::clock::TICK_S;
+use base::seed::{self, Stream};
+use base::space::{Placement, direction, heading, wrap};
+use sim::Simulation;
+use sim::avoidance::{Avoidance, Disc};
+use sim::route::Route;
 
 /// The default is the ATOM paper's avatar, apart from its speed: steady, and gazing the way that it goes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -126,7 +126,7 @@ impl Stroller {
         let way_rad = heading(self.route.next_point(&ground.router, position, goal, TICK_S) - position);
         let speed_mps = if self.pause.is_on() { 0.0 } else { habits.speed_mps };
         let disc = |position, velocity| Disc { position, velocity, radius_m: 0.25, responsibility: 1.0 };
-        let others = simulation.agents().iter().enumerate().filter(|(index, agent)| {
+        let others = simulation.agents.iter().enumerate().filter(|(index, agent)| {
             Some(*index) != target && agent.is_present && agent.place.position.distance(position) < 3.0
         });
         let others = others.map(|(_, agent)| disc(agent.place.position, agent.velocity));
@@ -144,7 +144,7 @@ impl Stroller {
     }
 
     fn look(&mut self, simulation: &Simulation, goal: Vec2, target: Option<usize>) {
-        let (agents, body) = (simulation.agents(), Placement { heading_rad: self.course_rad, ..self.place });
+        let (agents, body) = (&simulation.agents, Placement { heading_rad: self.course_rad, ..self.place });
         if self.glance.advance(self.habits.glances_hz, [0.3, 0.9], &mut self.chance) {
             let in_view = |&index: &usize| {
                 let at = agents[index].place.position;

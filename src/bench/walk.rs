@@ -6,13 +6,13 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::stroller::{Habits, Stroller};
-use crate::clock::{TICK_HZ, TICK_S};
-use crate::scene::{Goal, Polygon, Scene};
-use crate::seed;
-use crate::sim::intent::{Belief, IntentModel};
-use crate::sim::perception::User;
-use crate::sim::trial::Ending;
-use crate::sim::{AgentState, Simulation};
+use base::clock::{TICK_HZ, TICK_S};
+use base::seed;
+use scene::{Goal, Polygon, Scene};
+use sim::intent::{Belief, IntentModel};
+use sim::perception::User;
+use sim::{AgentState, Simulation};
+use trial::Ending;
 
 #[derive(Clone)]
 pub struct Walk {
@@ -62,10 +62,10 @@ impl Recorder {
     /// Heads for the target, or else for `spot`, until within `near_m` or for `ticks`.
     fn go(&mut self, target: Option<usize>, spot: Vec2, near_m: f32, ticks: usize) {
         for _ in 0..ticks {
-            let goal = |simulation: &Simulation| target.map_or(spot, |index| simulation.agents()[index].place.position);
+            let goal = |simulation: &Simulation| target.map_or(spot, |index| simulation.agents[index].place.position);
             let head = self.stroller.step(&self.simulation, goal(&self.simulation), target);
             self.simulation.tick(head);
-            self.frames.push((self.simulation.user, self.simulation.agents().to_vec()));
+            self.frames.push((self.simulation.user, self.simulation.agents.to_vec()));
             if head.position.distance(goal(&self.simulation)) <= near_m {
                 break;
             }
@@ -73,7 +73,7 @@ impl Recorder {
     }
 
     fn finish(self, target: Option<usize>, since: usize) -> Walk {
-        let Simulation { scene, seed, sight_blockers, .. } = self.simulation;
+        let sim::Snapshot { scene, seed, sight_blockers, .. } = self.simulation.into_snapshot();
         Walk { scene, seed, sight_blockers, frames: self.frames, target, since }
     }
 }

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 
-use crate::analysis::report::Report;
-use crate::analysis::roll::Rules;
-use crate::analysis::{self, counted, table};
-use crate::console::{say, warn};
-use crate::record::export::{Destination, REPORT};
-use crate::record::gather;
-use crate::source::{Kind, Source, has_extension};
+use analysis::export::Destination;
+use analysis::inclusion::InclusionRules;
+use analysis::report::Report;
+use analysis::{counted, gather, table};
+use assets::source::{Kind, Source, has_extension};
+use base::console::{say, warn};
+use study::storage::analysis_folder::REPORT;
 
 /// Test a study's answers, and write a report, figures and tidy CSV files
 #[derive(Args)]
@@ -26,7 +26,7 @@ pub struct Analyze {
     #[command(flatten)]
     tables: table::Options,
     #[command(flatten)]
-    rules: Rules,
+    rules: InclusionRules,
 }
 
 fn open_table(path: &Path) -> Result<Source> {

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand, value_parser};
 
-use crate::bench::{self, Table};
-use crate::console::say;
-use crate::scene::Scene;
+use base::console::say;
+use bench::Table;
+use scene::Scene;
 
 #[derive(Subcommand)]
 pub enum Command {

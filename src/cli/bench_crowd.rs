@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 
-use crate::bench::counterflow::Counterflow;
-use crate::bench::crosswalk_with;
-use crate::bench::crowd::{self, Run};
-use crate::console::say;
+use base::console::say;
+use bench::counterflow::Counterflow;
+use bench::crosswalk_with;
+use bench::crowd::{self, Run};
 
 #[derive(Args)]
 pub struct Options {

@@ -6,12 +6,12 @@ use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 
 use super::values;
-use crate::app::FrameBench;
-use crate::bench::{self, Table};
-use crate::console::say;
-use crate::preset::Preset;
-use crate::scene::Scene;
-use crate::xr::Stereo;
+use app::FrameBench;
+use base::console::say;
+use base::preset::Preset;
+use bench::Table;
+use scene::Scene;
+use xr::Stereo;
 
 /// What a frame costs: `crosswalk` in stereo, off screen, while it is recorded and one in ten people talks
 #[derive(Args)]

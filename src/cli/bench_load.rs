@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use crate::app::{Production, leaving_cores};
-use crate::bench::Table;
-use crate::console::say;
-use crate::scene::Scene;
+use app::{LoadedContent, leaving_cores};
+use base::console::say;
+use bench::Table;
+use scene::Scene;
 
 #[derive(Args)]
 pub struct Options {
@@ -26,7 +26,7 @@ impl Options {
         for scene in &self.scenes {
             let time = || -> Result<_> {
                 let began_s = now_s();
-                let _production = leaving_cores(|| Production::scene(Scene::open(scene)?, 0))?;
+                let _production = leaving_cores(|| LoadedContent::scene(Scene::open(scene)?, 0))?;
                 Ok(Some(now_s() - began_s))
             };
             table.add(&[&scene.file_stem().unwrap_or_default().to_string_lossy()], [time()?, time()?]);

@@ -6,11 +6,11 @@ use anyhow::Result;
 use clap::{Subcommand, ValueEnum};
 
 use super::scenes::PngFile;
-use crate::app::contact_sheet;
-use crate::cast::Library;
-use crate::cast::fetch::{Fetch, MICROSOFT, Mirror, avatar_names};
-use crate::console::say;
-use crate::scene::Motion;
+use app::contact_sheet;
+use assets::cast::Library;
+use assets::cast::clips::MotionSource;
+use assets::cast::fetch::{Fetch, MICROSOFT, Mirror, avatar_names};
+use base::console::say;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -97,8 +97,8 @@ impl Command {
                 let cast = library.default_cast();
                 say(format!("The default cast is now these {}: {}", cast.len(), cast.join(", ")));
                 say(match library.default_motion() {
-                    Motion::BuiltIn => "They move by the built-in motion",
-                    Motion::Captured => "They move by the imported clips",
+                    MotionSource::BuiltIn => "They move by the built-in motion",
+                    MotionSource::Captured => "They move by the imported clips",
                 });
             }
             Self::Show { name, out } => out.write(|| contact_sheet(&library.load(&name)?))?,

@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::{DisplayArgs, RoamArgs, values};
-use crate::app::{Bill, Production, Settings, soak};
-use crate::demo::Playlist;
-use crate::keeper;
-use crate::source::Document;
+use super::{DisplayArgs, LocomotionArgs, values};
+use app::demo::Playlist;
+use app::{DemoContent, LoadedContent, Settings, soak, watchdog};
+use assets::source::Document;
 
 /// Give a captioned tour to whoever puts the headset on, unattended, with a view for onlookers on the desktop
 #[derive(Args)]
@@ -21,7 +20,7 @@ pub struct Demo {
     #[command(flatten)]
     display: DisplayArgs,
     #[command(flatten)]
-    roam: RoamArgs,
+    roam: LocomotionArgs,
     /// Decides the cast and each agent's habits
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -36,8 +35,8 @@ pub struct Demo {
     rehearse: Option<f64>,
 }
 
-pub fn open(document: &Document, seed: u64) -> Result<Bill> {
-    let bill = Bill::new(document, seed)?;
+pub fn open(document: &Document, seed: u64) -> Result<DemoContent> {
+    let bill = DemoContent::new(document, seed)?;
     bill.playlist.stops.iter().for_each(|stop| super::voice::caution(&stop.scene, &stop.scene.path));
     Ok(bill)
 }
@@ -53,11 +52,11 @@ impl Demo {
         }
         // Or a headset that is slow to come back would leave the demo in a window for good.
         self.display.xr = !self.display.desktop;
-        keeper::keep_running(|| self.show(bill))
+        watchdog::keep_running(|| self.show(bill))
     }
 
-    fn show(self, bill: Bill) -> Result<()> {
+    fn show(self, bill: DemoContent) -> Result<()> {
         let settings = Settings { seconds: self.seconds, locomotion: self.roam.locomotion, ..self.display.settings() };
-        self.display.open()?.run(Some(Production::demo(bill)?), settings)
+        self.display.open()?.run(Some(LoadedContent::demo(bill)?), settings)
     }
 }

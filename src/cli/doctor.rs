@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::sound::DeviceArgs;
 use super::{HeadsetArgs, values};
-use crate::doctor::Examination;
+use app::doctor::Examination;
 
 /// Check the headset, its runtime, the GPU, the sound and the data folder, and say how to mend what fails
 ///

@@ -7,17 +7,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 
-use crate::app::characters;
-use crate::cast::Library;
-use crate::console::{say, warn};
-use crate::scene::{Scene, map};
-use crate::sim::guide;
-use crate::sim::reach::unreachable;
-use crate::sim::track::Track;
-use crate::source::{Document, Kind, Source, check_writable, has_extension, is_reserved};
-use crate::study::Study;
-use crate::study::room::Walks;
-use crate::ui::panel::Panel;
+use app::characters;
+use app::ui::panel::Panel;
+use assets::cast::Library;
+use assets::source::{Document, Kind, Source, check_writable, has_extension, is_reserved};
+use base::console::{say, warn};
+use scene::{Scene, map};
+use sim::guide;
+use sim::reach::unreachable;
+use study::Study;
+use study::room::RequiredWalks;
+use trial::track::Track;
 
 /// Find the mistakes in a study, a scene, a playlist or a user track, without running it
 #[derive(Args)]
@@ -81,7 +81,7 @@ impl Check {
 /// Tells of people who share a face. Twins of the built-in cast wear different clothes, so they get no warning.
 fn check_casting<'a>(scenes: impl IntoIterator<Item = &'a Scene>, cast: &[String], library: &Library) -> Result<()> {
     let (scenes, built_in) = (Vec::from_iter(scenes), library.built_in());
-    library.motion_for_study(scenes.iter().copied(), None)?;
+    library.motion_for_study(scenes.iter().map(|scene| scene.motion_request()), None)?;
     let mut told = std::collections::BTreeSet::new();
     for scene in scenes {
         let Some(twins) = scene.twins(cast).filter(|twins| told.insert(twins.clone())) else { continue };
@@ -144,7 +144,7 @@ fn check_study(study: &Study) -> Result<()> {
     }
     super::voice::check_study(study)?;
     study.warnings.iter().chain(&shut).for_each(warn);
-    let (trials, cycle, walk_m) = (study.plan(0).trials().count(), study.cycle(), Walks::of(study).reach_m());
+    let (trials, cycle, walk_m) = (study.plan(0).trials().count(), study.cycle(), RequiredWalks::of(study).reach_m());
     let balance =
         if cycle > 1 { format!(", and orders that balance over {cycle} participants") } else { String::new() };
     say(format!(

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use crate::console::{say, warn};
-use crate::record::gather;
-use crate::scene::read_fit;
-use crate::sim::guide::fit::Fit as Fitted;
-use crate::sim::guide::placing::{Placed, Purpose};
-use crate::source::{Kind, Source, Table, suggestion};
-use crate::study::entry::Status;
+use analysis::gather;
+use assets::source::{Kind, Source, Table};
+use base::check::suggestion;
+use base::console::{say, warn};
+use scene::read_fit;
+use study::entry::Status;
+use trial::placement::fit::Fit as Fitted;
+use trial::placement::{GuideSpot, PlacementMethod};
 
 const MOST_PLACEMENTS: usize = 1_000_000;
 const FARTHEST_M: f64 = 20.0;
@@ -57,7 +58,7 @@ impl Fit {
 }
 
 /// The valid trials' placements, but for those of sessions that were withdrawn.
-fn from_sessions(path: &Path) -> Result<(Vec<Placed>, String)> {
+fn from_sessions(path: &Path) -> Result<(Vec<GuideSpot>, String)> {
     let mut cautions = Vec::new();
     let mut sessions: Vec<_> =
         gather::sessions(&[path.into()], &mut cautions)?.into_iter().map(|it| it.progress).collect();
@@ -70,22 +71,29 @@ fn from_sessions(path: &Path) -> Result<(Vec<Placed>, String)> {
     Ok((placements.collect(), format!("from {kept} {simulated}sessions, leaving out {left_out}")))
 }
 
-fn from_table(path: &Path) -> Result<(Vec<Placed>, String)> {
+fn from_table(path: &Path) -> Result<(Vec<GuideSpot>, String)> {
     let source = Source::open(Kind::Table, path, Path::new(""))?;
     let table = Table::read_with_optional(&source, ["distance_m", "x", "z", "heading_deg", "method"], 1)?;
-    let names = Purpose::ALL.map(Purpose::name);
+    let names = PlacementMethod::ALL.map(PlacementMethod::name);
     let placements = table.rows.iter().map(|row| {
         let name = if row.cells[4].is_empty() { &names[0] } else { &row.cells[4] };
-        let Some(method) = Purpose::ALL.into_iter().find(|method| method.name().eq_ignore_ascii_case(name)) else {
+        let Some(method) = PlacementMethod::ALL.into_iter().find(|method| method.name().eq_ignore_ascii_case(name))
+        else {
             return Err(table.error(row, format!("unknown method `{name}`: {}", suggestion(name, &names))));
         };
         // The baselines' spots do not depend on the distance.
-        let distance_m = if method == Purpose::Paval { table.number(row, 0)? } else { 0.0 };
+        let distance_m = if method == PlacementMethod::Paval { table.number(row, 0)? } else { 0.0 };
         let (x, z, heading_deg) = (table.number(row, 1)?, table.number(row, 2)?, table.number(row, 3)? % 360.0);
         if distance_m < 0.0 || distance_m.max(x.abs()).max(z.abs()) > FARTHEST_M {
             return Err(table.error(row, format!("give `distance_m` from 0, and all in metres, up to {FARTHEST_M}")));
         }
-        Ok(Placed { method, distance_m: distance_m as f32, x: x as f32, z: z as f32, heading_deg: heading_deg as f32 })
+        Ok(GuideSpot {
+            method,
+            distance_m: distance_m as f32,
+            x: x as f32,
+            z: z as f32,
+            heading_deg: heading_deg as f32,
+        })
     });
     Ok((placements.collect::<Result<_>>()?, "from a table".into()))
 }

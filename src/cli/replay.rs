@@ -9,9 +9,9 @@ use glam::Vec3;
 use indicatif::ProgressBar;
 
 use super::{DisplayArgs, values};
-use crate::app::{self, Film, Production, Request, Settings, Viewpoint};
-use crate::console::say;
-use crate::sim::track::LONGEST_S;
+use app::{FrameSequence, LoadedContent, Request, Settings, Viewpoint};
+use base::console::say;
+use trial::track::LONGEST_S;
 
 /// Six digits number them, and an hour at 60 a second fits.
 const MOST_FRAMES: u64 = 250_000;
@@ -88,7 +88,7 @@ impl Replay {
         say(format!("{}; {end_s:.2} s", replay.caption));
         let Some(folder) = &self.frames else {
             let settings = Settings { seconds: self.seconds, ..self.display.settings() };
-            return self.display.open()?.run(Some(Production::replay((replay, assets))?), settings);
+            return self.display.open()?.run(Some(LoadedContent::replay((replay, assets))?), settings);
         };
         let film_s = ((end_s - at_s) / self.speed).min(self.seconds.unwrap_or(f64::MAX));
         let count = (film_s * self.fps + 1e-6) as u64 + 1;
@@ -100,7 +100,7 @@ impl Replay {
         clear(folder).with_context(cannot)?;
         let times_s = (0..count).map(|frame| (at_s + frame as f64 / self.fps * self.speed).min(end_s));
         let progress = ProgressBar::new(count);
-        Film { size: self.size, from: self.from, towards: self.towards }.shoot(
+        FrameSequence { size: self.size, from: self.from, towards: self.towards }.shoot(
             (replay, assets),
             times_s,
             |picture| {

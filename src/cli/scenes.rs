@@ -6,13 +6,13 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use glam::Vec3;
 
-use super::{DisplayArgs, RoamArgs, values};
-use crate::app::{Production, Reloads, Settings, Shot, still};
-use crate::console::{say, warn};
-use crate::scene::Scene;
-use crate::sim::guide::Method;
-use crate::sim::intent::Model;
-use crate::source::{Document, Kind, Source};
+use super::{DisplayArgs, LocomotionArgs, values};
+use app::{LoadedContent, Reloads, Settings, Shot, still};
+use assets::source::{Document, Kind, Source};
+use base::console::{say, warn};
+use scene::Scene;
+use scene::parameters::intent::IntentKind;
+use scene::parameters::method::GuideMethod;
 
 #[derive(Args)]
 pub struct SceneArgs {
@@ -20,10 +20,10 @@ pub struct SceneArgs {
     pub scene: PathBuf,
     /// The model of intent [default: the scene's, which is atom unless it says otherwise]
     #[arg(long, value_name = "MODEL", ignore_case = true)]
-    intent: Option<Model>,
+    intent: Option<IntentKind>,
     /// How the guide chooses where to stand [default: the scene's, which is paval unless it says otherwise]
     #[arg(long, value_name = "METHOD", ignore_case = true)]
-    guide: Option<Method>,
+    guide: Option<GuideMethod>,
     /// Agents who infer interaction also stop and greet, as with the scene's `respond = true`
     #[arg(long)]
     respond: bool,
@@ -76,7 +76,7 @@ pub struct Run {
     #[command(flatten)]
     display: DisplayArgs,
     #[command(flatten)]
-    roam: RoamArgs,
+    roam: LocomotionArgs,
     /// Show each agent's belief, and your gaze cone
     #[arg(long)]
     overlay: bool,
@@ -88,7 +88,7 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<()> {
         let scene = self.scene;
-        let production = Reloads::watch(move || Ok(Production::scene(scene.open()?, scene.seed())?.with_walks()))?;
+        let production = Reloads::watch(move || Ok(LoadedContent::scene(scene.open()?, scene.seed())?.with_walks()))?;
         let settings = Settings {
             seconds: self.seconds,
             overlay: self.overlay,

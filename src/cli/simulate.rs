@@ -9,16 +9,18 @@ use clap::Args;
 
 use super::scenes::SceneArgs;
 use super::values;
-use crate::cast::Library;
-use crate::clock::{TICK_HZ, Ticker, seconds};
-use crate::console::say;
-use crate::input::UserInput;
-use crate::record::{JOURNAL, Origin, TrialFiles, csv_line, guide_cells, measure_cells, text_cell};
-use crate::scene::{Scene, character_labels};
-use crate::sim::script::ScriptedUser;
-use crate::sim::track::{LONGEST_S, Track};
-use crate::sim::trial::{Ending, Trial};
-use crate::source::{Asset, Document, Kind, Source, check_writable};
+use assets::cast::Library;
+use assets::source::{Asset, Document, Kind, Source, check_writable};
+use base::clock::{TICK_HZ, Ticker, seconds};
+use base::console::say;
+use base::input::UserInput;
+use scene::{Scene, character_labels};
+use study::storage::{JOURNAL, TrialOrigin, guide_cells, measure_cells};
+use trial::files::text_cell;
+use trial::files::{TrialFiles, csv_line};
+use trial::scripted::ScriptedUser;
+use trial::track::{LONGEST_S, Track};
+use trial::{Ending, Trial};
 
 /// Play a scene with a scripted or recorded user, and write the trial's files
 ///
@@ -58,10 +60,10 @@ fn borrowed(scene: &Scene) -> Result<Vec<Asset>> {
 
 impl Simulate {
     /// The scene before the flags, with the trial that it and the seed are taken from.
-    fn stage(&self) -> Result<(Document, Option<Origin>)> {
+    fn stage(&self) -> Result<(Document, Option<TrialOrigin>)> {
         let named = &self.scene.scene;
         if named.is_dir() && Source::open(Kind::Scene, named, Path::new("")).is_err() {
-            let origin = Origin::open(named)?;
+            let origin = TrialOrigin::open(named)?;
             let stage = || {
                 let document = origin.document(None)?;
                 origin.difference(&Scene::from_document(&document)?).map_or(Ok(document), |why| bail!(why))
@@ -77,12 +79,12 @@ impl Simulate {
     }
 
     /// The trial whose own walk `--user` is.
-    fn recorded(&self) -> Result<Option<Origin>> {
+    fn recorded(&self) -> Result<Option<TrialOrigin>> {
         let track = self.user.as_ref().filter(|path| path.ends_with(TrialFiles::NAMES[0]));
-        track.and_then(|path| path.parent()).map_or(Ok(None), Origin::find)
+        track.and_then(|path| path.parent()).map_or(Ok(None), TrialOrigin::find)
     }
 
-    fn track(&self, origin: Option<&Origin>) -> Result<Option<Source>> {
+    fn track(&self, origin: Option<&TrialOrigin>) -> Result<Option<Source>> {
         match (&self.user, self.recorded()?.as_ref().or(origin.filter(|_| self.user.is_none()))) {
             (_, Some(origin)) => origin.sheet(TrialFiles::NAMES[0]).map(Some),
             (Some(path), None) => Source::open(Kind::Table, path, Path::new("")).map(Some),
@@ -109,7 +111,7 @@ impl Simulate {
             None => Ending { within_m: Some(Ending::TALKING_DISTANCE_M), after_s: Some(60.0), ..Ending::default() },
         };
         self.clear_folder(source.as_ref().map(|source| &*source.path))?;
-        Origin::keep(&self.out, &mut document, &scene, &borrowed(&scene)?)?;
+        TrialOrigin::keep(&self.out, &mut document, &scene, &borrowed(&scene)?)?;
         let mut files = TrialFiles::new(&self.out, scene.agents.iter().map(|agent| agent.id.clone()).collect());
         let (mut script, mut trial) = (ScriptedUser::new(&scene, None), Trial::new(scene.clone(), seed, ending));
         let mut ticker = Ticker::default();
@@ -166,7 +168,7 @@ impl Simulate {
         cells.extend([measure_cells(&measures), guide_cells(&measures)].concat());
         cells.push(("scene_file", if scene.lookup.copies.is_empty() { scene.own_file() } else { String::new() }));
         let (names, values): (Vec<_>, Vec<_>) = cells.into_iter().map(|(name, value)| (name.to_owned(), value)).unzip();
-        let path = self.out.join(Origin::SUMMARY);
+        let path = self.out.join(TrialOrigin::SUMMARY);
         fs::write(&path, [csv_line(names), csv_line(values)].concat())
             .with_context(|| format!("cannot write `{}`", path.display()))?;
         let bystanders = if measures.bystanders_looked == 1 { "bystander" } else { "bystanders" };

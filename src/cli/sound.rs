@@ -8,8 +8,9 @@ use anyhow::Result;
 use clap::Args;
 use glam::Vec3;
 
-use crate::audio::{Emitter, Noise, Output, Recording, Soundscape, Speakers, device_names};
-use crate::console::say;
+use assets::voice::Waveform;
+use audio::{Emitter, Noise, Output, Soundscape, Speakers, device_names};
+use base::console::say;
 
 const DEVICE_VARIABLE: &str = "COPRESENCE_SOUND_DEVICE";
 const STEP: Duration = Duration::from_millis(10);
@@ -59,12 +60,12 @@ impl Sound {
 }
 
 /// A second of a dying A, about as loud as a guide's voice.
-fn chime() -> Recording {
+fn chime() -> Waveform {
     const RATE_HZ: u32 = 22_050;
     let sample = |index: u32| {
         let time_s = (index as f32 / RATE_HZ as f32 - 0.1).max(0.0);
         let tone = (TAU * 880.0 * time_s).sin() + 0.4 * (TAU * 2640.0 * time_s).sin();
         0.2 * tone * (time_s / 0.005).min(1.0) * (-6.0 * time_s).exp()
     };
-    Recording { samples: (0..RATE_HZ).map(sample).collect(), rate_hz: RATE_HZ }
+    Waveform { samples: (0..RATE_HZ).map(sample).collect(), rate_hz: RATE_HZ }
 }

@@ -8,15 +8,17 @@ use anyhow::{Result, anyhow, bail, ensure};
 use clap::{Args, Subcommand, value_parser};
 
 use super::DisplayArgs;
-use crate::app::{Booking, Display, Inventory, Production};
-use crate::cast::Library;
-use crate::console::{say, warn};
-use crate::record::{Obstacle, Request, StudyFolder, Visit, csv_line, simulated_id, text_cell};
-use crate::study::Study;
-use crate::study::dealer::Dealer;
-use crate::study::entry::Equipment;
-use crate::study::rehearsal::Rehearser;
-use crate::ui::panel::Panel;
+use app::ui::panel::Panel;
+use app::{Display, Inventory, LoadedContent, SessionRequest};
+use assets::cast::Library;
+use base::console::{say, warn};
+use study::Study;
+use study::dealer::Dealer;
+use study::entry::Equipment;
+use study::rehearsal::Rehearser;
+use study::storage::{Request, StartRefusal, StudyFolder, Visit, simulated_id};
+use trial::files::csv_line;
+use trial::files::text_cell;
 
 const MOST_PARTICIPANTS: i64 = 10_000;
 
@@ -89,12 +91,14 @@ impl Stored {
 /// Adds the flags that get past an obstacle.
 fn with_way_out(error: anyhow::Error) -> anyhow::Error {
     let flags = match error.downcast_ref() {
-        Some(Obstacle::Known { resumable: true, .. }) => {
+        Some(StartRefusal::Known { resumable: true, .. }) => {
             "Add `--resume` to go on with it, or `--new-session` to start another"
         }
-        Some(Obstacle::Known { .. }) => "Use another id, or add `--new-session` if this is the same person",
-        Some(Obstacle::Changed(_)) => "Undo that, use another data folder, or add `--accept-changes`, which is logged",
-        Some(Obstacle::Cramped(_)) => "`--ignore-play-area` starts anyway, and is logged",
+        Some(StartRefusal::Known { .. }) => "Use another id, or add `--new-session` if this is the same person",
+        Some(StartRefusal::Changed(_)) => {
+            "Undo that, use another data folder, or add `--accept-changes`, which is logged"
+        }
+        Some(StartRefusal::Cramped(_)) => "`--ignore-play-area` starts anyway, and is logged",
         None => return error,
     };
     anyhow!("{error}. {flags}")
@@ -200,8 +204,8 @@ impl Run {
                 preset.name()
             );
         }
-        let booking = Booking { study, data, participant, seed, visit, accept_changes, ignore_play_area };
-        let production = Production::study(&booking, !display.desktop)?;
+        let booking = SessionRequest { study, data, participant, seed, visit, accept_changes, ignore_play_area };
+        let production = LoadedContent::study(&booking, !display.desktop)?;
         if display.desktop { Display::window() } else { Display::headset() }?.run(Some(production), display.settings())
     }
 }

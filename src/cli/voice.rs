@@ -7,13 +7,13 @@ use anyhow::{Result, ensure};
 use clap::Subcommand;
 
 use super::files::is_study;
-use crate::cast::Library;
-use crate::console::{say, warn};
-use crate::scene::Scene;
-use crate::source::{Document, Kind, Source};
-use crate::study::Study;
-use crate::ui::panel::Panel;
-use crate::voice::{Build, Doubt, Made};
+use app::ui::panel::Panel;
+use assets::cast::Library;
+use assets::source::{Document, Kind, Source};
+use assets::voice::{Build, BuildOutcome, ClipWarning};
+use base::console::{say, warn};
+use scene::Scene;
+use study::Study;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -47,13 +47,13 @@ impl Command {
         ensure!(commentaries().next().is_some(), "`{}` has nothing to say. {help}", file.display());
         let build = Build { python: python.as_deref(), home: &Library::home()?, out: out.as_deref() };
         let count = build.run(commentaries(), |made| match made {
-            Made::Download { voice } => say(format!("Downloading the voice {voice}")),
-            Made::Clip { path, length_s } => say(format!("Wrote {} ({length_s:.1} s)", path.display())),
-            Made::Receipt { clip } => say(format!("Noted the text of {clip}")),
+            BuildOutcome::Download { voice } => say(format!("Downloading the voice {voice}")),
+            BuildOutcome::Clip { path, length_s } => say(format!("Wrote {} ({length_s:.1} s)", path.display())),
+            BuildOutcome::Receipt { clip } => say(format!("Noted the text of {clip}")),
         })?;
         say(format!("Made {count} new, and every commentary has its clip"));
         let doubts = scenes.iter().flat_map(|scene| scene.speech_doubts(&file));
-        let older = doubts.filter(|(doubt, _)| *doubt == Doubt::OwnIsOlderThanText);
+        let older = doubts.filter(|(doubt, _)| *doubt == ClipWarning::OwnIsOlderThanText);
         older.map(|(_, it)| format!("{}: {}", it.message, it.help)).collect::<BTreeSet<_>>().into_iter().for_each(warn);
         Ok(())
     }
@@ -65,7 +65,7 @@ pub fn caution(scene: &Scene, file: &Path) {
     if scene.speech.subtitles {
         Panel::new(None, Default::default()).and_then(|panel| panel.check_subtitles(scene)).unwrap_or_else(warn);
     }
-    if let Some((_, problem)) = doubts.iter().find(|(doubt, _)| *doubt != Doubt::OwnIsOlderThanScene) {
+    if let Some((_, problem)) = doubts.iter().find(|(doubt, _)| *doubt != ClipWarning::OwnIsOlderThanScene) {
         warn(format!("{}: {}", problem.message, problem.help));
     }
 }
@@ -89,8 +89,10 @@ pub fn check(scene: &Scene, document: &Document, checked: &Path) -> Result<()> {
     let mut mistakes = Vec::new();
     for (doubt, problem) in scene.speech_doubts(checked) {
         match doubt {
-            Doubt::Stale | Doubt::OwnIsOlderThanText => mistakes.push(document.explain(problem).to_string()),
-            Doubt::NeverBuilt | Doubt::OwnIsOlderThanScene => warn(document.explain(problem)),
+            ClipWarning::Stale | ClipWarning::OwnIsOlderThanText => {
+                mistakes.push(document.explain(problem).to_string())
+            }
+            ClipWarning::NeverBuilt | ClipWarning::OwnIsOlderThanScene => warn(document.explain(problem)),
         }
     }
     ensure!(mistakes.is_empty(), mistakes.join("\nerror: "));

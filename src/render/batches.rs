@@ -10,8 +10,7 @@ use glam::{Mat4, Vec3};
 use super::pass::Pass;
 use super::pieces::{Store, Uploaded};
 use super::sight::Frustum;
-use crate::model::{Sheerness, Thing};
-use crate::scene::Aspect;
+use assets::model::{Aspect, ModelInstance, Sheerness};
 
 /// `Copy` in `shaders/models.wgsl`.
 #[repr(C)]
@@ -31,15 +30,15 @@ pub struct Batch {
 }
 
 /// A thing whose shape has not been uploaded is left out.
-pub fn batches(store: &Store, things: &[Thing]) -> Vec<Batch> {
+pub fn batches(store: &Store, instances: &[ModelInstance]) -> Vec<Batch> {
     let mut batches = BTreeMap::new();
-    for thing in things {
-        let uploaded = store.shapes.get(&thing.shape.fingerprint).into_iter().flatten();
-        for (index, (piece, source)) in uploaded.zip(&thing.shape.pieces).enumerate() {
+    for instance in instances {
+        let uploaded = store.shapes.get(&instance.shape.fingerprint).into_iter().flatten();
+        for (index, (piece, source)) in uploaded.zip(&instance.shape.pieces).enumerate() {
             let empty = || Batch { piece: piece.clone(), copies: Vec::new(), has_mirror_image: false };
-            let batch = batches.entry((&thing.shape.fingerprint, index)).or_insert_with(empty);
-            for matrix in source.copies.iter().map(|node| thing.pose(node)) {
-                let tint = if piece.material.is_paint { thing.tint } else { Vec3::ONE };
+            let batch = batches.entry((&instance.shape.fingerprint, index)).or_insert_with(empty);
+            for matrix in source.copies.iter().map(|node| instance.pose(node)) {
+                let tint = if piece.material.is_paint { instance.tint } else { Vec3::ONE };
                 let instance =
                     Instance { rows: [0, 1, 2].map(|row| matrix.row(row).into()), tint, glow: 1.0, frame: 0 };
                 let scale = [0, 1, 2].map(|axis| matrix.col(axis).length()).into_iter().fold(0.0, f32::max);

@@ -3,9 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
-use crate::body::{Bone, Rig, Side};
-use crate::model::Thing;
-use crate::space::Placement;
+use animation::{Bone, Rig, Side};
+use assets::model::ModelInstance;
+use base::space::Placement;
 
 /// As `contact_vertex` in `shaders/backdrop.wgsl` reads it.
 #[repr(C)]
@@ -57,11 +57,11 @@ impl Contact {
     }
 
     /// Only what stands on the floor has one.
-    pub(super) fn under_thing(thing: &Thing) -> Option<Self> {
-        let (low, high) = thing.shape.bounds;
-        let (middle, half) = (thing.matrix.transform_point3(low.midpoint(high).with_y(low.y)), (high - low) / 2.0);
+    pub(super) fn under_thing(instance: &ModelInstance) -> Option<Self> {
+        let (low, high) = instance.shape.bounds;
+        let (middle, half) = (instance.matrix.transform_point3(low.midpoint(high).with_y(low.y)), (high - low) / 2.0);
         let [ahead, aside] =
-            [Vec3::Z, Vec3::X].map(|axis| thing.matrix.transform_vector3(axis * (half + 0.35 * half.x)).xz());
+            [Vec3::Z, Vec3::X].map(|axis| instance.matrix.transform_vector3(axis * (half + 0.35 * half.x)).xz());
         (middle.y < 0.05).then_some(Self { middle: middle.xz(), ahead, aside, strength: 0.8, core: 0.55 })
     }
 }

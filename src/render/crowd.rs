@@ -8,7 +8,7 @@ use glam::{Mat4, Vec4};
 use super::model::Part;
 use super::pass::{Batch, Pass};
 use super::{Model, Sight};
-use crate::cast::Dyes;
+use assets::cast::Dyes;
 
 /// How many times the error is allowed in someone whose face is too small to read.
 pub const DISTANT_TOLERANCE: f32 = 2.0;

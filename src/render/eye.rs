@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec4};
 
-use crate::space::Pose;
+use base::space::Pose;
 
 const NEAR_M: f32 = 0.05;
 

@@ -5,8 +5,8 @@ use glam::{Mat4, Vec3, Vec4};
 
 use super::batches::{self, Gathering};
 use super::crowd::Crowd;
-use super::easel::{drawn_size, kind_of};
 use super::gpu::{GrowingBuffer, bind};
+use super::targets::{drawn_size, kind_of};
 use super::{Contact, Eye, Gpu, Picture, Renderer, Scenery, Sight, Tally, pipelines, shadow};
 
 /// A piece that looks smaller than this would only flicker.
@@ -100,7 +100,7 @@ impl Renderer {
         self.ensure_sun_shadows(scenery);
         let sight = self.sight(eyes, scenery, &targets[0]);
         let crowd = Crowd::new(picture.people, picture.joints, &sight, detail.tolerance_px);
-        let (moving, mut gathering) = (batches::batches(&self.store, picture.things), Gathering::default());
+        let (moving, mut gathering) = (batches::batches(&self.store, picture.instances), Gathering::default());
         let layers = 1..=1 + u32::from(detail.has_fine_shadows);
         let casting: Vec<_> = layers.map(|at| gathering.shadows(&moving, &sight.shadows[at as usize].0, at)).collect();
         let is_seen = |middle: Vec3, radius_m| {
@@ -110,7 +110,7 @@ impl Renderer {
         let [solid, blended] =
             gathering.view(scenery.batches.iter().chain(&moving), sight.viewer, is_seen, picture.signals);
         let contacts: Vec<_> =
-            picture.things.iter().filter_map(Contact::under_thing).chain(picture.contacts.iter().copied()).collect();
+            picture.instances.iter().filter_map(Contact::under_thing).chain(picture.contacts.iter().copied()).collect();
 
         let (gpu, buffers) = (&self.gpu, &mut self.buffers);
         let uploaded_bytes = buffers.joints.write(gpu, picture.joints)
@@ -129,11 +129,11 @@ impl Renderer {
         let of_people = [&buffers.people.buffer, &buffers.batches.buffer];
 
         self.stamp(encoder, 0);
-        for (layer, things) in casting.iter().enumerate() {
+        for (layer, instances) in casting.iter().enumerate() {
             let pass = &mut shadow::begin(encoder, &self.shadows.people, layer as u32, &mut self.tally.shadows);
             pass.set_bind_group(0, &frames[0], &[]);
             crowd.draw(pass, &crowd.casting_shadows[layer], of_people, &self.casters.people[layer]);
-            batches::draw(pass, things, &buffers.copies.buffer, &self.casters.models);
+            batches::draw(pass, instances, &buffers.copies.buffer, &self.casters.models);
         }
         self.stamp(encoder, 1);
         for (frame, target) in frames.iter().zip(targets) {

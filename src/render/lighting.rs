@@ -8,9 +8,9 @@ use wgpu::util::DeviceExt;
 use super::gpu::{bind, buffer};
 use super::texture::{self, COLOR, view_as};
 use super::{Renderer, describe, shadow};
-use crate::light::{Bake, Daylight, MOST_LIVE_SPOTS};
-use crate::model::Lamp;
-use crate::space::at_height;
+use assets::light::{Bake, Daylight, MOST_LIVE_SPOTS};
+use assets::model::Lamp;
+use base::space::at_height;
 
 const SPOT_SHADOW_PX: u32 = 512;
 const REFLECTION_PX: u32 = 128;

@@ -9,7 +9,7 @@ use glam::Vec3;
 use super::crowd::shader_dyes;
 use super::gpu::{bind, buffer};
 use super::{Gpu, Renderer, Skin};
-use crate::cast::{Surface, Wardrobe};
+use assets::cast::{Surface, Wardrobe};
 
 /// As in `shaders/common.wgsl`.
 #[repr(C)]

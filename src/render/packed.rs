@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use wgpu::util::DeviceExt;
 
 use super::{Gpu, describe};
-use crate::cache;
-use crate::source::fingerprint;
+use assets::cache;
+use base::hash::fingerprint;
 
 const BLOCK_PX: u32 = 4;
 const LINEAR_STEPS: usize = 1 << 14;
@@ -143,7 +143,7 @@ mod tests {
 
     #[test]
     fn a_face_survives_at_over_45_decibels() {
-        let face = crate::cast::Library::open().unwrap().load("anna").unwrap().images.swap_remove(0);
+        let face = assets::cast::Library::open().unwrap().load("anna").unwrap().images.swap_remove(0);
         let face = imageops::crop_imm(&face, 384, 384, 256, 256).to_image();
         let back = seen(&Gpu::open().unwrap(), &packed(&face), 0);
         let errors = face.pixels().zip(back.pixels()).flat_map(|(a, b)| (0..3).map(|at| a[at].abs_diff(b[at])));

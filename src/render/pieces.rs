@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::gpu::{bind, buffer};
 use super::{Packed, Renderer};
-use crate::model::{Material, Piece, Shape, Sheerness};
+use assets::model::{Material, Piece, Sheerness, StaticModel};
 
 const IS_BLENDED: u32 = 32;
 
@@ -54,7 +54,7 @@ fn pictures(material: &Material) -> [Option<(TextureName, &image::RgbaImage)>; 5
 }
 
 /// Adds those of the shape's that are not there yet.
-pub fn pack_textures(shape: &Shape, textures: &mut BTreeMap<TextureName, Packed>) {
+pub fn pack_textures(shape: &StaticModel, textures: &mut BTreeMap<TextureName, Packed>) {
     for (name, pixels) in shape.pieces.iter().flat_map(|piece| pictures(&piece.material)).flatten() {
         textures.entry(name).or_insert_with_key(|(_, is_color)| Packed::new(pixels, *is_color));
     }
@@ -71,7 +71,7 @@ impl Renderer {
     }
 
     /// A texture of its that has not been uploaded is packed now, which is slow.
-    pub fn upload_shape(&mut self, shape: &Shape) {
+    pub fn upload_shape(&mut self, shape: &StaticModel) {
         if !self.store.shapes.contains_key(&shape.fingerprint) {
             let pieces = shape.pieces.iter().map(|piece| Arc::new(self.upload_piece(piece))).collect();
             self.store.shapes.insert(shape.fingerprint.clone(), pieces);

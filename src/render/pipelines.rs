@@ -6,12 +6,12 @@ pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub const SAMPLES: u32 = 4;
 
 const SCENERY: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
-    array_stride: size_of::<crate::scene::mesh::Vertex>() as u64,
+    array_stride: size_of::<scene::mesh::Vertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Uint32],
 };
 const PERSON: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
-    array_stride: size_of::<crate::cast::Vertex>() as u64,
+    array_stride: size_of::<assets::cast::Vertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4, 4 => Uint16x4, 5 => Float32x4],
 };
@@ -22,7 +22,7 @@ const INSTANCE: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
 };
 
 const CORNER: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
-    array_stride: size_of::<crate::source::glb::Corner>() as u64,
+    array_stride: size_of::<assets::source::glb::Corner>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4],
 };

@@ -7,8 +7,8 @@ use super::gpu::buffer;
 use super::lighting::Lights;
 use super::pass::{Count, Pass};
 use super::{Eye, Globals, Picture, Renderer, describe, shadow, texture};
-use crate::scene::scenery::Setting;
-use crate::space::{Pose, at_height};
+use base::space::{Pose, at_height};
+use scene::scenery::SceneryData;
 
 pub struct Scenery {
     /// Of the generated triangles.
@@ -32,7 +32,7 @@ impl Scenery {
     }
 }
 
-fn shadowed_sphere(Setting { mesh, bake, .. }: &Setting) -> (Vec3, f32) {
+fn shadowed_sphere(SceneryData { mesh, bake, .. }: &SceneryData) -> (Vec3, f32) {
     let raised = mesh.vertices.iter().map(|vertex| vertex.position).filter(|position| position.y > 0.0);
     let lit = bake.iter().flat_map(|bake| {
         let margin_m = if bake.grid.has_roof { 4.0 } else { 10.0 };
@@ -44,12 +44,12 @@ fn shadowed_sphere(Setting { mesh, bake, .. }: &Setting) -> (Vec3, f32) {
 }
 
 impl Renderer {
-    pub fn upload_scenery(&mut self, setting: &Setting) -> Scenery {
-        setting.things.iter().for_each(|thing| self.upload_shape(&thing.shape));
+    pub fn upload_scenery(&mut self, setting: &SceneryData) -> Scenery {
+        setting.instances.iter().for_each(|instance| self.upload_shape(&instance.shape));
         let mut scenery = Scenery {
             vertices: buffer(&self.gpu, wgpu::BufferUsages::VERTEX, &setting.mesh.vertices),
             count: setting.mesh.vertices.len() as u32,
-            batches: batches(&self.store, &setting.things),
+            batches: batches(&self.store, &setting.instances),
             lights: self.upload_lights(&setting.daylight, setting.bake.as_ref()),
             to_sun: setting.daylight.to_sun,
             sphere: shadowed_sphere(setting),

@@ -59,7 +59,7 @@ pub struct Sight {
 
 /// How a frame sees one person.
 #[derive(Clone, Copy, Debug)]
-pub struct Regard {
+pub struct Visibility {
     /// To their nearest part.
     pub distance_m: f32,
     /// What a pixel covers there.
@@ -69,7 +69,7 @@ pub struct Regard {
     pub casts: [bool; 2],
 }
 
-impl Regard {
+impl Visibility {
     pub fn is_drawn(&self) -> bool {
         self.is_in_view || self.casts.contains(&true)
     }
@@ -90,7 +90,7 @@ impl Sight {
     }
 
     /// For someone who is all within `reach_m` of `middle`.
-    pub fn regard(&self, middle: Vec3, reach_m: f32) -> Regard {
+    pub fn regard(&self, middle: Vec3, reach_m: f32) -> Visibility {
         let distance_m = (self.viewer.distance(middle) - reach_m / 2.0).max(0.0);
         let is_in_view = self.view.touches(middle, reach_m);
         let may_shade = is_in_view || self.view.touches(middle + self.to_shadow, reach_m + self.to_shadow.length());
@@ -100,7 +100,7 @@ impl Sight {
                 && distance_m < 2.0 * PEOPLE_RADII_M[layer] + SHADOW_LENGTH_M
                 && self.layers[layer].is_some_and(|frustum| frustum.touches(middle, reach_m))
         });
-        Regard { distance_m, pixel_m: distance_m * self.pixel_m, is_in_view, casts }
+        Visibility { distance_m, pixel_m: distance_m * self.pixel_m, is_in_view, casts }
     }
 }
 
@@ -109,7 +109,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::space::Pose;
+    use base::space::Pose;
 
     #[test]
     fn a_sphere_is_seen_until_it_has_wholly_left_a_lopsided_view() {
@@ -134,7 +134,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::cases(200))]
+        #![proptest_config(base::testing::cases(200))]
 
         #[test]
         fn one_cull_keeps_all_that_either_canted_eye_sees(

@@ -6,8 +6,7 @@ use std::ops::Range;
 use glam::{Mat4, Vec3};
 
 use super::Packed;
-use crate::body;
-use crate::cast::{self, Character, DogModel, Level, Material, Vertex, Wardrobe};
+use assets::cast::{self, Character, DogModel, Level, Material, Vertex, Wardrobe};
 
 pub struct Skin {
     pub(super) wardrobe: Wardrobe,
@@ -32,7 +31,7 @@ pub struct SkinPart {
 impl Skin {
     pub fn of_person(character: &Character) -> Self {
         let mut skin = Self::new(&character.parts, &character.images, &character.levels);
-        let folding = body::folding(&character.rig);
+        let folding = animation::folding(&character.rig);
         for part in &mut skin.parts {
             part.first_distant_vertex = part.vertices.len() as i32;
             part.vertices.extend_from_within(..);

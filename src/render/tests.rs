@@ -4,10 +4,10 @@ use glam::{Mat4, Vec2, Vec3};
 use image::RgbImage;
 
 use super::*;
-use crate::body::{Body, Bone, Motion};
-use crate::cast::{Character, Library};
-use crate::scene::scenery::Setting;
-use crate::space::Pose;
+use animation::{Body, Bone, Motion};
+use assets::cast::{Character, Library};
+use base::space::Pose;
+use scene::scenery::SceneryData;
 
 /// What a pixel of an Index covers, a metre off.
 const PIXEL_M: f32 = 2.8 / 2240.0;
@@ -24,7 +24,7 @@ impl Studio {
         let mut renderer = Renderer::new(&Gpu::open().unwrap(), COLOR, 1, 100);
         let character = Library::open().unwrap().load("anna").unwrap();
         let (model, sky) =
-            (renderer.upload_skin(&Skin::of_person(&character)), renderer.upload_scenery(&Setting::default()));
+            (renderer.upload_skin(&Skin::of_person(&character)), renderer.upload_scenery(&SceneryData::default()));
         Self { renderer, sky, character, model }
     }
 

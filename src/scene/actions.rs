@@ -1,11 +1,12 @@
 //! An agent's timed list of actions, as a scene file has it.
 
 use glam::{Vec3, Vec3Swizzles};
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 
 use super::{Agent, check_point};
-use crate::body::{Action, Cue, Expression, SITTING_DOWN_S, Speech};
-use crate::source::{Checked, Problem, check_range, require};
+use animation::{Action, Expression, SITTING_DOWN_S, Speech, TimedAction};
+use base::check::{Checked, Problem, check_range, require};
 
 const MOST_ACTIONS: usize = 1000;
 const LATEST_S: f32 = 3600.0;
@@ -14,48 +15,47 @@ const WIDEST_POINT_DEG: f32 = 110.0;
 /// The arm that has to cross the body, when the other holds a mug, reaches less far.
 const WIDEST_CROSSING_DEG: f32 = 45.0;
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-enum Verb {
-    Talk,
-    Listen,
-    Nod,
-    Wave,
-    Point,
-    Sit,
-    Stand,
-    Eat,
-    Drink,
-    Expression,
+/// The values of `do`.
+const ACTIONS: [&str; 10] = ["talk", "listen", "nod", "wave", "point", "sit", "stand", "eat", "drink", "expression"];
+
+/// The action still lacks what the entry's other keys say.
+fn action_named<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Action, D::Error> {
+    use Action::*;
+    let name = String::deserialize(deserializer)?;
+    let actions =
+        [Talk(None), Listen, Nod, Wave, Point(Vec3::ZERO), Sit, Stand, Eat, Drink, Express(Expression::Smile)];
+    let found = ACTIONS.into_iter().zip(actions).find(|(known, _)| *known == name);
+    found.map(|(_, action)| action).ok_or_else(|| D::Error::unknown_variant(&name, &ACTIONS))
 }
 
+/// An entry of an agent's `actions`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Direction {
+pub struct ActionEntry {
     at_s: f32,
-    #[serde(rename = "do")]
-    verb: Verb,
+    #[serde(rename = "do", deserialize_with = "action_named")]
+    action: Action,
     for_s: Option<f32>,
     at: Option<Vec<f32>>,
     show: Option<Expression>,
     visemes: Option<Speech>,
 }
 
-impl Direction {
-    fn cue(&self) -> Checked<Cue> {
+impl ActionEntry {
+    fn timed(&self) -> Checked<TimedAction> {
         check_range("at_s", self.at_s, 0.0..=LATEST_S)?;
         self.check_keys()?;
-        let (action, usual_s) = match self.verb {
-            Verb::Talk => (Action::Talk(self.visemes.clone()), self.visemes.as_ref().map_or(Ok(5.0), speech_s)?),
-            Verb::Listen => (Action::Listen, 5.0),
-            Verb::Nod => (Action::Nod, 1.0),
-            Verb::Wave => (Action::Wave, 2.2),
-            Verb::Point => (Action::Point(self.target()?), 2.5),
-            Verb::Sit => (Action::Sit, SITTING_DOWN_S),
-            Verb::Stand => (Action::Stand, SITTING_DOWN_S),
-            Verb::Eat => (Action::Eat, 7.5),
-            Verb::Drink => (Action::Drink, 3.0),
-            Verb::Expression => {
+        let (action, usual_s) = match self.action {
+            Action::Talk(_) => (Action::Talk(self.visemes.clone()), self.visemes.as_ref().map_or(Ok(5.0), speech_s)?),
+            Action::Listen => (Action::Listen, 5.0),
+            Action::Nod => (Action::Nod, 1.0),
+            Action::Wave => (Action::Wave, 2.2),
+            Action::Point(_) => (Action::Point(self.target()?), 2.5),
+            Action::Sit => (Action::Sit, SITTING_DOWN_S),
+            Action::Stand => (Action::Stand, SITTING_DOWN_S),
+            Action::Eat => (Action::Eat, 7.5),
+            Action::Drink => (Action::Drink, 3.0),
+            Action::Express(_) => {
                 let help = "add `show = \"smile\"`, or sad, angry or surprised";
                 let expression = self.show.ok_or_else(|| Problem::new("do", "which expression is not said", help))?;
                 (Action::Express(expression), 3.0)
@@ -63,18 +63,18 @@ impl Direction {
         };
         let for_s = self.for_s.unwrap_or(usual_s);
         check_range("for_s", for_s, 0.1..=LATEST_S)?;
-        Ok(Cue { at_s: self.at_s, for_s, action })
+        Ok(TimedAction { at_s: self.at_s, for_s, action })
     }
 
     fn check_keys(&self) -> Checked {
-        let only_for = |key: &str, is_given: bool, verb: Verb, name: &str| {
-            require(!is_given || self.verb == verb, key, format!("only `{name}` takes `{key}`"), "remove it")
+        let only_for = |key: &str, is_given: bool, takes_it: bool, name: &str| {
+            require(!is_given || takes_it, key, format!("only `{name}` takes `{key}`"), "remove it")
         };
-        only_for("at", self.at.is_some(), Verb::Point, "point")?;
-        only_for("show", self.show.is_some(), Verb::Expression, "expression")?;
-        only_for("visemes", self.visemes.is_some(), Verb::Talk, "talk")?;
+        only_for("at", self.at.is_some(), matches!(self.action, Action::Point(_)), "point")?;
+        only_for("show", self.show.is_some(), matches!(self.action, Action::Express(_)), "expression")?;
+        only_for("visemes", self.visemes.is_some(), matches!(self.action, Action::Talk(_)), "talk")?;
         require(
-            self.for_s.is_none() || !matches!(self.verb, Verb::Sit | Verb::Stand),
+            self.for_s.is_none() || !matches!(self.action, Action::Sit | Action::Stand),
             "for_s",
             "`sit` and `stand` take no `for_s`",
             "remove it: an agent sits until its next `stand`",
@@ -107,63 +107,58 @@ fn speech_s(Speech(visemes): &Speech) -> Checked<f32> {
 
 impl Agent {
     pub fn talk(&mut self, at_s: f32, for_s: f32) {
-        self.actions.push(Direction {
-            at_s,
-            verb: Verb::Talk,
-            for_s: Some(for_s),
-            at: None,
-            show: None,
-            visemes: None,
-        });
+        let action = Action::Talk(None);
+        self.actions.push(ActionEntry { at_s, action, for_s: Some(for_s), at: None, show: None, visemes: None });
     }
 
     /// The actions of a scene that has passed its checks.
-    pub fn cues(&self) -> Vec<Cue> {
-        self.actions.iter().filter_map(|direction| direction.cue().ok()).collect()
+    pub fn script(&self) -> Vec<TimedAction> {
+        self.actions.iter().filter_map(|entry| entry.timed().ok()).collect()
     }
 
     pub fn sits(&self) -> bool {
-        self.actions.iter().any(|direction| direction.verb == Verb::Sit)
+        self.actions.iter().any(|entry| entry.action == Action::Sit)
     }
 
     /// From beginning to sit down until beginning to rise.
     pub fn is_seated_at(&self, time_s: f32) -> bool {
-        let change = self.actions.iter().rfind(|it| it.at_s <= time_s && matches!(it.verb, Verb::Sit | Verb::Stand));
-        change.is_some_and(|change| change.verb == Verb::Sit)
+        let change =
+            self.actions.iter().rfind(|it| it.at_s <= time_s && matches!(it.action, Action::Sit | Action::Stand));
+        change.is_some_and(|change| change.action == Action::Sit)
     }
 
     pub fn drinks(&self) -> bool {
-        self.actions.iter().any(|direction| direction.verb == Verb::Drink)
+        self.actions.iter().any(|entry| entry.action == Action::Drink)
     }
 
     pub(super) fn check_actions(&self) -> Checked {
         let (count, help) = (self.actions.len(), format!("the limit is {MOST_ACTIONS}: remove some"));
         require(count <= MOST_ACTIONS, "actions", format!("the agent has {count} actions"), help)?;
         let mut earlier = Vec::new();
-        for (index, direction) in self.actions.iter().enumerate() {
-            let cue = direction.cue().and_then(|cue| self.check_cue(&cue, &earlier).map(|()| cue));
-            earlier.push(cue.map_err(|problem| problem.under(format!("actions.{index}")))?);
+        for (index, entry) in self.actions.iter().enumerate() {
+            let timed = entry.timed().and_then(|timed| self.check_timing(&timed, &earlier).map(|()| timed));
+            earlier.push(timed.map_err(|problem| problem.under(format!("actions.{index}")))?);
         }
         Ok(())
     }
 
-    fn check_cue(&self, cue: &Cue, earlier: &[Cue]) -> Checked {
-        let in_order = earlier.last().is_none_or(|last| last.at_s <= cue.at_s);
+    fn check_timing(&self, timed: &TimedAction, earlier: &[TimedAction]) -> Checked {
+        let in_order = earlier.last().is_none_or(|last| last.at_s <= timed.at_s);
         require(in_order, "at_s", "this action is earlier than the one before", "list them in order of time")?;
         let last = |is_alike: fn(&Action) -> bool| earlier.iter().rfind(|other| is_alike(&other.action));
-        let wait_for = |other: Option<&Cue>, why: &str| {
+        let wait_for = |other: Option<&TimedAction>, why: &str| {
             let free_s = other.map_or(0.0, |other| other.at_s + other.for_s);
-            require(cue.at_s > free_s - 1e-3, "at_s", why, format!("start this at {free_s:.2} s or later"))
+            require(timed.at_s > free_s - 1e-3, "at_s", why, format!("start this at {free_s:.2} s or later"))
         };
-        match cue.action {
+        match timed.action {
             Action::Sit | Action::Stand => {
                 let help = "remove its `goal` or `state`, or this action";
                 require(self.stays(), "do", "an agent that walks somewhere has no seat", help)?;
                 let change = last(|action| matches!(action, Action::Sit | Action::Stand));
                 let state =
-                    if cue.action == Action::Sit { "the agent sits already" } else { "the agent stands already" };
+                    if timed.action == Action::Sit { "the agent sits already" } else { "the agent stands already" };
                 let before = change.map_or(&Action::Stand, |change| &change.action);
-                require(*before != cue.action, "do", state, "let `sit` and `stand` take turns, `sit` first")?;
+                require(*before != timed.action, "do", state, "let `sit` and `stand` take turns, `sit` first")?;
                 wait_for(change.filter(|change| change.at_s > 0.0), "the agent is still sitting down or standing up")
             }
             Action::Talk(_) | Action::Eat | Action::Drink => wait_for(
@@ -187,8 +182,7 @@ impl Agent {
 
 #[cfg(test)]
 mod tests {
-    use crate::sim::Simulation;
-    use crate::testing::{scene, try_scene};
+    use crate::testing::try_scene;
 
     const ANNA: &str = "[[agent]]\nid = 'anna'\nposition = [0, 2]\n";
 
@@ -218,21 +212,5 @@ mod tests {
         }
         let walker = format!("{ANNA}goal = [0, 9]\nactions = [{{ at_s = 1, do = 'sit' }}]");
         assert!(try_scene(&walker).unwrap_err().to_string().contains("remove its `goal`"));
-    }
-
-    #[test]
-    fn gestures_leave_the_simulation_as_it_is() {
-        let actions = "actions = [{ at_s = 0, do = 'talk' }, { at_s = 1, do = 'wave' }, { at_s = 2, do = 'nod' }]";
-        let [plain, acted] = ["", actions].map(|actions| {
-            let mut simulation = Simulation::new(scene(&format!("{ANNA}heading_deg = 180\n{actions}")), 0);
-            let mut user = simulation.scene.start();
-            let mut tick = |_| {
-                user.position.y += 0.01;
-                simulation.tick(user);
-                simulation.agents()[0]
-            };
-            (0..300).map(&mut tick).collect::<Vec<_>>()
-        });
-        assert_eq!(plain, acted);
     }
 }

@@ -3,7 +3,8 @@
 use serde::Deserialize;
 
 use super::Polygon;
-use crate::source::{Checked, check_range};
+use assets::model::Aspect;
+use base::check::{Checked, check_range};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -34,15 +35,6 @@ pub struct Signal {
     /// When it first comes on, which may be before the scene begins.
     #[serde(default)]
     first_s: f64,
-}
-
-/// Which of a signal's lamps is lit.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-pub enum Aspect {
-    Go,
-    Caution,
-    Stop,
 }
 
 impl Signal {

@@ -3,21 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
 use super::Scene;
-use crate::seed;
-use crate::source::with_slashes;
-
-/// What people's chests, arms and hands move by.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Motion {
-    #[default]
-    BuiltIn,
-    /// Rocketbox's clips.
-    Captured,
-}
+use assets::source::with_slashes;
+use base::seed;
 
 /// Makes a character that is given as a file relative to `folder`; names stay as they are.
 pub fn resolve_character(character: &mut String, folder: &Path) {

@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use crate::source::{Checked, Problem};
+use base::check::{Checked, Problem};
 
 /// Tables merge and other values replace. In a list such as `agent`, a key picks entries:
 /// by id, by number from 1, or `all`.

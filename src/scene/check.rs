@@ -6,7 +6,7 @@ use std::fmt::Display;
 use glam::Vec2;
 
 use super::{Goal, Scene};
-use crate::source::{Checked, Problem, check_name, check_range, require};
+use base::check::{Checked, Problem, check_name, check_range, require};
 
 pub const MOST_AGENTS: usize = 2000;
 const MOST_CORNERS: usize = 2000;

@@ -1,18 +1,19 @@
 //! The conditions of a scene that can be switched while it runs.
 
 use super::Scene;
-use crate::sim::attention::{Strategy, Target};
-use crate::sim::guide::Method;
-use crate::sim::intent::Model;
+use crate::parameters::intent::IntentKind;
+use crate::parameters::method::GuideMethod;
+use crate::parameters::strategy::GazeStrategy;
+use crate::target::Target;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Condition {
-    Intent(Model),
+    Intent(IntentKind),
     Respond(bool),
-    Guide(Method),
+    Guide(GuideMethod),
     Subtitles(bool),
     /// Of whoever converses with the user.
-    Strategy(Strategy),
+    Strategy(GazeStrategy),
     /// Both of the dog's options.
     DogOptions(bool),
 }
@@ -26,24 +27,24 @@ pub struct Switch {
 }
 
 const INTENTS: &[(&str, Condition)] = &[
-    ("PedVR", Condition::Intent(Model::Pedvr)),
-    ("ATOM", Condition::Intent(Model::Atom)),
-    ("Joint", Condition::Intent(Model::Joint)),
+    ("PedVR", Condition::Intent(IntentKind::Pedvr)),
+    ("ATOM", Condition::Intent(IntentKind::Atom)),
+    ("Joint", Condition::Intent(IntentKind::Joint)),
 ];
 const RESPONSES: &[(&str, Condition)] =
     &[("Only look", Condition::Respond(false)), ("Stop and greet", Condition::Respond(true))];
 const METHODS: &[(&str, Condition)] = &[
-    ("FRT", Condition::Guide(Method::Frt)),
-    ("FRU", Condition::Guide(Method::Fru)),
-    ("PAVAL", Condition::Guide(Method::Paval)),
+    ("FRT", Condition::Guide(GuideMethod::Frt)),
+    ("FRU", Condition::Guide(GuideMethod::Fru)),
+    ("PAVAL", Condition::Guide(GuideMethod::Paval)),
 ];
 const SUBTITLES: &[(&str, Condition)] = &[("Off", Condition::Subtitles(false)), ("On", Condition::Subtitles(true))];
 const STRATEGIES: &[(&str, Condition)] = &[
-    ("Natural", Condition::Strategy(Strategy::Natural)),
-    ("Dominant", Condition::Strategy(Strategy::Dominant)),
-    ("Submissive", Condition::Strategy(Strategy::Submissive)),
-    ("Mona Lisa", Condition::Strategy(Strategy::MonaLisa)),
-    ("Mona Lisa off", Condition::Strategy(Strategy::MonaLisaOff)),
+    ("Natural", Condition::Strategy(GazeStrategy::Natural)),
+    ("Dominant", Condition::Strategy(GazeStrategy::Dominant)),
+    ("Submissive", Condition::Strategy(GazeStrategy::Submissive)),
+    ("Mona Lisa", Condition::Strategy(GazeStrategy::MonaLisa)),
+    ("Mona Lisa off", Condition::Strategy(GazeStrategy::MonaLisaOff)),
 ];
 const DOGS: &[(&str, Condition)] =
     &[("As published", Condition::DogOptions(false)), ("With history and view", Condition::DogOptions(true))];

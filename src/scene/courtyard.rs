@@ -5,8 +5,8 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Mat4, Vec2, Vec3};
 
 use super::mesh::{Finish, Mesh, Paint};
-use crate::seed;
-use crate::space::{Placement, at_height};
+use base::seed;
+use base::space::{Placement, at_height};
 
 const STONE: Paint = Paint(Finish::Stone, [0.46, 0.43, 0.38]);
 const TRIM: Paint = Paint(Finish::Plain, [0.74, 0.72, 0.67]);

@@ -6,9 +6,9 @@ use serde::Deserialize;
 use super::people::walking_speed;
 use super::states::Span;
 use super::{Agent, Gender, Scene};
-use crate::seed;
-use crate::sim::attention::Gaze;
-use crate::source::{Checked, Problem, check_name, check_range};
+use crate::parameters::attention::GazeMode;
+use base::check::{Checked, Problem, check_name, check_range};
+use base::seed;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,7 +22,7 @@ pub struct Crowd {
     speed: Option<Span>,
     gives_way: Option<bool>,
     #[serde(default)]
-    gaze: Gaze,
+    gaze: GazeMode,
     gender: Option<Gender>,
     /// Its members take these in turn.
     #[serde(default)]

@@ -8,10 +8,10 @@ use serde::Deserialize;
 
 use super::check::check_place;
 use super::models::Shelf;
-use super::{Corner, Placed, Polygon, check_point, outline, point};
-use crate::source::{Checked, Problem};
-use crate::space::{Placement, at_height};
-use crate::voice::Commentary;
+use super::{Corner, PlacedModel, Polygon, check_point, outline, point};
+use assets::voice::Commentary;
+use base::check::{Checked, Problem};
+use base::space::{Placement, at_height};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -32,7 +32,7 @@ pub struct Exhibit {
     #[serde(skip)]
     pub spoken: Option<Arc<Commentary>>,
     #[serde(skip)]
-    pub placed: Option<Placed>,
+    pub placed: Option<PlacedModel>,
 }
 
 impl Exhibit {
@@ -64,7 +64,7 @@ impl Exhibit {
     pub(super) fn open_model(&mut self, key: &str, shelf: &mut Shelf) -> Checked {
         let Some(file) = &self.model else { return Ok(()) };
         self.check(key)?;
-        let mut placed = Placed::at(file, &self.place());
+        let mut placed = PlacedModel::at(file, &self.place());
         placed.open(shelf).map_err(|problem| Problem { key: format!("{key}.model"), ..problem })?;
         // Nobody is to walk between its legs.
         placed.footprints = outline::hull(&placed.footprints).into_iter().collect();

@@ -3,8 +3,9 @@
 use serde::Deserialize;
 
 use super::{Agent, Scene};
-use crate::sim::attention::{Gaze, Target};
-use crate::source::{Checked, Problem, require};
+use crate::parameters::attention::GazeMode;
+use crate::target::Target;
+use base::check::{Checked, Problem, require};
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
@@ -55,7 +56,7 @@ impl Scene {
         for (index, agent) in self.agents.iter().enumerate() {
             for (key, ids) in [("likes", &agent.likes), ("dislikes", &agent.dislikes)] {
                 let (key, help) = (format!("agent.{index}.{key}"), "add `gaze = \"autonomous\"` or `\"stationary\"`");
-                let can_tell = matches!(agent.gaze, Gaze::Stationary | Gaze::Autonomous);
+                let can_tell = matches!(agent.gaze, GazeMode::Stationary | GazeMode::Autonomous);
                 require(ids.is_empty() || can_tell, &key, "this agent does not look to see who people are", help)?;
                 ids.iter().try_for_each(|id| self.find_person(&key, id).map(drop))?;
             }
@@ -70,7 +71,9 @@ impl Scene {
         let Some(id) = &self.attention.protagonist else { return Ok(()) };
         let key = "attention.protagonist";
         let can_be = match self.find_person(key, id)? {
-            Target::Agent(index) => self.agents[index].gaze == Gaze::Autonomous && self.agents[index].needs.is_none(),
+            Target::Agent(index) => {
+                self.agents[index].gaze == GazeMode::Autonomous && self.agents[index].needs.is_none()
+            }
             _ => false,
         };
         require(

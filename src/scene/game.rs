@@ -5,8 +5,8 @@ use serde::Deserialize;
 
 use super::check::check_place;
 use super::{Scene, point};
-use crate::source::{Checked, Problem, check_range, require};
-use crate::space::Placement;
+use base::check::{Checked, Problem, check_range, require};
+use base::space::Placement;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -6,9 +6,11 @@ use glam::Vec2;
 use serde::Deserialize;
 
 use super::{Agent, Scene, point};
-use crate::sim::guide::model::Model;
-use crate::sim::guide::{Method, annealing, company, fru, interest, moving, paval};
-use crate::source::{Checked, Document, Kind, Problem, Source, check_range, decode};
+use crate::parameters::guide_model::GuideModel;
+use crate::parameters::method::GuideMethod;
+use crate::parameters::{annealing, company, fru, interest, moving, paval};
+use assets::source::{Document, Kind, Source, decode};
+use base::check::{Checked, Problem, check_range};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,7 +21,7 @@ pub struct Guide {
     pub heading_deg: f32,
     pub character: Option<String>,
     #[serde(default)]
-    pub method: Method,
+    pub method: GuideMethod,
     #[serde(default = "brisk_speed")]
     pub speed: f32,
     gives_way: Option<bool>,
@@ -28,7 +30,7 @@ pub struct Guide {
     #[serde(skip)]
     pub fit_source: Option<Source>,
     #[serde(skip)]
-    pub model: Model,
+    pub model: GuideModel,
     #[serde(default)]
     pub interest: interest::Parameters,
     #[serde(default)]
@@ -75,9 +77,9 @@ impl Guide {
     }
 }
 
-pub fn read_fit(path: &Path, folder: &Path) -> anyhow::Result<(Model, Source)> {
+pub fn read_fit(path: &Path, folder: &Path) -> anyhow::Result<(GuideModel, Source)> {
     let document = Document::parse(Source::open(Kind::Fit, path, folder)?)?;
-    let model = decode(document.table.clone()).and_then(|model: Model| model.check().map(|()| model));
+    let model = decode(document.table.clone()).and_then(|model: GuideModel| model.check().map(|()| model));
     Ok((model.map_err(|problem| document.explain(problem))?, document.source))
 }
 

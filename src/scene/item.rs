@@ -7,9 +7,10 @@ use serde::Deserialize;
 
 use super::check::check_place;
 use super::{Scene, point};
-use crate::model::Shape;
-use crate::source::{Checked, Lookup, Problem, check_name, check_range, require};
-use crate::space::{Pose, at_height};
+use assets::model::StaticModel;
+use assets::source::Lookup;
+use base::check::{Checked, Problem, check_name, check_range, require};
+use base::space::{Pose, at_height};
 
 const MOST_ITEMS: usize = 200;
 const LARGEST_M: f32 = 1.5;
@@ -29,7 +30,7 @@ pub struct Item {
     #[serde(default)]
     heading_deg: f32,
     #[serde(skip)]
-    pub shape: Arc<Shape>,
+    pub shape: Arc<StaticModel>,
 }
 
 impl Item {
@@ -42,7 +43,7 @@ impl Item {
     fn open(&mut self, lookup: &Lookup) -> Checked {
         check_name("id", &self.id)?;
         check_range("elevation_m", self.elevation_m, 0.0..=10.0)?;
-        self.shape = Shape::open(&self.model, lookup).map_err(|error| Problem::from_error("model", &error))?;
+        self.shape = StaticModel::open(&self.model, lookup).map_err(|error| Problem::from_error("model", &error))?;
         let (across_m, triangles) =
             ((self.shape.bounds.1 - self.shape.bounds.0).max_element(), self.shape.triangle_count());
         require(

@@ -7,8 +7,9 @@ use serde::Deserialize;
 
 use super::course::Course;
 use super::{Corner, Polygon, Scene, Signal, check_point, outline};
-use crate::model::Shape;
-use crate::source::{Checked, Lookup, Problem, check_name, check_range, require};
+use assets::model::StaticModel;
+use assets::source::Lookup;
+use base::check::{Checked, Problem, check_name, check_range, require};
 
 /// No vehicle appears or vanishes nearer to the user than this.
 pub const FAR_OFF_M: f32 = 30.0;
@@ -38,7 +39,7 @@ pub struct Lane {
     #[serde(skip)]
     pub course: Course,
     #[serde(skip)]
-    pub makes: Vec<Make>,
+    pub makes: Vec<VehicleModel>,
     /// In the order in which they are met.
     #[serde(skip)]
     pub junctions: Vec<Junction>,
@@ -64,15 +65,15 @@ pub struct Bus {
     #[serde(default)]
     pub first_s: f32,
     #[serde(skip)]
-    pub make: Make,
+    pub make: VehicleModel,
     /// Of its middle, along the course.
     #[serde(skip)]
     pub halt_m: f32,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Make {
-    pub shape: Arc<Shape>,
+pub struct VehicleModel {
+    pub shape: Arc<StaticModel>,
     /// Half its width and half its length, at the heights of a person.
     pub half: Vec2,
 }
@@ -86,9 +87,9 @@ pub struct Junction {
     pub crossed_by: Vec<(usize, f32)>,
 }
 
-impl Make {
+impl VehicleModel {
     fn open(reference: &str, lookup: &Lookup, key: &str) -> Checked<Self> {
-        let shape = Shape::open(reference, lookup).map_err(|error| Problem::from_error(key, &error))?;
+        let shape = StaticModel::open(reference, lookup).map_err(|error| Problem::from_error(key, &error))?;
         let (size, help) = (
             shape.bounds.1 - shape.bounds.0,
             "a vehicle is up to 4 m wide and 20 m long, faces +Z, and stands on y = 0",
@@ -103,7 +104,7 @@ impl Make {
 }
 
 impl Lane {
-    pub fn all_makes(&self) -> impl Iterator<Item = &Make> {
+    pub fn all_makes(&self) -> impl Iterator<Item = &VehicleModel> {
         self.makes.iter().chain(self.bus.iter().map(|bus| &bus.make))
     }
 
@@ -151,14 +152,14 @@ impl Lane {
             format!("this lane has {count} vehicles"),
             help,
         )?;
-        let open = |(index, name): (usize, &String)| Make::open(name, lookup, &format!("vehicles.{index}"));
+        let open = |(index, name): (usize, &String)| VehicleModel::open(name, lookup, &format!("vehicles.{index}"));
         self.makes = self.vehicles.iter().enumerate().map(open).collect::<Checked<_>>()?;
         if let Some(mut bus) = self.bus.take() {
             check_range("bus.wait_s", bus.wait_s, 0.0..=3600.0)?;
             check_range("bus.every_s", bus.every_s, 10.0..=86_400.0)?;
             check_range("bus.first_s", bus.first_s, 0.0..=86_400.0)?;
             (bus.make, bus.halt_m) =
-                (Make::open(&bus.model, lookup, "bus.model")?, self.along_m("bus.halt", bus.halt)?);
+                (VehicleModel::open(&bus.model, lookup, "bus.model")?, self.along_m("bus.halt", bus.halt)?);
             let is_within = (WAITING_ROOM_M..self.course.length_m - WAITING_ROOM_M / 2.0).contains(&bus.halt_m);
             require(is_within, "bus.halt", "this halt is at an end of the lane", "lengthen the `path`")?;
             self.bus = Some(bus);

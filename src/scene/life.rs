@@ -8,10 +8,11 @@ use serde::Deserialize;
 
 use super::check::check_place;
 use super::{Line, Scene, point};
-use crate::model::Shape;
-use crate::sim::attention::Gaze;
-use crate::source::{Checked, Lookup, Problem, check_range, require};
-use crate::space::Placement;
+use crate::parameters::attention::GazeMode;
+use assets::model::StaticModel;
+use assets::source::Lookup;
+use base::check::{Checked, Problem, check_range, require};
+use base::space::Placement;
 
 const MOST_SPOTS: usize = 500;
 
@@ -25,7 +26,7 @@ pub struct Life {
     pub earshot_m: f32,
     mug: Option<String>,
     #[serde(skip)]
-    pub mug_shape: Option<Arc<Shape>>,
+    pub mug_shape: Option<Arc<StaticModel>>,
     pub counters: Vec<Counter>,
     pub seats: Vec<Seat>,
     pub meetings: Vec<Meeting>,
@@ -139,11 +140,11 @@ impl Scene {
             }
             let help = "remove its `goal`, `state` and `actions`";
             require(agent.stays() && agent.actions.is_empty(), &key, "an agent with needs decides for itself", help)?;
-            require(agent.gaze != Gaze::Intent, &key, "this agent has no senses", "add `gaze = \"autonomous\"`")?;
+            require(agent.gaze != GazeMode::Intent, &key, "this agent has no senses", "add `gaze = \"autonomous\"`")?;
             let has_room = !self.life.seats.is_empty() || !self.life.meetings.is_empty();
             require(has_room, &key, "there is nowhere to go", "give [life] some `seats` or `meetings`")?;
         }
-        let shape = self.life.mug.as_ref().map(|mug| Shape::open(mug, lookup)).transpose();
+        let shape = self.life.mug.as_ref().map(|mug| StaticModel::open(mug, lookup)).transpose();
         self.life.mug_shape = shape.map_err(|error| Problem::from_error("life.mug", &error))?;
         Ok(())
     }

@@ -6,7 +6,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::{Goal, Scene, Surface};
-use crate::space::Placement;
+use base::space::Placement;
 
 const LONGER_SIDE_PX: f32 = 1000.0;
 const MARGIN_PX: u32 = 60;

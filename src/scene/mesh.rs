@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
 
 use super::Polygon;
-use crate::space::{Placement, at_height};
+use base::space::{Placement, at_height};
 
 /// How a surface is patterned. The numbers are those in `shaders/scenery.wgsl`.
 #[derive(Clone, Copy, Debug)]

@@ -9,9 +9,10 @@ use serde::Deserialize;
 
 use super::check::check_place;
 use super::{Lane, Polygon, Scene, outline, point};
-use crate::model::{MOST_TRIANGLES, Shape, Thing};
-use crate::source::{Checked, Lookup, Problem, check_range, require};
-use crate::space::Placement;
+use assets::model::{MOST_TRIANGLES, ModelInstance, StaticModel};
+use assets::source::Lookup;
+use base::check::{Checked, Problem, check_range, require};
+use base::space::Placement;
 
 const MOST_MODELS: usize = 2000;
 const MOST_CORNERS: usize = 20_000;
@@ -21,7 +22,7 @@ const EYES_M: [f32; 2] = [1.5, 1.7];
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Placed {
+pub struct PlacedModel {
     pub file: String,
     #[serde(default, deserialize_with = "point")]
     position: Vec2,
@@ -34,7 +35,7 @@ pub struct Placed {
     #[serde(default = "super::yes")]
     solid: bool,
     #[serde(skip)]
-    pub shape: Arc<Shape>,
+    pub shape: Arc<StaticModel>,
     /// Where it is in a walker's way.
     #[serde(skip)]
     pub footprints: Vec<Polygon>,
@@ -46,14 +47,14 @@ pub struct Placed {
 /// The files of one scene, each read once however often it is placed.
 pub(super) struct Shelf<'a> {
     lookup: &'a Lookup,
-    shapes: BTreeMap<String, Arc<Shape>>,
+    shapes: BTreeMap<String, Arc<StaticModel>>,
 }
 
 fn one() -> f32 {
     1.0
 }
 
-impl Placed {
+impl PlacedModel {
     pub(super) fn at(file: &str, place: &Placement) -> Self {
         Self {
             file: file.into(),
@@ -76,8 +77,8 @@ impl Placed {
         Mat4::from_translation(Vec3::Y * self.elevation_m) * Mat4::from_scale(Vec3::splat(self.scale))
     }
 
-    pub fn thing(&self) -> Thing {
-        Thing::new(&self.shape, self.place().matrix() * self.lift())
+    pub fn instance(&self) -> ModelInstance {
+        ModelInstance::new(&self.shape, self.place().matrix() * self.lift())
     }
 
     pub(super) fn open(&mut self, shelf: &mut Shelf) -> Checked {
@@ -86,7 +87,9 @@ impl Placed {
         self.shape = match shelf.shapes.entry(self.file.clone()) {
             Entry::Occupied(entry) => entry.get().clone(),
             Entry::Vacant(entry) => entry
-                .insert(Shape::open(&self.file, shelf.lookup).map_err(|error| Problem::from_error("file", &error))?)
+                .insert(
+                    StaticModel::open(&self.file, shelf.lookup).map_err(|error| Problem::from_error("file", &error))?,
+                )
                 .clone(),
         };
         let (low, high) = self.shape.bounds;
@@ -123,7 +126,7 @@ impl Scene {
         limit("model", self.models.len(), "models", MOST_MODELS, "join some into one file")?;
         limit("exhibit", self.exhibits.len(), "exhibits", MOST_MODELS, "remove some")?;
         let (mut triangles, mut corners, mut shelf) = (0, 0, Shelf { lookup, shapes: BTreeMap::new() });
-        let mut count = |key: &str, placed: &Placed| {
+        let mut count = |key: &str, placed: &PlacedModel| {
             triangles += placed.shape.triangle_count();
             corners += placed.footprints.iter().map(|polygon| polygon.corners().len()).sum::<usize>();
             limit(key, triangles, "triangles up to here", MOST_TRIANGLES, "simplify the models")?;
@@ -145,7 +148,7 @@ impl Scene {
     }
 
     /// The models that stand still, the exhibits' among them.
-    pub fn placed(&self) -> impl Iterator<Item = &Placed> {
+    pub fn placed(&self) -> impl Iterator<Item = &PlacedModel> {
         self.models.iter().chain(self.exhibits.iter().filter_map(|exhibit| exhibit.placed.as_ref()))
     }
 
@@ -154,7 +157,7 @@ impl Scene {
     }
 
     /// Every model that the scene may show.
-    pub fn shapes(&self) -> impl Iterator<Item = &Arc<Shape>> {
+    pub fn shapes(&self) -> impl Iterator<Item = &Arc<StaticModel>> {
         let vehicles = self.lanes.iter().flat_map(Lane::all_makes).map(|make| &make.shape);
         self.placed()
             .map(|placed| &placed.shape)

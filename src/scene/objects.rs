@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
 use super::{Scene, check_point, point};
-use crate::source::{Checked, check_range, require};
-use crate::space::at_height;
+use base::check::{Checked, check_range, require};
+use base::space::at_height;
 
 const MOST_OBJECTS: usize = 1000;
 

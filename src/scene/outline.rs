@@ -7,7 +7,7 @@ use geo::{Area, BooleanOps, BoundingRect, ConvexHull, SimplifyVwPreserve};
 use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Polygon;
-use crate::model::Shape;
+use assets::model::StaticModel;
 
 const FINEST_CELL_M: f32 = 0.03;
 const MOST_CELLS_ACROSS: f32 = 2000.0;
@@ -20,7 +20,7 @@ const SMALLEST_YARD_M2: f64 = 2.0;
 const SMALLEST_DETAIL_M2: f64 = 0.005;
 
 /// `band_m` is measured after `lift`. `None` if the model is too cluttered there to trace.
-pub fn of(shape: &Shape, lift: &Mat4, band_m: [f32; 2]) -> Option<Arc<[Polygon]>> {
+pub fn of(shape: &StaticModel, lift: &Mat4, band_m: [f32; 2]) -> Option<Arc<[Polygon]>> {
     // A study opens each scene many times.
     static KNOWN: Mutex<BTreeMap<String, Option<Arc<[Polygon]>>>> = Mutex::new(BTreeMap::new());
     let trace = || {

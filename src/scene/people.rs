@@ -4,9 +4,10 @@ use glam::Vec2;
 use serde::Deserialize;
 
 use super::{Gender, actions, point};
-use crate::sim::attention;
-use crate::sim::life::Needs;
-use crate::space::Placement;
+use crate::parameters::attention;
+use crate::parameters::needs::Needs;
+use crate::parameters::strategy::GazeStrategy;
+use base::space::Placement;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -79,11 +80,11 @@ pub struct Agent {
     pub gives_way: Option<bool>,
     pub character: Option<String>,
     #[serde(default)]
-    pub(super) actions: Vec<actions::Direction>,
+    pub(super) actions: Vec<actions::ActionEntry>,
     #[serde(default)]
-    pub gaze: attention::Gaze,
+    pub gaze: attention::GazeMode,
     #[serde(default)]
-    pub strategy: attention::Strategy,
+    pub strategy: GazeStrategy,
     pub gender: Option<Gender>,
     #[serde(default)]
     pub(super) likes: Vec<String>,

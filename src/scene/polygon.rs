@@ -6,9 +6,9 @@ use glam::Vec2;
 use serde::Deserialize;
 
 use super::check_point;
-use crate::seed::Stream;
-use crate::source::{Checked, require};
-use crate::space::Placement;
+use base::check::{Checked, require};
+use base::seed::Stream;
+use base::space::Placement;
 
 /// Its inside is to the left of each edge, in `(x, z)` taken as `(x, y)`.
 #[derive(Clone, Debug, Deserialize)]
@@ -165,7 +165,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::cases(500))]
+        #![proptest_config(base::testing::cases(500))]
 
         #[test]
         fn the_quick_tests_never_hide_an_edge(points in prop::array::uniform5((-5f32..5.0, -5f32..5.0)), gap_m in 0f32..1.0) {

@@ -3,8 +3,8 @@
 use glam::{Mat4, Vec3};
 
 use super::mesh::{Finish, Mesh, Paint};
-use crate::body::{Held, MUG_HEIGHT_M, MUG_RADIUS_M, ROLL_REACH_M, SEAT_HEIGHT_M};
-use crate::space::Placement;
+use animation::{Held, MUG_HEIGHT_M, MUG_RADIUS_M, ROLL_REACH_M, SEAT_HEIGHT_M};
+use base::space::Placement;
 
 const WOOD: Paint = Paint(Finish::Wood, [0.26, 0.14, 0.06]);
 const GLAZE: Paint = Paint(Finish::Plain, [0.72, 0.7, 0.64]);

@@ -3,11 +3,11 @@
 use glam::{Mat4, Vec2, Vec3};
 
 use super::mesh::{Finish, Mesh, Paint};
-use super::{Exhibit, Place, Placed, Polygon, Scene, Surface, courtyard, props};
-use crate::light::{Bake, Daylight};
-use crate::model::{Facet, Thing};
-use crate::sim::navmesh::NavMesh;
-use crate::space::{Placement, Pose, at_height};
+use super::{Exhibit, Place, PlacedModel, Polygon, Scene, Surface, courtyard, props};
+use crate::navmesh::NavMesh;
+use assets::light::{Bake, Daylight};
+use assets::model::{Facet, ModelInstance};
+use base::space::{Placement, Pose, at_height};
 
 const PAVING: Paint = Paint(Finish::Paving, [0.34, 0.31, 0.27]);
 const WALL: Paint = Paint(Finish::Brick, [0.33, 0.15, 0.1]);
@@ -21,9 +21,9 @@ const FARTHEST_LIT_M: f32 = 45.0;
 
 /// All of a place that stands still, and the light in it.
 #[derive(Default)]
-pub struct Setting {
+pub struct SceneryData {
     pub mesh: Mesh,
-    pub things: Vec<Thing>,
+    pub instances: Vec<ModelInstance>,
     pub daylight: Daylight,
     /// Places without models are lit well enough by the open sky.
     pub bake: Option<Bake>,
@@ -32,17 +32,18 @@ pub struct Setting {
 /// Scenes with the same key have the same setting.
 pub fn key(scene: &Scene) -> String {
     let square = (scene.place == Place::Courtyard).then(|| courtyard::extent(scene.bounds()));
-    let things: Vec<_> = scene.placed().map(|placed| (&placed.shape.fingerprint, placed.thing().matrix)).collect();
+    let instances: Vec<_> =
+        scene.placed().map(|placed| (&placed.shape.fingerprint, placed.instance().matrix)).collect();
     let vases: Vec<_> = scene.exhibits.iter().map(Exhibit::place).collect();
-    let lit = (!things.is_empty()).then(|| (scene.user.position, scene.bounds()));
+    let lit = (!instances.is_empty()).then(|| (scene.user.position, scene.bounds()));
     let ground = (scene.place, square, &scene.obstacles, &scene.areas);
-    format!("{ground:?} {things:?} {vases:?} {lit:?} {:?} {:?}", scene.seats(), scene.lighting)
+    format!("{ground:?} {instances:?} {vases:?} {lit:?} {:?} {:?}", scene.seats(), scene.lighting)
 }
 
-impl Setting {
+impl SceneryData {
     pub fn unlit(scene: &Scene) -> Self {
-        let things = scene.placed().map(Placed::thing).collect();
-        Self { mesh: build(scene), things, daylight: scene.lighting.daylight(), bake: None }
+        let instances = scene.placed().map(PlacedModel::instance).collect();
+        Self { mesh: build(scene), instances, daylight: scene.lighting.daylight(), bake: None }
     }
 
     pub fn trace(&self, scene: &Scene) -> Bake {
@@ -52,8 +53,11 @@ impl Setting {
             opacity: 1.0,
             two_sided: false,
         });
-        let facets = self.things.iter().flat_map(|thing| thing.shape.triangles(thing.matrix)).chain(plain);
-        let lamps = self.things.iter().flat_map(|thing| thing.shape.lamps.iter().map(|lamp| lamp.moved(&thing.matrix)));
+        let facets = self.instances.iter().flat_map(|instance| instance.shape.triangles(instance.matrix)).chain(plain);
+        let lamps = self
+            .instances
+            .iter()
+            .flat_map(|instance| instance.shape.lamps.iter().map(|lamp| lamp.moved(&instance.matrix)));
         Bake::new(facets.collect(), lamps.collect(), &self.daylight, lit_ground(scene))
     }
 }

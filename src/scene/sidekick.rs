@@ -4,8 +4,8 @@ use glam::Vec2;
 use serde::Deserialize;
 
 use super::{Corner, Game, Scene, check_point};
-use crate::sim::sidekick::dogmate::{Affordance, Parameters};
-use crate::source::{Checked, Problem, check_name, require};
+use crate::parameters::dogmate::{Affordance, Parameters};
+use base::check::{Checked, Problem, check_name, require};
 
 const MOST_DECLARED: usize = 2000;
 
@@ -21,7 +21,7 @@ pub struct Sidekick {
     #[serde(rename = "target")]
     declared: Vec<Declared>,
     #[serde(skip)]
-    pub targets: Vec<Target>,
+    pub targets: Vec<SidekickTarget>,
 }
 
 impl Default for Sidekick {
@@ -46,14 +46,14 @@ struct Declared {
 }
 
 #[derive(Clone, Debug)]
-pub struct Target {
+pub struct SidekickTarget {
     pub id: String,
     pub affords: Affordance,
-    pub spot: Spot,
+    pub spot: TargetSpot,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Spot {
+pub enum TargetSpot {
     Fixed(Vec2),
     Agent(usize),
 }
@@ -72,19 +72,20 @@ impl Scene {
     }
 
     /// All that has a name, with what it affords unless the file says otherwise.
-    fn usual_targets(&self) -> Vec<Target> {
-        let target = |id: &str, affords, spot| Target { id: id.into(), affords, spot };
+    fn usual_targets(&self) -> Vec<SidekickTarget> {
+        let target = |id: &str, affords, spot| SidekickTarget { id: id.into(), affords, spot };
         let agents = self.agents.iter().enumerate().filter(|(index, _)| self.guide_index() != Some(*index));
         let agents = agents.map(|(index, agent)| {
             let is_guard = self.game.as_ref().is_some_and(|game| game.guards.contains(&agent.id));
-            target(&agent.id, if is_guard { Affordance::Attack } else { Affordance::Talk }, Spot::Agent(index))
+            target(&agent.id, if is_guard { Affordance::Attack } else { Affordance::Talk }, TargetSpot::Agent(index))
         });
-        let exhibits = self.exhibits.iter().map(|it| target(&it.id, Affordance::View, Spot::Fixed(it.anchor())));
-        let door = self.game.iter().map(|game| target(Game::DOOR, Affordance::Open, Spot::Fixed(game.door().position)));
+        let exhibits = self.exhibits.iter().map(|it| target(&it.id, Affordance::View, TargetSpot::Fixed(it.anchor())));
+        let door =
+            self.game.iter().map(|game| target(Game::DOOR, Affordance::Open, TargetSpot::Fixed(game.door().position)));
         agents.chain(exhibits).chain(door).collect()
     }
 
-    fn targets(&self, declared: &[Declared]) -> Checked<Vec<Target>> {
+    fn targets(&self, declared: &[Declared]) -> Checked<Vec<SidekickTarget>> {
         let (usual, count) = (self.usual_targets(), declared.len());
         let help = format!("the limit is {MOST_DECLARED}: remove some");
         require(count <= MOST_DECLARED, "target", format!("the sidekick has {count} targets"), help)?;
@@ -95,7 +96,7 @@ impl Scene {
             require(is_new, &key, format!("`{id}` is a target already"), "remove one of the two")?;
             let spot = match (position, usual.iter().find(|it| it.id == *id)) {
                 (Some(Corner(at)), _) => {
-                    check_point(format!("target.{index}.position"), *at).map(|()| Spot::Fixed(*at))?
+                    check_point(format!("target.{index}.position"), *at).map(|()| TargetSpot::Fixed(*at))?
                 }
                 (None, Some(known)) => known.spot,
                 (None, None) => {
@@ -104,7 +105,7 @@ impl Scene {
                     return Err(Problem { help: format!("give it a `position`, or: {}", unknown.help), ..unknown });
                 }
             };
-            Ok(Target { id: id.clone(), affords: *affords, spot })
+            Ok(SidekickTarget { id: id.clone(), affords: *affords, spot })
         };
         if declared.is_empty() { Ok(usual) } else { declared.iter().enumerate().map(target).collect() }
     }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::{Exhibit, Scene};
-use crate::source::{Checked, Problem, check_range, require};
-use crate::voice::{Commentary, Doubt, Order, Origin, Shelf, speech_folder, tidy};
+use assets::voice::{ClipRequest, ClipStore, ClipWarning, Commentary, VoiceSource, speech_folder, tidy};
+use base::check::{Checked, Problem, check_range, require};
 
 const MOST_LETTERS: usize = 4000;
 const MOST_RESPELLED: usize = 500;
@@ -59,10 +59,10 @@ impl Speech {
         check_range("wait_s", self.wait_s, 0.0..=60.0)
     }
 
-    pub(super) fn order(&self, id: &str, text: String, voice: &str, file: &Path) -> Order {
+    pub(super) fn order(&self, id: &str, text: String, voice: &str, file: &Path) -> ClipRequest {
         // A speaker's number means nothing in another voice.
         let (speaker, pronounce) = (if voice == self.voice { self.speaker } else { 0 }, self.pronounce.clone());
-        Order {
+        ClipRequest {
             exhibit: id.into(),
             text,
             voice: voice.into(),
@@ -74,16 +74,20 @@ impl Speech {
     }
 }
 
-pub(super) fn commentary(order: Order, own_clip: Option<&Path>, shelf: &Shelf) -> Checked<Option<Commentary>> {
+pub(super) fn commentary(
+    order: ClipRequest,
+    own_clip: Option<&Path>,
+    store: &ClipStore,
+) -> Checked<Option<Commentary>> {
     let (letters, help) = (order.text.chars().count(), format!("the limit is {MOST_LETTERS}: shorten it"));
     require(letters <= MOST_LETTERS, "commentary", format!("this commentary has {letters} letters"), help)?;
     match own_clip {
         Some(clip) => {
-            Commentary::own(clip, &order, shelf).map(Some).map_err(|error| Problem::from_error("clip", &error))
+            Commentary::own(clip, &order, store).map(Some).map_err(|error| Problem::from_error("clip", &error))
         }
         None if !order.text.contains(char::is_alphanumeric) => Ok(None),
         None if order.voice == NO_VOICE => Ok(Some(Commentary::unvoiced(&order.text))),
-        None => Commentary::built(order, shelf).map(Some).map_err(|error| Problem::from_error("commentary", &error)),
+        None => Commentary::built(order, store).map(Some).map_err(|error| Problem::from_error("commentary", &error)),
     }
 }
 
@@ -93,11 +97,11 @@ impl Scene {
         if !self.exhibits.iter().any(Exhibit::is_narrated) {
             return Ok(());
         }
-        let (speech, file, shelf) = (&self.speech, &self.path, Shelf::beside(&self.path, &self.lookup.copies));
+        let (speech, file, store) = (&self.speech, &self.path, ClipStore::beside(&self.path, &self.lookup.copies));
         for (index, exhibit) in self.exhibits.iter_mut().enumerate() {
             let text = tidy(exhibit.commentary.as_deref().unwrap_or_default());
             let commentary =
-                commentary(speech.order(&exhibit.id, text, &speech.voice, file), exhibit.clip.as_deref(), &shelf);
+                commentary(speech.order(&exhibit.id, text, &speech.voice, file), exhibit.clip.as_deref(), &store);
             exhibit.spoken = commentary.map_err(|problem| problem.under(format!("exhibit.{index}")))?.map(Arc::new);
         }
         Ok(())
@@ -127,14 +131,14 @@ impl Scene {
     }
 
     /// The commentaries that may not sound as they read. `file` is the scene or study that the user named.
-    pub fn speech_doubts(&self, file: &Path) -> Vec<(Doubt, Problem)> {
+    pub fn speech_doubts(&self, file: &Path) -> Vec<(ClipWarning, Problem)> {
         let doubt = |(key, id, commentary): (String, &str, &Commentary)| {
             let noun = if key.starts_with("exhibit") { "commentary on" } else { "line" };
             let (doubt, run) = (commentary.doubt()?, format!("run `copresence voice build {}`", file.display()));
             let (message, help) = match (doubt, &commentary.origin) {
-                (Doubt::NeverBuilt, _) => (format!("the {noun} `{id}` has no clip"), run),
-                (Doubt::Stale, _) => (format!("the clip for `{id}` is older than its text or voice"), run),
-                (Doubt::OwnIsOlderThanText, Origin::Own(receipt)) => (
+                (ClipWarning::NeverBuilt, _) => (format!("the {noun} `{id}` has no clip"), run),
+                (ClipWarning::Stale, _) => (format!("the clip for `{id}` is older than its text or voice"), run),
+                (ClipWarning::OwnIsOlderThanText, VoiceSource::Own(receipt)) => (
                     format!("the recording for `{id}` is older than its text"),
                     format!("record it again. If it still fits, delete `{}` and {run}", receipt.path.display()),
                 ),

@@ -6,8 +6,8 @@ use toml::Value;
 
 use super::polygon::Corner;
 use super::{Scene, point};
-use crate::sim::attention::Pattern;
-use crate::source::{Checked, Problem, check_range, require};
+use crate::parameters::attention::GazePattern;
+use base::check::{Checked, Problem, check_range, require};
 
 const MOST_WAYPOINTS: usize = 1000;
 
@@ -43,7 +43,7 @@ pub struct State {
     until: Option<String>,
     pub within_m: Option<f32>,
     pub beyond_m: Option<f32>,
-    pub gaze: Option<Pattern>,
+    pub gaze: Option<GazePattern>,
     #[serde(default)]
     next: Choices,
 }
@@ -122,7 +122,7 @@ pub enum Subject {
 
 /// A state's references, looked up.
 #[derive(Clone, Debug)]
-pub struct Links {
+pub struct StateLinks {
     pub subject: Option<Subject>,
     pub until: Option<usize>,
     pub next: Vec<(usize, f32)>,
@@ -150,13 +150,13 @@ impl Scene {
         })
     }
 
-    pub(super) fn link(&self, state: &State) -> Checked<Links> {
+    pub(super) fn link(&self, state: &State) -> Checked<StateLinks> {
         let signal = |id: &String| find("until", "signal", id, self.signals.iter().map(|signal| signal.id.as_str()));
         let choice = |(id, weight): &(String, f32)| {
             check_range("next", *weight, 0.0..=1e6)?;
             Ok((self.find_state("next", id)?, *weight))
         };
-        let mut links = Links {
+        let mut links = StateLinks {
             subject: state.to.as_ref().map(|named| self.find_subject(named)).transpose()?,
             until: state.until.as_ref().map(signal).transpose()?,
             next: state.next.0.iter().map(choice).collect::<Checked<_>>()?,
@@ -170,7 +170,7 @@ impl Scene {
 }
 
 impl State {
-    fn check(&self, links: &Links) -> Checked {
+    fn check(&self, links: &StateLinks) -> Checked {
         use Task::*;
         let task = format!("{:?}", self.task).to_lowercase();
         let is_person = matches!(links.subject, Some(Subject::Agent(_) | Subject::User));

@@ -7,9 +7,9 @@ use serde::Deserialize;
 
 use super::Scene;
 use super::speech::{check_voice, commentary};
-use crate::sim::attention::Target;
-use crate::source::{Checked, Problem, check_name, check_range, require};
-use crate::voice::{Commentary, Shelf, tidy};
+use crate::target::Target;
+use assets::voice::{ClipStore, Commentary, tidy};
+use base::check::{Checked, Problem, check_name, check_range, require};
 
 const MOST_UTTERANCES: usize = 2000;
 
@@ -87,7 +87,7 @@ impl Scene {
         if self.conversations.is_empty() && guests.is_empty() {
             return Ok(());
         }
-        let (shelf, mut engaged) = (Shelf::beside(&self.path, &self.lookup.copies), BTreeSet::new());
+        let (store, mut engaged) = (ClipStore::beside(&self.path, &self.lookup.copies), BTreeSet::new());
         for index in 0..self.conversations.len() {
             let (key, mut conversation) = (format!("conversation.{index}"), self.conversations[index].clone());
             let is_new = self.conversations[..index].iter().all(|other| other.id != conversation.id);
@@ -97,7 +97,7 @@ impl Scene {
                 format!("the id `{}` is taken", conversation.id),
                 "give each its own",
             )?;
-            self.open_conversation(&key, &mut conversation, &shelf)?;
+            self.open_conversation(&key, &mut conversation, &store)?;
             for person in conversation.people.into_iter().filter(|&person| person != Target::User) {
                 let is_free = engaged.insert(person) && !guests.iter().any(|&guest| person == Target::Agent(guest));
                 let message = format!("`{}` has `needs`, or another conversation", person.id(self));
@@ -130,7 +130,7 @@ impl Scene {
                         format!("{key}.{number}"),
                         line,
                         speaker,
-                        &shelf,
+                        &store,
                     )?;
                 }
             }
@@ -138,7 +138,7 @@ impl Scene {
         Ok(())
     }
 
-    fn open_conversation(&mut self, key: &str, conversation: &mut Conversation, shelf: &Shelf) -> Checked {
+    fn open_conversation(&mut self, key: &str, conversation: &mut Conversation, store: &ClipStore) -> Checked {
         let Conversation { id, between, at_s, lines, .. } = &conversation.clone();
         check_name(format!("{key}.id"), id)?;
         check_range(format!("{key}.at_s"), *at_s, 0.0..=3600.0)?;
@@ -155,7 +155,7 @@ impl Scene {
                 match (by, say, *for_s) {
                     (Target::Agent(agent), Some(line), None) => {
                         let index =
-                            self.utter(format!("{id}-{}", number + 1), format!("{key}.say"), line, agent, shelf)?;
+                            self.utter(format!("{id}-{}", number + 1), format!("{key}.say"), line, agent, store)?;
                         Turn { by, utterance: Some(index), for_s: self.utterances[index].length_s() }
                     }
                     (_, None, Some(for_s)) => check_range(format!("{key}.for_s"), for_s, 0.1..=3600.0)
@@ -171,13 +171,13 @@ impl Scene {
         Ok(())
     }
 
-    fn utter(&mut self, id: String, key: String, line: &Line, agent: usize, shelf: &Shelf) -> Checked<usize> {
+    fn utter(&mut self, id: String, key: String, line: &Line, agent: usize, store: &ClipStore) -> Checked<usize> {
         let (text, voice) = (line.0.clone(), self.voice_of(agent).to_owned());
         let help = format!("the limit is {MOST_UTTERANCES}, counting each line once for each voice: remove some");
         require(self.utterances.len() < MOST_UTTERANCES, &key, "the scene has too many lines", help)?;
         let order = self.speech.order(&id, tidy(&text), &voice, &self.path);
         let spoken =
-            commentary(order, None, shelf).map_err(|problem| Problem::new(&key, problem.message, problem.help))?;
+            commentary(order, None, store).map_err(|problem| Problem::new(&key, problem.message, problem.help))?;
         let spoken = spoken.ok_or_else(|| Problem::new(&key, "this line has no words", "add some, or remove it"))?;
         self.utterances.push(Utterance { id, key, text, voice, spoken: spoken.into() });
         Ok(self.utterances.len() - 1)

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use dodgy_2d as orca;
 use glam::Vec2;
 
-use crate::scene::Polygon;
+use scene::Polygon;
 
 const WALL_HORIZON_S: f32 = 0.5;
 /// Discs that overlap part within this time.

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::grid::Grid;
 use super::walker::Walker;
-use crate::scene::Polygon;
+use scene::Polygon;
 
 /// Easing apart brings no two together from further off than this.
 const MARGIN_M: f32 = 0.06;

@@ -143,7 +143,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::cases(100))]
+        #![proptest_config(base::testing::cases(100))]
 
         /// Whole numbers make ties, shared spots and rows in one line common.
         #[test]

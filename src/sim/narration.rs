@@ -3,13 +3,17 @@
 //! Its words go by the user and the object of interest alone, and never by where the guide is. So the same walk hears
 //! the same sentences at the same times under every method. Only the point waits until the guide stands.
 
-use super::attention::Target;
-use super::guide::GuideState;
+use hecs::World;
+
+use super::guide::{Guide, GuideState};
 use super::perception::User;
-use super::trial::Event;
-use crate::clock::TICK_S;
-use crate::scene::Scene;
-use crate::voice::{Commentary, Script};
+use crate::attention::GazeRequests;
+use crate::event::{Event, NarrationEvent};
+use crate::systems::Context;
+use assets::voice::{Commentary, Script};
+use base::clock::TICK_S;
+use scene::Scene;
+use scene::target::Target;
 
 /// Someone slower than this, and facing an exhibit, is not just passing it.
 const LINGERING_MPS: f32 = 0.6;
@@ -50,14 +54,28 @@ impl Speaking {
 
 #[derive(Default)]
 pub struct Narration {
-    pub speaking: Option<Speaking>,
-    /// Of the latest tick.
-    pub events: Vec<Event>,
+    speaking: Option<Speaking>,
     last_spoke_s: Option<f32>,
     /// For each exhibit, how many sentences have been said.
     said: Vec<usize>,
-    /// The object of interest, how long it has been so, and how much of that the user lingered.
-    visit: (Option<usize>, f32, f32),
+    visit: Visit,
+}
+
+/// The user's stay at the object of interest.
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    exhibit: Option<usize>,
+    stayed_s: f32,
+    /// The part of it in which they faced the exhibit and were not just passing.
+    lingered_s: f32,
+}
+
+pub(crate) fn narrate(world: &mut World, Context { now, events, .. }: &mut Context) {
+    for (narration, guide, requests) in world.query_mut::<(&mut Narration, &Guide, &mut GazeRequests)>() {
+        narration.advance(&now.scene, guide.state, &now.user, now.now_s(), events);
+        requests.narration = narration.looks_at();
+        now.speaking = narration.speaking;
+    }
 }
 
 impl Narration {
@@ -65,69 +83,73 @@ impl Narration {
         Self { said: vec![0; scene.exhibits.len()], ..Self::default() }
     }
 
-    pub fn advance(&mut self, scene: &Scene, guide: GuideState, user: &User, time_s: f32) {
-        self.events.clear();
+    fn advance(&mut self, scene: &Scene, guide: GuideState, user: &User, time_s: f32, events: &mut Vec<Event>) {
         self.watch(scene, guide.interest, user);
         self.speaking = match self.speaking {
-            Some(speaking) => self.go_on(scene, speaking, guide, time_s),
-            None => self.begin(scene, time_s),
+            Some(speaking) => self.go_on(scene, speaking, guide, time_s, events),
+            None => self.begin(scene, time_s, events),
         };
         self.last_spoke_s = self.speaking.map(|_| time_s).or(self.last_spoke_s.filter(|it| time_s - it < AFTERGLOW_S));
     }
 
     /// None while that is left to the model of intent.
-    pub fn looks_at(&self) -> Option<Target> {
+    fn looks_at(&self) -> Option<Target> {
         let exhibit = self.speaking.filter(|speaking| speaking.looks_at_exhibit).map(|it| Target::Exhibit(it.exhibit));
         exhibit.or(self.last_spoke_s.map(|_| Target::User))
     }
 
     fn watch(&mut self, scene: &Scene, interest: Option<usize>, user: &User) {
-        if interest != self.visit.0 {
-            self.visit = (interest, 0.0, 0.0);
+        if interest != self.visit.exhibit {
+            self.visit = Visit { exhibit: interest, ..Visit::default() };
         }
         let faces = interest.is_some_and(|exhibit| user.place.faces(scene.exhibits[exhibit].anchor(), FACING_DEG));
-        self.visit.1 += TICK_S;
-        self.visit.2 += if faces && user.velocity.length() < LINGERING_MPS { TICK_S } else { 0.0 };
+        self.visit.stayed_s += TICK_S;
+        self.visit.lingered_s += if faces && user.velocity.length() < LINGERING_MPS { TICK_S } else { 0.0 };
     }
 
-    fn begin(&mut self, scene: &Scene, time_s: f32) -> Option<Speaking> {
-        let (exhibit, stayed_s, lingered_s) = (self.visit.0?, self.visit.1, self.visit.2);
+    fn begin(&mut self, scene: &Scene, time_s: f32, events: &mut Vec<Event>) -> Option<Speaking> {
+        let Visit { exhibit: Some(exhibit), stayed_s, lingered_s } = self.visit else { return None };
         let (script, sentence) = (&scene.exhibits[exhibit].spoken.as_ref()?.script, self.said[exhibit]);
         if sentence == script.sentences.len() || lingered_s.max(stayed_s - PATIENCE_S) < scene.speech.wait_s {
             return None;
         }
-        self.log(scene, exhibit, if sentence == 0 { "speech_start" } else { "speech_resume" });
+        let what = if sentence == 0 { NarrationEvent::Starts } else { NarrationEvent::Resumes };
+        events.push(Event::Narration { exhibit, what });
         let from_s = script.start_s(sentence);
         Some(Speaking { exhibit, began_s: time_s, from_s, sentence, pointed_s: None, looks_at_exhibit: false })
     }
 
-    fn go_on(&mut self, scene: &Scene, mut speaking: Speaking, guide: GuideState, time_s: f32) -> Option<Speaking> {
+    fn go_on(
+        &mut self,
+        scene: &Scene,
+        mut speaking: Speaking,
+        guide: GuideState,
+        time_s: f32,
+        events: &mut Vec<Event>,
+    ) -> Option<Speaking> {
         let (exhibit, script, at_s) =
             (speaking.exhibit, &speaking.commentary(scene).script, speaking.clip_time_s(time_s));
+        let mut report = |what| events.push(Event::Narration { exhibit, what });
         let is_attended = guide.interest == Some(exhibit);
         if at_s >= script.sentences[speaking.sentence].end_s {
             speaking.sentence += 1;
             self.said[exhibit] = speaking.sentence;
-            self.log(scene, exhibit, "sentence");
+            report(NarrationEvent::EndsSentence);
             let is_over = speaking.sentence == script.sentences.len();
             if is_over || !is_attended {
-                self.log(scene, exhibit, if is_over { "speech_end" } else { "speech_break" });
+                report(if is_over { NarrationEvent::Ends } else { NarrationEvent::BreaksOff });
                 // It takes a breath before it turns to the next exhibit.
-                self.visit.2 = self.visit.2.min(scene.speech.wait_s / 2.0);
+                self.visit.lingered_s = self.visit.lingered_s.min(scene.speech.wait_s / 2.0);
                 return None;
             }
         }
         let has_time = time_s - speaking.began_s >= POINT_AFTER_S && script.length_s() - at_s >= POINT_S;
         if speaking.pointed_s.is_none() && is_attended && guide.is_in_place && has_time {
             speaking.pointed_s = Some(time_s);
-            self.log(scene, exhibit, "point");
+            report(NarrationEvent::Points);
         }
         let is_pointing = speaking.pointed_s.is_some_and(|pointed_s| time_s - pointed_s < POINTING_LOOK_S);
         Some(Speaking { looks_at_exhibit: is_pointing || is_attended && glances(script, &speaking, at_s), ..speaking })
-    }
-
-    fn log(&mut self, scene: &Scene, exhibit: usize, kind: &'static str) {
-        self.events.push(Event::new("guide", kind, &scene.exhibits[exhibit].id));
     }
 }
 

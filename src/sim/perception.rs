@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use crate::clock::TICK_S;
-use crate::roam::Means;
-use crate::scene::Polygon;
-use crate::space::Placement;
+use base::clock::TICK_S;
+use base::locomotion::LocomotionMethod;
+use base::space::Placement;
+use scene::Polygon;
 
 /// The user on the ground. Their heading is their gaze's: the head's, as in the ATOM paper, or the eyes'.
 #[derive(Clone, Copy, Debug)]
@@ -21,8 +21,8 @@ impl User {
     const FASTEST_MPS: f32 = 10.0;
 
     /// Takes a pose that is no step on from the last. In a reset the gaze is held, as its turn means nothing.
-    pub fn put(&mut self, place: Placement, by: Means) {
-        let heading_rad = if by == Means::Reset { self.place.heading_rad } else { place.heading_rad };
+    pub fn put(&mut self, place: Placement, by: LocomotionMethod) {
+        let heading_rad = if by == LocomotionMethod::Reset { self.place.heading_rad } else { place.heading_rad };
         *self = Self { place: Placement { heading_rad, ..place }, velocity: Vec2::ZERO };
     }
 

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 
-use super::navmesh::NavMesh;
-use crate::scene::{Goal, Polygon, Scene, Subject, Task};
-use crate::seed;
-use crate::source::Problem;
+use base::check::Problem;
+use base::seed;
+use scene::navmesh::NavMesh;
+use scene::{Goal, Polygon, Scene, Subject, Task};
 
 /// A goal by a wall or behind a counter is reached from this near.
 const NEAR_ENOUGH_M: f32 = 1.0;
@@ -102,8 +102,8 @@ impl Survey<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::Kind;
-    use crate::testing::{built_in_scene, scene};
+    use assets::source::Kind;
+    use scene::testing::{built_in_scene, scene};
 
     /// A yard round [0, 10] whose door is `door_m` wide.
     fn keys(door_m: f32, rest: &str) -> Vec<String> {

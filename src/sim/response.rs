@@ -1,81 +1,36 @@
 //! What an agent does beyond looking, once it believes that the user wants to talk to it.
 
-use serde::Deserialize;
+use hecs::World;
 
-use super::conduct::{Act, Deed};
+use super::actions::{Action, TimedAction};
 use super::steering;
-use super::walker::{Walker, Wish};
-use crate::body::Expression;
-use crate::clock::TICK_S;
-use crate::seed;
-use crate::source::{Checked, check_range};
-use crate::space::{Placement, heading};
+use super::walker::{SteeringGoal, Walker};
+use crate::arbiter::{Priority, SteeringRequests};
+use crate::attention::{GazeRequests, Reason};
+use crate::entities::AgentIndex;
+use crate::intent::Belief;
+use crate::life::Guest;
+use crate::state_machine::StateMachine;
+use crate::systems::Context;
+use animation::Expression;
+use base::clock::TICK_S;
+use base::seed;
+use base::space::{Placement, heading};
+use scene::Feeling;
+use scene::parameters::response::{Greeting, Parameters};
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-pub enum Greeting {
-    /// Some people nod and others wave.
-    Either,
-    Nod,
-    Wave,
-    None,
-}
-
-impl Greeting {
-    /// How the person with this seed greets, if at all: a wave or a nod, with a smile.
-    pub fn deeds(self, seed: u64, began_s: f32) -> Vec<Deed> {
-        let waves = match self {
-            Self::Either => seed::unit(seed, "greeting") < 0.5,
-            Self::Nod => false,
-            Self::Wave => true,
-            Self::None => return Vec::new(),
-        };
-        let gesture = if waves { (Act::Wave, 1.6) } else { (Act::Nod, 0.7) };
-        [gesture, (Act::Express(Expression::Smile), 3.0)].map(|(act, for_s)| Deed { act, began_s, for_s }).into()
-    }
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Parameters {
-    pub greeting: Greeting,
-    /// A belief has to last this long first, so that nobody stops for a passing glance.
-    pub after_s: f32,
-    pub pace: f32,
-    pub distance_m: f32,
-    pub greeting_distance_m: f32,
-    /// The user has left once they are this much further off than they were.
-    pub leaving_m: f32,
-    pub patience_s: f32,
-}
-
-impl Default for Parameters {
-    fn default() -> Self {
-        Self {
-            greeting: Greeting::Either,
-            after_s: 0.3,
-            pace: 0.6,
-            distance_m: 1.2,
-            greeting_distance_m: 2.5,
-            leaving_m: 1.5,
-            patience_s: 3.0,
-        }
-    }
-}
-
-impl Parameters {
-    pub fn check(&self) -> Checked {
-        [
-            ("after_s", self.after_s, 0.0..=60.0),
-            ("pace", self.pace, 0.0..=1.0),
-            ("distance_m", self.distance_m, 0.1..=20.0),
-            ("greeting_distance_m", self.greeting_distance_m, 0.0..=100.0),
-            ("leaving_m", self.leaving_m, 0.1..=100.0),
-            ("patience_s", self.patience_s, 0.0..=3600.0),
-        ]
-        .into_iter()
-        .try_for_each(|(key, value, range)| check_range(key, value, range))
-    }
+/// How the person with this seed greets, if at all: a wave or a nod, with a smile.
+pub fn greeting_actions(greeting: Greeting, seed: u64, at_s: f32) -> Vec<TimedAction> {
+    let waves = match greeting {
+        Greeting::Either => seed::unit(seed, "greeting") < 0.5,
+        Greeting::Nod => false,
+        Greeting::Wave => true,
+        Greeting::None => return Vec::new(),
+    };
+    let gesture = if waves { (Action::Wave, 1.6) } else { (Action::Nod, 0.7) };
+    [gesture, (Action::Express(Expression::Smile), 3.0)]
+        .map(|(action, for_s)| TimedAction { action, at_s, for_s })
+        .into()
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -100,7 +55,7 @@ impl Default for Response {
 }
 
 impl Response {
-    pub fn advance(&mut self, model: &Parameters, engaged: bool, me: &Placement, user: &Placement) {
+    fn advance(&mut self, model: &Parameters, engaged: bool, me: &Placement, user: &Placement) {
         let distance_m = me.position.distance(user.position);
         *self = match *self {
             Self::Unmoved { .. } | Self::Parted if !engaged => Self::default(),
@@ -132,15 +87,52 @@ impl Response {
     }
 
     /// What it wants in the place of its own errand. A walker comes on slowly; whoever stood only turns.
-    pub fn wish(&self, model: &Parameters, speed_mps: f32, walker: &Walker, user: &Placement) -> Option<Wish> {
+    fn goal(&self, model: &Parameters, speed_mps: f32, walker: &Walker, user: &Placement) -> Option<SteeringGoal> {
         let Self::Attending { has_stopped, .. } = self else { return None };
         let comes = !has_stopped && !walker.stands();
-        Some(Wish {
+        Some(SteeringGoal {
             pull: comes.then(|| steering::arrive(user.position, model.distance_m)),
             speed_mps: speed_mps * model.pace,
             facing_rad: Some(heading(user.position - walker.place.position)),
             meets_user: true,
             only_shuffles: false,
         })
+    }
+}
+
+pub(crate) fn steer(world: &mut World, Context { now, venue, .. }: &mut Context) {
+    let (scene, user) = (&*now.scene, now.user.place);
+    let agents = world.query_mut::<(
+        &AgentIndex,
+        &mut Response,
+        &mut SteeringRequests,
+        &Belief,
+        &Walker,
+        &StateMachine,
+        Option<&Guest>,
+    )>();
+    for (&AgentIndex(index), response, requests, belief, walker, machine, guest) in agents {
+        let agent = &scene.agents[index];
+        requests.make(Priority::RESPONDING, || {
+            let is_willing = scene.respond && agent.feeling_for("user") != Feeling::Dislike;
+            let engaged = is_willing && belief.engaged && machine.is_present(scene);
+            response.advance(&scene.response, engaged, &walker.place, &user);
+            if now.agents[index].look.reason == Reason::Startled || guest.is_some_and(Guest::is_weary_of_user) {
+                *response = Response::Parted;
+            }
+            let goal = response.goal(&scene.response, agent.speed, walker, &user)?;
+            // Whoever has a seat greets from it.
+            let sits = agent.sits() || guest.is_some_and(|guest| guest.pinned(&venue.spots).is_some());
+            (!sits).then_some(goal)
+        });
+    }
+}
+
+/// Asks for a look at the user, if the model of intent has it so or the agent is responding.
+pub(crate) fn request_gaze(world: &mut World, Context { now, .. }: &mut Context) {
+    for (&AgentIndex(index), belief, requests) in world.query_mut::<(&AgentIndex, &Belief, &mut GazeRequests)>() {
+        let agent = &now.agents[index];
+        let responds = agent.is_responding && agent.place.faces(now.user.place.position, 100.0);
+        requests.is_addressed = belief.looks_at_user || responds;
     }
 }

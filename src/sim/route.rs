@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::navmesh::{NavMesh, difference};
-use crate::scene::{Polygon, Scene, Surface};
+use scene::navmesh::{NavMesh, difference};
+use scene::{Polygon, Scene, Surface};
 
 /// What there is to go round.
 struct Terrain {

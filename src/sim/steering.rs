@@ -4,7 +4,7 @@
 use glam::Vec2;
 
 use super::route::Router;
-use crate::space::{Placement, direction, heading};
+use base::space::{Placement, direction, heading};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pull {

@@ -2,26 +2,32 @@
 
 use std::sync::Arc;
 
-use super::Simulation;
-use super::guide::Guide;
-use super::intent::Belief;
-use super::sidekick::Sidekick;
-use crate::scene::Condition;
+use crate::Simulation;
+use crate::guide::Guide;
+use crate::intent::{self, Belief};
+use crate::sidekick::{self, DogState};
+use scene::Condition;
 
 impl Simulation {
     pub fn switch(&mut self, condition: Condition) {
-        self.scene = Arc::new(self.scene.under(condition));
+        self.context.now.scene = Arc::new(self.scene.under(condition));
         match condition {
             Condition::Intent(model) => {
-                self.intent = model.build(&self.scene);
-                let unmoved = Belief { p_interact: self.intent.prior(), ..Belief::default() };
-                self.world.query_mut::<&mut Belief>().into_iter().for_each(|belief| *belief = unmoved);
+                self.context.intent = intent::build(model, &self.scene);
+                for belief in self.world.query_mut::<&mut Belief>() {
+                    *belief = Belief { p_interact: self.context.intent.prior(), ..Belief::default() };
+                }
             }
-            Condition::Guide(_) => self.guide = Guide::new(&self.scene, self.seed),
+            Condition::Guide(_) => {
+                if let Some(guide) = Guide::new(&self.scene, self.seed) {
+                    self.insert(guide.state.agent, guide);
+                }
+            }
             Condition::DogOptions(_) => {
-                let before = std::mem::replace(&mut self.sidekick, Sidekick::new(&self.scene, &self.ground.router));
-                if let Some((dog, before)) = self.sidekick.as_mut().zip(before) {
-                    (dog.previous, dog.latest) = (before.previous, before.latest);
+                let dogs = self.world.query_mut::<hecs::Entity>().with::<&DogState>();
+                if let Some(dog) = dogs.into_iter().next() {
+                    let _ = self.world.despawn(dog);
+                    sidekick::spawn(&mut self.world, &self.context.now);
                 }
             }
             // These are read from the scene on each tick.
@@ -33,10 +39,11 @@ impl Simulation {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::attention::{Strategy, Target};
-    use crate::sim::guide::Method;
-    use crate::sim::intent::Model;
-    use crate::testing::scene;
+    use scene::parameters::intent::IntentKind;
+    use scene::parameters::method::GuideMethod;
+    use scene::parameters::strategy::GazeStrategy;
+    use scene::target::Target;
+    use scene::testing::scene;
 
     fn wait(simulation: &mut Simulation, seconds: u32) {
         (0..90 * seconds).for_each(|_| _ = simulation.tick(simulation.scene.start()));
@@ -46,10 +53,10 @@ mod tests {
     fn a_bystander_who_stared_under_pedvr_lets_go_under_atom() {
         let text = "intent = 'pedvr'\nagent = [{ id = 'a', position = [2, -1], heading_deg = -60 }]";
         let mut simulation = Simulation::new(scene(text), 0);
-        let looks = [Model::Pedvr, Model::Atom, Model::Pedvr].map(|model| {
+        let looks = [IntentKind::Pedvr, IntentKind::Atom, IntentKind::Pedvr].map(|model| {
             simulation.switch(Condition::Intent(model));
             wait(&mut simulation, 2);
-            simulation.agents()[0].belief.looks_at_user
+            simulation.agents[0].belief.looks_at_user
         });
         assert_eq!(looks, [true, false, true]);
     }
@@ -65,9 +72,9 @@ mod tests {
         wait(&mut switched, 10);
         wait(&mut fresh, 10);
         let apart_m =
-            |switched: &Simulation| switched.agents()[0].place.position.distance(fresh.agents()[0].place.position);
+            |switched: &Simulation| switched.agents[0].place.position.distance(fresh.agents[0].place.position);
         let before_m = apart_m(&switched);
-        switched.switch(Condition::Guide(Method::Fru));
+        switched.switch(Condition::Guide(GuideMethod::Fru));
         wait(&mut switched, 10);
         assert!(before_m > 0.5 && apart_m(&switched) < 0.3, "{before_m} m, then {} m", apart_m(&switched));
     }
@@ -78,11 +85,11 @@ mod tests {
             conversation = [{ id = 'c', between = ['a', 'user'], lines = [{ by = 'user', for_s = 60 }] }]";
         let mut simulation = Simulation::new(scene(text), 0);
         assert_eq!(simulation.scene.switches().iter().map(|it| it.name).collect::<Vec<_>>(), ["Gaze"]);
-        let looks = [Strategy::MonaLisaOff, Strategy::MonaLisa].map(|strategy| {
+        let looks = [GazeStrategy::MonaLisaOff, GazeStrategy::MonaLisa].map(|strategy| {
             simulation.switch(Condition::Strategy(strategy));
             assert_eq!(simulation.scene.switches()[0].chosen, Some(Condition::Strategy(strategy)));
             wait(&mut simulation, 2);
-            simulation.agents()[0].look.target == Target::User
+            simulation.agents[0].look.target == Target::User
         });
         assert_eq!(looks, [false, true]);
     }

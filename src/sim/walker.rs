@@ -1,4 +1,4 @@
-//! One person on foot: what they wish, and the way that they would take if nobody else moved.
+//! One person on foot: their goal, and the way that they would take if nobody else moved.
 
 use glam::Vec2;
 
@@ -6,13 +6,13 @@ use super::avoidance::Disc;
 use super::detour::Detour;
 use super::route::{Planning, Route, Router};
 use super::steering::Pull;
-use super::walking::Parameters;
-use crate::clock::TICK_S;
-use crate::space::{Placement, heading, turn_towards};
+use base::clock::TICK_S;
+use base::space::{Placement, heading, turn_towards};
+use scene::parameters::walking::Parameters;
 
 /// The default is to stay wherever one is.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Wish {
+pub struct SteeringGoal {
     pub pull: Option<Pull>,
     pub speed_mps: f32,
     /// The way to face while standing.
@@ -26,7 +26,7 @@ pub struct Wish {
 pub struct Walker {
     pub place: Placement,
     pub velocity: Vec2,
-    pub wish: Wish,
+    pub goal: SteeringGoal,
     /// Is as near to its point as it can get, or has none.
     pub arrived: bool,
     /// While it stands, it steps aside for others.
@@ -53,7 +53,7 @@ pub struct Walker {
     pub keeps_from_user_m: Option<f32>,
     /// Nobody else is sent to its points, so there is no queue to join.
     pub has_own_spots: bool,
-    /// Its place in the round, in a throng. In a smaller crowd all choose on the same tick.
+    /// Its place in the round, in a large crowd. In a smaller crowd all choose on the same tick.
     pub turn: Option<u64>,
     /// How far it had to look for its neighbours last time.
     pub neighbours_within_m: f32,
@@ -76,7 +76,7 @@ impl Walker {
         Self {
             place,
             velocity: Vec2::ZERO,
-            wish: Wish::default(),
+            goal: SteeringGoal::default(),
             arrived,
             gives_way: false,
             last_step: Vec2::ZERO,
@@ -120,12 +120,12 @@ impl Walker {
     }
 
     pub fn stands(&self) -> bool {
-        self.arrived || self.wish.only_shuffles || self.wish.speed_mps == 0.0
+        self.arrived || self.goal.only_shuffles || self.goal.speed_mps == 0.0
     }
 
     /// It stands, and does not step aside.
     pub fn holds_ground(&self) -> bool {
-        !self.gives_way && (self.arrived || self.wish.speed_mps == 0.0)
+        !self.gives_way && (self.arrived || self.goal.speed_mps == 0.0)
     }
 
     /// It is on its spot or takes its last step up to someone, and nothing pushes it off.
@@ -136,7 +136,7 @@ impl Walker {
     /// Whether someone there is the person whom it is told to stop before.
     pub fn comes_up_to(&self, position: Vec2) -> bool {
         let is_short = |pull: &Pull| pull.stop_short_m.is_some_and(|short_m| short_m > 0.0);
-        self.wish.pull.filter(is_short).is_some_and(|pull| pull.point.distance(position) < 0.05)
+        self.goal.pull.filter(is_short).is_some_and(|pull| pull.point.distance(position) < 0.05)
     }
 
     /// How far there is still to go, to the point or to the end of a way that does not reach it.
@@ -147,7 +147,7 @@ impl Walker {
     }
 
     pub fn note_arrival(&mut self) {
-        let pull = self.wish.pull;
+        let pull = self.goal.pull;
         self.queues_for.take_if(|point| pull.is_none_or(|pull| pull.point.distance(*point) > Self::DISPLACED_BY_M));
         self.route.keep_only_for(pull.map(|pull| pull.point));
         let within_m = if self.arrived { Self::DISPLACED_BY_M } else { Self::ARRIVED_WITHIN_M };
@@ -155,7 +155,7 @@ impl Walker {
         self.arrived = self.queues_for.is_some() || pull.is_none_or(|pull| self.left_m(&pull) < within_m);
         if !self.arrived {
             self.last_step = Vec2::ZERO;
-        } else if was_under_way && (!self.gives_way || self.wish.meets_user) {
+        } else if was_under_way && (!self.gives_way || self.goal.meets_user) {
             self.last_step = self.rest_of_way().unwrap_or_default();
             self.steps_up_to_someone = pull.is_some_and(|pull| self.comes_up_to(pull.point));
         }
@@ -163,7 +163,7 @@ impl Walker {
 
     /// None unless it is about to come to its point itself, and not to a queue or a wall.
     fn rest_of_way(&self) -> Option<Vec2> {
-        let pull = self.wish.pull.filter(|_| self.queues_for.is_none() && self.wish.speed_mps > 0.0)?;
+        let pull = self.goal.pull.filter(|_| self.queues_for.is_none() && self.goal.speed_mps > 0.0)?;
         let toward = pull.point - self.place.position;
         // A hair too far, so that a trial which ends at that very distance does end.
         let left_m = toward.length() - (pull.stop_short_m? - 1e-4).max(0.0);
@@ -171,16 +171,16 @@ impl Walker {
     }
 
     pub fn choose_way(&mut self, router: &Router, planning: Planning, me: &Disc, standing: &[Disc], dt_s: f32) {
-        self.preferred = self.wish.pull.map_or(Vec2::ZERO, |pull| {
+        self.preferred = self.goal.pull.map_or(Vec2::ZERO, |pull| {
             let toward = self.route.next_point_by(planning, router, me.position, pull.point, dt_s) - me.position;
             let toward =
                 self.detour.turn(me, toward, pull.point, standing, |point| router.is_unwalled(me.position, point));
             let room_m = (self.left_m(&pull) - self.velocity.length() * Self::SETTLING_S).max(0.0);
             let braking_mps = pull.stop_short_m.map(|_| (2.0 * self.braking_mps2 * room_m).sqrt());
-            let speed_mps = if self.arrived { 0.0 } else { self.wish.speed_mps.min(braking_mps.unwrap_or(f32::MAX)) };
+            let speed_mps = if self.arrived { 0.0 } else { self.goal.speed_mps.min(braking_mps.unwrap_or(f32::MAX)) };
             // People turn before they pick up speed.
             let along = toward.normalize_or_zero();
-            let turned = if self.wish.only_shuffles {
+            let turned = if self.goal.only_shuffles {
                 1.0
             } else {
                 (0.7 + 0.6 * along.dot(self.place.forward())).clamp(0.15, 1.0)
@@ -194,7 +194,7 @@ impl Walker {
 
     /// Without this, several who share a goal would circle the first to reach it.
     pub fn queue(&mut self, standing: &[Disc], radius_m: f32) {
-        let Some(Pull { point, stop_short_m }) = self.wish.pull.filter(|_| !self.has_own_spots) else { return };
+        let Some(Pull { point, stop_short_m }) = self.goal.pull.filter(|_| !self.has_own_spots) else { return };
         let (position, gap_m) = (self.place.position, 2.0 * radius_m);
         let off_m = position.distance(point);
         // It takes less to stay in a queue than to join one, or people would shuffle in and out.
@@ -242,7 +242,7 @@ impl Walker {
 
     fn wanted_heading(&self) -> f32 {
         match self.stands() {
-            true => self.wish.facing_rad.unwrap_or(self.place.heading_rad),
+            true => self.goal.facing_rad.unwrap_or(self.place.heading_rad),
             // Someone who is held up or pushed aside still faces their way.
             false => (self.velocity + self.preferred * 0.5).try_normalize().map_or(self.place.heading_rad, heading),
         }

@@ -3,13 +3,14 @@
 use anyhow::Result;
 
 use super::Study;
-use super::entry::Setting;
+use super::entry::TrialSetup;
 use super::step::StepKind;
-use crate::source::{Document, Problem};
+use assets::source::Document;
+use base::check::Problem;
 
 impl Study {
     /// The `set` tables in their turn, from the study's file alone: its scenes may be long gone.
-    pub fn changes_in(document: &Document, setting: &Setting) -> Result<Vec<toml::Table>> {
+    pub fn changes_in(document: &Document, setting: &TrialSetup) -> Result<Vec<toml::Table>> {
         let (file, design) = Self::read(&document.table).map_err(|problem| document.explain(problem))?;
         let lacks = |key, what: String| {
             let help = "put back the study's file as it was run, from a backup";

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::seed::Stream;
+use base::seed::Stream;
 
 /// By how much the counts of a required trait may differ.
 const TOLERANCE: f64 = 2.0;

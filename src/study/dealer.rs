@@ -11,7 +11,7 @@ use super::entry::Header;
 use super::order::Order;
 use super::order_table::{OrderTable, Showing};
 use super::plan::{Plan, short_seed};
-use crate::seed;
+use base::seed;
 
 /// What a slot is dealt.
 pub(super) struct Allocation {

@@ -9,7 +9,7 @@ use super::balance::Traits;
 use super::order::Order;
 use super::order_table::Showing;
 use super::step::Step;
-use crate::seed;
+use base::seed;
 
 pub fn least_common_multiple(one: usize, other: usize) -> usize {
     let (mut divisor, mut rest) = (one, other);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
-use crate::source::{Checked, Problem, check_name, require};
+use base::check::{Checked, Problem, check_name, require};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

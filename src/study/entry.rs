@@ -1,13 +1,14 @@
 //! What a session's journal holds. These types are the stored format: add to them, never change them.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::item::{Coded, Draft, ItemKind};
-use crate::sim::trial::{Measures, Outcome, Recognition};
+use base::hash::Pins;
+use base::input::EyeTracker;
+use trial::{Measures, Outcome, Recognition};
 
 pub const FORMAT_VERSION: u32 = 2;
 
@@ -85,9 +86,6 @@ pub struct Run {
     pub pins: Pins,
 }
 
-/// A fingerprint for each thing that must not change during a study.
-pub type Pins = BTreeMap<String, String>;
-
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct Equipment {
     pub runtime: String,
@@ -99,7 +97,7 @@ pub struct Equipment {
     pub eye_tracker: EyeTracker,
     /// How the pictures were drawn, if there were any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub quality: Option<crate::preset::Preset>,
+    pub quality: Option<base::preset::Preset>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub render_scale: Option<f32>,
     /// Of the picture that a headset is given for each eye. SteamVR's own settings change it.
@@ -107,30 +105,9 @@ pub struct Equipment {
     pub eye_px: Option<[u32; 2]>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum EyeTracker {
-    #[default]
-    NoHeadset,
-    NoExtension,
-    Unsupported,
-    Supported,
-}
-
-impl EyeTracker {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::NoHeadset => "no_headset",
-            Self::NoExtension => "no_extension",
-            Self::Unsupported => "unsupported",
-            Self::Supported => "supported",
-        }
-    }
-}
-
 /// Where in the design a trial or answer belongs. docs/data.md defines each.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-pub struct Setting {
+pub struct TrialSetup {
     pub step: usize,
     pub trial: usize,
     pub scene: String,
@@ -142,7 +119,7 @@ pub struct Setting {
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct TrialStart {
     pub task: usize,
-    pub setting: Setting,
+    pub setting: TrialSetup,
     pub attempt: u32,
     pub seed: u64,
     /// Empty for a trial that was skipped before it began.
@@ -175,7 +152,7 @@ pub struct Quality {
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct Answer {
     pub task: usize,
-    pub setting: Setting,
+    pub setting: TrialSetup,
     pub attempt: u32,
     pub item: String,
     pub item_type: ItemKind,

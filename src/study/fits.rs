@@ -5,9 +5,9 @@ use std::path::Path;
 use toml::{Table, Value};
 
 use super::Study;
-use crate::scene::Scene;
-use crate::sim::guide::model::Model;
-use crate::source::Source;
+use assets::source::Source;
+use scene::Scene;
+use scene::parameters::guide_model::GuideModel;
 
 fn tables<'a>(table: &'a mut Table, key: &str) -> impl Iterator<Item = &'a mut Table> + use<'a> {
     table.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten().filter_map(Value::as_table_mut)
@@ -40,8 +40,8 @@ impl Study {
         self.fits().into_iter().find(|(.., model)| *model == guide.model).map(|(name, ..)| name).unwrap_or_default()
     }
     /// Each once, under a name of its own.
-    pub fn fits(&self) -> Vec<(String, &Source, Model)> {
-        let mut fits: Vec<(String, &Source, Model)> = Vec::new();
+    pub fn fits(&self) -> Vec<(String, &Source, GuideModel)> {
+        let mut fits: Vec<(String, &Source, GuideModel)> = Vec::new();
         for guide in self.scenes().filter_map(|(scene, _)| scene.guide.as_ref()) {
             let Some(source) = &guide.fit_source else { continue };
             let namesakes: Vec<_> = fits.iter().filter(|(_, other, _)| other.stem() == source.stem()).collect();

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Wording;
-use crate::source::{Checked, check_keys, check_name, check_range, require};
+use assets::source::check_keys;
+use base::check::{Checked, check_name, check_range, require};
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]

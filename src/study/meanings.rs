@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::item::{Draft, Item};
 use super::step::Step;
-use crate::source::{Checked, require};
+use base::check::{Checked, require};
 
 /// Equal for two subscales whose scores may be averaged.
 pub fn of_subscale(items: &[Item], name: &str) -> String {

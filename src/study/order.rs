@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use crate::seed;
+use base::seed;
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq)]
 #[serde(try_from = "String")]

@@ -7,7 +7,8 @@ use anyhow::Result;
 use super::design::Design;
 use super::entry::Variables;
 use super::step::Step;
-use crate::source::{Row, Source, Table, suggestion};
+use assets::source::{Row, Source, Table};
+use base::check::suggestion;
 
 /// One trial, or the two of a pair in the order shown.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]

@@ -4,10 +4,10 @@ use serde::Deserialize;
 
 use super::item::{Draft, Item};
 use super::{Study, Wording};
-use crate::roam::Prompt;
-use crate::scene::Switch;
-use crate::sim::trial::Trial;
-use crate::source::{Checked, check_range};
+use base::check::{Checked, check_range};
+use scene::Switch;
+use trial::Trial;
+use trial::locomotion::Prompt;
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 #[serde(default, deny_unknown_fields)]
@@ -94,7 +94,7 @@ impl Page {
     pub fn prompt(trial: &Trial, wording: &Wording) -> Option<Self> {
         let least_s = trial.ending.least_s;
         let may_just_end = least_s > 0.0 && (least_s..least_s + Self::TELLING_S).contains(&trial.time_s());
-        Some(match trial.roaming.prompt(&trial.simulation) {
+        Some(match trial.locomotion.prompt(&trial.simulation) {
             Some(Prompt::TurnRound) => Self::notice(u64::MAX - 1, &wording.stop, &wording.turn_round),
             Some(Prompt::StepBack) => Self::notice(u64::MAX - 2, "", &wording.step_back),
             None if trial.is_asked_too_soon() => Self::notice(u64::MAX - 3, "", &wording.too_soon),

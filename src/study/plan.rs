@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::Study;
 use super::dealer::{Allocation, Dealer};
-use super::entry::{Header, Setting, Variables};
+use super::entry::{Header, TrialSetup, Variables};
 use super::order_table::Showing;
 use super::step::{Step, StepKind};
-use crate::scene::Scene;
-use crate::seed;
+use base::seed;
+use scene::Scene;
 
 #[derive(Clone)]
 pub enum Activity {
@@ -33,7 +33,7 @@ pub enum Activity {
 pub struct Task {
     pub step: usize,
     pub activity: Activity,
-    pub setting: Setting,
+    pub setting: TrialSetup,
     pub variables: Variables,
     /// The tasks that are repeated together: a trial or pair, with its questions.
     pub unit: Range<usize>,
@@ -107,12 +107,12 @@ impl Study {
         for (index, step) in self.steps.iter().enumerate() {
             if step.units.is_empty() {
                 let form = Activity::Form { shown_first: String::new(), swapped: false };
-                let setting = Setting {
+                let setting = TrialSetup {
                     step: index + 1,
                     condition: plan.group.clone(),
                     position: 1,
                     repetition: 1,
-                    ..Setting::default()
+                    ..TrialSetup::default()
                 };
                 plan.add_unit(index, vec![(if step.items.is_empty() { Activity::Page } else { form }, setting)]);
                 continue;
@@ -143,7 +143,7 @@ impl Study {
             let position = *positions.entry((scene, repetition)).and_modify(|count| *count += 1).or_insert(1);
             let versions = &self.scenes[index][*scene];
             let mut setting =
-                Setting { step: index + 1, scene: versions[0].name.clone(), repetition, ..Setting::default() };
+                TrialSetup { step: index + 1, scene: versions[0].name.clone(), repetition, ..TrialSetup::default() };
             // The conditions of a block share a seed, and with it a cast.
             let seed = short_seed(plan.seed, format!("{index}/{scene}/{repetition}"));
             let mut unit = Vec::new();
@@ -160,7 +160,7 @@ impl Study {
                 let condition = named.iter().map(|&treatment| name(treatment)).collect::<Vec<_>>().join(" vs ");
                 unit.push((
                     Activity::Form { shown_first, swapped: named != *treatments },
-                    Setting { condition, position, ..setting },
+                    TrialSetup { condition, position, ..setting },
                 ));
             }
             plan.add_unit(index, unit);
@@ -169,7 +169,7 @@ impl Study {
 }
 
 impl Plan {
-    fn add_unit(&mut self, step: usize, parts: Vec<(Activity, Setting)>) {
+    fn add_unit(&mut self, step: usize, parts: Vec<(Activity, TrialSetup)>) {
         let unit = self.tasks.len()..self.tasks.len() + parts.len();
         self.tasks.extend(parts.into_iter().map(|(activity, setting)| Task {
             step,
@@ -181,14 +181,14 @@ impl Plan {
     }
 
     /// The trials that count, which leaves out training.
-    pub fn trials(&self) -> impl Iterator<Item = &Setting> {
+    pub fn trials(&self) -> impl Iterator<Item = &TrialSetup> {
         self.tasks.iter().filter(|task| task.is_trial() && task.setting.trial > 0).map(|task| &task.setting)
     }
 
     /// A line a task. The journal keeps it, and with it the participant's order.
     pub fn outline(&self, study: &Study) -> Vec<String> {
         let line = |task: &Task| {
-            let (step, Setting { scene, condition, .. }) = (&study.steps[task.step], &task.setting);
+            let (step, TrialSetup { scene, condition, .. }) = (&study.steps[task.step], &task.setting);
             match task.activity {
                 Activity::Page => step.kind.name(),
                 Activity::Trial { .. } => trial_line(scene, condition),

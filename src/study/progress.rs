@@ -6,7 +6,7 @@ use std::ops::Range;
 use jiff::{SignedDuration, Timestamp};
 
 use super::entry::{Answer, Entry, Header, Quality, Record, Run, Score, Status, TrialStart};
-use crate::sim::trial::{Measures, Outcome};
+use trial::{Measures, Outcome};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Moment {
@@ -15,7 +15,7 @@ pub struct Moment {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Kept<T> {
+pub struct AnswerRecord<T> {
     pub at: Moment,
     pub what: T,
     /// Why it no longer counts.
@@ -39,8 +39,8 @@ pub struct Progress {
     pub status: Option<Status>,
     pub done: BTreeSet<usize>,
     pub skipped: BTreeSet<usize>,
-    pub trials: Vec<Kept<TrialRun>>,
-    pub answers: Vec<Kept<Answer>>,
+    pub trials: Vec<AnswerRecord<TrialRun>>,
+    pub answers: Vec<AnswerRecord<Answer>>,
     pub scores: BTreeMap<usize, Vec<Score>>,
     /// How many there have been in all, the void ones too.
     pub scores_given: usize,
@@ -73,7 +73,7 @@ impl Progress {
             Entry::TrialStarted(start) => {
                 let gaze_source =
                     self.runs.last().map(|(_, run)| run.equipment.gaze_source.clone()).unwrap_or_default();
-                self.trials.push(Kept {
+                self.trials.push(AnswerRecord {
                     at,
                     what: TrialRun { start: start.clone(), gaze_source, end: None },
                     voided: None,
@@ -90,7 +90,7 @@ impl Progress {
                 void(&mut self.answers, "changed", |earlier| {
                     earlier.task == answer.task && earlier.item == answer.item && earlier.about == answer.about
                 });
-                self.answers.push(Kept { at, what: answer.clone(), voided: None });
+                self.answers.push(AnswerRecord { at, what: answer.clone(), voided: None });
             }
             Entry::Done { task, scores } => {
                 self.done.insert(*task);
@@ -127,7 +127,7 @@ impl Progress {
     }
 
     /// The trials that are complete, not repeated later, and not training.
-    pub fn valid_trials(&self) -> impl Iterator<Item = (&Kept<TrialRun>, &Measures, &Quality)> {
+    pub fn valid_trials(&self) -> impl Iterator<Item = (&AnswerRecord<TrialRun>, &Measures, &Quality)> {
         let kept = self.trials.iter().filter(|kept| kept.voided.is_none() && kept.what.start.setting.trial > 0);
         kept.filter_map(|kept| {
             let (outcome, measures, quality) = kept.what.end.as_ref()?;
@@ -148,7 +148,7 @@ impl Progress {
     }
 }
 
-fn void<T>(list: &mut [Kept<T>], reason: &str, is_meant: impl Fn(&T) -> bool) {
+fn void<T>(list: &mut [AnswerRecord<T>], reason: &str, is_meant: impl Fn(&T) -> bool) {
     for kept in list.iter_mut().filter(|kept| is_meant(&kept.what)) {
         kept.voided.get_or_insert_with(|| reason.into());
     }

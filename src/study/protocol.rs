@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::design::{Design, Factor};
 use super::item::Item;
 use super::{Step, Study, Wording};
-use crate::source::{Document, Source};
+use assets::source::{Document, Source};
 
 pub struct Protocol {
     /// Empty if the study has none.

@@ -5,11 +5,11 @@ use anyhow::{Result, ensure};
 use super::item::{Draft, Item, ItemKind};
 use super::page::Control;
 use super::session::Session;
-use crate::clock::{TICK_HZ, seconds};
-use crate::input::UserInput;
-use crate::seed;
-use crate::sim::guide::placer::Placer;
-use crate::sim::script::ScriptedUser;
+use base::clock::{TICK_HZ, seconds};
+use base::input::UserInput;
+use base::seed;
+use trial::scripted::ScriptedUser;
+use trial::scripted::placer::Placer;
 
 /// How long a trial lasts that the participant ends, or that has no end in sight.
 pub const OPEN_ENDED_S: f64 = 30.0;

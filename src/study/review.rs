@@ -6,9 +6,9 @@ use serde::Deserialize;
 
 use super::Wording;
 use super::item::Item;
-use crate::sim::sidekick::dogmate::Intent;
-use crate::sim::trial::{Measures, Recognition};
-use crate::source::{Checked, check_range};
+use base::check::{Checked, check_range};
+use sim::sidekick::dogmate::Intent;
+use trial::{Measures, Recognition};
 
 /// The paper's first four options, in order. The fifth is none of them.
 pub const OPTIONS: [Intent; 4] = [Intent::Attack, Intent::Flee, Intent::Open, Intent::Avoid];

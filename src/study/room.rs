@@ -5,25 +5,25 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::Study;
-use crate::clock::TICK_HZ;
-use crate::input::UserInput;
-use crate::roam::Means;
-use crate::scene::Scene;
-use crate::sim::script::ScriptedUser;
-use crate::sim::trial::{Ending, Trial};
-use crate::space::{Placement, heading};
+use base::clock::TICK_HZ;
+use base::input::UserInput;
+use base::locomotion::LocomotionMethod;
+use base::space::{Placement, heading};
+use scene::Scene;
+use trial::scripted::ScriptedUser;
+use trial::{Ending, Trial};
 
 pub const SPARE_M: f32 = 0.5;
 
 /// Where a participant is expected to walk, in the room's frame.
 #[derive(Clone, Debug, Default)]
-pub struct Walks {
+pub struct RequiredWalks {
     points: Vec<Vec2>,
     /// Some walks are left to resets at the room's edge.
     pub has_resets: bool,
 }
 
-impl Walks {
+impl RequiredWalks {
     const LONGEST_S: f64 = 120.0;
 
     /// Found by walking each scene with a scripted user. One that need not fit the room is left out.
@@ -31,7 +31,7 @@ impl Walks {
         let mut walks = Self::default();
         for (step, scenes) in study.steps.iter().zip(&study.scenes).filter(|(_, scenes)| !scenes.is_empty()) {
             let locomotion = study.locomotion(step);
-            walks.has_resets |= locomotion.allows(Means::Reset);
+            walks.has_resets |= locomotion.allows(LocomotionMethod::Reset);
             if step.end.needs_a_walk() && !locomotion.outgrows_the_room() {
                 walks.points.extend(scenes.iter().flatten().flat_map(|scene| Self::through(scene, &step.end).points));
             }
@@ -95,14 +95,14 @@ mod tests {
 
     #[test]
     fn the_atom_study_fits_the_papers_room_but_not_a_small_one() {
-        let walks = Walks::of(&Study::open(Path::new("atom")).unwrap());
+        let walks = RequiredWalks::of(&Study::open(Path::new("atom")).unwrap());
         assert!((2.8..3.5).contains(&walks.reach_m()), "{}", walks.reach_m());
         let fits = |size| walks.fit(&walks.tile_in(size), size);
         assert!(fits(Vec2::splat(3.8)) && !fits(Vec2::new(2.5, 2.0)));
     }
 
     proptest! {
-        #![proptest_config(crate::testing::cases(300))]
+        #![proptest_config(base::testing::cases(300))]
 
         #[test]
         fn a_straight_walk_fits_just_when_the_inner_diagonal_is_longer(
@@ -111,7 +111,7 @@ mod tests {
             let size = Vec2::new(width, depth);
             let diagonal = (size - 1.0).length();
             prop_assume!((diagonal - length).abs() > 0.1);
-            let walks = Walks { points: vec![Vec2::Y * length], has_resets: false };
+            let walks = RequiredWalks { points: vec![Vec2::Y * length], has_resets: false };
             prop_assert_eq!(walks.fit(&walks.tile_in(size), size), length < diagonal);
         }
     }

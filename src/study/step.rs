@@ -10,9 +10,10 @@ use super::design::{Design, check_distinct};
 use super::item::{Draft, Item, ItemKind};
 use super::order::Order;
 use super::review::{self, Review};
-use crate::roam::Locomotion;
-use crate::sim::trial::Ending;
-use crate::source::{Checked, Problem, check_keys, check_range, decode, require, with_slashes};
+use assets::source::{check_keys, decode, with_slashes};
+use base::check::{Checked, Problem, check_range, require};
+use base::locomotion::AllowedLocomotion;
+use trial::Ending;
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
@@ -70,7 +71,7 @@ pub struct Step {
     #[serde(default)]
     pub end: Ending,
     /// In the place of the study's.
-    pub locomotion: Option<Locomotion>,
+    pub locomotion: Option<AllowedLocomotion>,
     #[serde(default = "once")]
     pub repetitions: u32,
     #[serde(default)]

@@ -6,7 +6,7 @@ use openxr as xr;
 
 use super::profiles::{Control, HANDS, Profile};
 use super::{is_tracked, valid_pose};
-use crate::input::Hand;
+use base::input::Hand;
 
 pub struct Controllers {
     set: xr::ActionSet,
@@ -85,7 +85,7 @@ impl Controllers {
             let Err(error) = suggest(profile) else { return true };
             let refusal = format!("the runtime refuses the bindings for {}: {error}", profile.name);
             log::warn!("{refusal}");
-            crate::console::warn(refusal);
+            base::console::warn(refusal);
             false
         });
         ensure!(!profiles.is_empty(), "the runtime takes none of their bindings");

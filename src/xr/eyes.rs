@@ -5,7 +5,7 @@ use glam::Quat;
 use openxr as xr;
 
 use super::pose;
-use crate::study::entry::EyeTracker;
+use base::input::EyeTracker;
 
 pub const PROFILE: &str = "/interaction_profiles/ext/eye_gaze_interaction";
 pub const GAZE: &str = "/user/eyes_ext/input/gaze_ext/pose";

@@ -14,9 +14,9 @@ use super::pacing::Pacing;
 use super::stillness::Stillness;
 use super::swapchain::Swapchains;
 use super::{Runtime, STEREO, Stereo, is_tracked, pose, valid_pose};
-use crate::input::UserInput;
-use crate::render::{Eye, Gpu};
-use crate::study::entry::EyeTracker;
+use base::input::EyeTracker;
+use base::input::UserInput;
+use render::{Eye, Gpu};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Preferences {

@@ -4,7 +4,7 @@
 
 use std::f32::consts::PI;
 
-use crate::space::{Pose, wrap};
+use base::space::{Pose, wrap};
 
 /// What a head can do along a line, in metres, or about an axis, in degrees.
 struct Limits {
@@ -49,7 +49,12 @@ impl Jumps {
             self.speeds = [MOVING.brisk, TURNING.brisk];
             return false;
         };
-        let ways = [before.position.distance(head.position), before.rotation.angle_between(head.rotation).to_degrees()];
+        // A recentring turns the room only about the vertical, so a nod at the origin is none.
+        let turn_rad = match is_centred(&head) {
+            true => wrap(head.on_ground().heading_rad - before.on_ground().heading_rad).abs(),
+            false => before.rotation.angle_between(head.rotation),
+        };
+        let ways = [before.position.distance(head.position), turn_rad.to_degrees()];
         let mut has_jumped = false;
         for ((limits, way), speed) in [MOVING, TURNING].iter().zip(ways).zip(&mut self.speeds) {
             let reach = dt_s * (*speed + limits.acceleration * dt_s).min(speed.max(limits.brisk));
@@ -71,7 +76,16 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::space::Placement;
+    use base::space::Placement;
+
+    #[test]
+    fn a_nod_at_the_origin_in_a_slow_frame_is_no_recentring_but_a_turn_to_it_is() {
+        for (heading_rad, pitch_rad, has_jumped) in [(PI, -0.6, false), (PI - 0.6, 0.0, true)] {
+            let (mut jumps, eyes) = (Jumps::default(), Vec3::Y * 1.7);
+            jumps.follow(Some(Pose::facing(eyes, heading_rad, pitch_rad)), 0.01);
+            assert_eq!(jumps.follow(Some(Pose::facing(eyes, PI, 0.0)), 0.7), has_jumped);
+        }
+    }
 
     /// The frames, of two seconds, on which a jump is noticed.
     fn noticed(fps: u32, head_at: impl Fn(f32) -> Option<Pose>) -> Vec<u32> {
@@ -107,7 +121,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::cases(200))]
+        #![proptest_config(base::testing::cases(200))]
 
         #[test]
         fn f48_a_shift_or_turn_of_the_room_is_noticed_once_in_the_middle_of_a_walk(

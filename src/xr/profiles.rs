@@ -72,7 +72,7 @@ mod tests {
     use roxmltree::{Document, Node, ParsingOptions};
 
     use super::*;
-    use crate::xr::eyes;
+    use crate::eyes;
 
     /// Khronos's xr.xml, from which the specification's lists of paths are made. openxr-sys ships it.
     fn registry() -> String {

@@ -5,9 +5,8 @@ use openxr as xr;
 
 use super::loader::load_loader;
 use super::{STEREO, eyes, vulkan};
-use crate::closing;
-use crate::render::Gpu;
-use crate::study::entry::EyeTracker;
+use base::input::EyeTracker;
+use render::Gpu;
 
 pub struct Runtime {
     pub gpu: Gpu,
@@ -81,7 +80,7 @@ impl Runtime {
     pub fn open() -> Result<Self> {
         let connection = Connection::open(&load_loader()?)?;
         let opened = connection.check_vulkan().and_then(|()| connection.open_gpu(connection.find_headset()?));
-        closing::discard(connection);
+        super::discard(connection);
         opened
     }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::render::Gpu;
+use render::Gpu;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Stereo {

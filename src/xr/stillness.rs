@@ -1,6 +1,6 @@
 //! Tells a headset that has been put down, where the runtime has no wear sensor: no worn one lies still.
 
-use crate::space::Pose;
+use base::space::Pose;
 
 /// Tracking jitters by less than these, and even someone who holds still sways by more.
 const SWAY_M: f32 = 0.002;

@@ -3,10 +3,11 @@
 use anyhow::{Context, Result};
 use ash::vk::{self, Handle};
 use openxr as xr;
-use wgpu::hal::{self, api::Vulkan};
+use wgpu::hal;
+use wgpu::hal::api::Vulkan;
 
 use super::Stereo;
-use crate::render::{Gpu, describe};
+use render::{Gpu, describe};
 
 /// Best first. A runtime takes every format but sRGB as linear, which is what the shaders write.
 const FORMATS: [(vk::Format, wgpu::TextureFormat); 6] = [

@@ -5,9 +5,10 @@ use std::ffi::{CStr, c_char};
 use anyhow::{Context, Result, ensure};
 use ash::vk::{self, Handle};
 use openxr as xr;
-use wgpu::hal::{self, api::Vulkan};
+use wgpu::hal;
+use wgpu::hal::api::Vulkan;
 
-use crate::render::Gpu;
+use render::Gpu;
 
 /// wgpu picks its SPIR-V version by the GPU's, so under a lower number its shaders are invalid.
 const API_VERSION: u32 = vk::API_VERSION_1_3;

@@ -43,7 +43,7 @@ impl Participant {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn a_visitor_takes_the_tour_and_the_next_one_begins_at_its_start() {
-    if !in_sandbox("demo::a_visitor_takes_the_tour_and_the_next_one_begins_at_its_start") {
+    if !in_sandbox() {
         return;
     }
     let lab = Lab::new();
@@ -69,7 +69,7 @@ fn a_visitor_takes_the_tour_and_the_next_one_begins_at_its_start() {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn an_unattended_demo_comes_back_after_each_failure_and_still_closes_when_told() {
-    if !in_sandbox("demo::an_unattended_demo_comes_back_after_each_failure_and_still_closes_when_told") {
+    if !in_sandbox() {
         return;
     }
     let lab = Lab::new();

@@ -30,7 +30,7 @@ fn assert_says(said: &str, lines: &[&str]) {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f41_all_is_well_though_one_profile_is_refused() {
-    if !in_sandbox("doctor::f41_all_is_well_though_one_profile_is_refused") {
+    if !in_sandbox() {
         return;
     }
     let said =
@@ -56,7 +56,7 @@ fn f41_all_is_well_though_one_profile_is_refused() {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f43_each_lack_of_eye_tracking_is_told_apart() {
-    if !in_sandbox("doctor::f43_each_lack_of_eye_tracking_is_told_apart") {
+    if !in_sandbox() {
         return;
     }
     let said = examine(&["no_gaze_extension", "steamvr"], "", 0, |_| ());
@@ -72,7 +72,7 @@ fn f43_each_lack_of_eye_tracking_is_told_apart() {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f35_a_wrong_runtime_and_missing_equipment_each_have_their_remedy() {
-    if !in_sandbox("doctor::f35_a_wrong_runtime_and_missing_equipment_each_have_their_remedy") {
+    if !in_sandbox() {
         return;
     }
     let said = examine(&["no_vulkan_enable2"], "", 1, |_| ());

@@ -1,4 +1,4 @@
-//! The handle on `src/xr/faulty_runtime`, which stands between the program and Monado or lavapipe.
+//! The handle on `tests/faulty_runtime`, which stands between the program and Monado or lavapipe.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -22,7 +22,7 @@ fn position(row: &Row, prefix: &str) -> Vec3 {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f50_f51_f52_a_grip_takes_force_a_guessed_pose_is_marked_and_the_palm_is_the_grip_pose() {
-    if !in_sandbox("hands::f50_f51_f52_a_grip_takes_force_a_guessed_pose_is_marked_and_the_palm_is_the_grip_pose") {
+    if !in_sandbox() {
         return;
     }
     let lab = lab();

@@ -56,9 +56,7 @@ fn assert_paused(lab: &Lab, times: usize) {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f26_f28_a_trial_waits_through_ten_sleeps_looks_the_same_after_them_and_ends_in_order_at_ctrl_c() {
-    if !in_sandbox(
-        "mishaps::f26_f28_a_trial_waits_through_ten_sleeps_looks_the_same_after_them_and_ends_in_order_at_ctrl_c",
-    ) {
+    if !in_sandbox() {
         return;
     }
     let lab = lab();
@@ -85,7 +83,7 @@ fn f26_f28_a_trial_waits_through_ten_sleeps_looks_the_same_after_them_and_ends_i
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f38_taking_the_headset_off_pauses_the_trial_and_a_late_frame_is_counted() {
-    if !in_sandbox("mishaps::f38_taking_the_headset_off_pauses_the_trial_and_a_late_frame_is_counted") {
+    if !in_sandbox() {
         return;
     }
     let lab = lab();
@@ -118,9 +116,7 @@ fn f38_taking_the_headset_off_pauses_the_trial_and_a_late_frame_is_counted() {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f27_a_lost_session_runtime_or_gpu_interrupts_the_trial_tells_the_operator_and_can_be_resumed() {
-    if !in_sandbox(
-        "mishaps::f27_a_lost_session_runtime_or_gpu_interrupts_the_trial_tells_the_operator_and_can_be_resumed",
-    ) {
+    if !in_sandbox() {
         return;
     }
     let lab = lab();
@@ -152,7 +148,7 @@ fn f27_a_lost_session_runtime_or_gpu_interrupts_the_trial_tells_the_operator_and
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f24_f25_a_runtime_that_kills_or_hangs_costs_no_data_and_no_wait() {
-    if !in_sandbox("mishaps::f24_f25_a_runtime_that_kills_or_hangs_costs_no_data_and_no_wait") {
+    if !in_sandbox() {
         return;
     }
     let lab = lab();
@@ -183,7 +179,7 @@ fn f24_f25_a_runtime_that_kills_or_hangs_costs_no_data_and_no_wait() {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f39_f40_a_change_of_play_area_and_the_operators_key_are_followed_and_logged() {
-    if !in_sandbox("mishaps::f39_f40_a_change_of_play_area_and_the_operators_key_are_followed_and_logged") {
+    if !in_sandbox() {
         return;
     }
     let lab = lab();
@@ -214,7 +210,7 @@ fn f39_f40_a_change_of_play_area_and_the_operators_key_are_followed_and_logged()
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f44_sound_comes_back_after_its_device_was_unplugged() {
-    if !in_sandbox("mishaps::f44_sound_comes_back_after_its_device_was_unplugged") {
+    if !in_sandbox() {
         return;
     }
     let lab = lab();
@@ -238,7 +234,7 @@ fn f44_sound_comes_back_after_its_device_was_unplugged() {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f49_a_trial_holds_through_wild_or_refused_display_times_and_no_clock_jumps() {
-    if !in_sandbox("mishaps::f49_a_trial_holds_through_wild_or_refused_display_times_and_no_clock_jumps") {
+    if !in_sandbox() {
         return;
     }
     let (lab, began) = (lab(), Instant::now());
@@ -267,7 +263,7 @@ fn f49_a_trial_holds_through_wild_or_refused_display_times_and_no_clock_jumps() 
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn without_a_wear_sensor_a_trial_waits_for_a_headset_that_lies_still() {
-    if !in_sandbox("mishaps::without_a_wear_sensor_a_trial_waits_for_a_headset_that_lies_still") {
+    if !in_sandbox() {
         return;
     }
     let lab = lab();
@@ -293,7 +289,7 @@ fn without_a_wear_sensor_a_trial_waits_for_a_headset_that_lies_still() {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f54_a_blocked_terminal_and_log_hold_up_no_frame_and_lose_no_line() {
-    if !in_sandbox("mishaps::f54_a_blocked_terminal_and_log_hold_up_no_frame_and_lose_no_line") {
+    if !in_sandbox() {
         return;
     }
     let lab = lab();

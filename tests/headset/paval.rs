@@ -36,7 +36,7 @@ impl Participant {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn a_participant_goes_through_a_short_paval_session() {
-    if !in_sandbox("paval::a_participant_goes_through_a_short_paval_session") {
+    if !in_sandbox() {
         return;
     }
     let lab = Lab::new();
@@ -84,7 +84,7 @@ fn a_participant_goes_through_a_short_paval_session() {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn a_participant_places_and_turns_the_guide_with_a_controller() {
-    if !in_sandbox("paval::a_participant_places_and_turns_the_guide_with_a_controller") {
+    if !in_sandbox() {
         return;
     }
     let lab = Lab::new();

@@ -43,7 +43,7 @@ pub fn await_like(lab: &Lab, expected: &RgbImage) {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f23_f29_f31_f33_f34_f36_each_way_of_drawing_gives_the_same_picture() {
-    if !in_sandbox("pictures::f23_f29_f31_f33_f34_f36_each_way_of_drawing_gives_the_same_picture") {
+    if !in_sandbox() {
         return;
     }
     let (lab, mut first) = (Lab::new(), None);
@@ -77,7 +77,7 @@ fn f23_f29_f31_f33_f34_f36_each_way_of_drawing_gives_the_same_picture() {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f32_f37_the_mirror_never_holds_up_a_frame_nor_hands_an_image_back_as_it_read_it() {
-    if !in_sandbox("pictures::f32_f37_the_mirror_never_holds_up_a_frame_nor_hands_an_image_back_as_it_read_it") {
+    if !in_sandbox() {
         return;
     }
     let lab = Lab::new();
@@ -108,7 +108,7 @@ fn f32_f37_the_mirror_never_holds_up_a_frame_nor_hands_an_image_back_as_it_read_
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f53_a_window_that_loses_its_device_costs_the_trial_nothing_and_comes_back() {
-    if !in_sandbox("pictures::f53_a_window_that_loses_its_device_costs_the_trial_nothing_and_comes_back") {
+    if !in_sandbox() {
         return;
     }
     let lab = mishaps::lab();

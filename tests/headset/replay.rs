@@ -13,7 +13,7 @@ fn key(number: u8) -> [f32; 2] {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn a_viewer_scrubs_a_replay_and_sees_it_as_a_model_on_the_floor() {
-    if !in_sandbox("replay::a_viewer_scrubs_a_replay_and_sees_it_as_a_model_on_the_floor") {
+    if !in_sandbox() {
         return;
     }
     let lab = Lab::new();

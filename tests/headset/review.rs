@@ -14,7 +14,7 @@ sidekick = { position = [1, 1.5], target = [{ id = 'door', affords = 'open', pos
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn a_participant_sees_the_dogs_reaction_again_and_says_what_they_meant() {
-    if !in_sandbox("review::a_participant_sees_the_dogs_reaction_again_and_says_what_they_meant") {
+    if !in_sandbox() {
         return;
     }
     let lab = Lab::new();

@@ -58,7 +58,7 @@ impl Participant {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn a_participant_teleports_snap_turns_and_is_reset_at_the_edge() {
-    if !in_sandbox("roaming::a_participant_teleports_snap_turns_and_is_reset_at_the_edge") {
+    if !in_sandbox() {
         return;
     }
     let lab = Lab::new();

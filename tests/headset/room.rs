@@ -47,9 +47,7 @@ fn await_fence(lab: &Lab) {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f48_a_trial_stands_still_from_any_move_of_the_play_area_and_begins_again_once_the_operator_has_checked() {
-    if !in_sandbox(
-        "room::f48_a_trial_stands_still_from_any_move_of_the_play_area_and_begins_again_once_the_operator_has_checked",
-    ) {
+    if !in_sandbox() {
         return;
     }
     let lab = lab();
@@ -91,7 +89,7 @@ fn f48_a_trial_stands_still_from_any_move_of_the_play_area_and_begins_again_once
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f48_a_scene_gives_way_to_the_fence_and_a_new_start_does_not_forget_it() {
-    if !in_sandbox("room::f48_a_scene_gives_way_to_the_fence_and_a_new_start_does_not_forget_it") {
+    if !in_sandbox() {
         return;
     }
     let lab = lab();
@@ -128,7 +126,7 @@ fn f48_a_scene_gives_way_to_the_fence_and_a_new_start_does_not_forget_it() {
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn f48_the_demo_waits_for_a_check_of_the_play_area() {
-    if !in_sandbox("room::f48_the_demo_waits_for_a_check_of_the_play_area") {
+    if !in_sandbox() {
         return;
     }
     let lab = lab();

@@ -12,7 +12,7 @@ const SCENE: &str = "sidekick = {}\ngame = { door = { position = [0, 9.8], headi
 #[test]
 #[ignore = "needs root, and `tools/xr-sandbox setup`"]
 fn a_participant_teleports_to_the_door_and_the_dog_sees_it_coming() {
-    if !in_sandbox("sidekick::a_participant_teleports_to_the_door_and_the_dog_sees_it_coming") {
+    if !in_sandbox() {
         return;
     }
     let lab = Lab::new();

@@ -170,7 +170,7 @@ fn the_atom_study_runs_on_recorded_human_walks_and_is_analysed() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/real/walks");
         folder.canonicalize().expect("the walks are in ../shared/real/walks")
     });
-    if !in_sandbox_with("walks::the_atom_study_runs_on_recorded_human_walks_and_is_analysed", Some(&folder)) {
+    if !in_sandbox_with(Some(&folder)) {
         return;
     }
     let (lab, walks) = (Lab::new(), Walk::all(&folder));

@@ -1,4 +1,4 @@
-"""The dog's bones, which src/body/dog/ finds by name, and the skin that each of them holds."""
+"""The dog's bones, which src/animation/dog/ finds by name, and the skin that each of them holds."""
 
 import numpy as np
 

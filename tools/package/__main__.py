@@ -74,7 +74,7 @@ def main() -> None:
     program = (arguments.program or build(system)).resolve()
     if system == "windows":
         check_imports(program)
-    version = tomllib.loads((ROOT / "Cargo.toml").read_text("utf-8"))["package"]["version"]
+    version = tomllib.loads((ROOT / "Cargo.toml").read_text("utf-8"))["workspace"]["package"]["version"]
     name = f"copresence-{version}-{system}-x86_64"
     with tempfile.TemporaryDirectory() as scratch:
         fill(Path(scratch, name), system, program)

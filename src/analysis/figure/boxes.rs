@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::{COLOURS, Drawing, Group, INK, MUTED, Rows, WIDTH, line, px, round_step};
-use crate::analysis::stats::{Summary, difference};
+use crate::stats::{Summary, difference};
 
 /// With more, only those beyond the whiskers are drawn.
 pub const MOST_DOTS: usize = 100;

@@ -5,8 +5,7 @@ pub mod boxes;
 pub mod paths;
 
 use maud::{Markup, html};
-
-pub const MAKER: &str = "Drawn by Copresence";
+use study::storage::analysis_folder::FIGURE_MARK;
 
 const WIDTH: f64 = 520.0;
 const ROW: f64 = 22.0;
@@ -32,7 +31,7 @@ impl Drawing {
                 viewBox={"0 0 " (px(width)) " " (px(height))} font-family="Helvetica, Arial, sans-serif"
                 font-size="12" fill=(INK) {
                 title { (title) }
-                desc { (MAKER) }
+                desc { (FIGURE_MARK) }
                 rect width="100%" height="100%" fill="white" {}
                 text y="14" font-size="13" font-weight="bold" { (clipped(title, ((width - 90.0) / 7.2) as usize)) }
                 @if is_simulated {

@@ -4,8 +4,8 @@ use glam::Vec2;
 use maud::{Markup, html};
 
 use super::{COLOURS, Drawing, INK, LETTER, MUTED, RULE, clipped, label, line, px, round_step};
-use crate::analysis::conduct::{Map, Trail};
-use crate::analysis::counted;
+use crate::conduct::{Map, Trail};
+use crate::counted;
 
 const PANEL: f64 = 330.0;
 const TALLEST: f64 = 400.0;

@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::analysis::findings::{Block, Finding, Test};
-use crate::analysis::stats::{ALPHA, Statistic};
+use crate::findings::{Block, Finding, Test};
+use crate::stats::{ALPHA, Statistic};
 
 fn fixed(value: f64, decimals: usize) -> String {
     // Halves round up, where Rust would round them to even.

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 
 use super::{Page, listed};
-use crate::analysis::attrition::Losses;
-use crate::analysis::counted;
-use crate::analysis::data::{Dataset, Role};
+use crate::attrition::Losses;
+use crate::counted;
+use crate::data::{Dataset, Role};
 
 /// How many numeric answers were left blank under each condition.
 fn blanks(data: &Dataset) -> BTreeMap<&str, usize> {

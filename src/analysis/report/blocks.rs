@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use super::apa::{amount, range};
 use super::sentences::{described, sentence};
 use super::{charts, listed};
-use crate::analysis::counted;
-use crate::analysis::data::Variable;
-use crate::analysis::findings::{Block, Finding, Layout, Scope, Test};
+use crate::counted;
+use crate::data::Variable;
+use crate::findings::{Block, Finding, Layout, Scope, Test};
 
 /// The tests that suit the block's design, with the pairs after their omnibus test.
 pub fn fitting(block: &Block) -> Vec<&Finding> {

@@ -3,10 +3,10 @@
 use maud::{Markup, html};
 
 use super::Page;
-use crate::analysis::data::{VERSUS, Variable};
-use crate::analysis::figure::boxes::{Axis, MOST_DOTS};
-use crate::analysis::figure::{self, Group};
-use crate::analysis::findings::{Analysis, Block, Layout, Sample, Scope};
+use crate::data::{VERSUS, Variable};
+use crate::figure::boxes::{Axis, MOST_DOTS};
+use crate::figure::{self, Group};
+use crate::findings::{Analysis, Block, Layout, Sample, Scope};
 
 /// With more, a figure leaves out the single scenes.
 const MOST_ROWS: usize = 48;

@@ -6,13 +6,13 @@ use clap::ValueEnum;
 use maud::{Markup, html};
 
 use super::{Page, listed, with_code};
-use crate::analysis::counted;
-use crate::analysis::data::Dataset;
-use crate::sim::attention::Strategy;
-use crate::sim::guide::Method;
-use crate::sim::intent::Model;
-use crate::sim::trial::Ending;
-use crate::study::{Order, Protocol, Step, StepKind};
+use crate::counted;
+use crate::data::Dataset;
+use scene::parameters::intent::IntentKind;
+use scene::parameters::method::GuideMethod;
+use scene::parameters::strategy::GazeStrategy;
+use study::{Order, Protocol, Step, StepKind};
+use trial::Ending;
 
 pub fn conditions(page: &mut Page) -> Option<Markup> {
     let conduct = page.data.conduct.as_ref();
@@ -105,9 +105,9 @@ fn model(key: &str, value: &toml::Value) -> Option<String> {
         Some(T::from_str(name, true).ok()?.to_possible_value()?.get_help()?.to_string())
     }
     match key {
-        "intent" => help::<Model>(value.as_str()?),
-        "guide.method" => help::<Method>(value.as_str()?),
-        _ if key.starts_with("agent.") && key.ends_with(".strategy") => help::<Strategy>(value.as_str()?),
+        "intent" => help::<IntentKind>(value.as_str()?),
+        "guide.method" => help::<GuideMethod>(value.as_str()?),
+        _ if key.starts_with("agent.") && key.ends_with(".strategy") => help::<GazeStrategy>(value.as_str()?),
         _ => None,
     }
 }

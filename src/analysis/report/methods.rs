@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use super::Page;
-use crate::analysis::findings::{LEAST_PARTICIPANTS, Test};
-use crate::analysis::stats::{Form, Statistic};
+use crate::findings::{LEAST_PARTICIPANTS, Test};
+use crate::stats::{Form, Statistic};
 
 const TESTS: [(Test, &str, &str); 6] = [
     (

@@ -18,7 +18,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::counted;
 use super::data::Dataset;
-use super::figure::{Drawing, MAKER};
+use super::figure::Drawing;
 use super::findings::{Analysis, LEAST_PARTICIPANTS};
 
 /// Gives None if it has nothing to say of this study.
@@ -75,11 +75,6 @@ impl Report {
             }
         };
         Self { html: printable(html), figures: page.figures }
-    }
-
-    /// Whether this is the text of a report's figure.
-    pub fn drew(svg: &str) -> bool {
-        svg.starts_with("<svg") && svg.contains(&format!("<desc>{MAKER}</desc>"))
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use maud::{Markup, html};
 
 use super::Page;
-use crate::analysis::data::{Dataset, VERSUS};
-use crate::study::{Order, StepKind};
+use crate::data::{Dataset, VERSUS};
+use study::{Order, StepKind};
 
 /// For each name, its count at each place from 1.
 type Places = BTreeMap<String, BTreeMap<usize, usize>>;

@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 
 use super::Page;
-use crate::analysis::counted;
-use crate::analysis::data::{Dataset, Role, Variable};
-use crate::analysis::figure;
-use crate::study::item::ItemKind;
+use crate::data::{Dataset, Role, Variable};
+use crate::{counted, figure};
+use study::item::ItemKind;
 
 const MOST_TEXTS: usize = 500;
 

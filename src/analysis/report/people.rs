@@ -7,9 +7,9 @@ use maud::{Markup, html};
 use super::apa::equals;
 use super::sentences::described;
 use super::{Page, listed, other};
-use crate::analysis::counted;
-use crate::analysis::roll::{Reason, Sitting};
-use crate::study::entry::Status;
+use crate::counted;
+use crate::inclusion::{Reason, SessionSummary};
+use study::entry::Status;
 
 pub fn participants(page: &mut Page) -> Option<Markup> {
     let data = page.data;
@@ -45,7 +45,7 @@ pub fn participants(page: &mut Page) -> Option<Markup> {
     })
 }
 
-fn who(sitting: &Sitting) -> String {
+fn who(sitting: &SessionSummary) -> String {
     let session = if sitting.session > 1 { format!(" (session {})", sitting.session) } else { String::new() };
     format!("{}{session}", sitting.participant)
 }

@@ -6,12 +6,12 @@ use maud::{Markup, html};
 
 use super::Page;
 use super::apa::{amount, equals, interval};
-use crate::analysis::conduct::Judgement;
-use crate::analysis::counted;
-use crate::analysis::findings::LEAST_PARTICIPANTS;
-use crate::analysis::stats::Summary;
-use crate::sim::sidekick::dogmate::Intent;
-use crate::study::review::OPTIONS;
+use crate::conduct::Judgement;
+use crate::counted;
+use crate::findings::LEAST_PARTICIPANTS;
+use crate::stats::Summary;
+use sim::sidekick::dogmate::Intent;
+use study::review::OPTIONS;
 
 /// The paper's rows, each with its samples and matches.
 const ROWS: [(&str, &[Intent], [u32; 2]); 4] = [

@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use super::apa::amount;
 use super::blocks::{coverage, descriptives, fitting, heading, is_second, sentences};
 use super::{Page, charts, listed, slug};
-use crate::analysis::data::{Dataset, Observation, Role, Variable};
-use crate::analysis::findings::{Analysis, Block, Finding, Layout, Scope, Test};
-use crate::study::rehearsal::OPEN_ENDED_S;
+use crate::data::{Dataset, Observation, Role, Variable};
+use crate::findings::{Analysis, Block, Finding, Layout, Scope, Test};
+use study::rehearsal::OPEN_ENDED_S;
 
 impl<'a> Page<'a> {
     pub fn rated(&self) -> Vec<&'a Analysis<'a>> {
@@ -24,7 +24,7 @@ impl<'a> Page<'a> {
 
 pub fn anchor(variable: &Variable) -> String {
     // Names in other scripts have no slug.
-    format!("{}-{:04x}", slug(&variable.name), crate::seed::derive(0, &variable.name) as u16)
+    format!("{}-{:04x}", slug(&variable.name), base::seed::derive(0, &variable.name) as u16)
 }
 
 pub fn ratings(page: &mut Page) -> Option<Markup> {

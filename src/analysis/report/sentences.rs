@@ -4,10 +4,10 @@ use maud::{Markup, html};
 
 use super::apa::{self, amount, equals};
 use super::listed;
-use crate::analysis::counted;
-use crate::analysis::data::{Role, VERSUS, Variable};
-use crate::analysis::findings::{Block, Finding, Sample, Shortfall, Test};
-use crate::analysis::stats::Statistic;
+use crate::counted;
+use crate::data::{Role, VERSUS, Variable};
+use crate::findings::{Block, Finding, Sample, Shortfall, Test};
+use crate::stats::Statistic;
 
 pub fn sentence(variable: &Variable, block: &Block, finding: &Finding) -> Markup {
     let result = match finding.claim() {

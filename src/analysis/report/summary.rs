@@ -6,8 +6,8 @@ use super::apa::amount;
 use super::blocks::{coverage, fitting, heading, is_second, sentences};
 use super::results::anchor;
 use super::{Page, charts, listed};
-use crate::analysis::conduct::Judgement;
-use crate::analysis::findings::{Analysis, Finding, Layout, Sample, Scope, Test};
+use crate::conduct::Judgement;
+use crate::findings::{Analysis, Finding, Layout, Sample, Scope, Test};
 
 /// The first tests of each block that leads, and those after them that found something. Where gaps leave too little
 /// for a test over all scenes, the single scenes follow.

@@ -1,4 +1,4 @@
-//! Properties of the tests. Their agreement with SciPy is checked in tests/analysis.rs.
+//! Properties of the tests. Their agreement with SciPy is checked in tests/program/analysis.rs.
 
 use proptest::prelude::*;
 
@@ -39,7 +39,7 @@ fn the_interval_of_r_for_signs_alone_is_wilsons() {
 
 #[test]
 fn the_intervals_of_effects_cover_the_true_ones() {
-    let mut chance = crate::seed::stream(0, "coverage");
+    let mut chance = base::seed::stream(0, "coverage");
     for shift in [0.0, 0.5, 1.0] {
         let mut effects = |people: usize| {
             let mut rating = |index| f64::from((3.0 * (chance() + chance()) + shift * index as f32).round());
@@ -58,7 +58,7 @@ fn the_intervals_of_effects_cover_the_true_ones() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::cases(64))]
+    #![proptest_config(base::testing::cases(64))]
 
     #[test]
     fn counted_sums_are_the_listed_ones(one in ratings(1..12), other in ratings(1..12)) {

@@ -107,7 +107,7 @@ mod tests {
 
     #[test]
     fn with_one_group_each_is_the_plain_test() {
-        let mut chance = crate::seed::stream(1, "weighted");
+        let mut chance = base::seed::stream(1, "weighted");
         let mut draw = |count| Vec::from_iter((0..count).map(|_| f64::from((9.0 * chance()).floor() - 3.0)));
         let (differences, rows) = (draw(40), Vec::from_iter((0..12).map(|_| draw(4))));
         let samples = [vec![draw(7), draw(15), draw(10)]];

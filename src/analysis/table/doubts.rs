@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::slips::{Slip, value};
 use super::{Answers, Entry, Options, VALUE};
-use crate::study::item::ItemKind;
+use study::item::ItemKind;
 
 /// As people code a missing answer for SPSS, with either sign.
 const CODES: [f64; 21] = [

@@ -11,11 +11,12 @@ use anyhow::{Result, ensure};
 use super::attrition::{Attrition, Course};
 use super::counted;
 use super::data::{Collector, Dataset, Observation, VERSUS, Variable};
-use super::roll::{Reason, Rules, Sitting};
-use crate::source::{Row, Source, Table, suggestion};
-use crate::study::entry::Status;
-use crate::study::item::ItemKind;
+use super::inclusion::{InclusionRules, Reason, SessionSummary};
+use assets::source::{Row, Source, Table};
+use base::check::suggestion;
 pub use options::Options;
+use study::entry::Status;
+use study::item::ItemKind;
 
 const COLUMNS: [&str; 15] = [
     "participant",
@@ -87,17 +88,17 @@ fn named<T: serde::de::DeserializeOwned>(cell: &str) -> Option<T> {
     serde_json::from_value(cell.to_lowercase().into()).ok()
 }
 
-fn sitting(participant: String, row: &AnswerRow) -> Sitting {
+fn sitting(participant: String, row: &AnswerRow) -> SessionSummary {
     let [.., session, status, simulated] = &row.cells;
     let (is_unfinished, status) = (status.eq_ignore_ascii_case("unfinished"), named::<Status>(status));
     let id = participant.rsplit('/').next().unwrap_or_default().to_lowercase();
-    Sitting {
+    SessionSummary {
         simulated: id.starts_with("sim-") || simulated == "1" || simulated.eq_ignore_ascii_case("true"),
         participant,
         session: session.parse().ok().filter(|_| is_unfinished || status.is_some()).unwrap_or(1),
         status: status.or((!is_unfinished).then_some(Status::Finished)),
         is_complete: !is_unfinished && status.is_none_or(|status| status == Status::Finished),
-        ..Sitting::default()
+        ..SessionSummary::default()
     }
 }
 
@@ -181,8 +182,8 @@ fn entries<'a>(
 }
 
 /// Each session, with how far it got. Marks the rating that stopped it, which is its last of sickness.
-fn sessions(rows: &mut [Entry], rules: &Rules) -> Result<(BTreeMap<Key, Sitting>, Attrition)> {
-    let mut sessions = BTreeMap::<_, (Sitting, Vec<usize>)>::new();
+fn sessions(rows: &mut [Entry], rules: &InclusionRules) -> Result<(BTreeMap<Key, SessionSummary>, Attrition)> {
+    let mut sessions = BTreeMap::<_, (SessionSummary, Vec<usize>)>::new();
     for (index, Entry { row, key, .. }) in rows.iter().enumerate() {
         let sitting = sitting(key.0.clone(), row);
         let (first, own) = sessions.entry(key.clone()).or_insert((sitting.clone(), Vec::new()));
@@ -237,7 +238,7 @@ fn withhold(rows: &mut Vec<Entry>, tables: &[Answers], options: &Options) -> Res
     Ok(messages)
 }
 
-pub fn read(sources: &[Source], rules: &Rules, options: &Options) -> Result<Dataset> {
+pub fn read(sources: &[Source], rules: &InclusionRules, options: &Options) -> Result<Dataset> {
     let read = |source| Table::read_with_optional(source, COLUMNS, COLUMNS.len() - REQUIRED);
     let tables = sources.iter().map(read).collect::<Result<Vec<_>>>()?;
     let mut spellings = Spellings::default();

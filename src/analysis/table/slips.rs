@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Answers, COLUMNS, Entry};
-use crate::analysis::data::{Observation, VERSUS};
-use crate::study::item::ItemKind;
+use crate::data::{Observation, VERSUS};
+use study::item::ItemKind;
 
 /// The row to look at, and why.
 pub type Slip<'a> = Option<(&'a Entry<'a>, String)>;

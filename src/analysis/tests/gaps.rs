@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::{HEADER, read, words};
-use crate::analysis::analyse;
-use crate::analysis::findings::{Block, Finding, Scope, Test};
-use crate::seed;
+use crate::analyse;
+use crate::findings::{Block, Finding, Scope, Test};
+use base::seed;
 
 /// One trial of a study of two factors, `a` and `b`, in two scenes.
 #[derive(Clone, Copy)]

@@ -1,3 +1,4 @@
+mod consent;
 mod gaps;
 mod tables;
 
@@ -9,17 +10,17 @@ use proptest::prelude::*;
 use super::conduct::Trail;
 use super::data::Dataset;
 use super::findings::{Layout, Scope, Test};
+use super::inclusion::{InclusionRules, Reason};
 use super::report::Report;
-use super::roll::{Reason, Rules};
 use super::*;
-use crate::source::{Kind, Source};
-use crate::study::entry::Answer;
-use crate::study::item::Coded;
-use crate::study::progress::{Kept, Progress};
+use assets::source::{Kind, Source};
+use study::entry::Answer;
+use study::item::Coded;
+use study::progress::{AnswerRecord, Progress};
 
 const HEADER: &str = "participant,scene,condition,item,value";
 
-fn read_with(text: &str, rules: &Rules) -> anyhow::Result<Dataset> {
+fn read_with(text: &str, rules: &InclusionRules) -> anyhow::Result<Dataset> {
     table::read(&[Source::inline(Kind::Table, "t.csv", text)], rules, &options("--midpoint 4"))
 }
 
@@ -30,7 +31,7 @@ fn options(line: &str) -> table::Options {
 }
 
 fn read(text: &str) -> Dataset {
-    read_with(text, &Rules::default()).unwrap()
+    read_with(text, &InclusionRules::default()).unwrap()
 }
 
 /// A row for each participant and condition, with `value` of their indices.
@@ -50,7 +51,7 @@ fn words(text: &str) -> String {
 }
 
 fn values(text: &str) -> Result<Vec<f64>, String> {
-    let data = table::read(&[Source::inline(Kind::Table, "t.csv", text)], &Rules::default(), &options(""));
+    let data = table::read(&[Source::inline(Kind::Table, "t.csv", text)], &InclusionRules::default(), &options(""));
     let data = data.map_err(|error| error.to_string())?;
     Ok(data.variables[0].values().collect())
 }
@@ -182,15 +183,18 @@ fn each_participant_counts_by_their_first_complete_session() {
     ];
     let rows: String = sessions.iter().map(|session| format!("{session},hall,a,ease,1\n")).collect();
     let text = format!("participant,session,status,scene,condition,item,value\n{rows}");
-    let verdicts = |rules: Rules| {
+    let verdicts = |rules: InclusionRules| {
         let data = read_with(&text, &rules).unwrap();
         assert_eq!(data.variables.iter().flat_map(|it| it.values()).count(), data.included().count());
         data.roll.iter().map(|it| it.left_out.map_or("in".into(), Reason::name)).collect::<Vec<_>>().join(" ")
     };
-    assert_eq!(verdicts(Rules::default()), "unfinished in repeated withdrawn in repeated unfinished simulated");
-    let lenient = Rules { include_unfinished: true, ..Rules::default() };
+    assert_eq!(
+        verdicts(InclusionRules::default()),
+        "unfinished in repeated withdrawn in repeated unfinished simulated"
+    );
+    let lenient = InclusionRules { include_unfinished: true, ..InclusionRules::default() };
     assert_eq!(verdicts(lenient), "repeated in repeated withdrawn in repeated in simulated");
-    let chosen = Rules { exclude: vec!["d".into()], include_unfinished: true, all_sessions: true };
+    let chosen = InclusionRules { exclude: vec!["d".into()], include_unfinished: true, all_sessions: true };
     assert_eq!(verdicts(chosen), "in in in withdrawn in in excluded simulated");
 }
 
@@ -199,7 +203,7 @@ fn hasty_and_unvarying_ratings_are_flagged() {
     let flags = |values: &[f64], response_s| {
         let answer = |&value: &f64| {
             let rows = vec![Coded { raw_value: Some(value), ..Coded::default() }];
-            Kept { what: Answer { rows, response_s, ..Answer::default() }, ..Kept::default() }
+            AnswerRecord { what: Answer { rows, response_s, ..Answer::default() }, ..AnswerRecord::default() }
         };
         flags::of(&Progress { answers: values.iter().map(answer).collect(), ..Progress::default() })
     };
@@ -218,7 +222,7 @@ fn a_trail_keeps_its_shape_and_its_jumps_in_bounded_memory() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::cases(60))]
+    #![proptest_config(base::testing::cases(60))]
 
     #[test]
     fn any_table_gives_a_report_of_finite_numbers(
@@ -233,7 +237,7 @@ proptest! {
         let sources = [Source::inline(Kind::Table, "t.csv", &text)];
         let items = (0..2).filter(|item| text.contains(&format!(",q{item},")));
         let line = items.fold("--missing none".to_owned(), |line, item| format!("{line} --midpoint q{item}=4"));
-        let data = table::read(&sources, &Rules::default(), &options(&line)).unwrap();
+        let data = table::read(&sources, &InclusionRules::default(), &options(&line)).unwrap();
         let html = Report::new(&data, &analyse(&data).unwrap()).html;
         prop_assert!(!html.contains("NaN") && !html.contains("inf"));
     }

@@ -1,14 +1,14 @@
 //! What is ambiguous in a table gives no result, and what only looks so is read.
 
 use super::{HEADER, options};
-use crate::analysis::data::Dataset;
-use crate::analysis::roll::Rules;
-use crate::analysis::table;
-use crate::source::{Kind, Source};
+use crate::data::Dataset;
+use crate::inclusion::InclusionRules;
+use crate::table;
+use assets::source::{Kind, Source};
 
 fn read(text: &str, flags: &str) -> Result<Dataset, String> {
     let sources = [Source::inline(Kind::Table, "t.csv", text)];
-    table::read(&sources, &Rules::default(), &options(flags)).map_err(|error| error.to_string())
+    table::read(&sources, &InclusionRules::default(), &options(flags)).map_err(|error| error.to_string())
 }
 
 /// One item under one condition, with a participant for each of `cells`.

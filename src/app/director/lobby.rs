@@ -5,14 +5,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::Vec2;
 
-use super::{Activity, Director};
-use crate::app::production::free_trial;
-use crate::app::{Order, Production};
-use crate::input::{Hand, UserInput};
-use crate::scene::Scene;
-use crate::sim::trial::Outcome;
-use crate::study::page::{Control, Menu, Page};
+use super::{Activity, AppState};
+use crate::content::free_trial;
 use crate::ui::posters::POSTERS;
+use crate::{LoadedContent, OperatorCommand};
+use base::input::{Hand, UserInput};
+use scene::Scene;
+use study::page::{Control, Menu, Page};
+use trial::Outcome;
 
 const START_OVER: Control = Control::Type('r');
 const BELIEFS: Control = Control::Type('b');
@@ -27,7 +27,7 @@ pub enum MenuState {
     Live,
 }
 
-impl Director {
+impl AppState {
     pub(super) fn lobby_page(&self) -> Page {
         if self.loading.is_some() || !self.has_lobby {
             Page::notice(0, "", "One moment…")
@@ -42,7 +42,7 @@ impl Director {
     pub(super) fn pick_scene(&mut self, index: usize) {
         let is_walked = !self.locomotion.outgrows_the_room();
         self.load(move || {
-            let production = Production::scene(Scene::built_in(POSTERS[index].scene)?, 0)?;
+            let production = LoadedContent::scene(Scene::built_in(POSTERS[index].scene)?, 0)?;
             Ok(if is_walked { production.with_walks() } else { production })
         });
     }
@@ -66,12 +66,12 @@ impl Director {
         match control {
             Control::Pick(index) => {
                 let chosen = scene.switches().into_iter().flat_map(|switch| switch.choices).nth(index);
-                chosen.map_or(Ok(()), |&(_, condition)| self.obey(Order::Switch(condition)))
+                chosen.map_or(Ok(()), |&(_, condition)| self.obey(OperatorCommand::Switch(condition)))
             }
-            Control::Back => self.obey(Order::Leave),
-            BELIEFS => self.obey(Order::ShowOverlay(!self.shows_overlay)),
-            START_OVER => self.obey(Order::StartOver),
-            Control::Next => self.obey(Order::ToggleMenu),
+            Control::Back => self.obey(OperatorCommand::Leave),
+            BELIEFS => self.obey(OperatorCommand::ShowOverlay(!self.shows_overlay)),
+            START_OVER => self.obey(OperatorCommand::StartOver),
+            Control::Next => self.obey(OperatorCommand::ToggleMenu),
             _ => Ok(()),
         }
     }
@@ -91,9 +91,9 @@ impl Director {
         let mut inputs = ticks.map(|input| UserInput { hands: input.hands.map(idle), ..input }.moved(&start));
         match inputs.find_map(|input| (trial.tick(&input), trial.outcome).1) {
             None => Ok(()),
-            Some(_) if !self.has_lobby => self.obey(Order::StartOver),
-            Some(Outcome::Choice) => self.obey(Order::ToggleMenu),
-            Some(_) => self.obey(Order::Leave),
+            Some(_) if !self.has_lobby => self.obey(OperatorCommand::StartOver),
+            Some(Outcome::Choice) => self.obey(OperatorCommand::ToggleMenu),
+            Some(_) => self.obey(OperatorCommand::Leave),
         }
     }
 
@@ -107,9 +107,9 @@ impl Director {
     /// Whoever chose a scene in the lobby meets it from where they stand, unless they have to walk all of it.
     pub(super) fn meet_user(&mut self) {
         let Activity::Scene { trial, .. } = &mut self.activity else { return };
-        trial.roaming.allowed.clone_from(&self.locomotion);
+        trial.locomotion.allowed.clone_from(&self.locomotion);
         if self.has_lobby && self.room.is_real && self.locomotion.outgrows_the_room() {
-            trial.roaming.start_from(&trial.simulation.scene, self.input.head.on_ground());
+            trial.locomotion.start_from(&trial.simulation.scene, self.input.head.on_ground());
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What is going on (the lobby, a scene, a session or a demo), and where in the play area.
 
-mod curtain;
+mod fade;
 mod lobby;
 mod opening;
 mod orders;
@@ -17,37 +17,37 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::Vec2;
 
-use super::demo::Demo;
+use super::content::{Assets, LoadedContent};
+use super::demo_run::Demo;
 use super::loading::Loading;
-use super::production::{Assets, Production};
-use super::{Order, Overview, Reloads, Replay};
-use crate::clock::Ticker;
-use crate::input::UserInput;
-use crate::roam::Locomotion;
-use crate::scene::Polygon;
-use crate::sim::Simulation;
-use crate::sim::trial::Trial;
-use crate::space::Placement;
-use crate::study::Wording;
-use crate::study::entry::Equipment;
-use crate::study::page::Page;
-use crate::study::session::Session;
+use super::{OperatorCommand, Overview, Reloads, Replay};
 use crate::ui::panel::Panel;
-use curtain::Act;
-pub use curtain::Curtain;
+use base::clock::Ticker;
+use base::input::UserInput;
+use base::locomotion::AllowedLocomotion;
+use base::space::Placement;
+use fade::Act;
+pub use fade::Fade;
 use lobby::MenuState;
 use room::Room;
 use room_check::RoomCheck;
-use sitting::Sitting;
+use scene::Polygon;
+use sim::Snapshot;
+use sitting::ActiveSession;
+use study::Wording;
+use study::entry::Equipment;
+use study::page::Page;
+use study::session::Session;
+use trial::Trial;
 
 enum Activity {
     Lobby,
     Scene { trial: Box<Trial>, cast: Vec<String> },
-    Study(Box<Sitting>),
+    Study(Box<ActiveSession>),
     Replay(Box<Replay>),
 }
 
-pub struct Director {
+pub struct AppState {
     pub panel: Panel,
     pub room: Room,
     /// In the room's frame.
@@ -61,7 +61,7 @@ pub struct Director {
     pub offers_scenes: bool,
     pub shows_overlay: bool,
     /// For a scene on its own.
-    pub locomotion: Locomotion,
+    pub locomotion: AllowedLocomotion,
     /// Whether there is a window for the operator.
     pub has_desk: bool,
     room_check: Option<RoomCheck>,
@@ -74,10 +74,10 @@ pub struct Director {
     /// Leaving a production returns to the lobby, rather than ending the program.
     has_lobby: bool,
     menu: MenuState,
-    loading: Option<Loading<Production>>,
+    loading: Option<Loading<LoadedContent>>,
     /// A session that has been left, until its data is on disk.
     saving: Option<Loading<()>>,
-    waiting: Option<Production>,
+    waiting: Option<LoadedContent>,
     reloads: Option<Reloads>,
     refusal: Option<anyhow::Error>,
     equipment: Equipment,
@@ -86,8 +86,8 @@ pub struct Director {
     time_s: f64,
 }
 
-impl Director {
-    pub fn new(opening: Option<Production>, equipment: Equipment, in_headset: bool) -> Result<Self> {
+impl AppState {
+    pub fn new(opening: Option<LoadedContent>, equipment: Equipment, in_headset: bool) -> Result<Self> {
         Ok(Self {
             panel: Panel::new(None, Default::default())?,
             room: Room::new(in_headset),
@@ -97,7 +97,7 @@ impl Director {
             calls_to_tile: false,
             offers_scenes: true,
             shows_overlay: false,
-            locomotion: Locomotion::default(),
+            locomotion: AllowedLocomotion::default(),
             has_desk: true,
             room_check: None,
             has_tracked: false,
@@ -152,7 +152,7 @@ impl Director {
                 self.calls_to_tile |= sitting.advance(ticks, missed_frames);
                 sitting.review(&self.input.head, dt_s);
                 if !self.has_lobby && sitting.has_said_goodbye() {
-                    self.obey(Order::Leave)?;
+                    self.obey(OperatorCommand::Leave)?;
                 }
             }
         }
@@ -201,18 +201,18 @@ impl Director {
     }
 
     /// The simulation in view with its cast, and how far this frame lies past its latest tick.
-    pub fn scene(&self) -> (Option<(&Simulation, &[String])>, f32) {
+    pub fn scene(&self) -> (Option<(&Snapshot, &[String])>, f32) {
         // Its walls would hide the fence.
         if self.room_check.is_some() {
             return (None, 0.0);
         }
         if let Some(playback) = self.playback() {
-            return (Some((&playback.simulation, &playback.cast)), playback.share);
+            return (Some((&playback.snapshot, &playback.cast)), playback.share);
         }
         let scene = match &self.activity {
             Activity::Lobby | Activity::Replay(_) => None,
-            Activity::Scene { trial, cast } => Some((&trial.simulation, &cast[..])),
-            Activity::Study(sitting) => sitting.session.live().map(|live| (&live.trial.simulation, &live.cast[..])),
+            Activity::Scene { trial, cast } => Some((&*trial.simulation, &cast[..])),
+            Activity::Study(sitting) => sitting.session.live().map(|live| (&*live.trial.simulation, &live.cast[..])),
         };
         (scene, self.ticker.share(self.time_s - self.began_s))
     }
@@ -235,7 +235,7 @@ impl Director {
     pub fn frame(&self) -> Placement {
         let Some(trial) = self.trial() else { return Placement::default() };
         let start = trial.simulation.scene.start();
-        trial.roaming.drawn_shift(&self.input.moved(&start), self.scene().1).place(&start)
+        trial.locomotion.drawn_shift(&self.input.moved(&start), self.scene().1).place(&start)
     }
 
     pub fn overview(&self, frames_per_s: f64) -> Overview<'_> {
@@ -250,7 +250,7 @@ impl Director {
         Overview {
             session: self.session(),
             demo: self.demo().map(Demo::state),
-            simulation: self.scene().0.map(|(simulation, _)| simulation),
+            snapshot: self.scene().0.map(|(snapshot, _)| snapshot),
             input,
             play_area: input.play_area.map(|area| Polygon::rectangle(&area.middle, area.size / 2.0)),
             may_recentre: self.room.is_real,

@@ -3,17 +3,17 @@
 use anyhow::Result;
 use glam::Vec2;
 
-use super::{Activity, Director, MenuState, Room, Sitting};
-use crate::app::Reloads;
-use crate::app::demo::Demo;
-use crate::app::loading::Loading;
-use crate::app::production::{Production, Programme};
-use crate::clock::Ticker;
-use crate::console;
-use crate::record::Obstacle;
+use super::{ActiveSession, Activity, AppState, MenuState, Room};
+use crate::Reloads;
+use crate::content::{LoadedContent, Programme};
+use crate::demo_run::Demo;
+use crate::loading::Loading;
+use base::clock::Ticker;
+use base::console;
+use study::storage::StartRefusal;
 
-impl Director {
-    pub(super) fn load(&mut self, prepare: impl FnOnce() -> Result<Production> + Send + 'static) {
+impl AppState {
+    pub(super) fn load(&mut self, prepare: impl FnOnce() -> Result<LoadedContent> + Send + 'static) {
         if self.loading.is_none() {
             (self.loading, self.refusal) = (Some(Loading::start(prepare)), None);
         }
@@ -26,12 +26,12 @@ impl Director {
             return Ok(());
         }
         if let Some(reloaded) = self.reloads.as_ref().and_then(Reloads::latest) {
-            let shift = self.trial().map(|trial| trial.roaming.shift);
+            let shift = self.trial().map(|trial| trial.locomotion.shift);
             self.refusal = reloaded.and_then(|production| self.open(production, time_s, play_area())).err();
             // Whoever edits a scene wants to see the change from where they stand.
             self.calls_to_tile = false;
             if let (Activity::Scene { trial, .. }, Some(shift)) = (&mut self.activity, shift) {
-                trial.roaming.shift = shift;
+                trial.locomotion.shift = shift;
             }
             return Ok(());
         }
@@ -44,8 +44,8 @@ impl Director {
         Ok(())
     }
 
-    pub(super) fn open(&mut self, production: Production, time_s: f64, play_area: Option<Vec2>) -> Result<()> {
-        let Production { programme, cast, assets, walks, panel, reloads } = production;
+    pub(super) fn open(&mut self, production: LoadedContent, time_s: f64, play_area: Option<Vec2>) -> Result<()> {
+        let LoadedContent { programme, cast, assets, walks, panel, reloads } = production;
         self.reloads = reloads.or(self.reloads.take());
         let is_scene = matches!(programme, Programme::Scene(_));
         let walks = if is_scene { Room::walks_for(walks, &self.locomotion, play_area) } else { walks };
@@ -65,10 +65,10 @@ impl Director {
                 Activity::Lobby
             }
             Programme::Study { ignore_play_area: false, .. } if cramped.is_some() => {
-                return Err(Obstacle::Cramped(cramped.unwrap_or_default()).into());
+                return Err(StartRefusal::Cramped(cramped.unwrap_or_default()).into());
             }
             Programme::Study { claim, .. } => {
-                let mut sitting = Sitting::new(claim.begin(self.equipment.clone(), cast));
+                let mut sitting = ActiveSession::new(claim.begin(self.equipment.clone(), cast));
                 self.room.log(&mut sitting.session, "play_area");
                 cramped.inspect(|why| sitting.session.log("operator", "ignore_play_area", why));
                 Activity::Study(Box::new(sitting))

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::app::loading::Loading;
-use crate::app::replay::{Carriage, Playback};
-use crate::app::stage::Stage;
-use crate::record::read_recording;
-use crate::space::Pose;
-use crate::study::session::{Clip, Rerun, Session};
+use crate::loading::Loading;
+use crate::replay::{Carriage, Playback};
+use crate::stage::SceneView;
+use base::space::Pose;
+use study::session::{Clip, Rerun, Session};
+use study::storage::read_recording;
 
 /// A clip stands still for this long, while the lights come up and the participant finds their bearings.
 const SETTLING_S: f64 = 1.2;
@@ -65,7 +65,7 @@ impl Recall {
         Some((playback, clip, (clip.span_s.start + self.played_s.max(0.0)).min(clip.span_s.end)))
     }
 
-    pub fn stage(&mut self, stage: &mut Stage) -> Option<Carriage> {
+    pub fn stage(&mut self, stage: &mut SceneView) -> Option<Carriage> {
         let (.., time_s) = self.showing()?;
         self.playback.as_mut()?.as_mut().ok()?.stage(stage, time_s, true);
         Some(self.carriage)

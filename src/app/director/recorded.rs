@@ -1,13 +1,13 @@
 //! The director's side of a recording that is on stage: a replay, or a clip in a participant's review.
 
 use super::recall::Recall;
-use super::{Activity, Director};
-use crate::app::replay::{Carriage, Playback, add_ring};
-use crate::app::stage::Stage;
-use crate::scene::mesh::Mesh;
-use crate::space::Pose;
+use super::{Activity, AppState};
+use crate::replay::{Carriage, Playback, add_ring};
+use crate::stage::SceneView;
+use base::space::Pose;
+use scene::mesh::Mesh;
 
-impl Director {
+impl AppState {
     fn recall(&self) -> Option<&Recall> {
         if let Activity::Study(sitting) = &self.activity { sitting.recall.as_ref() } else { None }
     }
@@ -23,7 +23,7 @@ impl Director {
     }
 
     /// Returns what takes the room into the scene, or none if no recording is shown.
-    pub fn stage_recording(&mut self, stage: &mut Stage) -> Option<Carriage> {
+    pub fn stage_recording(&mut self, stage: &mut SceneView) -> Option<Carriage> {
         match &mut self.activity {
             _ if self.room_check.is_some() => None,
             Activity::Replay(replay) => (replay.stage(stage, self.room.is_real), Some(replay.camera.carriage)).1,

@@ -2,12 +2,13 @@
 
 use glam::Vec2;
 
-use crate::console;
-use crate::input::PlayArea;
-use crate::roam::{Locomotion, Means, SMALLEST_ROOM_M};
-use crate::space::{Placement, Pose};
-use crate::study::room::{SPARE_M, Walks};
-use crate::study::session::Session;
+use base::console;
+use base::input::PlayArea;
+use base::locomotion::{AllowedLocomotion, LocomotionMethod};
+use base::space::{Placement, Pose};
+use study::room::{RequiredWalks, SPARE_M};
+use study::session::Session;
+use trial::locomotion::SMALLEST_ROOM_M;
 
 pub struct Room {
     /// In the play area's frame.
@@ -15,13 +16,13 @@ pub struct Room {
     /// A window has no walls to walk into.
     pub is_real: bool,
     size: Option<Vec2>,
-    walks: Walks,
+    walks: RequiredWalks,
     recentred: bool,
 }
 
 impl Room {
     pub fn new(is_real: bool) -> Self {
-        let walks = Walks::default();
+        let walks = RequiredWalks::default();
         Self {
             tile: if is_real { walks.centred() } else { Placement::default() },
             is_real,
@@ -32,15 +33,15 @@ impl Room {
     }
 
     /// A scene on its own is walked for real if that fits, and is else begun from the middle if it can be.
-    pub fn walks_for(walks: Walks, locomotion: &Locomotion, size: Option<Vec2>) -> Walks {
+    pub fn walks_for(walks: RequiredWalks, locomotion: &AllowedLocomotion, size: Option<Vec2>) -> RequiredWalks {
         let fits = size.is_some_and(|size| walks.fit(&walks.tile_in(size), size));
-        let mut walks = if fits || !locomotion.outgrows_the_room() { walks } else { Walks::default() };
-        walks.has_resets = locomotion.allows(Means::Reset);
+        let mut walks = if fits || !locomotion.outgrows_the_room() { walks } else { RequiredWalks::default() };
+        walks.has_resets = locomotion.allows(LocomotionMethod::Reset);
         walks
     }
 
     /// Returns why the walks do not fit, if they do not.
-    pub fn lay_out(&mut self, walks: Walks, size: Option<Vec2>) -> Option<String> {
+    pub fn lay_out(&mut self, walks: RequiredWalks, size: Option<Vec2>) -> Option<String> {
         (self.walks, self.recentred) = (walks, false);
         self.refit(size);
         if self.size.is_none() {

@@ -5,11 +5,11 @@
 
 use glam::Vec2;
 
-use super::{Activity, Director};
-use crate::console;
-use crate::study::Wording;
-use crate::study::page::Page;
-use crate::study::session::Command;
+use super::{Activity, AppState};
+use base::console;
+use study::Wording;
+use study::page::Page;
+use study::session::Command;
 
 /// Without a desk, both triggers are held for this long.
 const CONFIRMING_S: f64 = 3.0;
@@ -21,7 +21,7 @@ pub struct RoomCheck {
     held_s: f64,
 }
 
-impl Director {
+impl AppState {
     /// The runtime has moved its origin, or the room was set up again. `cause` is how that showed.
     pub fn follow_space_change(&mut self, cause: &'static str, play_area: Option<Vec2>) {
         self.room.move_to(play_area);
@@ -74,7 +74,7 @@ impl Director {
             }
             Activity::Scene { trial, .. } if self.demo.is_some() => {
                 if self.demo.as_ref().is_some_and(|demo| demo.tour.phase.has_visitor()) {
-                    trial.roaming.start_from(&trial.simulation.scene, self.input.head.on_ground());
+                    trial.locomotion.start_from(&trial.simulation.scene, self.input.head.on_ground());
                 }
             }
             Activity::Scene { .. } => {

@@ -3,14 +3,15 @@
 use anyhow::Result;
 
 use super::recall::Recall;
-use crate::input::UserInput;
-use crate::record::{Recorder, Report};
-use crate::space::Pose;
-use crate::study::entry::Status;
-use crate::study::session::Session;
-use crate::{console, logbook};
+use crate::logbook;
+use base::console;
+use base::input::UserInput;
+use base::space::Pose;
+use study::entry::Status;
+use study::session::Session;
+use study::storage::{Recorder, Report};
 
-pub struct Sitting {
+pub struct ActiveSession {
     pub session: Session,
     pub recall: Option<Recall>,
     recorder: Recorder,
@@ -21,7 +22,7 @@ pub struct Sitting {
     announced_s: f64,
 }
 
-impl Sitting {
+impl ActiveSession {
     /// How long the last page stays up.
     const GOODBYE_S: f64 = 4.0;
 

@@ -2,18 +2,18 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Activity, Director};
-use crate::space::{Placement, Pose};
+use super::{Activity, AppState};
+use base::space::{Placement, Pose};
 
 /// From the avatar's eyes: to the right, up and back.
 const CAMERA_M: Vec3 = Vec3::new(0.35, 0.35, 2.4);
 
-impl Director {
+impl AppState {
     /// None where there is nobody to steer.
     pub fn steers(&self) -> Option<bool> {
         let Activity::Scene { trial, .. } = &self.activity else { return None };
         let may_steer = !self.room.is_real && self.demo.is_none();
-        trial.simulation.scene.protagonist().filter(|_| may_steer).map(|_| trial.simulation.steered.is_some())
+        trial.simulation.scene.protagonist().filter(|_| may_steer).map(|_| trial.simulation.avatar.is_some())
     }
 
     /// The user steps into the protagonist, or out of it to where the camera was.
@@ -21,11 +21,11 @@ impl Director {
         let (is_change, camera) = (self.steers() == Some(!steers), self.frame().pose(&self.viewpoint()));
         let (Activity::Scene { trial, .. }, true) = (&mut self.activity, is_change) else { return };
         let simulation = &mut trial.simulation;
-        simulation.steered = simulation.scene.protagonist().filter(|_| steers);
-        let to = simulation.steered.map_or(camera.on_ground(), |avatar| simulation.agents()[avatar].place);
+        let avatar = simulation.scene.protagonist().filter(|_| steers);
+        let to = avatar.map_or(camera.on_ground(), |avatar| simulation.agents[avatar].place);
         let feet = simulation.scene.start().place(&self.input.head.on_ground());
-        trial.roaming.shift = to.place(&feet.inverse());
-        simulation.user.place = to;
+        trial.locomotion.shift = to.place(&feet.inverse());
+        simulation.set_avatar(avatar, to);
     }
 
     /// Where the user sees from, in the room's frame. A wall behind the avatar brings the camera nearer.

@@ -2,18 +2,18 @@
 
 use anyhow::Result;
 
-use super::{Activity, Director};
-use crate::app::demo::{Demo, Prepared};
-use crate::app::production::Programme;
-use crate::clock::Ticker;
+use super::{Activity, AppState};
+use crate::content::Programme;
 use crate::demo::{Caption, Phase};
-use crate::study::Wording;
+use crate::demo_run::{Demo, Prepared};
 use crate::ui::billboard::{Billboard, Key};
+use base::clock::Ticker;
+use study::Wording;
 
 /// A stop's people wait until the lights are up.
 const SETTLING_S: f64 = 0.8;
 
-impl Director {
+impl AppState {
     pub fn demo(&self) -> Option<&Demo> {
         self.demo.as_deref()
     }
@@ -39,7 +39,7 @@ impl Director {
         self.activity = match prepared {
             Some(Prepared { mut trial, cast, assets }) => {
                 if demo.tour.phase.has_visitor() {
-                    trial.roaming.start_from(&trial.simulation.scene, self.input.head.on_ground());
+                    trial.locomotion.start_from(&trial.simulation.scene, self.input.head.on_ground());
                 }
                 self.arrivals = assets.or(self.arrivals.take());
                 Activity::Scene { trial, cast }

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::audio::{Mixer, Soundscape};
-use crate::record::TrialFiles;
-use crate::scene::Scene;
-use crate::sim::trial::Sample;
+use audio::{Mixer, Soundscape};
+use scene::Scene;
+use trial::Sample;
+use trial::files::TrialFiles;
 
 const RATE_HZ: u32 = 48_000;
 const BUFFER: Duration = Duration::from_millis(10);

@@ -1,7 +1,7 @@
 //! What was measured, as tables.
 
-use crate::bench::Table;
-use crate::render::Tally;
+use bench::Table;
+use render::Tally;
 
 const MB: f64 = 1e6;
 

@@ -11,24 +11,24 @@ use anyhow::{Result, ensure};
 use glam::Vec3;
 use image::RgbImage;
 
+use super::content::Assets;
 use super::loading::leaving_cores;
-use super::production::Assets;
-use super::stage::{Stage, View};
-use crate::bench::Table;
-use crate::cast::Library;
-use crate::clock::{Ticker, seconds};
-use crate::input::UserInput;
-use crate::preset::Preset;
-use crate::render::{COLOR, Eye, Gpu, Renderer, describe, read_layer};
-use crate::scene::Scene;
-use crate::scene::mesh::Mesh;
-use crate::sim::script::ScriptedUser;
-use crate::sim::trial::{Ending, Trial};
-use crate::space::Pose;
-use crate::xr::Stereo;
+use super::stage::{SceneView, View};
+use assets::cast::Library;
 use backstage::Backstage;
+use base::clock::{Ticker, seconds};
+use base::input::UserInput;
+use base::preset::Preset;
+use base::space::Pose;
+use bench::Table;
 use figures::{Frame, Load};
+use render::{COLOR, Eye, Gpu, Renderer, describe, read_layer};
+use scene::Scene;
+use scene::mesh::Mesh;
 use timer::Timer;
+use trial::scripted::ScriptedUser;
+use trial::{Ending, Trial};
+use xr::Stereo;
 
 /// About an Index's, for the left eye: the tangents to the left, right, bottom and top.
 const LEFT_EDGES: [f32; 4] = [-1.39, 1.13, -1.4, 1.4];
@@ -81,7 +81,7 @@ impl FrameBench {
             (0..2 / layers).map(|_| gpu.device.create_texture(&plan).create_view(&Default::default())).collect();
         let (mut renderer, timer) = (Renderer::new(&gpu, COLOR, layers, self.size[1]), Timer::new(&gpu));
         (renderer.preset, renderer.timestamps) = (self.preset, timer.as_ref().map(Timer::queries));
-        let mut stage = Stage::new(&mut renderer);
+        let mut stage = SceneView::new(&mut renderer);
 
         let (mut load, mut since) = (Load::default(), Instant::now());
         let (mut trial, cast, assets) = leaving_cores(|| self.load(open))?;
@@ -109,8 +109,10 @@ impl FrameBench {
     fn load(&self, open: impl FnOnce() -> Result<Scene>) -> Result<(Trial, Vec<String>, Assets)> {
         let (library, mut scene) = (Library::open()?, open()?);
         scene.agents.iter_mut().step_by(10).for_each(|agent| agent.talk(self.at_s as f32, self.seconds as f32 + 1.0));
-        let (cast, mut assets) =
-            (scene.casting(&library.default_cast(), self.seed), Assets::new(library.motion_for(&scene)?));
+        let (cast, mut assets) = (
+            scene.casting(&library.default_cast(), self.seed),
+            Assets::new(library.motion_for(scene.motion_request())?),
+        );
         assets.add(&library, &scene, cast.clone())?;
         Ok((Trial::new(Arc::new(scene), self.seed, Ending::default()), cast, assets))
     }
@@ -120,7 +122,7 @@ impl FrameBench {
         &self,
         trial: &mut Trial,
         cast: &[String],
-        (stage, renderer): (&mut Stage, &mut Renderer),
+        (stage, renderer): (&mut SceneView, &mut Renderer),
         targets: &[wgpu::TextureView],
         timer: Option<&Timer>,
         load: &mut Load,

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use crate::render::Gpu;
+use render::Gpu;
 
 const STAMPS: u32 = 3;
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::App;
-use crate::app::Order;
+use crate::OperatorCommand;
 use crate::desktop::Walker;
 use crate::ui::timeline;
 
@@ -38,12 +38,12 @@ impl App {
             Some(replay) => {
                 let (mut requests, hint) = (Vec::new(), if hint.is_empty() { "" } else { timeline::HINT });
                 let controls = screen.present(hint, true, |ui| timeline::show(ui, replay, &mut requests));
-                orders.extend(requests.into_iter().map(Order::Replay));
+                orders.extend(requests.into_iter().map(OperatorCommand::Replay));
                 controls
             }
             None => screen.present(hint, false, |ui| {
                 let recentres = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::F2));
-                orders.extend((recentres && overview.may_recentre).then_some(Order::Recentre));
+                orders.extend((recentres && overview.may_recentre).then_some(OperatorCommand::Recentre));
                 self.desk.show(ui, &overview, &mut orders);
             }),
         };

@@ -3,9 +3,9 @@
 use anyhow::{Context, Result};
 
 use super::App;
-use crate::input::UserInput;
-use crate::render::Eye;
-use crate::study::session::Session;
+use base::input::UserInput;
+use render::Eye;
+use study::session::Session;
 
 const LOST: &str =
     "the headset's session has failed. Check its cables and restart SteamVR; a study can then be resumed";

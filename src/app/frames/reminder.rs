@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::cast::Library;
-use crate::errands::FILES;
+use assets::cast::Library;
+use base::write_queue::FILES;
 
 /// A file that is there for as long as the check is due.
 #[derive(Default)]

@@ -5,9 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::App;
-use crate::app::Order;
-use crate::input::UserInput;
-use crate::render::Eye;
+use crate::OperatorCommand;
+use base::input::UserInput;
+use render::Eye;
 
 impl App {
     /// A window's frames count as missed against this rate.
@@ -35,7 +35,7 @@ impl App {
         let input = UserInput { focused: screen.is_seen(), ..input };
         show.advance(dt_s, &input, ((dt_s * Self::WINDOW_HZ).round() as u64).saturating_sub(1), &self.controls.typed)?;
         if let Some(steers) = show.director.steers().filter(|_| self.controls.typed.contains(['p', 'P'])) {
-            show.director.obey(Order::Steer(!steers))?;
+            show.director.obey(OperatorCommand::Steer(!steers))?;
         }
         if show.director.has_onlookers() {
             return Ok(());

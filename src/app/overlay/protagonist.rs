@@ -5,21 +5,20 @@ use std::f32::consts::TAU;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::{add_line, add_track};
-use crate::scene::mesh::{Finish, Mesh, Paint};
-use crate::sim::Simulation;
-use crate::sim::attention::{Reason, eyes};
-use crate::space::{at_height, direction};
+use base::space::{at_height, direction};
+use scene::mesh::{Finish, Mesh, Paint};
+use sim::Snapshot;
+use sim::attention::{Reason, eyes};
 
 const FOCUS: Paint = Paint(Finish::Glow, [1.0, 0.05, 0.03]);
 pub const AREAS: Paint = Paint(Finish::Glow, [0.9, 0.02, 0.02]);
 const IDENTIFIED: Paint = Paint(Finish::Glow, [0.05, 0.8, 0.1]);
 const PERCEIVED: Paint = Paint(Finish::Glow, [0.15, 0.15, 0.15]);
 
-pub fn add(mesh: &mut Mesh, simulation: &Simulation, viewer: Vec3) {
-    let Some(index) = simulation.scene.protagonist().filter(|_| simulation.attention.is_awake()) else { return };
-    let (agent, mind, model) =
-        (&simulation.agents()[index], &simulation.attention.minds[index], &simulation.scene.attention);
-    let (from, focus_rad) = (eyes(agent), agent.place.heading_rad + mind.head_rad);
+pub fn add(mesh: &mut Mesh, snapshot: &Snapshot, viewer: Vec3) {
+    let Some(awareness) = &snapshot.protagonist else { return };
+    let (agent, model) = (&snapshot.agents[awareness.agent], &snapshot.scene.attention);
+    let (from, focus_rad) = (eyes(agent), agent.place.heading_rad + awareness.head_rad);
     let edge =
         |share: f32, radius_m| from.xz() + direction(focus_rad + share * model.half_angle_deg.to_radians()) * radius_m;
     for &radius_m in &model.areas_m {
@@ -28,19 +27,18 @@ pub fn add(mesh: &mut Mesh, simulation: &Simulation, viewer: Vec3) {
     let range_m = model.areas_m.last().copied().unwrap_or(0.0);
     add_track(mesh, &[edge(-1.0, range_m), from.xz(), edge(1.0, range_m)], AREAS);
     add_line(mesh, from, at_height(edge(0.0, range_m), from.y), viewer, FOCUS);
-    for (&target, trace) in mind.senses.memory.iter().filter(|(_, trace)| trace.area.is_some()) {
-        let Some(middle) = simulation.attention.whereabouts(target).filter(|_| target.is_person()) else { continue };
+    for noticed in &awareness.noticed {
+        let Some(middle) = noticed.eyes else { continue };
         let ring: Vec<_> = (0..=16).map(|step| middle.xz() + direction(step as f32 * TAU / 16.0) * 0.4).collect();
-        add_track(mesh, &ring, if trace.is_identified { IDENTIFIED } else { PERCEIVED });
+        add_track(mesh, &ring, if noticed.is_identified { IDENTIFIED } else { PERCEIVED });
     }
 }
 
 /// A name in brackets is perceived, but not identified.
-pub fn words(simulation: &Simulation) -> Option<String> {
-    let (scene, index) =
-        (&*simulation.scene, simulation.scene.protagonist().filter(|_| simulation.attention.is_awake())?);
-    let (agent, senses) = (&simulation.agents()[index], &simulation.attention.minds[index].senses);
-    let behaviour = if simulation.steered.is_some() { "user-controlled" } else { "autonomous" };
+pub fn words(snapshot: &Snapshot) -> Option<String> {
+    let (scene, awareness) = (&*snapshot.scene, snapshot.protagonist.as_ref()?);
+    let (index, agent) = (awareness.agent, &snapshot.agents[awareness.agent]);
+    let behaviour = if snapshot.avatar.is_some() { "user-controlled" } else { "autonomous" };
     let looking = match agent.look.reason {
         Reason::Ahead => "looking ahead".into(),
         Reason::Idle => "idle-viewing".into(),
@@ -51,12 +49,14 @@ pub fn words(simulation: &Simulation) -> Option<String> {
     let moving = if agent.velocity.length() > 0.3 { "moving" } else { "standing" };
     let mut lines = vec![format!("{}: {behaviour}", scene.agents[index].id), format!("{moving}, {}", looking.trim())];
     for area in 0..scene.attention.areas_m.len() {
-        let there = senses.memory.iter().filter(|(target, trace)| target.is_person() && trace.area == Some(area));
-        let names = there
-            .map(|(it, trace)| if trace.is_identified { it.id(scene).into() } else { format!("({})", it.id(scene)) });
+        let there = awareness.noticed.iter().filter(|noticed| noticed.area == area);
+        let names = there.map(|noticed| match noticed.is_identified {
+            true => noticed.person.id(scene).into(),
+            false => format!("({})", noticed.person.id(scene)),
+        });
         let names = names.collect::<Vec<String>>().join(", ");
         lines.push(format!("area {}: {}", area + 1, if names.is_empty() { "–" } else { &names }));
     }
-    lines.push(format!("last identified: {}", senses.last_identified.map_or("nobody", |it| it.id(scene))));
+    lines.push(format!("last identified: {}", awareness.last_identified.map_or("nobody", |it| it.id(scene))));
     Some(lines.join("\n"))
 }

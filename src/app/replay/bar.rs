@@ -1,7 +1,7 @@
 //! A replay's controls in the headset. Each button stands for a key.
 
 use super::{Replay, Request, Viewpoint};
-use crate::study::page::{Bar, Control, Page};
+use study::page::{Bar, Control, Page};
 
 impl Replay {
     pub fn page(&self) -> Option<Page> {

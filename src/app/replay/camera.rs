@@ -4,8 +4,8 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_6};
 
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
-use crate::input::UserInput;
-use crate::space::{Placement, Pose, at_height, wrap};
+use base::input::UserInput;
+use base::space::{Placement, Pose, at_height, wrap};
 
 /// Roofs and crowns are cut away above this.
 pub const CUT_M: f32 = 2.6;

@@ -2,9 +2,9 @@
 
 use glam::{Mat4, Quat, Vec2, Vec3};
 
-use crate::input::UserInput;
-use crate::scene::mesh::{Finish, Mesh, Paint};
-use crate::space::at_height;
+use base::input::UserInput;
+use base::space::at_height;
+use scene::mesh::{Finish, Mesh, Paint};
 
 const WALKED: Paint = Paint(Finish::Glow, [0.1, 0.4, 1.0]);
 const GAZE: Paint = Paint(Finish::Glow, [0.3, 0.9, 1.0]);

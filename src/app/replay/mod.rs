@@ -14,23 +14,23 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::Vec2;
 
+use super::content::Assets;
 use super::overlay;
-use super::production::Assets;
-use super::stage::Stage;
-use crate::cast::Library;
-use crate::console::{say, warn};
-use crate::input::UserInput;
-use crate::record::{Origin, read_recording};
-use crate::scene::Scene;
-use crate::scene::mesh::Mesh;
-use crate::sim::recording::Happening;
-use crate::space::Pose;
+use super::stage::SceneView;
+use assets::cast::Library;
+use base::console::{say, warn};
+use base::input::UserInput;
+use base::space::Pose;
 use camera::{CUT_M, Camera};
 pub use camera::{Carriage, Viewpoint};
 pub use marks::add_ring;
-pub use pictures::Film;
+pub use pictures::FrameSequence;
 pub use playback::Playback;
+use scene::Scene;
+use scene::mesh::Mesh;
 use stand_ins::{cast_at_hand, motion_at_hand};
+use study::storage::{TrialOrigin, read_recording};
+use trial::recording::RecordedEvent;
 
 /// What the viewer asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -100,7 +100,7 @@ impl Replay {
 
     /// `scene_file` is where the scene lies now, if it has moved.
     pub fn open(folder: &Path, scene_file: Option<&Path>, viewpoint: Viewpoint) -> Result<(Self, Assets)> {
-        let origin = Origin::open(folder)?;
+        let origin = TrialOrigin::open(folder)?;
         let scene = origin.document(scene_file).and_then(|document| Scene::from_document(&document));
         let help = "If the data lacks its models or clips, name the scene's file that lies beside them with `--scene`";
         let mut scene = scene.with_context(|| format!("cannot stage the scene `{}`. {help}", origin.scene))?;
@@ -138,7 +138,7 @@ impl Replay {
         self.playback.recording.track.end_s()
     }
 
-    pub fn events(&self) -> impl DoubleEndedIterator<Item = &Happening> {
+    pub fn events(&self) -> impl DoubleEndedIterator<Item = &RecordedEvent> {
         self.listed.iter().map(|&index| &self.playback.recording.events[index])
     }
 
@@ -147,7 +147,7 @@ impl Replay {
         let Some(latest) = self.events().rfind(|event| event.time_s() <= self.time_s + 1e-6) else {
             return String::new();
         };
-        let events = self.events().filter(|event| event.tick == latest.tick).map(Happening::to_string);
+        let events = self.events().filter(|event| event.tick == latest.tick).map(RecordedEvent::to_string);
         format!("{:.2} s: {}", latest.time_s(), events.take(3).collect::<Vec<_>>().join(", "))
     }
 
@@ -158,7 +158,7 @@ impl Replay {
             Request::Seek(time_s) => self.time_s = time_s.clamp(0.0, self.end_s()),
             Request::Step(by_s) => self.pause_at(self.time_s + by_s),
             Request::Event { later } => {
-                let mut times_s = self.events().map(Happening::time_s);
+                let mut times_s = self.events().map(RecordedEvent::time_s);
                 let time_s = match later {
                     true => times_s.find(|&time_s| time_s > self.time_s + 1e-6).unwrap_or(self.end_s()),
                     false => times_s.rfind(|&time_s| time_s < self.time_s - 1e-6).unwrap_or(0.0),
@@ -217,7 +217,7 @@ impl Replay {
         self.is_playing && self.speed == 1.0
     }
 
-    pub fn stage(&mut self, stage: &mut Stage, in_headset: bool) {
+    pub fn stage(&mut self, stage: &mut SceneView, in_headset: bool) {
         // A headset's viewer who stands in the participant's place would have that body in their face.
         let embodied = self.camera.viewpoint != Viewpoint::Participant || self.had_body && !in_headset;
         self.playback.stage(stage, self.time_s, embodied);
@@ -231,7 +231,7 @@ impl Replay {
             marks::add_ring(mesh, &user);
         }
         if self.shows_overlay {
-            overlay::add(mesh, &self.playback.simulation, self.playback.share, self.camera.onlooker(eye));
+            overlay::add(mesh, &self.playback.snapshot, self.playback.share, self.camera.onlooker(eye));
             marks::add_path(mesh, &self.path, self.time_s);
             marks::add_gaze(mesh, &user, is_own);
         }

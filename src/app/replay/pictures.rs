@@ -4,19 +4,19 @@ use anyhow::Result;
 use glam::Vec3;
 
 use super::Replay;
-use crate::app::offscreen::Offscreen;
-use crate::app::production::Assets;
-use crate::input::UserInput;
-use crate::scene::mesh::Mesh;
+use crate::content::Assets;
+use crate::offscreen::Offscreen;
+use base::input::UserInput;
+use scene::mesh::Mesh;
 
-pub struct Film {
+pub struct FrameSequence {
     pub size: [u32; 2],
     /// Where the camera stands and what it looks at, if not as the viewpoint has it.
     pub from: Option<Vec3>,
     pub towards: Option<Vec3>,
 }
 
-impl Film {
+impl FrameSequence {
     /// Hands `keep` a picture of each of these moments.
     pub fn shoot(
         &self,
@@ -38,7 +38,7 @@ impl Film {
             }
             let mut props = Mesh::default();
             replay.add_marks(&mut props, &camera);
-            keep(offscreen.picture(camera, &props, replay.playback.simulation.captions().as_deref())?)?;
+            keep(offscreen.picture(camera, &props, replay.playback.snapshot.captions().as_deref())?)?;
         }
         Ok(())
     }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::app::stage::Stage;
-use crate::clock::TICK_HZ;
-use crate::input::UserInput;
-use crate::scene::Scene;
-use crate::sim::Simulation;
-use crate::sim::recording::Recording;
+use crate::stage::SceneView;
+use base::clock::TICK_HZ;
+use base::input::UserInput;
+use scene::Scene;
+use sim::Snapshot;
+use trial::recording::Recording;
 
 /// Bodies keep a stride and a gesture from one frame to the next, so after a leap they are run up for this long.
 const RUN_UP_S: f64 = 4.0;
@@ -15,8 +15,7 @@ const LONGEST_STEP_S: f64 = 1.0 / 30.0;
 
 pub struct Playback {
     pub recording: Recording,
-    /// Posed, and never ticked.
-    pub simulation: Simulation,
+    pub snapshot: Snapshot,
     pub cast: Vec<String>,
     /// How far the moment on stage lies past the simulation's tick before.
     pub share: f32,
@@ -34,13 +33,13 @@ impl Playback {
         cast: Vec<String>,
         eye_height_m: Option<f64>,
     ) -> Self {
-        let mut simulation = Simulation::new(scene, seed);
-        recording.show(0, &mut simulation);
-        Self { recording, simulation, cast, share: 1.0, user: UserInput::default(), eye_height_m, staged_s: None }
+        let mut snapshot = sim::Simulation::new(scene, seed).into_snapshot();
+        recording.show(0, &mut snapshot);
+        Self { recording, snapshot, cast, share: 1.0, user: UserInput::default(), eye_height_m, staged_s: None }
     }
 
     /// `embodied` gives the participant their body.
-    pub fn stage(&mut self, stage: &mut Stage, time_s: f64, embodied: bool) {
+    pub fn stage(&mut self, stage: &mut SceneView, time_s: f64, embodied: bool) {
         let from_s = self.staged_s.filter(|&staged_s| (0.0..=RUN_UP_S).contains(&(time_s - staged_s)));
         let from_s = from_s.unwrap_or_else(|| {
             stage.follow(None, 0.0, Default::default(), 0.0);
@@ -53,18 +52,18 @@ impl Playback {
         (1..=steps as u32)
             .for_each(|step| self.step(stage, from_s + f64::from(step) * step_s, step_s as f32, embodied));
         let tick = (time_s * TICK_HZ as f64).round() as u64;
-        stage.things.extend(self.recording.items(tick, &self.simulation.scene));
+        stage.instances.extend(self.recording.items(tick, &self.snapshot.scene));
         self.staged_s = Some(time_s);
     }
 
-    fn step(&mut self, stage: &mut Stage, time_s: f64, dt_s: f32, embodied: bool) {
+    fn step(&mut self, stage: &mut SceneView, time_s: f64, dt_s: f32, embodied: bool) {
         let ticks = time_s * TICK_HZ as f64;
         let tick = (ticks - 1e-6).ceil().max(0.0);
         self.share = (ticks + 1.0 - tick).min(1.0) as f32;
-        self.recording.show(tick as u64, &mut self.simulation);
+        self.recording.show(tick as u64, &mut self.snapshot);
         self.user = self.recording.track.at(time_s);
         let mut user = self.user;
-        stage.follow(Some((&self.simulation, &self.cast)), self.share, user.head.position, dt_s);
+        stage.follow(Some((&self.snapshot, &self.cast)), self.share, user.head.position, dt_s);
         // A mouse aims from the eyes, where no hand is.
         for hand in &mut user.hands {
             hand.aim.take_if(|aim| aim.position.distance(user.head.position) < 0.01);

@@ -1,14 +1,14 @@
 //! The recorded cast and motion, as far as the session's copies or this computer have them.
 
-use crate::cast::Library;
-use crate::cast::clips::MotionSet;
-use crate::console::warn;
-use crate::record::Origin;
-use crate::scene::Scene;
-use crate::study::entry::Pins;
+use assets::cast::Library;
+use assets::cast::clips::MotionSet;
+use base::console::warn;
+use base::hash::Pins;
+use scene::Scene;
+use study::storage::TrialOrigin;
 
 /// Whoever is not installed here is played by somebody who is.
-pub fn cast_at_hand(origin: &Origin, scene: &mut Scene, library: &Library) -> Vec<String> {
+pub fn cast_at_hand(origin: &TrialOrigin, scene: &mut Scene, library: &Library) -> Vec<String> {
     let at_hand = library.default_cast();
     let mut cast = origin.cast.clone();
     if cast.len() != scene.agents.len() {
@@ -34,8 +34,8 @@ pub fn cast_at_hand(origin: &Origin, scene: &mut Scene, library: &Library) -> Ve
 }
 
 /// The clips that the trial moved by, or else the built-in motion.
-pub fn motion_at_hand(origin: &Origin, scene: &Scene, library: &Library) -> MotionSet {
-    match library.motion_for_study([scene], Some(&origin.pins)) {
+pub fn motion_at_hand(origin: &TrialOrigin, scene: &Scene, library: &Library) -> MotionSet {
+    match library.motion_for_study([scene.motion_request()], Some(&origin.pins)) {
         Ok((motion, pins)) => {
             let is_captured = |pins: &Pins| pins.get("motion set").is_some_and(|set| set == "rocketbox");
             if scene.motion.is_none() && is_captured(&origin.pins) && !is_captured(&pins) {

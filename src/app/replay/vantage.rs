@@ -5,9 +5,9 @@ use std::f32::consts::{PI, TAU};
 use glam::Vec2;
 
 use super::Playback;
-use crate::clock::TICK_HZ;
-use crate::space::{Placement, direction, heading, wrap};
-use crate::study::session::Clip;
+use base::clock::TICK_HZ;
+use base::space::{Placement, direction, heading, wrap};
+use study::session::Clip;
 
 const DISTANCES_M: [f32; 4] = [3.5, 4.5, 5.5, 2.5];
 /// From nearer, a window has feet and dog below its picture.
@@ -31,16 +31,15 @@ impl Playback {
         // Each sight has its weight, and where the participant then was.
         let (mut sights, mut crowd) = (Vec::new(), Vec::new());
         for tick in (first..=last).step_by(TICK_HZ as usize / 3) {
-            self.recording.show(tick, &mut self.simulation);
-            let (user, dog) =
-                (self.simulation.user.place, self.simulation.sidekick.as_ref().map(|dog| dog.latest.place));
+            self.recording.show(tick, &mut self.snapshot);
+            let (user, dog) = (self.snapshot.user.place, self.snapshot.dog.map(|dog| dog.place));
             let weight = if tick as f64 >= clip.reaction_s * TICK_HZ as f64 { 2.0 } else { 1.0 };
             sights.extend([user].into_iter().chain(dog).map(|place| (place.position, weight, user.position)));
-            let agents = self.simulation.agents().iter().filter(|agent| agent.is_present).map(|agent| agent.place);
+            let agents = self.snapshot.agents.iter().filter(|agent| agent.is_present).map(|agent| agent.place);
             crowd.extend(agents.chain([user]).chain(dog).map(|place| place.position));
         }
-        let (user, walls) = (self.recording.track.at(clip.reaction_s).head.on_ground(), &self.simulation.ground.walls);
-        let hides = |from, to| self.simulation.sight_blockers.iter().any(|wall| wall.blocks(from, to, 0.0));
+        let (user, walls) = (self.recording.track.at(clip.reaction_s).head.on_ground(), &self.snapshot.ground.walls);
+        let hides = |from, to| self.snapshot.sight_blockers.iter().any(|wall| wall.blocks(from, to, 0.0));
         let total: f32 = sights.iter().map(|(_, weight, _)| weight).sum();
         let middle = sights.iter().map(|&(spot, weight, _)| spot * weight).sum::<Vec2>() / total;
         let merit = |place: &Placement| {
@@ -68,11 +67,12 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::input::UserInput;
-    use crate::record::{TrialFiles, read_recording};
-    use crate::sim::script::ScriptedUser;
-    use crate::sim::trial::{Ending, Trial};
-    use crate::testing::built_in_scene;
+    use base::input::UserInput;
+    use scene::testing::built_in_scene;
+    use study::storage::read_recording;
+    use trial::files::TrialFiles;
+    use trial::scripted::ScriptedUser;
+    use trial::{Ending, Trial};
 
     #[test]
     fn each_reaction_is_seen_from_inside_the_yard_with_player_and_dog_in_view() {
@@ -89,8 +89,8 @@ mod tests {
         for reaction_s in reactions.into_iter().map(|it| it.time_s) {
             let span_s = (reaction_s - 4.0).max(0.0)..(reaction_s + 2.0).min(trial.time_s());
             let place = playback.vantage(&Clip { showing: 0, span_s, reaction_s, runs: true });
-            playback.recording.show((reaction_s * TICK_HZ as f64) as u64, &mut playback.simulation);
-            let (user, dog) = (playback.simulation.user.place, playback.simulation.sidekick.as_ref().unwrap().latest);
+            playback.recording.show((reaction_s * TICK_HZ as f64) as u64, &mut playback.snapshot);
+            let (user, dog) = (playback.snapshot.user.place, playback.snapshot.dog.unwrap());
             assert!(place.position.abs().cmplt(Vec2::new(9.0, 8.0)).all(), "at {reaction_s} s");
             assert!(place.position.distance(user.position) > 2.0, "at {reaction_s} s");
             assert!(place.faces(user.position, 45.0) && place.faces(dog.place.position, 45.0), "at {reaction_s} s");

@@ -1,12 +1,12 @@
 //! The spectator's view of a demo: the visitor from behind, and what the agents believe.
 
 use super::Show;
-use crate::app::overlay;
-use crate::app::replay::add_ring;
-use crate::app::stage::View;
 use crate::demo::camera::Camera;
-use crate::render::Eye;
-use crate::scene::mesh::Mesh;
+use crate::overlay;
+use crate::replay::add_ring;
+use crate::stage::View;
+use render::Eye;
+use scene::mesh::Mesh;
 
 /// A longer lens than a window's, so that faces show from afar.
 const LENS: f32 = 0.8;

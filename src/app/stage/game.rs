@@ -4,11 +4,11 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Mat4, Vec2, Vec3, vec2, vec3};
 
-use crate::scene::Game;
-use crate::scene::mesh::{Finish, Mesh, Paint};
-use crate::sim::Simulation;
-use crate::sim::game::{Duty, GameState, Verdict};
-use crate::space::{Placement, Pose, at_height};
+use base::space::{Placement, Pose, at_height};
+use scene::Game;
+use scene::mesh::{Finish, Mesh, Paint};
+use sim::Snapshot;
+use sim::game::{Duty, GameState, Verdict};
 
 const OAK: Paint = Paint(Finish::Wood, [0.2, 0.1, 0.04]);
 const IRON: Paint = Paint(Finish::Plain, [0.03, 0.03, 0.035]);
@@ -37,11 +37,11 @@ pub struct Board {
 }
 
 impl Board {
-    pub fn follow(before: Option<Self>, simulation: &Simulation, share: f32, dt_s: f32) -> Option<Self> {
-        let (state, rules) = (simulation.game.as_ref()?.state, simulation.scene.game.as_ref()?);
+    pub fn follow(before: Option<Self>, snapshot: &Snapshot, share: f32, dt_s: f32) -> Option<Self> {
+        let (state, rules) = (snapshot.game?, snapshot.scene.game.as_ref()?);
         let mut props = Mesh::default();
-        add_door(&mut props, &state, rules, simulation.time_s(share));
-        for (index, agent) in simulation.between_ticks(share).enumerate().filter(|(_, agent)| agent.is_present) {
+        add_door(&mut props, &state, rules, snapshot.time_s(share));
+        for (index, agent) in snapshot.between_ticks(share).enumerate().filter(|(_, agent)| agent.is_present) {
             let above = Mat4::from_translation(at_height(agent.place.position, ABOVE_HEADS_M));
             match state.duty(index) {
                 // An exclamation mark, and a ring.

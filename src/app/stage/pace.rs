@@ -2,9 +2,9 @@
 
 use glam::{Mat4, Vec2};
 
-use crate::body::Bone;
-use crate::render::Regard;
-use crate::space::at_height;
+use animation::Bone;
+use base::space::at_height;
+use render::Visibility;
 
 /// A person is near while a pixel covers less than an iris, and on any display as far as a gaze is a study's concern.
 const IRIS_M: f32 = 0.01;
@@ -35,7 +35,7 @@ pub struct Pace {
 }
 
 /// Above 1, a person's face and fingers are too small to move.
-pub fn remoteness(regard: &Regard, is_watched: bool) -> f32 {
+pub fn remoteness(regard: &Visibility, is_watched: bool) -> f32 {
     let size = (regard.pixel_m / IRIS_M).min(regard.distance_m / NEAR_M);
     size * if !regard.is_in_view {
         UNSEEN
@@ -131,7 +131,7 @@ mod tests {
 
     #[test]
     fn a_crowd_that_slows_down_together_is_spread_evenly_over_the_frames() {
-        let mut crowd: Vec<_> = (0..1000).map(|index| Pace::new(crate::seed::unit(0, index))).collect();
+        let mut crowd: Vec<_> = (0..1000).map(|index| Pace::new(base::seed::unit(0, index))).collect();
         for frame in 0..60 {
             let due = crowd.iter_mut().filter_map(|pace| (pace.regard(9.0), pace.due(1.0 / 144.0, false)).1).count();
             assert!(frame < 20 || (100..180).contains(&due), "{due} on frame {frame}");
@@ -140,7 +140,7 @@ mod tests {
 
     #[test]
     fn whoever_is_within_six_metres_and_in_view_is_near_on_the_coarsest_display() {
-        let regard = |distance_m, is_in_view| Regard { distance_m, pixel_m: 1.0, is_in_view, casts: [true; 2] };
+        let regard = |distance_m, is_in_view| Visibility { distance_m, pixel_m: 1.0, is_in_view, casts: [true; 2] };
         assert!(remoteness(&regard(5.9, true), false) < 1.0 && remoteness(&regard(14.0, true), true) < 1.0);
         assert!(remoteness(&regard(6.1, true), false) > 1.0 && remoteness(&regard(3.0, false), true) > 1.0);
     }

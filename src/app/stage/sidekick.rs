@@ -2,12 +2,12 @@
 
 use glam::{Mat4, Vec3};
 
-use crate::audio::{Emitter, Noise, dog_voice};
-use crate::body::dog::{Dog, DogMotion, DogRig};
-use crate::render::{Contact, Model, Person};
-use crate::sim::Simulation;
-use crate::sim::sidekick::Attention;
-use crate::space::at_height;
+use animation::dog::{Dog, DogMotion, DogRig};
+use audio::{Emitter, Noise, dog_voice};
+use base::space::at_height;
+use render::{Contact, Model, Person};
+use sim::Snapshot;
+use sim::sidekick::DogFocus;
 
 /// Of whatever it looks at, other than the user's eyes.
 const TARGET_HEIGHT_M: f32 = 1.2;
@@ -25,12 +25,12 @@ impl Kennel {
         Self { rig, model, body: None, motion: DogMotion::default() }
     }
 
-    pub fn follow(&mut self, simulation: &Simulation, share: f32, eyes: Vec3, dt_s: f32) {
-        let Some((dog, it)) = simulation.sidekick.as_ref().zip(simulation.scene.sidekick.as_ref()) else { return };
-        let (dog, time_s) = (dog.between_ticks(share), simulation.time_s(share));
+    pub fn follow(&mut self, snapshot: &Snapshot, share: f32, eyes: Vec3, dt_s: f32) {
+        let Some((dog, it)) = snapshot.dog_between_ticks(share).zip(snapshot.scene.sidekick.as_ref()) else { return };
+        let time_s = snapshot.time_s(share);
         let look_at = dog.attention(time_s).map(|attention| match attention {
-            Attention::User => eyes,
-            Attention::Target(index) => at_height(simulation.locate(&it.targets[index]), TARGET_HEIGHT_M),
+            DogFocus::User => eyes,
+            DogFocus::Target(index) => at_height(snapshot.locate(&it.targets[index]), TARGET_HEIGHT_M),
         });
         let feeling = dog.reacting(time_s).map(|reaction| (reaction.emotion, (time_s - reaction.began_s).max(0.0)));
         self.motion = DogMotion { place: dog.place, velocity: dog.velocity, look_at, feeling };

@@ -1,15 +1,15 @@
 //! The scene as it is heard.
 
-use super::{Player, Stage};
-use crate::audio::{Emitter, Noise, Soundscape};
-use crate::cast::clips::is_woman;
-use crate::scene::Ambience;
-use crate::seed;
-use crate::sim::Simulation;
-use crate::sim::conduct::Act;
-use crate::sim::traffic::Vehicle;
-use crate::space::{Pose, at_height};
-use crate::voice::{Commentary, Origin};
+use super::{AgentView, SceneView};
+use assets::cast::clips::is_woman;
+use assets::voice::{Commentary, VoiceSource};
+use audio::{Emitter, Noise, Soundscape};
+use base::seed;
+use base::space::{Pose, at_height};
+use scene::Ambience;
+use sim::Snapshot;
+use sim::actions::Action;
+use sim::traffic::Vehicle;
 
 /// The usual pitches of women's and men's speech.
 const WOMANS_HZ: f32 = 205.0;
@@ -19,26 +19,25 @@ const OVERRUN_S: f32 = 0.08;
 const ENGINE_HEIGHT_M: f32 = 0.5;
 const LONGEST_CAR_M: f32 = 7.0;
 
-impl Stage {
+impl SceneView {
     /// For the simulation that was last followed, or none if its scene is silent. `listener` is in the scene's frame.
-    pub fn soundscape(&self, simulation: &Simulation, listener: Pose) -> Option<Soundscape> {
-        let (scene, guide) = (&simulation.scene, simulation.guide().map(|guide| guide.agent));
-        let (ambience, seed) = (scene.ambience, simulation.seed);
+    pub fn soundscape(&self, snapshot: &Snapshot, listener: Pose) -> Option<Soundscape> {
+        let (scene, guide) = (&snapshot.scene, snapshot.guide.map(|guide| guide.agent));
+        let (ambience, seed) = (scene.ambience, snapshot.seed);
         let has_speaker = guide.is_some() || !scene.utterances.is_empty();
-        let has_voice = has_speaker && scene.commentaries().any(|it| !matches!(it.origin, Origin::Unvoiced));
+        let has_voice = has_speaker && scene.commentaries().any(|it| !matches!(it.origin, VoiceSource::Unvoiced));
         if ambience == Ambience::None && !has_voice && scene.sidekick.is_none() {
             return None;
         }
-        let mut heard =
-            Soundscape { is_running: !simulation.is_held(), ambience, seed, listener, ..Default::default() };
+        let mut heard = Soundscape { is_running: !snapshot.is_held, ambience, seed, listener, ..Default::default() };
         for (index, player) in self.players.iter().enumerate().filter(|(_, player)| player.agent.is_present) {
-            let line = player.agent.conduct.current(self.time_s).find_map(|deed| match deed.act {
-                Act::Say(utterance) => {
-                    Some((&*scene.utterances[utterance].spoken, self.time_s - deed.began_s, deed.for_s))
+            let line = player.agent.actions.current(self.time_s).find_map(|timed| match timed.action {
+                Action::Talk(Some(utterance)) => {
+                    Some((&*scene.utterances[utterance].spoken, self.time_s - timed.at_s, timed.for_s))
                 }
                 _ => None,
             });
-            let lecture = simulation.speaking().filter(|_| guide == Some(index)).map(|speaking| {
+            let lecture = snapshot.speaking.filter(|_| guide == Some(index)).map(|speaking| {
                 let commentary = speaking.commentary(scene);
                 (commentary, speaking.clip_time_s(self.time_s), commentary.script.sentences[speaking.sentence].end_s)
             });
@@ -56,23 +55,23 @@ impl Stage {
             position: at_height(vehicle.place.position, ENGINE_HEIGHT_M),
             noise: Noise::Engine { speed_mps: vehicle.speed_mps, is_heavy: 2.0 * vehicle.make.half.y > LONGEST_CAR_M },
         };
-        heard.emitters.extend(simulation.traffic.vehicles().filter(|_| ambience != Ambience::None).map(engine));
+        heard.emitters.extend(snapshot.vehicles.iter().filter(|_| ambience != Ambience::None).map(engine));
         heard.emitters.extend(self.kennel.iter().filter_map(|kennel| kennel.voice()));
         Some(heard)
     }
 
-    fn murmur(&self, player: &Player) -> Option<Noise> {
+    fn murmur(&self, player: &AgentView) -> Option<Noise> {
         let (viseme, rig) = (player.body.viseme()?, &player.actor.rig);
         let usual_hz = if is_woman(&player.actor.name, rig) { WOMANS_HZ } else { MANS_HZ };
         Some(Noise::Murmur { viseme, pitch_hz: usual_hz * (0.88 + 0.24 * seed::unit(player.seed, "pitch")) })
     }
 
-    fn voice(&self, player: &Player, commentary: &Commentary, at_s: f32, until_s: f32) -> Option<Noise> {
+    fn voice(&self, player: &AgentView, commentary: &Commentary, at_s: f32, until_s: f32) -> Option<Noise> {
         match (&commentary.clip, &commentary.origin) {
             (Some(clip), _) => {
                 Some(Noise::Recording { recording: clip.recording().ok()?, at_s, until_s: until_s + OVERRUN_S })
             }
-            (None, Origin::Unvoiced) => None,
+            (None, VoiceSource::Unvoiced) => None,
             (None, _) => self.murmur(player),
         }
     }

@@ -1,8 +1,8 @@
 //! The dog's four sounds.
 
 use super::{amplitude, between, level_db, peak};
-use crate::audio::dog_voice;
-use crate::sim::sidekick::dogmate::Emotion;
+use crate::dog_voice;
+use animation::dog::Emotion;
 
 #[test]
 fn each_sound_has_its_own_rhythm_and_pitch_and_ends_in_silence() {

@@ -11,8 +11,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::mixer::Mixer;
-use super::{BLOCK, Emitter, Noise, Recording, Soundscape};
-use crate::space::Pose;
+use super::{BLOCK, Emitter, Noise, Soundscape};
+use assets::voice::Waveform;
+use base::space::Pose;
 
 const RATES_HZ: [u32; 2] = [44_100, 48_000];
 
@@ -33,12 +34,12 @@ fn running() -> Soundscape {
     Soundscape { is_running: true, listener: Pose::facing(Vec3::ZERO, 0.0, 0.0), ..Soundscape::default() }
 }
 
-fn tone(hz: f32, for_s: f32, rate_hz: u32) -> Arc<Recording> {
+fn tone(hz: f32, for_s: f32, rate_hz: u32) -> Arc<Waveform> {
     let sample = |index| 0.1 * (TAU * (f64::from(hz) * f64::from(index) / f64::from(rate_hz)).fract() as f32).sin();
-    Arc::new(Recording { samples: (0..(for_s * rate_hz as f32) as u32).map(sample).collect(), rate_hz })
+    Arc::new(Waveform { samples: (0..(for_s * rate_hz as f32) as u32).map(sample).collect(), rate_hz })
 }
 
-fn playing(recording: &Arc<Recording>, at_s: f32, position: Vec3) -> Soundscape {
+fn playing(recording: &Arc<Waveform>, at_s: f32, position: Vec3) -> Soundscape {
     let noise = Noise::Recording { recording: recording.clone(), at_s, until_s: f32::MAX };
     Soundscape { emitters: vec![Emitter { id: 0, position, noise }], ..running() }
 }

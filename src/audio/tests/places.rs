@@ -2,8 +2,8 @@ use glam::vec3;
 
 use super::super::reverb::Reverb;
 use super::*;
-use crate::body::Footfall;
-use crate::scene::Ambience::{self, *};
+use animation::Footfall;
+use scene::Ambience::{self, *};
 
 const PLACES: [Ambience; 7] = [Room, Hall, Factory, Gym, Garden, Street, City];
 

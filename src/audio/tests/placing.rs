@@ -40,7 +40,7 @@ fn a_source_ahead_is_as_recorded_and_one_behind_is_duller() {
 fn the_far_ear_hears_two_thirds_of_a_millisecond_later() {
     let mut samples = vec![0.0; 4800];
     samples[2400] = 0.5;
-    let click = Arc::new(Recording { samples, rate_hz: 48_000 });
+    let click = Arc::new(Waveform { samples, rate_hz: 48_000 });
     for rate_hz in RATES_HZ {
         let [left, right] = listen(rate_hz, 0.1, |time_s| playing(&click, time_s, Vec3::X));
         let lag = (0..100).max_by(|&a, &b| likeness(&left, &right, a).total_cmp(&likeness(&left, &right, b))).unwrap();
@@ -102,14 +102,14 @@ fn a_pose_that_is_not_a_number_leaves_no_trace() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::cases(16))]
+    #![proptest_config(base::testing::cases(16))]
 
     #[test]
     fn the_nearer_ear_is_the_louder_however_the_head_is_turned(
         heading_rad in -PI..PI, pitch_rad in -1.0f32..1.0, bearing_rad in 0.3f32..2.8, on_left: bool, away_m in 0.3f32..9.0,
     ) {
         let listener = Pose::facing(vec3(3.0, 1.6, -2.0), heading_rad, pitch_rad);
-        let way = crate::space::direction(heading_rad + if on_left { bearing_rad } else { -bearing_rad });
+        let way = base::space::direction(heading_rad + if on_left { bearing_rad } else { -bearing_rad });
         let position = listener.position + vec3(way.x, 0.0, way.y) * away_m;
         let [left, right] = levels_db(1000.0, 48_000, |it| Soundscape { listener, ..it }, position);
         prop_assert!((left > right) == on_left && (left - right).abs() > 1.0);

@@ -1,5 +1,5 @@
 use super::*;
-use crate::body::Viseme;
+use animation::Viseme;
 
 fn murmuring(viseme: Viseme, pitch_hz: f32) -> Soundscape {
     Soundscape {
@@ -51,7 +51,7 @@ fn a_recording_stops_where_it_is_told_to_even_if_the_frames_do_not_say_so_again(
 
 #[test]
 fn many_loud_voices_at_the_ear_never_clip() {
-    let loud = Arc::new(Recording {
+    let loud = Arc::new(Waveform {
         samples: tone(300.0, 0.2, 22_050).samples.iter().map(|it| it * 10.0).collect(),
         rate_hz: 22_050,
     });

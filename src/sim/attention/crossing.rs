@@ -3,13 +3,14 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::look::{Look, Reason, Target};
-use super::sights::Entity;
+use super::look::{Look, Reason};
+use super::sights::Visible;
 use super::view::{Aim, Dwell, View};
-use crate::clock::TICK_S;
-use crate::scene::{ObjectKind, Surface};
-use crate::seed::Stream;
-use crate::space::at_height;
+use base::clock::TICK_S;
+use base::seed::Stream;
+use base::space::at_height;
+use scene::target::Target;
+use scene::{ObjectKind, Surface};
 
 /// Someone who faces a crossing from this near is about to use it.
 const KERB_M: f32 = 2.0;
@@ -48,7 +49,7 @@ impl Crossing {
     }
 
     fn monitor(&mut self, view: &View) -> Option<Aim> {
-        let nearest = |range_m: f32, half_angle_rad: f32, is_wanted: &dyn Fn(&Entity) -> bool| {
+        let nearest = |range_m: f32, half_angle_rad: f32, is_wanted: &dyn Fn(&Visible) -> bool| {
             let all = view.things().filter(|it| is_wanted(it) && view.distance_m(it.point) < range_m);
             let keeps_in_view = view.keeps_in_view(half_angle_rad, 1.0);
             let in_view = all.filter(|it| keeps_in_view(it));
@@ -57,7 +58,7 @@ impl Crossing {
         if self.certainty[1] <= 0.0 {
             (self.certainty[1], self.looked_left) = (1.0, !self.looked_left);
             let side = if self.looked_left { 1.0 } else { -1.0 };
-            let comes = |it: &Entity| {
+            let comes = |it: &Visible| {
                 matches!(it.target, Target::Vehicle(_))
                     && view.bearing_rad(it.point) * side > 0.0
                     && it.velocity.dot((view.eyes - it.point).xz()) >= 0.0
@@ -66,7 +67,7 @@ impl Crossing {
             return nearest(TRAFFIC_M, 1.65, &comes).or(Some(along_road));
         }
         // The signal to go by is the one across the road, not the one at its elbow.
-        let is_signal = |it: &Entity| it.target.is(ObjectKind::Signal, view.scene) && view.distance_m(it.point) > 3.0;
+        let is_signal = |it: &Visible| it.target.is(ObjectKind::Signal, view.scene) && view.distance_m(it.point) > 3.0;
         let signal = nearest(SIGNAL_M, 0.9, &is_signal).filter(|_| self.certainty[0] <= 0.0)?;
         self.certainty[0] = 1.0;
         Some(signal)

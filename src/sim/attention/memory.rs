@@ -1,7 +1,7 @@
 //! What an agent remembers of those whom it has sensed.
 
-use super::look::Target;
-use crate::sim::throng::MOST_IN_A_GROUP;
+use crate::large_crowd::MOST_IN_A_GROUP;
+use scene::target::Target;
 
 /// What an agent remembers of one entity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,7 +48,7 @@ impl Memory {
         &mut self.0[index].1
     }
 
-    /// Takes all out of view, and forgets what has not been sensed for `forget_s`. In a throng, new faces also push out
+    /// Takes all out of view, and forgets what has not been sensed for `forget_s`. In a large crowd, new faces also push out
     /// those that it has not sensed for longest.
     pub(super) fn fade(&mut self, time_s: f32, forget_s: f32) {
         let (is_agent, mut agents) = (|target: &Target| matches!(target, Target::Agent(_)), 0);

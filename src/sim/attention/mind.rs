@@ -3,19 +3,21 @@
 use glam::{Vec2, Vec3};
 
 use super::crossing::{self, Crossing};
-use super::look::{Look, Reason, Target};
-use super::parameters::{Gaze, Pattern};
+use super::look::{Look, Reason};
 use super::passing::Passing;
 use super::patterns::Patterns;
 use super::senses::Senses;
-use super::stimuli::{Stimuli, Subject};
+use super::stimuli::{Observer, Stimuli};
 use super::strategy::{Automaton, Role};
-use super::view::{Aim, REACH_RAD, View};
+use super::view::{Aim, View};
 use super::waiting::Waiting;
-use crate::clock::TICK_S;
-use crate::scene::{Agent, Feeling};
-use crate::seed::{self, Stream};
-use crate::sim::conduct::Conduct;
+use crate::actions::ActionState;
+use animation::REACH_RAD;
+use base::clock::TICK_S;
+use base::seed::{self, Stream};
+use scene::parameters::attention::{GazeMode, GazePattern};
+use scene::target::Target;
+use scene::{Agent, Feeling};
 
 /// A look that passes this near to someone's eyes is taken for a look at them.
 const MISTAKEN_RAD: f32 = 12f32.to_radians();
@@ -23,7 +25,7 @@ const GIVEN_UP_RAD: f32 = 120f32.to_radians();
 
 /// What the rest of the simulation would have an agent look at.
 #[derive(Clone, Copy, Default)]
-pub struct Claims {
+pub struct GazeRequests {
     /// By the model of intent, or in responding.
     pub is_addressed: bool,
     /// A guard, in the game.
@@ -31,7 +33,7 @@ pub struct Claims {
     pub narration: Option<Target>,
     pub role: Option<Role>,
     /// Its state's.
-    pub pattern: Option<Pattern>,
+    pub pattern: Option<GazePattern>,
     pub destination: Option<Vec2>,
 }
 
@@ -68,10 +70,19 @@ impl Mind {
         }
     }
 
-    pub fn attend(&mut self, agent: &Agent, view: &View, claims: &Claims, conduct: &mut Conduct, time_s: f32) -> Look {
+    pub fn attend(
+        &mut self,
+        agent: &Agent,
+        view: &View,
+        requests: &GazeRequests,
+        actions: &mut ActionState,
+        time_s: f32,
+    ) -> Look {
         self.still_s = if view.is_walking() { 0.0 } else { self.still_s + TICK_S };
-        claims.role.inspect(|role| self.senses.know(role.partner, time_s));
-        let wanted = self.decide(agent, view, claims, conduct, time_s).unwrap_or_default();
+        if let Some(role) = requests.role {
+            self.senses.know(role.partner, time_s);
+        }
+        let wanted = self.decide(agent, view, requests, actions, time_s).unwrap_or_default();
         let mut look = self.within_reach(wanted, view);
         self.was_looking = look.target != Target::Nothing;
         if !view.scene.attention.heeds_user && look.reason != Reason::Intent {
@@ -102,14 +113,14 @@ impl Mind {
         &mut self,
         agent: &Agent,
         view: &View,
-        claims: &Claims,
-        conduct: &mut Conduct,
+        requests: &GazeRequests,
+        actions: &mut ActionState,
         time_s: f32,
     ) -> Option<Look> {
         let model = &view.scene.attention;
-        let me = &mut Subject { model, agent, view, senses: &mut self.senses, conduct, time_s };
-        let role = claims.role.filter(|role| role.partner != Target::User || model.heeds_user);
-        let narration = claims.narration.filter(|&target| target != Target::User || model.heeds_user);
+        let me = &mut Observer { model, agent, view, senses: &mut self.senses, actions, time_s };
+        let role = requests.role.filter(|role| role.partner != Target::User || model.heeds_user);
+        let narration = requests.narration.filter(|&target| target != Target::User || model.heeds_user);
         let is_users_partner = role.is_some_and(|role| role.partner == Target::User);
         let at = |target, reason| Some(Look { target, point: view.find(target)?.point, reason });
 
@@ -120,14 +131,14 @@ impl Mind {
             return at(target, Reason::Narrating);
         }
         // A strategy is a study's condition, so the model of intent must not add contact to it.
-        if claims.is_addressed && !is_users_partner && self.stimuli.greeted() != Some(Target::User) {
+        if requests.is_addressed && !is_users_partner && self.stimuli.greeted() != Some(Target::User) {
             let shuns = model.heeds_user && agent.feeling_for("user") == Feeling::Dislike;
             return if shuns { self.stimuli.avert(me, Target::User) } else { at(Target::User, Reason::Intent) };
         }
-        if claims.chases_user && model.heeds_user {
+        if requests.chases_user && model.heeds_user {
             return view.look(Aim::At(Target::User), Reason::Fixating);
         }
-        let fixates = matches!(agent.gaze, Gaze::Stationary | Gaze::Autonomous);
+        let fixates = matches!(agent.gaze, GazeMode::Stationary | GazeMode::Autonomous);
         if let Some(look) = fixates.then(|| self.stimuli.fixation(me)).flatten() {
             return Some(look);
         }
@@ -135,16 +146,18 @@ impl Mind {
         if let Some(role) = role {
             return self.automaton.look(agent.strategy, role, view, chance);
         }
-        if agent.gaze == Gaze::Street && crossing::is_crossing(view) {
-            return self.crossing.look(view, claims.destination, chance);
+        if agent.gaze == GazeMode::Street && crossing::is_crossing(view) {
+            return self.crossing.look(view, requests.destination, chance);
         }
-        match (claims.pattern, agent.gaze) {
-            (Some(Pattern::Search), _) => self.patterns.search(model, view),
-            (Some(Pattern::Idle), _) => self.patterns.idle(model, view, chance),
-            (None, Gaze::Autonomous) if self.still_s > model.idle_after_s => self.patterns.idle(model, view, chance),
+        match (requests.pattern, agent.gaze) {
+            (Some(GazePattern::Search), _) => self.patterns.search(model, view),
+            (Some(GazePattern::Idle), _) => self.patterns.idle(model, view, chance),
+            (None, GazeMode::Autonomous) if self.still_s > model.idle_after_s => {
+                self.patterns.idle(model, view, chance)
+            }
             // A moment's hold-up is not yet a wait.
-            (None, Gaze::Street) if self.still_s > 1.0 => self.waiting.look(view, chance),
-            (None, Gaze::Street) => self.passing.look(agent, view, chance),
+            (None, GazeMode::Street) if self.still_s > 1.0 => self.waiting.look(view, chance),
+            (None, GazeMode::Street) => self.passing.look(agent, view, chance),
             _ => None,
         }
     }

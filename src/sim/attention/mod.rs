@@ -1,10 +1,10 @@
-//! What every agent perceives, and looks at. [`mind`] decides; the other files are its sources.
+//! What every agent perceives, and looks at. [`Mind`] decides; the other files are its sources.
 
+mod awareness;
 mod crossing;
 mod look;
 mod memory;
 mod mind;
-mod parameters;
 pub mod passing;
 mod patterns;
 mod senses;
@@ -15,27 +15,27 @@ mod view;
 pub mod waiting;
 
 use glam::{Vec2, Vec3};
+use hecs::World;
 
-use super::AgentState;
-use super::conduct::Conduct;
-use super::grid::{Grid, Search};
-use super::perception::User;
-use super::throng::{self, BATCH, Crew};
-use super::traffic::Traffic;
-use super::trial::Event;
-use crate::clock;
-use crate::input::DEFAULT_EYE_HEIGHT_M;
-use crate::scene::{Polygon, Scene};
-use crate::space::at_height;
-pub use look::{Look, Reason, Target};
-pub use mind::{Claims, Mind};
-pub use parameters::{Gaze, Parameters, Pattern};
-
+use crate::AgentState;
+use crate::actions::ActionState;
+use crate::entities::in_scene_order;
+use crate::event::{AgentEvent, Event};
+use crate::grid::{Grid, Neighbour, Search};
+use crate::large_crowd::{self, BATCH};
+use crate::systems::Context;
+pub(crate) use awareness::Protagonist;
+pub use awareness::{Awareness, Noticed};
+use base::input::DEFAULT_EYE_HEIGHT_M;
+use base::space::at_height;
+pub use look::{Look, Reason};
+pub use mind::{GazeRequests, Mind};
+use scene::Scene;
+use scene::parameters::attention::GazeMode;
+use scene::target::Target;
 pub use senses::Threat;
-use sights::Sights;
-pub use strategy::{Role, Strategy};
-#[cfg(test)]
-pub use view::REACH_RAD;
+pub(crate) use sights::Sights;
+pub use strategy::Role;
 use view::View;
 
 /// Ten times a second, and not everyone on the same tick.
@@ -43,135 +43,102 @@ const MONITOR_EVERY_TICKS: u64 = 9;
 /// Whoever is this near when a scene begins is company, and no news.
 const COMPANY_M: f32 = 3.0;
 const SEATED_EYE_HEIGHT_M: f32 = 1.2;
-/// In a throng, an agent heeds so many of the others: the nearest, who hide the rest.
+/// In a large crowd, an agent heeds so many of the others: the nearest, who hide the rest.
 const HEEDED: usize = 24;
 const HEEDED_WITHIN_M: f32 = 60.0;
 const CELL_M: f32 = 2.0;
 
-/// What there is to see on one tick.
-#[derive(Clone, Copy)]
-pub struct Moment<'a> {
-    pub scene: &'a Scene,
-    /// What keeps things from being noticed, and the part of it that no look gets past.
-    pub screens: &'a [Polygon],
-    pub walls: &'a [Polygon],
-    pub tick: u64,
-    pub user: &'a User,
-    /// The agent who is the user's avatar, and is seen in their place.
-    pub steered: Option<usize>,
-    pub traffic: &'a Traffic,
-    pub crew: &'a Crew,
-}
-
-pub struct Attention {
-    /// In the scene's order.
-    pub minds: Vec<Mind>,
-    /// For each mind.
-    heeded: Vec<Heeded>,
-    sights: Sights,
-}
-
 /// The agents whom one may notice and look at.
-#[derive(Clone, Default)]
-struct Heeded {
+#[derive(Clone)]
+pub(crate) struct Heeded {
     /// In the scene's order.
     agents: Vec<u32>,
     within_m: f32,
 }
 
+impl Heeded {
+    fn find_nearest(&mut self, grid: &Grid, index: usize, position: Vec2, scratch: &mut Vec<Neighbour>) {
+        grid.nearest(Search { index, position, count: HEEDED, range_m: HEEDED_WITHIN_M }, &mut self.within_m, scratch);
+        self.agents.clear();
+        self.agents.extend(scratch.iter().map(|other| other.index() as u32));
+        self.agents.sort_unstable();
+    }
+}
+
 /// A guess, as the simulation does not know who plays an agent.
 pub fn eyes(agent: &AgentState) -> Vec3 {
-    match agent.conduct.is_seated {
-        true => at_height(agent.feet().point(Vec2::NEG_Y * crate::body::SETBACK_M), SEATED_EYE_HEIGHT_M),
+    match agent.actions.is_seated {
+        true => at_height(agent.feet().point(Vec2::NEG_Y * animation::SETBACK_M), SEATED_EYE_HEIGHT_M),
         false => at_height(agent.place.position, DEFAULT_EYE_HEIGHT_M),
     }
 }
 
-impl Attention {
-    pub fn new(scene: &Scene, seed: u64) -> Self {
-        let mut minds: Vec<_> = scene.agents.iter().map(|agent| Mind::new(agent, seed)).collect();
-        let grid = Grid::new(scene.agents.iter().map(|agent| agent.position).enumerate(), CELL_M);
-        for (agent, mind) in scene.agents.iter().zip(&mut minds).filter(|(agent, _)| agent.gaze != Gaze::Intent) {
-            let company = grid.within(agent.position, COMPANY_M).take(throng::MOST_IN_A_GROUP);
-            company.for_each(|index| mind.senses.know(Target::Agent(index), 0.0));
-        }
-        let agents = if throng::is_throng(scene) { Vec::new() } else { (0..minds.len() as u32).collect() };
-        Self { heeded: vec![Heeded { agents, within_m: COMPANY_M }; minds.len()], minds, sights: Sights::default() }
-    }
-
-    /// Gives each agent its look, and the gestures that go with it.
-    pub fn advance(
-        &mut self,
-        moment: &Moment,
-        agents: &mut [AgentState],
-        claims: &[Claims],
-        conducts: &mut [Conduct],
-        events: &mut Vec<Event>,
-    ) {
-        let (Moment { scene, screens, walls, traffic, tick, crew, .. }, time_s) =
-            (*moment, clock::seconds(moment.tick) as f32);
-        self.sights.survey(moment, agents, &self.minds, time_s);
-        let present = agents.iter().enumerate().filter(|(_, agent)| agent.is_present);
-        let grid = throng::is_throng(scene)
-            .then(|| Grid::new(present.map(|(index, agent)| (index, agent.place.position)), CELL_M));
-        let sights = &self.sights;
-        let batches = (self.minds.chunks_mut(BATCH).zip(self.heeded.chunks_mut(BATCH)))
-            .zip(agents.chunks_mut(BATCH).zip(conducts.chunks_mut(BATCH)));
-        let told = crew.run(batches.enumerate(), |(batch, ((minds, heeded), (states, conducts)))| {
-            let (mut events, mut near) = (Vec::new(), Vec::new());
-            for (index, ((mind, heeded), (state, conduct))) in
-                (batch * BATCH..).zip(minds.iter_mut().zip(heeded).zip(states.iter_mut().zip(conducts)))
-            {
-                let (agent, AgentState { place, velocity, is_present, .. }) = (&scene.agents[index], *state);
-                let monitors = is_present
-                    && agent.gaze != Gaze::Intent
-                    && (tick + index as u64).is_multiple_of(MONITOR_EVERY_TICKS);
-                if let Some(grid) = grid.as_ref().filter(|_| monitors) {
-                    let search = Search { index, position: place.position, count: HEEDED, range_m: HEEDED_WITHIN_M };
-                    grid.nearest(search, &mut heeded.within_m, &mut near);
-                    heeded.agents.clear();
-                    heeded.agents.extend(near.iter().map(|other| other.index() as u32));
-                    heeded.agents.sort_unstable();
-                }
-                let (me, head_rad, heeded) = (Target::Agent(index), place.heading_rad + mind.head_rad, &heeded.agents);
-                let view = View {
-                    scene,
-                    sights,
-                    heeded,
-                    screens,
-                    walls,
-                    traffic,
-                    me,
-                    place,
-                    velocity,
-                    eyes: eyes(state),
-                    head_rad,
-                };
-                if monitors {
-                    let identified = mind.senses.monitor(&scene.attention, &view, time_s, &mut mind.chance);
-                    events.extend(identified.iter().map(|target| Event::new(&agent.id, "identify", target.id(scene))));
-                }
-                state.look = Look::default();
-                if is_present {
-                    state.look = mind.attend(agent, &view, &claims[index], conduct, time_s);
-                    events.extend(
-                        mind.stimuli.reaction.map(|(kind, target)| Event::new(&agent.id, kind, target.id(scene))),
-                    );
-                }
-                state.belief.looks_at_user = state.look.target == Target::User;
+/// For each of the scene's agents, as the scene begins.
+pub(crate) fn minds(scene: &Scene, seed: u64) -> Vec<(Mind, Heeded)> {
+    let grid = Grid::new(scene.agents.iter().map(|agent| agent.position).enumerate(), CELL_M);
+    let agents = if large_crowd::is_large_crowd(scene) { Vec::new() } else { (0..scene.agents.len() as u32).collect() };
+    let heeded = Heeded { agents, within_m: COMPANY_M };
+    let mut minds = Vec::new();
+    for agent in &scene.agents {
+        let mut mind = Mind::new(agent, seed);
+        if agent.gaze != GazeMode::Intent {
+            for other in grid.within(agent.position, COMPANY_M).take(large_crowd::MOST_IN_A_GROUP) {
+                mind.senses.know(Target::Agent(other), 0.0);
             }
-            events
-        });
-        events.extend(told.into_iter().flatten());
+        }
+        minds.push((mind, heeded.clone()));
     }
+    minds
+}
 
-    /// False before the first tick, and in a replay, which has no minds.
-    pub fn is_awake(&self) -> bool {
-        !self.sights.agents.is_empty()
+pub(crate) fn clear_requests(world: &mut World, _: &mut Context) {
+    for requests in world.query_mut::<&mut GazeRequests>() {
+        *requests = GazeRequests::default();
     }
+}
 
-    /// Where an entity was on the latest tick.
-    pub fn whereabouts(&self, target: Target) -> Option<Vec3> {
-        self.sights.find(target).map(|entity| entity.point)
-    }
+/// Gives each agent its look, and the gestures that go with it.
+pub(crate) fn look(world: &mut World, Context { now, traffic, sights, pool, events, .. }: &mut Context) {
+    let (scene, time_s) = (&*now.scene, now.now_s());
+    let mut agents = in_scene_order::<(&mut Mind, &mut Heeded, &GazeRequests, &mut ActionState, &mut Look)>(world);
+    sights.survey(now, agents.iter().map(|(index, (mind, ..))| (*index, &**mind)));
+    let present = now.agents.iter().enumerate().filter(|(_, agent)| agent.is_present);
+    let positions = present.map(|(index, agent)| (index, agent.place.position));
+    let grid = large_crowd::is_large_crowd(scene).then(|| Grid::new(positions, CELL_M));
+    let by_batch = pool.run(agents.chunks_mut(BATCH), |batch| {
+        let (mut events, mut scratch) = (Vec::new(), Vec::new());
+        for (index, (mind, heeded, requests, actions, look)) in batch {
+            let (index, agent, state) = (*index, &scene.agents[*index], &now.agents[*index]);
+            **look = Look::default();
+            if !state.is_present {
+                continue;
+            }
+            let monitors =
+                agent.gaze != GazeMode::Intent && (now.ticks + index as u64).is_multiple_of(MONITOR_EVERY_TICKS);
+            if monitors && let Some(grid) = &grid {
+                heeded.find_nearest(grid, index, state.place.position, &mut scratch);
+            }
+            let view = View {
+                scene,
+                sights,
+                heeded: &heeded.agents,
+                screens: &now.sight_blockers,
+                walls: &now.walls_at_eye_height,
+                traffic,
+                me: Target::Agent(index),
+                place: state.place,
+                velocity: state.velocity,
+                eyes: eyes(state),
+                head_rad: state.place.heading_rad + mind.head_rad,
+            };
+            if monitors {
+                let identified = mind.senses.monitor(&scene.attention, &view, time_s, &mut mind.chance);
+                events.extend(identified.iter().map(|&target| Event::Agent(index, AgentEvent::Identifies(target))));
+            }
+            **look = mind.attend(agent, &view, requests, actions, time_s);
+            events.extend(mind.stimuli.reaction.map(|reaction| Event::Agent(index, reaction)));
+        }
+        events
+    });
+    events.extend(by_batch.into_iter().flatten());
 }

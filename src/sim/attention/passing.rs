@@ -2,14 +2,15 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::look::{Look, Reason, Target};
+use super::look::{Look, Reason};
+use scene::target::Target;
 
-use super::sights::Entity;
+use super::sights::Visible;
 use super::view::{Aim, Dwell, View};
-use crate::clock::TICK_S;
-use crate::scene::{Agent, ObjectKind, Scene, Surface};
-use crate::seed::{Stream, draw};
-use crate::space::at_height;
+use base::clock::TICK_S;
+use base::seed::{Stream, draw};
+use base::space::at_height;
+use scene::{Agent, ObjectKind, Scene, Surface};
 
 const AHEAD_RAD: f32 = 65f32.to_radians();
 const PEOPLE_M: f32 = 40.0;
@@ -133,12 +134,12 @@ fn aim(row: &Row, agent: &Agent, view: &View, chance: &mut Stream) -> Option<Aim
         Sight::SameGender | Sight::OppositeGender | Sight::User => PEOPLE_M,
     };
     let keeps_in_view = view.keeps_in_view(AHEAD_RAD, row.mean_s);
-    let fits = |entity: &&Entity| {
-        row.sight.covers(entity.target, agent, view.scene)
-            && view.distance_m(entity.point) < range_m
-            && keeps_in_view(entity)
+    let fits = |visible: &&Visible| {
+        row.sight.covers(visible.target, agent, view.scene)
+            && view.distance_m(visible.point) < range_m
+            && keeps_in_view(visible)
     };
-    let nearness = |entity: &Entity| (Aim::At(entity.target), (1.0 + view.distance_m(entity.point)).powi(-2));
+    let nearness = |visible: &Visible| (Aim::At(visible.target), (1.0 + view.distance_m(visible.point)).powi(-2));
     match row.sight {
         Sight::Shops | Sight::Cars => draw(view.things().filter(fits).map(nearness), chance),
         _ => draw(view.people().filter(fits).map(nearness), chance),

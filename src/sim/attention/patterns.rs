@@ -2,12 +2,13 @@
 
 use glam::Vec2;
 
-use super::look::{Look, Reason, Target};
-use super::parameters::Parameters;
+use super::look::{Look, Reason};
 use super::view::{Aim, Dwell, View};
-use crate::body::Turn;
-use crate::clock::TICK_S;
-use crate::seed::Stream;
+use animation::Turn;
+use base::clock::TICK_S;
+use base::seed::Stream;
+use scene::parameters::attention::Parameters;
+use scene::target::Target;
 
 /// People seldom rest their eyes above the horizon.
 const IDLE_UP_SHARE: f32 = 0.15;

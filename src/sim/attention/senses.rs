@@ -3,12 +3,12 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::look::Target;
 use super::memory::{Memory, Trace};
-use super::parameters::Parameters;
-use super::sights::Entity;
+use super::sights::Visible;
 use super::view::View;
-use crate::seed::Stream;
+use base::seed::Stream;
+use scene::parameters::attention::Parameters;
+use scene::target::Target;
 
 /// Slower things do not catch the corner of an eye, and make no sound of steps.
 const MOVING_MPS: f32 = 0.5;
@@ -42,28 +42,28 @@ impl Senses {
         self.memory.fade(time_s, model.forget_s);
         self.threat = None;
         let mut identified = Vec::new();
-        let is_of_interest = |entity: &&Entity| match entity.target {
+        let is_of_interest = |visible: &&Visible| match visible.target {
             Target::User => model.heeds_user,
             target => !matches!(target, Target::Vehicle(_)),
         };
         let [is_in_sight, is_in_focus] = [180.0 - model.blind_half_angle_deg, model.half_angle_deg]
             .map(|half_angle_deg| view.cone(view.head_rad, half_angle_deg.to_radians()));
-        for entity in view.others().filter(is_of_interest) {
-            let distance_m = view.distance_m(entity.point);
+        for visible in view.others().filter(is_of_interest) {
+            let distance_m = view.distance_m(visible.point);
             let area = model.areas_m.iter().position(|&radius_m| distance_m <= radius_m);
-            let is_seen = area.is_some() && is_in_sight(entity.point);
+            let is_seen = area.is_some() && is_in_sight(visible.point);
             let (is_seen, is_heard) =
-                (is_seen && view.is_unscreened(entity.point), distance_m < carries_m(model, entity));
+                (is_seen && view.is_unscreened(visible.point), distance_m < carries_m(model, visible));
             if !is_seen && !is_heard {
                 continue;
             }
-            let threats = self.threat.into_iter().chain(threat(model, view, entity));
+            let threats = self.threat.into_iter().chain(threat(model, view, visible));
             self.threat = threats.min_by(|a, b| a.contact_s.total_cmp(&b.contact_s));
-            let area = area.filter(|_| is_seen && is_in_focus(entity.point));
-            let stirs = is_heard || area.is_none() && distance_m < model.periphery_m && is_moving(entity);
+            let area = area.filter(|_| is_seen && is_in_focus(visible.point));
+            let stirs = is_heard || area.is_none() && distance_m < model.periphery_m && is_moving(visible);
             let trace = match area.is_some() || stirs {
-                true => Some(self.memory.note(entity.target, Trace { struck_s: Some(time_s), ..Trace::default() })),
-                false => self.memory.get_mut(&entity.target),
+                true => Some(self.memory.note(visible.target, Trace { struck_s: Some(time_s), ..Trace::default() })),
+                false => self.memory.get_mut(&visible.target),
             };
             let Some(trace) = trace else { continue };
             (trace.area, trace.sensed_s) = (area, time_s);
@@ -73,7 +73,7 @@ impl Senses {
             if let Some(area) = nearer {
                 (trace.tried, trace.is_identified) = (Some(area as u8), chance() < model.odds[area]);
                 trace.awaits_reaction = trace.is_identified;
-                identified.extend(trace.is_identified.then_some(entity.target));
+                identified.extend(trace.is_identified.then_some(visible.target));
             }
         }
         self.last_identified = identified.iter().copied().rfind(|target| target.is_person()).or(self.last_identified);
@@ -81,30 +81,30 @@ impl Senses {
     }
 }
 
-fn is_moving(entity: &Entity) -> bool {
-    entity.velocity.length() > MOVING_MPS
+fn is_moving(visible: &Visible) -> bool {
+    visible.velocity.length() > MOVING_MPS
 }
 
 /// How far off it can be heard. Steps are the louder the faster they are.
-fn carries_m(model: &Parameters, entity: &Entity) -> f32 {
-    let steps_m = if is_moving(entity) { model.hears_steps_m * entity.velocity.length() / 1.2 } else { 0.0 };
-    if entity.is_speaking { model.hears_speech_m.max(steps_m) } else { steps_m }
+fn carries_m(model: &Parameters, visible: &Visible) -> f32 {
+    let steps_m = if is_moving(visible) { model.hears_steps_m * visible.velocity.length() / 1.2 } else { 0.0 };
+    if visible.is_speaking { model.hears_speech_m.max(steps_m) } else { steps_m }
 }
 
-fn threat(model: &Parameters, view: &View, entity: &Entity) -> Option<Threat> {
+fn threat(model: &Parameters, view: &View, visible: &Visible) -> Option<Threat> {
     const WITHIN_S: f32 = 1.5;
     const MISS_M: f32 = 0.7;
-    if entity.velocity.length_squared() < (0.99 * model.rushing_mps).powi(2) {
+    if visible.velocity.length_squared() < (0.99 * model.rushing_mps).powi(2) {
         return None;
     }
-    let (offset, velocity) = ((view.eyes - entity.point).xz(), entity.velocity);
+    let (offset, velocity) = ((view.eyes - visible.point).xz(), visible.velocity);
     // Only their own speed counts: two who walk towards each other threaten nobody.
     let closing_mps = velocity.dot(offset.normalize_or_zero());
     let contact_s = offset.length() / closing_mps;
     let is_aimed = velocity.normalize_or_zero().perp_dot(offset).abs() < MISS_M;
     (closing_mps > model.rushing_mps && contact_s < WITHIN_S && is_aimed).then_some(Threat {
-        who: entity.target,
-        position: entity.point.xz(),
+        who: visible.target,
+        position: visible.point.xz(),
         velocity,
         closing_mps,
         contact_s,

@@ -2,24 +2,24 @@
 
 use glam::{Vec2, Vec3};
 
-use super::look::Target;
-use super::{Mind, Moment, eyes};
-use crate::input::DEFAULT_EYE_HEIGHT_M;
-use crate::sim::AgentState;
-use crate::sim::conduct::Act;
-use crate::space::at_height;
+use super::{Mind, eyes};
+use crate::Snapshot;
+use crate::actions::Action;
+use base::input::DEFAULT_EYE_HEIGHT_M;
+use base::space::at_height;
+use scene::target::Target;
 
 const WINDSCREEN_M: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Entity {
+pub struct Visible {
     pub target: Target,
     pub point: Vec3,
     pub velocity: Vec2,
     pub is_speaking: bool,
 }
 
-impl Entity {
+impl Visible {
     pub fn still(target: Target, point: Vec3) -> Self {
         Self { target, point, velocity: Vec2::ZERO, is_speaking: false }
     }
@@ -27,17 +27,17 @@ impl Entity {
 
 #[derive(Default)]
 pub struct Sights {
-    pub user: Option<Entity>,
+    pub user: Option<Visible>,
     /// In the scene's order. None for one who is away.
-    pub agents: Vec<Option<Entity>>,
+    pub agents: Vec<Option<Visible>>,
     /// In the order of their targets.
-    pub things: Vec<Entity>,
+    pub things: Vec<Visible>,
     /// Who waves, and at whom.
     pub waves: Vec<(Target, Target)>,
 }
 
 impl Sights {
-    pub fn find(&self, target: Target) -> Option<&Entity> {
+    pub fn find(&self, target: Target) -> Option<&Visible> {
         match target {
             Target::User => self.user.as_ref(),
             Target::Agent(index) => self.agents.get(index)?.as_ref(),
@@ -45,27 +45,30 @@ impl Sights {
         }
     }
 
-    pub fn survey(&mut self, moment: &Moment, agents: &[AgentState], minds: &[Mind], time_s: f32) {
-        let &Moment { scene, user, steered, traffic, .. } = moment;
+    /// `minds` are everyone's, with their indices, in the scene's order.
+    pub fn survey<'a>(&mut self, now: &Snapshot, minds: impl Iterator<Item = (usize, &'a Mind)>) {
+        let (scene, user, time_s) = (&now.scene, now.user, now.now_s());
         let head = at_height(user.place.position, DEFAULT_EYE_HEIGHT_M);
-        self.user = steered.is_none().then(|| Entity { velocity: user.velocity, ..Entity::still(Target::User, head) });
+        self.user =
+            now.avatar.is_none().then(|| Visible { velocity: user.velocity, ..Visible::still(Target::User, head) });
         self.agents.clear();
         self.waves.clear();
-        for (index, (agent, mind)) in agents.iter().zip(minds).enumerate() {
-            let (target, is_speaking) = (Target::Agent(index), agent.conduct.is_speaking(time_s));
-            let entity = Entity { target, point: eyes(agent), velocity: agent.velocity, is_speaking };
-            self.agents.push(agent.is_present.then_some(entity));
-            if agent.is_present && agent.conduct.is_doing(Act::Wave, time_s) {
+        for (index, mind) in minds {
+            let agent = &now.agents[index];
+            let (target, is_speaking) = (Target::Agent(index), agent.actions.is_speaking(time_s));
+            let visible = Visible { target, point: eyes(agent), velocity: agent.velocity, is_speaking };
+            self.agents.push(agent.is_present.then_some(visible));
+            if agent.is_present && agent.actions.is_doing(Action::Wave, time_s) {
                 self.waves.extend(mind.stimuli.greeted().map(|greeted| (target, greeted)));
             }
         }
         let objects =
-            scene.objects.iter().enumerate().map(|(index, it)| Entity::still(Target::Object(index), it.point()));
+            scene.objects.iter().enumerate().map(|(index, it)| Visible::still(Target::Object(index), it.point()));
         let exhibits =
-            scene.exhibits.iter().enumerate().map(|(index, it)| Entity::still(Target::Exhibit(index), it.focus()));
-        let vehicles = traffic.vehicles().map(|it| Entity {
+            scene.exhibits.iter().enumerate().map(|(index, it)| Visible::still(Target::Exhibit(index), it.focus()));
+        let vehicles = now.vehicles.iter().map(|it| Visible {
             velocity: it.place.forward() * it.speed_mps,
-            ..Entity::still(Target::Vehicle(it.number), at_height(it.place.position, WINDSCREEN_M))
+            ..Visible::still(Target::Vehicle(it.number), at_height(it.place.position, WINDSCREEN_M))
         });
         self.things.clear();
         self.things.extend(objects.chain(exhibits).chain(vehicles));

@@ -2,15 +2,17 @@
 
 use glam::Vec2;
 
-use super::look::{Look, Reason, Target};
+use super::look::{Look, Reason};
 use super::memory::Trace;
-use super::parameters::Parameters;
 use super::senses::Senses;
 use super::view::{Dwell, View};
-use crate::body::Expression;
-use crate::clock::TICK_S;
-use crate::scene::{Agent, Feeling};
-use crate::sim::conduct::{Act, Conduct};
+use crate::actions::{Action, ActionState};
+use crate::event::AgentEvent;
+use animation::Expression;
+use base::clock::TICK_S;
+use scene::parameters::attention::Parameters;
+use scene::target::Target;
+use scene::{Agent, Feeling};
 
 /// What could not be looked at by then is no longer news.
 const FRESH_S: f32 = 2.0;
@@ -35,20 +37,20 @@ pub struct Stimuli {
     /// Whose wave it has seen, for as long as that lasts.
     hailed_by: Option<Target>,
     /// Of the latest tick: the kind of event, and whom it was for.
-    pub reaction: Option<(&'static str, Target)>,
+    pub reaction: Option<AgentEvent>,
 }
 
 /// What stimuli act on.
-pub struct Subject<'a> {
+pub struct Observer<'a> {
     pub model: &'a Parameters,
     pub agent: &'a Agent,
     pub view: &'a View<'a>,
     pub senses: &'a mut Senses,
-    pub conduct: &'a mut Conduct,
+    pub actions: &'a mut ActionState,
     pub time_s: f32,
 }
 
-impl Subject<'_> {
+impl Observer<'_> {
     fn feeling(&self, target: Target) -> Feeling {
         self.agent.feeling_for(target.id(self.view.scene))
     }
@@ -56,12 +58,12 @@ impl Subject<'_> {
 
 impl Stimuli {
     /// A start or a look away, which nothing overrides.
-    pub fn compelled(&mut self, me: &mut Subject) -> Option<Look> {
+    pub fn compelled(&mut self, me: &mut Observer) -> Option<Look> {
         self.reaction = None;
         if let Some(threat) = me.senses.threat.filter(|_| !matches!(self.looking, Some((Episode::Startle, ..)))) {
             (self.looking, self.averting) = (Some((Episode::Startle, threat.who, STARTLED_S)), None);
-            me.conduct.begin(Act::Express(Expression::Surprised), me.time_s, 0.8);
-            self.reaction = Some(("startle", threat.who));
+            me.actions.begin(Action::Express(Expression::Surprised), me.time_s, 0.8);
+            self.reaction = Some(AgentEvent::IsStartled(threat.who));
         }
         if matches!(self.looking, Some((Episode::Startle, ..))) {
             return self.go_on(me);
@@ -72,14 +74,14 @@ impl Stimuli {
     }
 
     /// Will not meet the eyes of someone whom it dislikes.
-    pub fn avert(&mut self, me: &mut Subject, from: Target) -> Option<Look> {
+    pub fn avert(&mut self, me: &mut Observer, from: Target) -> Option<Look> {
         let aim = me.view.away_from(me.view.find(from)?.point, AVERTED_BY_RAD);
         (self.looking, self.averting) = (None, Some(Dwell { aim, left_s: me.model.averted_s }));
-        self.reaction = Some(("avert", from));
+        self.reaction = Some(AgentEvent::Averts(from));
         me.view.look(aim, Reason::Averting)
     }
 
-    pub fn fixation(&mut self, me: &mut Subject) -> Option<Look> {
+    pub fn fixation(&mut self, me: &mut Observer) -> Option<Look> {
         self.rest_s -= TICK_S;
         let is_seen = |target| me.senses.memory.get(&target).is_some_and(|trace| trace.is_identified);
         let hailer = me.view.sights.waves.iter().find(|&&(by, at)| at == me.view.me && is_seen(by)).map(|&(by, _)| by);
@@ -95,17 +97,17 @@ impl Stimuli {
     }
 
     /// Someone to react to, else the nearest person who is new, else the nearest new thing.
-    fn most_striking(&self, me: &Subject) -> Option<Target> {
+    fn most_striking(&self, me: &Observer) -> Option<Target> {
         let rank = |(&target, trace): (&Target, &Trace)| {
             let matters = trace.awaits_reaction && trace.area.is_some() && me.feeling(target) != Feeling::Neutral;
             let is_news = self.rest_s <= 0.0 && trace.struck_s.is_some_and(|struck_s| me.time_s - struck_s < FRESH_S);
-            let entity = (matters || is_news).then(|| me.view.find(target))??;
-            Some(((!matters, !target.is_person(), me.view.distance_m(entity.point).to_bits()), target))
+            let visible = (matters || is_news).then(|| me.view.find(target))??;
+            Some(((!matters, !target.is_person(), me.view.distance_m(visible.point).to_bits()), target))
         };
         me.senses.memory.iter().filter_map(rank).min().map(|(_, target)| target)
     }
 
-    fn go_on(&mut self, me: &mut Subject) -> Option<Look> {
+    fn go_on(&mut self, me: &mut Observer) -> Option<Look> {
         let (episode, target, left_s) = self.looking.as_mut()?;
         *left_s -= TICK_S;
         let (episode, target, is_over) = (*episode, *target, *left_s <= 0.0);
@@ -122,15 +124,16 @@ impl Stimuli {
         (self.looking, self.rest_s) = (None, me.model.rest_s);
         let is_facing = look.is_some_and(|look| look.target == target);
         let reacts = is_facing && (episode == Episode::Answer || episode == Episode::Stare && has_recognised);
-        let (kind, act, for_s) = match me.feeling(target) {
+        let (event, action, for_s) = match me.feeling(target) {
             Feeling::Dislike if reacts => return self.avert(me, target),
-            Feeling::Like if reacts => ("wave", Act::Wave, WAVE_S),
-            Feeling::Neutral if reacts && episode == Episode::Answer => ("nod", Act::Nod, 0.7),
+            Feeling::Like if reacts => (AgentEvent::Waves(target), Action::Wave, WAVE_S),
+            Feeling::Neutral if reacts && episode == Episode::Answer => (AgentEvent::Nods(target), Action::Nod, 0.7),
             _ => return None,
         };
-        me.conduct.begin(act, me.time_s, for_s);
-        me.conduct.begin(Act::Express(Expression::Smile), me.time_s, for_s + 1.0);
-        (self.looking, self.reaction) = (Some((Episode::Greet, target, for_s + 0.5)), Some((kind, target)));
+        me.actions.begin(action, me.time_s, for_s);
+        me.actions.begin(Action::Express(Expression::Smile), me.time_s, for_s + 1.0);
+        self.looking = Some((Episode::Greet, target, for_s + 0.5));
+        self.reaction = Some(event);
         look
     }
 

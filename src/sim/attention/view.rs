@@ -4,15 +4,15 @@ use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::look::{Look, Reason, Target};
-use super::sights::{Entity, Sights};
-use crate::clock::TICK_S;
-use crate::scene::{Polygon, Scene};
-use crate::sim::traffic::Traffic;
-use crate::space::{Placement, at_height, direction, heading, wrap};
+use super::look::{Look, Reason};
+use super::sights::{Sights, Visible};
+use crate::traffic::Traffic;
+use animation::REACH_RAD;
+use base::clock::TICK_S;
+use base::space::{Placement, at_height, direction, heading, wrap};
+use scene::target::Target;
+use scene::{Polygon, Scene};
 
-/// How far round from its heading a person can look.
-pub const REACH_RAD: f32 = 100f32.to_radians();
 const HALF_A_HEAD_M: f32 = 0.1;
 /// A look at nothing in particular rests this far off.
 const FAR_M: f32 = 6.0;
@@ -64,21 +64,21 @@ impl<'a> View<'a> {
         self.velocity.length() > Self::WALKING_MPS
     }
 
-    pub fn people(&self) -> impl Iterator<Item = &'a Entity> + use<'a> {
+    pub fn people(&self) -> impl Iterator<Item = &'a Visible> + use<'a> {
         let Self { sights, heeded, me, .. } = *self;
         let agents = heeded.iter().filter_map(|&index| sights.agents[index as usize].as_ref());
-        sights.user.iter().chain(agents.filter(move |entity| entity.target != me))
+        sights.user.iter().chain(agents.filter(move |visible| visible.target != me))
     }
 
-    pub fn things(&self) -> impl Iterator<Item = &'a Entity> + use<'a> {
+    pub fn things(&self) -> impl Iterator<Item = &'a Visible> + use<'a> {
         self.sights.things.iter()
     }
 
-    pub fn others(&self) -> impl Iterator<Item = &'a Entity> + use<'a> {
+    pub fn others(&self) -> impl Iterator<Item = &'a Visible> + use<'a> {
         self.people().chain(self.things())
     }
 
-    pub fn find(&self, target: Target) -> Option<&'a Entity> {
+    pub fn find(&self, target: Target) -> Option<&'a Visible> {
         self.sights.find(target)
     }
 
@@ -122,14 +122,14 @@ impl<'a> View<'a> {
     }
 
     /// A test of whether an entity will still be within `half_angle_rad` of the heading, if both go on as they are.
-    pub fn keeps_in_view(&self, half_angle_rad: f32, for_s: f32) -> impl Fn(&Entity) -> bool {
+    pub fn keeps_in_view(&self, half_angle_rad: f32, for_s: f32) -> impl Fn(&Visible) -> bool {
         let is_ahead = self.cone(self.place.heading_rad, half_angle_rad);
-        move |entity| {
-            let then = entity.point + at_height((entity.velocity - self.velocity) * for_s, 0.0);
-            is_ahead(entity.point)
+        move |visible| {
+            let then = visible.point + at_height((visible.velocity - self.velocity) * for_s, 0.0);
+            is_ahead(visible.point)
                 && is_ahead(then)
-                && self.is_unscreened(entity.point)
-                && !self.is_hidden(entity.target, entity.point)
+                && self.is_unscreened(visible.point)
+                && !self.is_hidden(visible.target, visible.point)
         }
     }
 

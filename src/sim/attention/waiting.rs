@@ -5,11 +5,12 @@
 
 use glam::Vec2;
 
-use super::look::{Look, Reason, Target};
+use super::look::{Look, Reason};
+use scene::target::Target;
 
-use super::sights::Entity;
+use super::sights::Visible;
 use super::view::{Aim, Dwell, View};
-use crate::seed::{Stream, draw};
+use base::seed::{Stream, draw};
 
 /// Hall's zones, by their outer radius.
 const ZONES_M: [f32; 5] = [0.45, 1.2, 3.6, 7.6, 60.0];
@@ -64,18 +65,18 @@ impl Waiting {
 
     fn choose(&mut self, view: &View, chance: &mut Stream) -> Option<Dwell> {
         // What one has within a forearm is one's own things, and they are always there.
-        let own = Entity::still(Target::Ground, view.towards(Vec2::new(0.3 * (chance() - 0.5), 0.95)));
+        let own = Visible::still(Target::Ground, view.towards(Vec2::new(0.3 * (chance() - 0.5), 0.95)));
         let stretch = 1.0 + SPREAD * (2.0 * chance() - 1.0);
-        let candidates = |row: &Row| -> Vec<Entity> {
+        let candidates = |row: &Row| -> Vec<Visible> {
             let keeps_in_view = view.keeps_in_view(AHEAD_RAD, row.mean_s * (1.0 + SPREAD));
-            let fits = |entity: &&Entity| {
-                let zone = ZONES_M.iter().position(|&radius_m| view.distance_m(entity.point) < radius_m);
-                (zone, entity.target.is_person()) == (Some(row.zone), row.is_person)
-                    && (entity.target != Target::User || view.scene.attention.heeds_user)
-                    && keeps_in_view(entity)
+            let fits = |visible: &&Visible| {
+                let zone = ZONES_M.iter().position(|&radius_m| view.distance_m(visible.point) < radius_m);
+                (zone, visible.target.is_person()) == (Some(row.zone), row.is_person)
+                    && (visible.target != Target::User || view.scene.attention.heeds_user)
+                    && keeps_in_view(visible)
             };
             let all = view.others().filter(fits).copied().chain((row.zone == 0 && !row.is_person).then_some(own));
-            all.filter(|entity| Some(entity.target) != self.last).collect()
+            all.filter(|visible| Some(visible.target) != self.last).collect()
         };
         let index = draw(TABLE_I.iter().map(|row| row.out_of_s / row.mean_s).enumerate(), chance)?;
         let candidates = candidates(&TABLE_I[index]);
@@ -89,14 +90,14 @@ impl Waiting {
             });
         }
         // Whoever waits for a bus watches what comes down the road.
-        let appeal = |entity: Entity| (entity, if matches!(entity.target, Target::Vehicle(_)) { 5.0 } else { 1.0 });
-        let (entity, row) = (draw(candidates.into_iter().map(appeal), chance)?, &TABLE_I[index]);
-        let aim = match entity.target {
-            Target::Ground => Aim::Spot(Target::Ground, entity.point),
+        let appeal = |visible: Visible| (visible, if matches!(visible.target, Target::Vehicle(_)) { 5.0 } else { 1.0 });
+        let (visible, row) = (draw(candidates.into_iter().map(appeal), chance)?, &TABLE_I[index]);
+        let aim = match visible.target {
+            Target::Ground => Aim::Spot(Target::Ground, visible.point),
             target if chance() < row.on_target => Aim::At(target),
-            _ => view.away_from(entity.point, Vec2::new(0.5 + 0.5 * chance(), 0.3 * chance())),
+            _ => view.away_from(visible.point, Vec2::new(0.5 + 0.5 * chance(), 0.3 * chance())),
         };
-        (self.thought, self.last) = ((Some(index), self.thought.1 + 1), Some(entity.target));
+        (self.thought, self.last) = ((Some(index), self.thought.1 + 1), Some(visible.target));
         Some(Dwell { aim, left_s: row.mean_s * stretch })
     }
 }

@@ -1,6 +1,7 @@
 //! The game as it is shown. It changes only by its events, so a recording of those is enough to show it again.
 
-use crate::scene::{Game, Scene};
+use crate::event::GameEvent;
+use scene::{Game, Scene};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Duty {
@@ -53,35 +54,38 @@ impl GameState {
         }
     }
 
-    /// Takes an event whose source is the game.
-    pub fn note(&mut self, kind: &str, subject: &str, time_s: f32, scene: &Scene) {
-        let mut assign = |duty| {
-            let guards = self.guards.iter_mut().flatten();
-            guards.filter(|(agent, _)| scene.agents[*agent].id == subject).for_each(|guard| guard.1 = duty);
-        };
-        match kind {
-            "chase" => assign(Duty::Chase),
-            "tag" => assign(Duty::Out),
-            "catch" | "patrol" => assign(Duty::Patrol),
-            "health" => self.health = subject.parse().unwrap_or(self.health),
-            "bolt" => (self.bolts_left, self.is_ready) = (subject.parse().unwrap_or(self.bolts_left), false),
-            "ready" => self.is_ready = true,
-            "won" => self.result = Some((Verdict::Won, time_s)),
-            "lost" => self.result = Some((Verdict::Lost, time_s)),
-            "late" => self.result = Some((Verdict::Late, time_s)),
-            _ => {}
+    pub fn note(&mut self, event: GameEvent, time_s: f32) {
+        match event {
+            GameEvent::Chase(guard) => self.assign(guard, Duty::Chase),
+            GameEvent::Tag(guard) => self.assign(guard, Duty::Out),
+            GameEvent::Catch(guard) | GameEvent::Patrol(guard) => self.assign(guard, Duty::Patrol),
+            GameEvent::Health(health) => self.health = health,
+            GameEvent::BoltDrawn { bolts_left } => {
+                self.bolts_left = bolts_left;
+                self.is_ready = false;
+            }
+            GameEvent::DoorReady => self.is_ready = true,
+            GameEvent::Over(verdict) => self.result = Some((verdict, time_s)),
         }
-        let (text, for_s) = match kind {
-            "tag" => ("Tagged! That guard is out for a while.", Self::NEWS_S),
-            "catch" => ("Caught from behind! You lose two hearts.", Self::NEWS_S),
-            "bolt" => ("One bolt drawn. The next takes a while.\nEach tag shortens the wait.", 1.5 * Self::NEWS_S),
-            "ready" => ("The door's lamp is green.", Self::NEWS_S),
-            "won" => ("The door is open. You both got out!", f32::INFINITY),
-            "lost" => ("No hearts left. The guards win this time.", f32::INFINITY),
-            "late" => ("Time is up. The guards win this time.", f32::INFINITY),
-            _ => return,
+        let (text, for_s) = match event {
+            GameEvent::Tag(_) => ("Tagged! That guard is out for a while.", Self::NEWS_S),
+            GameEvent::Catch(_) => ("Caught from behind! You lose two hearts.", Self::NEWS_S),
+            GameEvent::BoltDrawn { .. } => {
+                ("One bolt drawn. The next takes a while.\nEach tag shortens the wait.", 1.5 * Self::NEWS_S)
+            }
+            GameEvent::DoorReady => ("The door's lamp is green.", Self::NEWS_S),
+            GameEvent::Over(Verdict::Won) => ("The door is open. You both got out!", f32::INFINITY),
+            GameEvent::Over(Verdict::Lost) => ("No hearts left. The guards win this time.", f32::INFINITY),
+            GameEvent::Over(Verdict::Late) => ("Time is up. The guards win this time.", f32::INFINITY),
+            GameEvent::Chase(_) | GameEvent::Patrol(_) | GameEvent::Health(_) => return,
         };
         self.news = (text, time_s + for_s);
+    }
+
+    fn assign(&mut self, agent: usize, duty: Duty) {
+        if let Some(guard) = self.guards.iter_mut().flatten().find(|(index, _)| *index == agent) {
+            guard.1 = duty;
+        }
     }
 
     /// The paper's good condition.

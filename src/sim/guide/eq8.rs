@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::floor::Floor;
+use super::floor::FreeFloor;
 use super::search;
 
 pub struct Objective<'a> {
@@ -45,6 +45,11 @@ impl Objective<'_> {
     }
 
     pub fn maximum(&self) -> Option<Vec2> {
-        search::best(self.peak(), Floor::REACH_M + self.sigma_m, |point| self.value(point), |point| self.allows(point))
+        search::best(
+            self.peak(),
+            FreeFloor::REACH_M + self.sigma_m,
+            |point| self.value(point),
+            |point| self.allows(point),
+        )
     }
 }

@@ -3,10 +3,10 @@
 use glam::Vec2;
 
 use super::search;
-use crate::scene::Polygon;
+use scene::Polygon;
 
 #[derive(Clone)]
-pub struct Floor<'a> {
+pub struct FreeFloor<'a> {
     walls: Vec<&'a Polygon>,
     /// The walls that do not hold the viewpoint. A spot behind one might be in another room.
     screens: Vec<&'a Polygon>,
@@ -16,7 +16,7 @@ pub struct Floor<'a> {
     taken: (Vec2, f32),
 }
 
-impl<'a> Floor<'a> {
+impl<'a> FreeFloor<'a> {
     /// How far a blocked spot may be moved.
     pub const REACH_M: f32 = 3.0;
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::floor::Floor;
-use super::model::{Offset, Side, Sides};
+use super::floor::FreeFloor;
 use super::{Positioning, Situation};
-use crate::scene::Exhibit;
-use crate::space::Placement;
+use base::space::Placement;
+use scene::Exhibit;
+use scene::parameters::guide_model::{Offset, Side, Sides};
 
 pub struct Frt {
     offsets: Sides<Offset>,
@@ -28,7 +28,7 @@ pub fn frame(exhibit: &Exhibit) -> Placement {
 }
 
 /// The side with the nearer free spot, or else the one whose spot has to move less.
-pub fn choose_side(offsets: &Sides<Offset>, frame: &Placement, floor: &Floor, guide: Vec2) -> Side {
+pub fn choose_side(offsets: &Sides<Offset>, frame: &Placement, floor: &FreeFloor, guide: Vec2) -> Side {
     let cost = |side: Side| {
         let spot = offsets[side].within(frame).position;
         (floor.nearest_free(spot).map_or(f32::INFINITY, |free| free.distance(spot)), spot.distance(guide))

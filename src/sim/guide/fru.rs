@@ -3,32 +3,12 @@
 use std::collections::VecDeque;
 
 use glam::Vec2;
-use serde::Deserialize;
 
 use super::frt::choose_side;
-use super::model::{Offset, Side, Sides};
 use super::{Positioning, Situation};
-use crate::source::{Checked, check_range};
-use crate::space::{Placement, heading};
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Parameters {
-    /// The user's direction is the mean of their head's over this long.
-    pub smoothing_s: f32,
-}
-
-impl Default for Parameters {
-    fn default() -> Self {
-        Self { smoothing_s: 1.0 }
-    }
-}
-
-impl Parameters {
-    pub fn check(&self) -> Checked {
-        check_range("smoothing_s", self.smoothing_s, 0.0..=60.0)
-    }
-}
+use base::space::{Placement, heading};
+use scene::parameters::fru::Parameters;
+use scene::parameters::guide_model::{Offset, Side, Sides};
 
 pub struct Fru {
     offsets: Sides<Offset>,

@@ -2,66 +2,18 @@
 
 use std::f32::consts::PI;
 
-use serde::Deserialize;
+use base::clock::TICK_S;
+use base::space::{Placement, heading};
+use scene::parameters::interest::Parameters;
+use scene::{Exhibit, Polygon, Scene};
 
-use crate::clock::TICK_S;
-use crate::scene::{Exhibit, Polygon, Scene};
-use crate::source::{Checked, check_range};
-use crate::space::{Placement, heading};
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Parameters {
-    pub range_m: f32,
-    /// Ours: the object of interest stays in range this much further, so that a sway at the edge does not drop it.
-    pub margin_m: f32,
-    /// Ours: a large object of interest is never further than this beyond its outline, so that it can be walked round.
-    pub depth_m: f32,
-    /// α_p and α_θ.
-    pub distance_weight: f32,
-    pub orientation_weight: f32,
-    pub falloff_per_m2: f32,
-    /// A choice counts once it has lasted this long.
-    pub hold_s: f32,
-}
-
-impl Default for Parameters {
-    fn default() -> Self {
-        Self {
-            range_m: 3.0,
-            margin_m: 0.3,
-            depth_m: 0.5,
-            distance_weight: 0.25,
-            orientation_weight: 0.75,
-            falloff_per_m2: 0.5,
-            hold_s: 1.0,
-        }
-    }
-}
-
-impl Parameters {
-    pub fn check(&self) -> Checked {
-        [
-            ("range_m", self.range_m, 0.5..=10.0),
-            ("margin_m", self.margin_m, 0.0..=2.0),
-            ("depth_m", self.depth_m, 0.0..=1000.0),
-            ("distance_weight", self.distance_weight, 0.0..=100.0),
-            ("orientation_weight", self.orientation_weight, 0.0..=100.0),
-            ("falloff_per_m2", self.falloff_per_m2, 0.0..=100.0),
-            ("hold_s", self.hold_s, 0.0..=60.0),
-        ]
-        .into_iter()
-        .try_for_each(|(key, value, range)| check_range(key, value, range))
-    }
-
-    /// F (Eq. 4). An exhibit without a front counts as facing the user.
-    pub fn feasibility(&self, user: Placement, exhibit: &Exhibit, distance_m: f32) -> f32 {
-        let to_user = user.position - exhibit.anchor();
-        let front_rad = exhibit.heading_deg.map_or(heading(to_user), f32::to_radians);
-        let distance = (-self.falloff_per_m2 * distance_m * distance_m).exp(); // F_p
-        let orientation = ((user.heading_rad - (front_rad - PI)).cos() + 1.0) / 2.0; // F_θ
-        self.distance_weight * distance + self.orientation_weight * orientation
-    }
+/// F (Eq. 4). An exhibit without a front counts as facing the user.
+pub fn feasibility(model: &Parameters, user: Placement, exhibit: &Exhibit, distance_m: f32) -> f32 {
+    let to_user = user.position - exhibit.anchor();
+    let front_rad = exhibit.heading_deg.map_or(heading(to_user), f32::to_radians);
+    let distance = (-model.falloff_per_m2 * distance_m * distance_m).exp(); // F_p
+    let orientation = ((user.heading_rad - (front_rad - PI)).cos() + 1.0) / 2.0; // F_θ
+    model.distance_weight * distance + model.orientation_weight * orientation
 }
 
 pub struct Interest {
@@ -97,7 +49,7 @@ impl Interest {
                 let hides = |wall: &Polygon| wall.blocks(user.position, anchor, 0.0) && !wall.touches(anchor, 0.01);
                 distance_m <= parameters.range_m && !self.walls.iter().any(hides)
             };
-            is_in_range.then(|| (parameters.feasibility(user, exhibit, distance_m), index))
+            is_in_range.then(|| (feasibility(parameters, user, exhibit, distance_m), index))
         };
         // Eq. 5, which is printed as an argmin.
         let best = self.candidates.iter().copied().filter_map(score).max_by(|a, b| a.0.total_cmp(&b.0));

@@ -2,65 +2,42 @@
 //! Virtual Reality Navigation*). Each method is one file behind [`Positioning`]; all else is shared between them.
 
 pub mod annealing;
-mod bisquare;
 pub mod company;
 mod eq8;
-pub mod fit;
 pub mod floor;
-mod frt;
+pub mod frt;
 pub mod fru;
 pub mod interest;
-pub mod measures;
-pub mod model;
 pub mod moving;
 mod passing;
 pub mod paval;
-pub mod placer;
-pub mod placing;
 mod search;
 #[cfg(test)]
 mod tests;
 pub mod warnings;
 
-use serde::Deserialize;
+use hecs::World;
 
 use super::perception::User;
-use super::walker::{Walker, Wish};
-use super::walking::Ground;
-use crate::clock::TICK_S;
-use crate::scene::{self, Exhibit, Scene};
-use crate::space::Placement;
+use super::walker::{SteeringGoal, Walker};
+use super::walking::WalkingArea;
+use crate::arbiter::{Priority, SteeringRequests};
+use crate::systems::Context;
+use base::clock::TICK_S;
+use base::space::Placement;
 use company::Company;
-use floor::Floor;
+use floor::FreeFloor;
 use interest::Interest;
 use moving::Legs;
+use scene::parameters::method::GuideMethod;
+use scene::{Exhibit, Scene};
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Method {
-    /// Fixed relative to the target: one spot at each exhibit
-    Frt,
-    /// Fixed relative to the user: one spot in their view
-    Fru,
-    /// A spot that suits where the user stands at the exhibit
-    #[default]
-    Paval,
-    /// The guide stays where the scene puts it
-    Stand,
-}
-
-impl Method {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-
-    fn build(self, guide: &scene::Guide, seed: u64) -> Option<Box<dyn Positioning>> {
-        match self {
-            Self::Frt => Some(Box::new(frt::Frt::new(guide.model.frt))),
-            Self::Fru => Some(Box::new(fru::Fru::new(guide.fru, guide.model.fru, guide.moving.interval_s))),
-            Self::Paval => Some(Box::new(paval::Paval::new(guide, seed))),
-            Self::Stand => None,
-        }
+fn positioning(guide: &scene::Guide, seed: u64) -> Option<Box<dyn Positioning>> {
+    match guide.method {
+        GuideMethod::Frt => Some(Box::new(frt::Frt::new(guide.model.frt))),
+        GuideMethod::Fru => Some(Box::new(fru::Fru::new(guide.fru, guide.model.fru, guide.moving.interval_s))),
+        GuideMethod::Paval => Some(Box::new(paval::Paval::new(guide, seed))),
+        GuideMethod::Stand => None,
     }
 }
 
@@ -71,10 +48,10 @@ pub struct Situation<'a> {
     /// The object of interest, with its index in the scene.
     pub interest: Option<(usize, &'a Exhibit)>,
     /// Where the guide may stand, for the user to see it.
-    pub floor: &'a Floor<'a>,
+    pub floor: &'a FreeFloor<'a>,
 }
 
-pub trait Positioning: Send {
+pub trait Positioning: Send + Sync {
     /// Where the guide is to stand, and how it is to face where it stands now. With none it accompanies the user.
     /// Called every `interval_s`.
     fn stance(&mut self, situation: &Situation) -> Option<Placement>;
@@ -95,8 +72,6 @@ pub struct GuideState {
 
 pub struct Guide {
     pub state: GuideState,
-    /// At the tick before.
-    pub was: GuideState,
     /// Where a participant has sent it, which overrules its method.
     pub sent_to: Option<Placement>,
     method: Option<Box<dyn Positioning>>,
@@ -113,9 +88,8 @@ impl Guide {
         let state = GuideState { agent, ..GuideState::default() };
         Some(Self {
             state,
-            was: state,
             sent_to: None,
-            method: guide.method.build(guide, seed),
+            method: positioning(guide, seed),
             interest: Interest::new(scene),
             company: Company::default(),
             legs: Legs::default(),
@@ -125,25 +99,25 @@ impl Guide {
     }
 
     /// False while it is placed, by the scene or by a participant.
-    pub fn follows_user(&self) -> bool {
+    fn follows_user(&self) -> bool {
         self.method.is_some() && self.sent_to.is_none()
     }
 
     /// One tick, in the order of guideline DG2: the object of interest, then position, then orientation.
     /// Returns nothing for a guide who only stands.
-    pub fn advance(&mut self, scene: &Scene, ground: &Ground, seen: &User, me: &mut Walker) -> Option<Wish> {
+    fn advance(&mut self, scene: &Scene, ground: &WalkingArea, seen: &User, me: &mut Walker) -> Option<SteeringGoal> {
         let (guide, user) = (scene.guide.as_ref()?, seen.place);
         let interest = self.interest.advance(&guide.interest, scene, user);
-        self.was = self.state;
-        self.state = GuideState { interest, has_arrived: interest.is_some(), is_in_place: true, ..self.was };
+        let was = self.state;
+        self.state = GuideState { interest, has_arrived: interest.is_some(), is_in_place: true, ..was };
         if let Some(spot) = self.sent_to {
             return Some(moving::exactly_to(spot, guide.speed, me));
         }
-        let (method, is_new) = (self.method.as_mut()?, interest != self.was.interest);
+        let (method, is_new) = (self.method.as_mut()?, interest != was.interest);
         self.stance_due_s -= TICK_S;
         if is_new || self.stance_due_s < TICK_S / 2.0 {
             self.stance_due_s = guide.moving.interval_s;
-            let floor = Floor::new(&ground.walls, user.position, guide.moving.clearance_m)
+            let floor = FreeFloor::new(&ground.walls, user.position, guide.moving.clearance_m)
                 .keeping_off(user.position, guide.moving.personal_space_m);
             let interest = interest.map(|index| (index, &scene.exhibits[index]));
             let situation = Situation { user, guide: me.place, interest, floor: &floor };
@@ -153,9 +127,18 @@ impl Guide {
                 None => self.company.stance(&guide.company, &situation),
             };
         }
-        let wish = self.legs.advance(guide, &ground.router, self.stance, seen, me);
+        let goal = self.legs.advance(guide, &ground.router, self.stance, seen, me);
         self.state.is_in_place = self.legs.is_in_place();
-        self.state.has_arrived &= self.state.is_in_place || self.was.has_arrived && !is_new;
-        Some(wish)
+        self.state.has_arrived &= self.state.is_in_place || was.has_arrived && !is_new;
+        Some(goal)
+    }
+}
+
+pub(crate) fn steer(world: &mut World, Context { now, .. }: &mut Context) {
+    for (guide, walker, requests) in world.query_mut::<(&mut Guide, &mut Walker, &mut SteeringRequests)>() {
+        requests.make(Priority::GUIDING, || {
+            walker.gives_way = now.scene.agents[guide.state.agent].gives_way(guide.follows_user());
+            guide.advance(&now.scene, &now.ground, &now.user, walker)
+        });
     }
 }

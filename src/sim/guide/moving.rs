@@ -1,64 +1,15 @@
 //! From positioning to locomotion (section 5.4), with no needless movement (guideline DG3).
 
 use glam::Vec2;
-use serde::Deserialize;
 
 use super::passing::Passing;
-use crate::clock::TICK_S;
-use crate::scene::Guide;
-use crate::sim::perception::User;
-use crate::sim::route::Router;
-use crate::sim::steering;
-use crate::sim::walker::{Walker, Wish};
-use crate::source::{Checked, check_range};
-use crate::space::{Placement, heading, wrap};
-
-/// All ours, and the same for every method.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Parameters {
-    /// From one solution to the next.
-    pub interval_s: f32,
-    /// The guide sets off, or turns, once it has been this far out for `dead_band_s`. Then it goes all the way.
-    pub dead_band_m: f32,
-    pub dead_band_deg: f32,
-    pub dead_band_s: f32,
-    /// From the middle of its spot to an obstacle, and to the user.
-    pub clearance_m: f32,
-    pub personal_space_m: f32,
-    /// From the user, in passing them.
-    pub passing_m: f32,
-}
-
-impl Default for Parameters {
-    fn default() -> Self {
-        Self {
-            interval_s: 0.1,
-            dead_band_m: 0.35,
-            dead_band_deg: 9.0,
-            dead_band_s: 0.5,
-            clearance_m: 0.35,
-            personal_space_m: 0.7,
-            passing_m: 1.0,
-        }
-    }
-}
-
-impl Parameters {
-    pub fn check(&self) -> Checked {
-        [
-            ("interval_s", self.interval_s, 0.01..=10.0),
-            ("dead_band_m", self.dead_band_m, 0.15..=10.0),
-            ("dead_band_deg", self.dead_band_deg, 0.0..=180.0),
-            ("dead_band_s", self.dead_band_s, 0.0..=60.0),
-            ("clearance_m", self.clearance_m, 0.05..=2.0),
-            ("personal_space_m", self.personal_space_m, 0.0..=3.0),
-            ("passing_m", self.passing_m, 0.5..=3.0),
-        ]
-        .into_iter()
-        .try_for_each(|(key, value, range)| check_range(key, value, range))
-    }
-}
+use crate::perception::User;
+use crate::route::Router;
+use crate::steering;
+use crate::walker::{SteeringGoal, Walker};
+use base::clock::TICK_S;
+use base::space::{Placement, heading, wrap};
+use scene::Guide;
 
 #[derive(Default)]
 pub struct Legs {
@@ -79,7 +30,14 @@ impl Legs {
         !self.is_walking && self.away_s == 0.0
     }
 
-    pub fn advance(&mut self, guide: &Guide, router: &Router, stance: Placement, user: &User, me: &mut Walker) -> Wish {
+    pub fn advance(
+        &mut self,
+        guide: &Guide,
+        router: &Router,
+        stance: Placement,
+        user: &User,
+        me: &mut Walker,
+    ) -> SteeringGoal {
         let (model, user_stands, user) =
             (&guide.moving, user.velocity.length() < Self::STANDING_MPS, user.place.position);
         let is_off = |point: Vec2| point.distance(stance.position) > model.dead_band_m;
@@ -97,7 +55,7 @@ impl Legs {
             // Avoidance would only fight the planned way round a user who stands.
             me.keeps_from_user_m = Some(if user_stands { 0.0 } else { 0.9 * model.passing_m });
             let meets_user = user_stands && via.is_some();
-            return Wish { pull: Some(pull), speed_mps: guide.speed, meets_user, ..Wish::default() };
+            return SteeringGoal { pull: Some(pull), speed_mps: guide.speed, meets_user, ..SteeringGoal::default() };
         }
 
         // Away from its spot, the method's orientation means nothing.
@@ -106,12 +64,12 @@ impl Legs {
         self.askew_s = if off_deg > model.dead_band_deg { self.askew_s + TICK_S } else { 0.0 };
         let is_at_rest = off_deg < 0.1 && me.velocity == Vec2::ZERO;
         self.is_turning = !is_away && (self.is_turning && !is_at_rest || self.askew_s > model.dead_band_s);
-        Wish { facing_rad: self.is_turning.then_some(facing_rad), ..Wish::default() }
+        SteeringGoal { facing_rad: self.is_turning.then_some(facing_rad), ..SteeringGoal::default() }
     }
 }
 
 /// With no dead band. A walker ignores the last few centimetres, so it slides those.
-pub fn exactly_to(spot: Placement, speed_mps: f32, me: &mut Walker) -> Wish {
+pub fn exactly_to(spot: Placement, speed_mps: f32, me: &mut Walker) -> SteeringGoal {
     const SLIDING_MPS: f32 = 0.3;
     let off_m = me.place.position.distance(spot.position);
     if me.arrived && off_m < 0.2 {
@@ -119,5 +77,5 @@ pub fn exactly_to(spot: Placement, speed_mps: f32, me: &mut Walker) -> Wish {
     }
     me.keeps_from_user_m = Some(0.0);
     let (pull, facing_rad) = (Some(steering::arrive(spot.position, 0.0)), Some(spot.heading_rad));
-    Wish { pull, speed_mps, facing_rad, only_shuffles: off_m < 0.7, ..Wish::default() }
+    SteeringGoal { pull, speed_mps, facing_rad, only_shuffles: off_m < 0.7, ..SteeringGoal::default() }
 }

@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::floor::off_sight_line;
-use crate::clock::TICK_S;
-use crate::sim::route::{Route, Router};
+use crate::route::{Route, Router};
+use base::clock::TICK_S;
 
 /// It aims this far past the point where its way touches the circle.
 const LEAD_RAD: f32 = 0.5;

@@ -1,73 +1,19 @@
 //! PAVAL: the guide's position (section 5.2), then its orientation (section 5.3).
 
 use glam::Vec2;
-use serde::Deserialize;
 
 use super::eq8::Objective;
-use super::floor::{Floor, off_sight_line};
-use super::model::{self, Curves, Side, Sides};
+use super::floor::{FreeFloor, off_sight_line};
 use super::{Positioning, Situation, annealing, search};
-use crate::scene::Guide;
-use crate::seed::{self, Stream};
-use crate::source::{Checked, check_range};
-use crate::space::Placement;
-
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-pub enum Solver {
-    Exact,
-    Annealing,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Parameters {
-    pub solver: Solver,
-    pub sigma_m: f32,
-    /// The solution lies within this many times the user's distance of the exhibit.
-    pub radius_ratio: f32,
-    /// The rest are ours. That circle is never smaller than this, so that it holds the predictions.
-    pub least_radius_m: f32,
-    /// The curves are not followed beyond this distance, where they bend back towards the line of sight.
-    pub farthest_m: f32,
-    /// The solution keeps this far from the user's line of sight to the exhibit.
-    pub sight_line_m: f32,
-    /// The guide changes sides once obstacles push its own this much further from its prediction than the other.
-    pub loyalty_m: f32,
-}
-
-impl Default for Parameters {
-    fn default() -> Self {
-        Self {
-            solver: Solver::Exact,
-            sigma_m: 1.0,
-            radius_ratio: 2.0,
-            least_radius_m: 2.0,
-            farthest_m: 3.3,
-            sight_line_m: 0.8,
-            loyalty_m: 0.25,
-        }
-    }
-}
-
-impl Parameters {
-    pub fn check(&self) -> Checked {
-        [
-            ("sigma_m", self.sigma_m, 0.05..=10.0),
-            ("radius_ratio", self.radius_ratio, 0.1..=100.0),
-            ("least_radius_m", self.least_radius_m, 0.0..=100.0),
-            ("farthest_m", self.farthest_m, 0.5..=100.0),
-            ("sight_line_m", self.sight_line_m, 0.0..=3.0),
-            ("loyalty_m", self.loyalty_m, 0.0..=10.0),
-        ]
-        .into_iter()
-        .try_for_each(|(key, value, range)| check_range(key, value, range))
-    }
-}
+use base::seed::{self, Stream};
+use base::space::Placement;
+use scene::Guide;
+use scene::parameters::guide_model::{self, Curves, Side, Sides};
+use scene::parameters::paval::{Parameters, Solver};
 
 pub struct Paval {
     parameters: Parameters,
-    annealing: annealing::Parameters,
+    annealing: scene::parameters::annealing::Parameters,
     curves: Sides<Curves>,
     chance: Stream,
     /// The last solution of Eq. 8, with its exhibit and side.
@@ -86,7 +32,7 @@ impl Paval {
     /// The sides that Eq. 8 chooses between. Left to itself it would keep the guide pressed against a wall.
     fn open_sides(&self, predicted: &Sides<Vec2>, held: Option<Side>, is_free: &dyn Fn(Vec2) -> bool) -> Vec<Side> {
         let shifts_m = Side::BOTH.map(|side| {
-            let spot = search::nearest(predicted[side], Floor::REACH_M, is_free);
+            let spot = search::nearest(predicted[side], FreeFloor::REACH_M, is_free);
             spot.map_or(f32::INFINITY, |spot| spot.distance(predicted[side]))
         });
         let least_m = shifts_m[0].min(shifts_m[1]);
@@ -101,7 +47,8 @@ impl Positioning for Paval {
         let (last, (index, exhibit)) = (self.previous.take(), interest?);
         let Parameters { solver, sigma_m, radius_ratio, least_radius_m, farthest_m, sight_line_m, .. } =
             self.parameters;
-        let (frame, distance_m) = (model::frame(exhibit.anchor(), user), exhibit.anchor().distance(user.position));
+        let (frame, distance_m) =
+            (guide_model::frame(exhibit.anchor(), user), exhibit.anchor().distance(user.position));
         let predict = |side| frame.point(self.curves[side].position(distance_m.min(farthest_m))); // Eq. 1, 2
         let predicted = Sides { left: predict(Side::Left), right: predict(Side::Right) };
         let is_free = |point: Vec2| {
@@ -116,7 +63,7 @@ impl Positioning for Paval {
             let objective = Objective { predicted: predicted[side], previous, sigma_m, is_free: &is_free };
             let point = match solver {
                 Solver::Exact => objective.maximum(),
-                Solver::Annealing => self.annealing.search(&objective, &mut self.chance),
+                Solver::Annealing => annealing::search(&self.annealing, &objective, &mut self.chance),
             };
             // From afar the two sides' maxima round to the same value.
             point.map(|point| (objective.value(point) - 1e-9 * f64::from(point.distance(previous)), point, side))

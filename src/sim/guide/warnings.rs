@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 
-use super::model::Side;
-use super::{Method, frt};
-use crate::scene::{Exhibit, Guide, Polygon, Scene};
+use super::frt;
+use scene::parameters::guide_model::Side;
+use scene::parameters::method::GuideMethod;
+use scene::{Exhibit, Guide, Polygon, Scene};
 
 /// Of a visitor in front of the exhibit. The nearest and the furthest are those of the paper's data.
 const DISTANCES_M: [f32; 3] = [1.0, 2.0, 3.0];
@@ -21,7 +22,9 @@ fn spots(guide: &Guide, exhibit: &Exhibit, side: Side, walls: &[Polygon]) -> Vec
 }
 
 pub fn of(scene: &Scene) -> Vec<String> {
-    let Some(guide) = scene.guide.as_ref().filter(|guide| guide.method != Method::Stand) else { return Vec::new() };
+    let Some(guide) = scene.guide.as_ref().filter(|guide| guide.method != GuideMethod::Stand) else {
+        return Vec::new();
+    };
     let (walls, mut warnings) = (scene.footprints(), Vec::new());
     for exhibit in scene.sights().into_iter().map(|index| &scene.exhibits[index]) {
         let own = exhibit.plinth();

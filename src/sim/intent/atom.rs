@@ -1,105 +1,26 @@
 //! Narang, Best and Manocha, *Inferring User Intent using Bayesian Theory of Mind in Shared
 //! Avatar-Agent Virtual Environments*. Eq. 4's products become sums in log-odds.
 
-use serde::Deserialize;
-
 use super::{Belief, IntentModel};
-use crate::sim::perception::Percept;
-use crate::source::{Checked, check_range};
+use crate::perception::Percept;
+use scene::parameters::atom::Parameters;
 
-/// docs/models.md says which values are the paper's and which are ours.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Parameters {
-    /// β_m
-    pub motion_rationality: f32,
-    /// β_g
-    pub gaze_rationality: f32,
-    /// R_g
-    pub gaze_reward: f32,
-    /// s_max
-    pub max_speed_mps: f32,
-    /// θ_GI
-    pub gaze_half_angle_deg: f32,
-    /// θ_GR
-    pub response_half_angle_deg: f32,
-    /// α
-    pub threshold: f32,
-    pub public_distance_m: f32,
-    pub update_hz: f32,
-    pub prior: f32,
-    pub min_belief: f32,
-    pub max_belief: f32,
-    pub sight_range_m: f32,
-    pub sight_half_angle_deg: f32,
-    pub relax_s: f32,
-    pub standing_speed_mps: f32,
+/// Evidence for interaction over avoidance from the user's walk (Eq. 5-7), in log-odds.
+fn motion_evidence(model: &Parameters, percept: &Percept) -> f32 {
+    let to_agent = percept.agent.position - percept.user.place.position;
+    let velocity = percept.user.velocity;
+    if to_agent.length() > model.public_distance_m || velocity.length() < model.standing_speed_mps {
+        return 0.0;
+    }
+    // Eq. 5, with the direction to the agent where the paper misprints the agent's velocity.
+    let approach = (velocity.dot(to_agent.normalize_or_zero()) / model.max_speed_mps).max(1e-6);
+    model.motion_rationality * (2.0 * approach - 1.0)
 }
 
-impl Default for Parameters {
-    fn default() -> Self {
-        Self {
-            motion_rationality: 0.1,
-            gaze_rationality: 0.05,
-            gaze_reward: 1.0,
-            max_speed_mps: 1.5,
-            gaze_half_angle_deg: 30.0,
-            response_half_angle_deg: 30.0,
-            threshold: 0.8,
-            public_distance_m: 3.7,
-            update_hz: 60.0,
-            prior: 0.5,
-            min_belief: 0.01,
-            max_belief: 0.99,
-            sight_range_m: 5.0,
-            sight_half_angle_deg: 60.0,
-            relax_s: 2.0,
-            standing_speed_mps: 0.15,
-        }
-    }
-}
-
-impl Parameters {
-    pub fn check(&self) -> Checked {
-        [
-            ("motion_rationality", self.motion_rationality, 0.0..=100.0),
-            ("gaze_rationality", self.gaze_rationality, 0.0..=100.0),
-            ("gaze_reward", self.gaze_reward, 0.0..=100.0),
-            ("max_speed_mps", self.max_speed_mps, 0.01..=100.0),
-            ("gaze_half_angle_deg", self.gaze_half_angle_deg, 0.0..=180.0),
-            ("response_half_angle_deg", self.response_half_angle_deg, 0.0..=180.0),
-            ("threshold", self.threshold, 0.0..=1.0),
-            ("public_distance_m", self.public_distance_m, 0.0..=f32::INFINITY),
-            ("update_hz", self.update_hz, 1.0..=1000.0),
-            ("min_belief", self.min_belief, 0.000001..=0.5),
-            ("max_belief", self.max_belief, 0.5..=0.999999),
-            ("prior", self.prior, self.min_belief..=self.max_belief),
-            ("sight_range_m", self.sight_range_m, 0.0..=f32::INFINITY),
-            ("sight_half_angle_deg", self.sight_half_angle_deg, 0.0..=180.0),
-            ("relax_s", self.relax_s, 0.001..=f32::INFINITY),
-            ("standing_speed_mps", self.standing_speed_mps, 0.0..=10.0),
-        ]
-        .into_iter()
-        .try_for_each(|(key, value, range)| check_range(key, value, range))
-    }
-
-    /// Evidence for interaction over avoidance from the user's walk (Eq. 5-7), in log-odds.
-    fn motion_evidence(&self, percept: &Percept) -> f32 {
-        let to_agent = percept.agent.position - percept.user.place.position;
-        let velocity = percept.user.velocity;
-        if to_agent.length() > self.public_distance_m || velocity.length() < self.standing_speed_mps {
-            return 0.0;
-        }
-        // Eq. 5, with the direction to the agent where the paper misprints the agent's velocity.
-        let approach = (velocity.dot(to_agent.normalize_or_zero()) / self.max_speed_mps).max(1e-6);
-        self.motion_rationality * (2.0 * approach - 1.0)
-    }
-
-    /// Evidence from the user's gaze (Eq. 8, 9), in log-odds.
-    fn gaze_evidence(&self, percept: &Percept) -> f32 {
-        let gazed_at = percept.user.place.faces(percept.agent.position, self.gaze_half_angle_deg);
-        self.gaze_rationality * self.gaze_reward * if gazed_at { 1.0 } else { -1.0 }
-    }
+/// Evidence from the user's gaze (Eq. 8, 9), in log-odds.
+fn gaze_evidence(model: &Parameters, percept: &Percept) -> f32 {
+    let gazed_at = percept.user.place.faces(percept.agent.position, model.gaze_half_angle_deg);
+    model.gaze_rationality * model.gaze_reward * if gazed_at { 1.0 } else { -1.0 }
 }
 
 fn log_odds(probability: f32) -> f32 {
@@ -131,7 +52,7 @@ impl IntentModel for Atom {
         for ((percept, belief), odds) in percepts.iter().zip(beliefs).zip(&mut self.log_odds) {
             let sees = percept.sees_user(model.sight_range_m, model.sight_half_angle_deg);
             if sees {
-                let evidence = model.motion_evidence(percept) + model.gaze_evidence(percept); // Eq. 4
+                let evidence = motion_evidence(model, percept) + gaze_evidence(model, percept); // Eq. 4
                 *odds += evidence * model.update_hz * dt_s;
                 *odds = odds.clamp(log_odds(model.min_belief), log_odds(model.max_belief));
             } else {
@@ -152,9 +73,9 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::clock::TICK_S;
-    use crate::sim::perception::User;
-    use crate::space::Placement;
+    use crate::perception::User;
+    use base::clock::TICK_S;
+    use base::space::Placement;
 
     struct Meeting {
         distance_m: f32,
@@ -236,7 +157,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::cases(100))]
+        #![proptest_config(base::testing::cases(100))]
 
         /// The paper's own form: products of Boltzmann likelihoods, normalised at each 60 Hz step.
         #[test]

@@ -2,75 +2,11 @@
 //! the others away. It is a hidden Markov model, whose states are each person in view, and nobody.
 
 use glam::Vec2;
-use serde::Deserialize;
 
 use super::{Belief, IntentModel};
-use crate::sim::perception::{Percept, User};
-use crate::source::{Checked, check_range};
-use crate::space::{heading, wrap};
-
-/// docs/models.md explains each, and how they were fitted.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Parameters {
-    pub sight_range_m: f32,
-    pub sight_half_angle_deg: f32,
-    pub response_half_angle_deg: f32,
-    pub threshold: f32,
-    pub release: f32,
-    pub hold_s: f32,
-    pub take_up_hz: f32,
-    pub give_up_hz: f32,
-    pub newcomer_odds: f32,
-    pub gaze_smoothing_s: f32,
-    pub gaze_spread_deg: f32,
-    pub glancing: f32,
-    pub looking_ahead: f32,
-    pub idle_gaze: f32,
-    pub gaze_weight_hz: f32,
-    pub standing_gaze_weight_hz: f32,
-    pub course_smoothing_s: f32,
-    pub course_spread_deg: f32,
-    pub straying: f32,
-    pub giving_way: f32,
-    pub curving: f32,
-    pub curve_deg: f32,
-    pub stare_s: f32,
-    pub idle_course: f32,
-    pub course_weight_hz: f32,
-}
-
-impl Default for Parameters {
-    fn default() -> Self {
-        Self {
-            sight_range_m: 5.0,
-            sight_half_angle_deg: 60.0,
-            response_half_angle_deg: 30.0,
-            threshold: 0.8,
-            release: 0.51,
-            hold_s: 0.2,
-            take_up_hz: 3.4,
-            give_up_hz: 3.1,
-            newcomer_odds: 1.0,
-            gaze_smoothing_s: 0.09,
-            gaze_spread_deg: 5.0,
-            glancing: 0.15,
-            looking_ahead: 0.32,
-            idle_gaze: 0.035,
-            gaze_weight_hz: 4.4,
-            standing_gaze_weight_hz: 16.0,
-            course_smoothing_s: 0.49,
-            course_spread_deg: 4.3,
-            straying: 0.57,
-            giving_way: 0.28,
-            curving: 0.8,
-            curve_deg: 34.0,
-            stare_s: 0.34,
-            idle_course: 0.3,
-            course_weight_hz: 34.0,
-        }
-    }
-}
+use crate::perception::{Percept, User};
+use base::space::{heading, wrap};
+use scene::parameters::joint::Parameters;
 
 /// The nearer someone is, the wider the angle that counts as at them.
 const BODY_M: f32 = 0.12;
@@ -112,76 +48,41 @@ struct Bearings {
     course: Vec2,
 }
 
-impl Parameters {
-    pub fn check(&self) -> Checked {
-        [
-            ("sight_range_m", self.sight_range_m, 0.0..=f32::INFINITY),
-            ("sight_half_angle_deg", self.sight_half_angle_deg, 0.0..=180.0),
-            ("response_half_angle_deg", self.response_half_angle_deg, 0.0..=180.0),
-            ("threshold", self.threshold, 0.0..=1.0),
-            ("release", self.release, 0.0..=1.0),
-            ("hold_s", self.hold_s, 0.0..=60.0),
-            ("take_up_hz", self.take_up_hz, 0.0001..=10.0),
-            ("give_up_hz", self.give_up_hz, 0.0001..=10.0),
-            ("newcomer_odds", self.newcomer_odds, 0.0..=1.0),
-            ("gaze_smoothing_s", self.gaze_smoothing_s, 0.001..=10.0),
-            ("gaze_spread_deg", self.gaze_spread_deg, 0.5..=90.0),
-            ("glancing", self.glancing, 0.001..=1.0),
-            ("looking_ahead", self.looking_ahead, 0.0..=1.0),
-            ("idle_gaze", self.idle_gaze, 0.0..=1.0),
-            ("gaze_weight_hz", self.gaze_weight_hz, 0.0..=100.0),
-            ("standing_gaze_weight_hz", self.standing_gaze_weight_hz, 0.0..=100.0),
-            ("course_smoothing_s", self.course_smoothing_s, 0.001..=10.0),
-            ("course_spread_deg", self.course_spread_deg, 0.5..=90.0),
-            ("straying", self.straying, 0.001..=1.0),
-            ("giving_way", self.giving_way, 0.0..=1.0),
-            ("curving", self.curving, 0.0..=1.0),
-            ("curve_deg", self.curve_deg, 0.5..=90.0),
-            ("stare_s", self.stare_s, 0.001..=10.0),
-            ("idle_course", self.idle_course, 0.0..=1.0),
-            ("course_weight_hz", self.course_weight_hz, 0.0..=100.0),
-        ]
-        .into_iter()
-        .try_for_each(|(key, value, range)| check_range(key, value, range))
-    }
+/// From 0 to 1, how well a gaze that is smoothed over `lag_s` is on this person.
+fn gazed_at(model: &Parameters, percept: &Percept, gaze: Vec2, lag_s: f32) -> f32 {
+    let (offset, distance_m, across_mps) = whereabouts(percept);
+    let lagging_rad = heading(offset) - across_mps / distance_m * lag_s;
+    fit(wrap(heading(gaze) - lagging_rad), model.gaze_spread_deg.to_radians().hypot(BODY_M / distance_m))
+}
 
-    /// From 0 to 1, how well a gaze that is smoothed over `lag_s` is on this person.
-    fn gazed_at(&self, percept: &Percept, gaze: Vec2, lag_s: f32) -> f32 {
-        let (offset, distance_m, across_mps) = whereabouts(percept);
-        let lagging_rad = heading(offset) - across_mps / distance_m * lag_s;
-        fit(wrap(heading(gaze) - lagging_rad), self.gaze_spread_deg.to_radians().hypot(BODY_M / distance_m))
-    }
+/// From 0 to 1, how well the course leads to this person. `others` lead from the user to everyone in view.
+fn headed_for(model: &Parameters, percept: &Percept, stared_at: f32, others: &[Vec2], course: Vec2) -> f32 {
+    let ((offset, distance_m, across_mps), speed_mps) = (whereabouts(percept), course.length());
+    // Anything from trailing someone who moves to cutting them off is a way to them.
+    let lag_rad = -across_mps / distance_m * model.course_smoothing_s;
+    let lead_rad = LEAD * (across_mps / speed_mps.max(0.5)).clamp(-1.0, 1.0);
+    let off_rad = wrap(heading(course) - heading(offset));
+    let error_rad = off_rad - off_rad.max(lag_rad.min(lead_rad)).min(lag_rad.max(lead_rad));
+    let spread_rad =
+        model.course_spread_deg.to_radians().hypot(SWAY_MPS / speed_mps.max(0.1)).hypot(BODY_M / distance_m);
+    // A wide allowance is met by chance more often.
+    let straight = fit(error_rad, spread_rad) / (1.0 + (lead_rad - lag_rad).abs() / (2.5 * spread_rad));
+    // Someone who keeps their eyes on a person need not walk straight at them.
+    let curved = model.curving * stared_at * fit(error_rad, model.curve_deg.to_radians());
+    let round = if is_going_round(offset, others, course, spread_rad) { model.giving_way } else { 0.0 };
+    straight.max(curved).max(round)
+}
 
-    /// From 0 to 1, how well the course leads to this person. `others` lead from the user to everyone in view.
-    fn headed_for(&self, percept: &Percept, stared_at: f32, others: &[Vec2], course: Vec2) -> f32 {
-        let ((offset, distance_m, across_mps), speed_mps) = (whereabouts(percept), course.length());
-        // Anything from trailing someone who moves to cutting them off is a way to them.
-        let lag_rad = -across_mps / distance_m * self.course_smoothing_s;
-        let lead_rad = LEAD * (across_mps / speed_mps.max(0.5)).clamp(-1.0, 1.0);
-        let off_rad = wrap(heading(course) - heading(offset));
-        let error_rad = off_rad - off_rad.max(lag_rad.min(lead_rad)).min(lag_rad.max(lead_rad));
-        let spread_rad =
-            self.course_spread_deg.to_radians().hypot(SWAY_MPS / speed_mps.max(0.1)).hypot(BODY_M / distance_m);
-        // A wide allowance is met by chance more often.
-        let straight = fit(error_rad, spread_rad) / (1.0 + (lead_rad - lag_rad).abs() / (2.5 * spread_rad));
-        // Someone who keeps their eyes on a person need not walk straight at them.
-        let curved = self.curving * stared_at * fit(error_rad, self.curve_deg.to_radians());
-        let round = if is_going_round(offset, others, course, spread_rad) { self.giving_way } else { 0.0 };
-        straight.max(curved).max(round)
-    }
-
-    /// The log-likelihood a second that the user means this person, less that of their meaning nobody.
-    fn evidence_hz(&self, gazed_at: f32, headed_for: f32, Bearings { gaze, course, .. }: Bearings) -> f32 {
-        let walking = ((course.length() - WALKING_MPS[0]) / (WALKING_MPS[1] - WALKING_MPS[0])).clamp(0.0, 1.0);
-        // A walker looks where they go whatever they mean, so such a look adds little to what their course says.
-        let ahead = self.looking_ahead
-            * walking
-            * fit(wrap(heading(gaze) - heading(course)), self.gaze_spread_deg.to_radians());
-        let by_gaze = (self.glancing + gazed_at.max(ahead)) / (self.glancing + self.idle_gaze.max(ahead));
-        let by_course = (self.straying + headed_for) / (self.straying + self.idle_course);
-        let gaze_hz = self.gaze_weight_hz * walking + self.standing_gaze_weight_hz * (1.0 - walking);
-        gaze_hz * by_gaze.ln() + self.course_weight_hz * walking * by_course.ln()
-    }
+/// The log-likelihood a second that the user means this person, less that of their meaning nobody.
+fn evidence_hz(model: &Parameters, gazed_at: f32, headed_for: f32, Bearings { gaze, course, .. }: Bearings) -> f32 {
+    let walking = ((course.length() - WALKING_MPS[0]) / (WALKING_MPS[1] - WALKING_MPS[0])).clamp(0.0, 1.0);
+    // A walker looks where they go whatever they mean, so such a look adds little to what their course says.
+    let ahead =
+        model.looking_ahead * walking * fit(wrap(heading(gaze) - heading(course)), model.gaze_spread_deg.to_radians());
+    let by_gaze = (model.glancing + gazed_at.max(ahead)) / (model.glancing + model.idle_gaze.max(ahead));
+    let by_course = (model.straying + headed_for) / (model.straying + model.idle_course);
+    let gaze_hz = model.gaze_weight_hz * walking + model.standing_gaze_weight_hz * (1.0 - walking);
+    gaze_hz * by_gaze.ln() + model.course_weight_hz * walking * by_course.ln()
 }
 
 /// From the user to the agent, its length, and the agent's speed across it.
@@ -263,10 +164,10 @@ impl Joint {
             in_view.map(|(_, percept)| percept.agent.position - percept.user.place.position).collect();
         for (person, percept) in self.people.iter_mut().zip(percepts).filter(|(person, _)| person.is_in_view) {
             let model = &self.parameters;
-            let stared_at = model.gazed_at(percept, bearings.stare, model.stare_s);
-            let gazed_at = model.gazed_at(percept, bearings.gaze, model.gaze_smoothing_s).max(stared_at);
-            let headed_for = model.headed_for(percept, stared_at, &offsets, bearings.course);
-            person.share *= (model.evidence_hz(gazed_at, headed_for, bearings) * dt_s).exp();
+            let stared_at = gazed_at(model, percept, bearings.stare, model.stare_s);
+            let gazed_at = gazed_at(model, percept, bearings.gaze, model.gaze_smoothing_s).max(stared_at);
+            let headed_for = headed_for(model, percept, stared_at, &offsets, bearings.course);
+            person.share *= (evidence_hz(model, gazed_at, headed_for, bearings) * dt_s).exp();
         }
         let total = self.nobody + self.people.iter().map(|person| person.share).sum::<f32>();
         self.nobody /= total;

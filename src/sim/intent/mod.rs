@@ -4,39 +4,31 @@ pub mod atom;
 pub mod joint;
 pub mod pedvr;
 
-use serde::Deserialize;
+use hecs::World;
 
 use super::perception::Percept;
-use crate::scene::Scene;
+use crate::entities::AgentIndex;
+use crate::systems::Context;
+use base::clock::TICK_S;
+use base::locomotion::LocomotionMethod;
+use scene::Scene;
+use scene::parameters::intent::IntentKind;
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Model {
-    /// Agents look whenever they see the user nearby
-    Pedvr,
-    /// Agents infer the user's intent from gaze and motion
-    #[default]
-    Atom,
-    /// Agents infer it together, so that evidence for one rules out the others
-    Joint,
+/// The half-angle and range in which the user's gaze counts for an agent. PedVR ignores gaze.
+pub fn gaze_cone(scene: &Scene) -> Option<(f32, f32)> {
+    match scene.intent {
+        IntentKind::Pedvr => None,
+        IntentKind::Atom => Some((scene.atom.gaze_half_angle_deg, scene.atom.sight_range_m)),
+        IntentKind::Joint => Some((2.0 * scene.joint.gaze_spread_deg, scene.joint.sight_range_m)),
+    }
 }
 
-impl Model {
-    /// The half-angle and range in which the user's gaze counts for an agent. PedVR ignores gaze.
-    pub fn gaze_cone(self, scene: &Scene) -> Option<(f32, f32)> {
-        match self {
-            Self::Pedvr => None,
-            Self::Atom => Some((scene.atom.gaze_half_angle_deg, scene.atom.sight_range_m)),
-            Self::Joint => Some((2.0 * scene.joint.gaze_spread_deg, scene.joint.sight_range_m)),
-        }
-    }
-
-    pub fn build(self, scene: &Scene) -> Box<dyn IntentModel> {
-        match self {
-            Self::Pedvr => Box::new(scene.pedvr),
-            Self::Joint => Box::new(joint::Joint::new(scene.joint, scene.agents.len())),
-            Self::Atom => Box::new(atom::Atom::new(scene.atom, scene.agents.len())),
-        }
+/// With the parameters that the scene gives it.
+pub fn build(model: IntentKind, scene: &Scene) -> Box<dyn IntentModel> {
+    match model {
+        IntentKind::Pedvr => Box::new(pedvr::Pedvr(scene.pedvr)),
+        IntentKind::Joint => Box::new(joint::Joint::new(scene.joint, scene.agents.len())),
+        IntentKind::Atom => Box::new(atom::Atom::new(scene.atom, scene.agents.len())),
     }
 }
 
@@ -54,4 +46,20 @@ pub trait IntentModel: Send {
 
     /// Takes one tick's evidence. Both slices have one entry an agent, in the scene's order.
     fn update(&mut self, percepts: &[Percept], dt_s: f32, beliefs: &mut [Belief]);
+}
+
+pub(crate) fn infer(world: &mut World, Context { now, intent, moved_by, .. }: &mut Context) {
+    // The turn of a reset means nothing, so beliefs are held through it.
+    if *moved_by == Some(LocomotionMethod::Reset) {
+        return;
+    }
+    let mut percepts: Vec<_> = now.agents.iter().map(|agent| agent.percept(&now.user, &now.sight_blockers)).collect();
+    if let Some(avatar) = now.avatar {
+        percepts[avatar].is_present = false;
+    }
+    let mut beliefs: Vec<_> = now.agents.iter().map(|agent| agent.belief).collect();
+    intent.update(&percepts, TICK_S, &mut beliefs);
+    for (&AgentIndex(index), belief) in world.query_mut::<(&AgentIndex, &mut Belief)>() {
+        *belief = beliefs[index];
+    }
 }

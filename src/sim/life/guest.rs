@@ -2,20 +2,21 @@
 
 use glam::Vec2;
 
-use super::network::{Choice, Evidence, Kind, Needs, Offer};
+use super::network::{Choice, Evidence, Kind, Offer};
 use super::seating::{self, RISES_AT_S, SEATED_AT_S, SITS_AT_S};
 use super::venue::Spot;
-use crate::body::Expression;
-use crate::clock::TICK_S;
-use crate::scene::{Line, Scene};
-use crate::seed::{self, Stream};
-use crate::sim::AgentState;
-use crate::sim::attention::{Target, Threat};
-use crate::sim::conduct::{Act, Conduct};
-use crate::sim::route::Router;
-use crate::sim::steering;
-use crate::sim::walker::Wish;
-use crate::space::{Placement, heading};
+use crate::actions::{Action, ActionState};
+use crate::attention::Threat;
+use crate::route::Router;
+use crate::walker::SteeringGoal;
+use crate::{AgentState, steering};
+use animation::Expression;
+use base::clock::TICK_S;
+use base::seed::{self, Stream};
+use base::space::{Placement, heading};
+use scene::parameters::needs::Needs;
+use scene::target::Target;
+use scene::{Line, Scene};
 
 const SIPS_A_MUG: u8 = 7;
 const HELPINGS_A_ROLL: u8 = 3;
@@ -49,7 +50,7 @@ pub enum Phase {
 }
 
 /// What a guest goes by, and acts on.
-pub struct Round<'a> {
+pub struct Surroundings<'a> {
     pub scene: &'a Scene,
     pub router: &'a Router,
     pub time_s: f32,
@@ -84,7 +85,7 @@ impl Guest {
         needs: Needs,
         scene: &Scene,
         spots: &mut [Spot],
-        conduct: &mut Conduct,
+        actions: &mut ActionState,
         seed: u64,
     ) -> Self {
         let (start, mut chance) =
@@ -93,7 +94,7 @@ impl Guest {
         let free = (0..spots.len()).filter(|it| spots[*it].holder.is_none() && spots[*it].kind != Kind::Counter);
         let spot = free.filter(|it| away_m(it) < 0.5).min_by(|a, b| away_m(a).total_cmp(&away_m(b)));
         spot.inspect(|&spot| spots[spot].holder = Some(agent));
-        (conduct.has_mug, conduct.is_seated) = (spot.is_some(), spot.is_some_and(|spot| spots[spot].seat.is_some()));
+        (actions.has_mug, actions.is_seated) = (spot.is_some(), spot.is_some_and(|spot| spots[spot].seat.is_some()));
         Self {
             agent,
             spot,
@@ -101,8 +102,8 @@ impl Guest {
             needs,
             since_s: 0.0,
             think_s: 4.0 * chance(),
-            sips: if conduct.has_mug { 1 + (chance() * f32::from(SIPS_A_MUG)) as u8 } else { 0 },
-            helpings: if conduct.is_seated && needs.hunger > 0.5 { HELPINGS_A_ROLL } else { 0 },
+            sips: if actions.has_mug { 1 + (chance() * f32::from(SIPS_A_MUG)) as u8 } else { 0 },
+            helpings: if actions.is_seated && needs.hunger > 0.5 { HELPINGS_A_ROLL } else { 0 },
             calm_s: 0.0,
             retort: None,
             had_greeted: false,
@@ -122,34 +123,41 @@ impl Guest {
         }
     }
 
-    pub fn wish(&self, scene: &Scene, spots: &[Spot], position: Vec2, user: Vec2) -> Wish {
-        let to = |point, speed_mps| Wish { pull: Some(steering::arrive(point, 0.0)), speed_mps, ..Wish::default() };
+    pub fn goal(&self, scene: &Scene, spots: &[Spot], position: Vec2, user: Vec2) -> SteeringGoal {
+        let to = |point, speed_mps| SteeringGoal {
+            pull: Some(steering::arrive(point, 0.0)),
+            speed_mps,
+            ..SteeringGoal::default()
+        };
         match (self.phase, self.spot.map(|spot| spots[spot].place)) {
             (Phase::Dodging { to: point, facing_rad }, _) => {
-                Wish { facing_rad: Some(facing_rad), only_shuffles: true, ..to(point, 1.6) }
+                SteeringGoal { facing_rad: Some(facing_rad), only_shuffles: true, ..to(point, 1.6) }
             }
             // It makes room for a user who steps into its place, and talks on from beside them.
             (Phase::There, Some(place)) if place.position.distance(user) < 0.7 && self.pinned(spots).is_none() => {
-                Wish { facing_rad: Some(heading(place.point(Vec2::Y * 0.7) - position)), ..Wish::default() }
+                SteeringGoal {
+                    facing_rad: Some(heading(place.point(Vec2::Y * 0.7) - position)),
+                    ..SteeringGoal::default()
+                }
             }
-            (Phase::Walking | Phase::There, Some(place)) if self.pinned(spots).is_none() => Wish {
+            (Phase::Walking | Phase::There, Some(place)) if self.pinned(spots).is_none() => SteeringGoal {
                 facing_rad: Some(place.heading_rad),
                 only_shuffles: self.phase == Phase::There && position.distance(place.position) < 1.0,
                 ..to(place.position, scene.agents[self.agent].speed)
             },
-            _ => Wish::default(),
+            _ => SteeringGoal::default(),
         }
     }
 
     /// Returns what it has chosen on this tick, if anything.
     pub fn advance(
         &mut self,
-        round: &mut Round,
+        around: &mut Surroundings,
         threat: Option<Threat>,
         is_in_talk: bool,
-        conduct: &mut Conduct,
+        actions: &mut ActionState,
     ) -> Option<Choice> {
-        let (life, me, time_s) = (&round.scene.life, round.agents[self.agent], round.time_s);
+        let (life, me, time_s) = (&around.scene.life, around.agents[self.agent], around.time_s);
         let Needs { hunger, thirst, sociability } = &mut self.needs;
         let loneliness = if is_in_talk { -2.0 } else { 1.0 };
         for (need, full_s) in
@@ -157,22 +165,22 @@ impl Guest {
         {
             *need = (*need + TICK_S / full_s).clamp(0.0, 1.0);
         }
-        if me.has_greeted && !self.had_greeted && conduct.has_a_free_mouth(time_s) {
-            self.say(&life.lines.greetings, round, conduct);
+        if me.has_greeted && !self.had_greeted && actions.has_a_free_mouth(time_s) {
+            self.say(&life.lines.greetings, around, actions);
         }
         self.had_greeted = me.has_greeted;
         self.attended_s = if me.is_responding { self.attended_s + TICK_S } else { 0.0 };
         if let Some((_, choice)) = self.retort.take_if(|(due_s, _)| time_s >= *due_s) {
             let expression = if choice == Choice::Laugh { Expression::Smile } else { Expression::Angry };
-            conduct.begin(Act::Express(expression), time_s, 2.5);
+            actions.begin(Action::Express(expression), time_s, 2.5);
             if choice != Choice::Laugh {
-                self.say(&life.lines.protests, round, conduct);
+                self.say(&life.lines.protests, around, actions);
             }
         }
-        self.go_on(round, conduct);
+        self.go_on(around, actions);
         let threat = threat.filter(|_| time_s >= self.calm_s);
         let is_busy = match self.phase {
-            Phase::There => self.is_being_served(round.spots) || !conduct.has_a_free_mouth(time_s),
+            Phase::There => self.is_being_served(around.spots) || !actions.has_a_free_mouth(time_s),
             Phase::Walking => self.spot.is_some(),
             _ => true,
         };
@@ -180,8 +188,8 @@ impl Guest {
             return None;
         }
         self.think_s = time_s + 2.0 + 4.0 * (self.chance)();
-        let choice = self.evidence(round, threat).decide();
-        self.act_on(choice, threat, round, conduct);
+        let choice = self.evidence(around, threat).decide();
+        self.act_on(choice, threat, around, actions);
         Some(choice)
     }
 
@@ -199,62 +207,68 @@ impl Guest {
         (self.phase, self.since_s) = (phase, 0.0);
     }
 
-    fn say(&mut self, lines: &[Line], round: &Round, conduct: &mut Conduct) {
+    fn say(&mut self, lines: &[Line], around: &Surroundings, actions: &mut ActionState) {
         let line = lines.get(((self.chance)() * lines.len() as f32) as usize);
-        let utterance = line.and_then(|line| round.scene.utterance(line, self.agent));
-        let for_s = utterance.map_or(1.2, |index| round.scene.utterances[index].length_s());
-        conduct.begin(utterance.map_or(Act::Murmur, Act::Say), round.time_s, for_s);
+        let utterance = line.and_then(|line| around.scene.utterance(line, self.agent));
+        let for_s = utterance.map_or(1.2, |index| around.scene.utterances[index].length_s());
+        actions.begin(Action::Talk(utterance), around.time_s, for_s);
     }
 
-    fn go_on(&mut self, round: &mut Round, conduct: &mut Conduct) {
-        let (me, was_being_served) = (round.agents[self.agent], self.is_being_served(round.spots));
+    fn go_on(&mut self, around: &mut Surroundings, actions: &mut ActionState) {
+        let (me, was_being_served) = (around.agents[self.agent], self.is_being_served(around.spots));
         self.since_s += if me.is_responding && self.phase == Phase::Walking { 0.0 } else { TICK_S };
         let Some(index) = self.spot else {
-            return self.phase = if self.since_s < DODGING_S { self.phase } else { Phase::Walking };
+            if self.since_s >= DODGING_S {
+                self.phase = Phase::Walking;
+            }
+            return;
         };
-        let spot = round.spots[index];
+        let spot = around.spots[index];
         let away_m = me.place.position.distance(spot.place.position);
-        let is_served = was_being_served && !self.is_being_served(round.spots);
+        let is_served = was_being_served && !self.is_being_served(around.spots);
         match &mut self.phase {
             Phase::Walking if away_m < ARRIVED_M && me.velocity.length() < 0.5 && !me.is_responding => {
                 match spot.kind {
-                    Kind::Seat if spot.is_blocked_from(round.user) => self.give_up(round),
+                    Kind::Seat if spot.is_blocked_from(around.user) => self.give_up(around),
                     Kind::Seat => self.enter(Phase::Sitting { from: me.place, time_s: 0.0 }),
                     Kind::Stance => self.enter(Phase::There),
                     Kind::Counter => {
                         self.enter(Phase::There);
-                        self.say(&round.scene.life.lines.orders, round, conduct);
+                        self.say(&around.scene.life.lines.orders, around, actions);
                     }
                 }
             }
-            Phase::Walking if self.since_s > PATIENCE_S || away_m < 2.0 && spot.is_blocked_from(round.user) => {
-                self.give_up(round)
+            Phase::Walking if self.since_s > PATIENCE_S || away_m < 2.0 && spot.is_blocked_from(around.user) => {
+                self.give_up(around)
             }
             Phase::Sitting { time_s, .. } if *time_s < SEATED_AT_S => {
                 *time_s += TICK_S;
-                conduct.is_seated = *time_s >= SITS_AT_S;
+                actions.is_seated = *time_s >= SITS_AT_S;
             }
             Phase::Sitting { .. } => self.enter(Phase::There),
             Phase::There if is_served => {
-                (self.sips, conduct.has_mug, self.think_s) = (SIPS_A_MUG, true, round.time_s + 1.0);
+                (self.sips, actions.has_mug, self.think_s) = (SIPS_A_MUG, true, around.time_s + 1.0);
                 self.helpings = if self.needs.hunger > 0.4 { HELPINGS_A_ROLL } else { self.helpings };
-                conduct.begin(Act::Nod, round.time_s, 0.7);
+                actions.begin(Action::Nod, around.time_s, 0.7);
             }
             Phase::Rising { time_s, .. } if *time_s > SITS_AT_S => {
-                let others =
-                    round.agents.iter().enumerate().filter(|(index, it)| *index != self.agent && !it.conduct.is_seated);
-                let mut standing = others.map(|(_, other)| other.place.position).chain([round.user]);
+                let others = around
+                    .agents
+                    .iter()
+                    .enumerate()
+                    .filter(|(index, it)| *index != self.agent && !it.actions.is_seated);
+                let mut standing = others.map(|(_, other)| other.place.position).chain([around.user]);
                 // Nobody rises into someone who stands before them.
                 if *time_s > RISES_AT_S
-                    || !conduct.is_seated
+                    || !actions.is_seated
                     || standing.all(|it| it.distance(me.feet().position) > 0.55)
                 {
-                    conduct.is_seated = *time_s > RISES_AT_S;
+                    actions.is_seated = *time_s > RISES_AT_S;
                     *time_s -= TICK_S;
                 }
             }
             &mut Phase::Rising { next, .. } => {
-                (round.spots[index].holder, self.spot) = (None, Some(next));
+                (around.spots[index].holder, self.spot) = (None, Some(next));
                 self.enter(Phase::Walking);
             }
             Phase::Dodging { .. } if self.since_s > DODGING_S => self.enter(Phase::Walking),
@@ -262,17 +276,17 @@ impl Guest {
         }
     }
 
-    fn give_up(&mut self, round: &mut Round) {
-        self.spot.take().inspect(|&spot| round.spots[spot].holder = None);
-        self.think_s = round.time_s;
+    fn give_up(&mut self, around: &mut Surroundings) {
+        self.spot.take().inspect(|&spot| around.spots[spot].holder = None);
+        self.think_s = around.time_s;
     }
 
-    fn evidence(&mut self, round: &Round, threat: Option<Threat>) -> Evidence {
-        let (scene, position) = (round.scene, round.agents[self.agent].place.position);
+    fn evidence(&mut self, around: &Surroundings, threat: Option<Threat>) -> Evidence {
+        let (scene, position) = (around.scene, around.agents[self.agent].place.position);
         let liking = |target: Target| scene.agents[self.agent].feeling_for(target.id(scene)).liking();
         let mut offer = |index: usize| {
-            let Spot { kind, place, circle, .. } = round.spots[index];
-            let holders = round.spots.iter().filter(|spot| spot.circle == circle).filter_map(|spot| spot.holder);
+            let Spot { kind, place, circle, .. } = around.spots[index];
+            let holders = around.spots.iter().filter(|spot| spot.circle == circle).filter_map(|spot| spot.holder);
             let others: Vec<_> = holders.filter(|&holder| holder != self.agent).map(Target::Agent).collect();
             let (company, liking) = (others.len(), others.into_iter().map(liking).sum());
             Offer {
@@ -284,11 +298,11 @@ impl Guest {
                 whim: (self.chance)(),
             }
         };
-        let (own, here) = (self.spot.map(|spot| round.spots[spot].circle), self.spot.map(&mut offer));
+        let (own, here) = (self.spot.map(|spot| around.spots[spot].circle), self.spot.map(&mut offer));
         let may_leave = here.is_none_or(|here| here.kind == Kind::Counter) || self.since_s > LEAST_STAY_S;
         let is_free =
-            |spot: &Spot| spot.holder.is_none() && Some(spot.circle) != own && !spot.is_blocked_from(round.user);
-        let free = (0..round.spots.len()).filter(|&index| may_leave && is_free(&round.spots[index]));
+            |spot: &Spot| spot.holder.is_none() && Some(spot.circle) != own && !spot.is_blocked_from(around.user);
+        let free = (0..around.spots.len()).filter(|&index| may_leave && is_free(&around.spots[index]));
         Evidence {
             needs: self.needs,
             has_drink: self.sips > 0,
@@ -296,29 +310,29 @@ impl Guest {
             here,
             offers: free.map(offer).collect(),
             threat: threat.map(|threat| (threat, liking(threat.who))),
-            can_move: self.pinned(round.spots).is_none(),
+            can_move: self.pinned(around.spots).is_none(),
         }
     }
 
-    fn act_on(&mut self, choice: Choice, threat: Option<Threat>, round: &mut Round, conduct: &mut Conduct) {
-        let (time_s, position) = (round.time_s, round.agents[self.agent].place.position);
+    fn act_on(&mut self, choice: Choice, threat: Option<Threat>, around: &mut Surroundings, actions: &mut ActionState) {
+        let (time_s, position) = (around.time_s, around.agents[self.agent].place.position);
         match (choice, threat) {
             (Choice::Go(next), _) => {
-                round.spots[next].holder = Some(self.agent);
-                if conduct.is_seated {
+                around.spots[next].holder = Some(self.agent);
+                if actions.is_seated {
                     return self.enter(Phase::Rising { time_s: SEATED_AT_S, next });
                 }
-                self.give_up(round);
+                self.give_up(around);
                 self.spot = Some(next);
                 self.enter(Phase::Walking);
             }
             (Choice::Drink, _) => {
                 (self.sips, self.needs.thirst) = (self.sips - 1, (self.needs.thirst - 0.13).max(0.0));
-                conduct.begin(Act::Drink, time_s, 3.0);
+                actions.begin(Action::Drink, time_s, 3.0);
             }
             (Choice::Eat, _) => {
                 (self.helpings, self.needs.hunger) = (self.helpings - 1, (self.needs.hunger - 0.25).max(0.0));
-                conduct.begin(Act::Eat, time_s, 7.5);
+                actions.begin(Action::Eat, time_s, 7.5);
             }
             (Choice::StepAside | Choice::Protest | Choice::Laugh, Some(threat)) => {
                 (self.calm_s, self.retort) = (time_s + 4.0, Some((time_s + 0.8, choice)));
@@ -328,7 +342,7 @@ impl Guest {
                     let aside = along.perp() * along.perp().dot(position - threat.position).signum();
                     let ways = [aside + 0.4 * along, 0.4 * along - aside, along].map(|way| position + way);
                     let to =
-                        ways.into_iter().find(|&to| round.router.is_free(to) && round.router.is_clear(position, to));
+                        ways.into_iter().find(|&to| around.router.is_free(to) && around.router.is_clear(position, to));
                     self.enter(Phase::Dodging { to: to.unwrap_or(position), facing_rad });
                 }
             }

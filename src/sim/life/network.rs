@@ -3,18 +3,8 @@
 //!
 //! Each decision takes the greatest expected utility: the odds of an outcome times its worth.
 
-use serde::Deserialize;
-
-use crate::sim::attention::Threat;
-
-/// Each from 0, met, to 1.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
-#[serde(default, deny_unknown_fields)]
-pub struct Needs {
-    pub hunger: f32,
-    pub thirst: f32,
-    pub sociability: f32,
-}
+use crate::attention::Threat;
+use scene::parameters::needs::Needs;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {

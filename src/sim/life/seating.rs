@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use crate::body::{SETBACK_M, SITTING_DOWN_S};
-use crate::scene::Seat;
-use crate::space::Placement;
+use animation::{SETBACK_M, SITTING_DOWN_S};
+use base::space::Placement;
+use scene::Seat;
 
 const TURNING_S: f32 = 1.5;
 const SWINGING_S: f32 = 1.8;

@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::network::Kind;
-use crate::scene::{Scene, Seat};
-use crate::space::Placement;
+use base::space::Placement;
+use scene::{Scene, Seat};
 
 /// Seats this near to each other are at one table.
 const TABLE_M: f32 = 1.3;

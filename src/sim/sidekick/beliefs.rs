@@ -2,11 +2,12 @@
 
 use glam::Vec2;
 
-use super::dogmate::{Affordance, Desire, Entity};
-use crate::clock::TICK_S;
-use crate::scene::{Spot, Target};
-use crate::sim::AgentState;
-use crate::sim::game::{Duty, GameState};
+use super::dogmate::{Desire, Entity};
+use crate::AgentState;
+use crate::game::{Duty, GameState};
+use base::clock::TICK_S;
+use scene::parameters::dogmate::Affordance;
+use scene::{SidekickTarget, TargetSpot};
 
 /// The user has visited someone or something after this long, this near.
 const VISIT_S: f32 = 4.0;
@@ -23,11 +24,11 @@ impl Beliefs {
         Self { entities: vec![None; targets], near_s: vec![0.0; targets] }
     }
 
-    pub fn update(&mut self, targets: &[Target], user: Vec2, agents: &[AgentState], game: Option<&GameState>) {
+    pub fn update(&mut self, targets: &[SidekickTarget], user: Vec2, agents: &[AgentState], game: Option<&GameState>) {
         for ((target, entity), near_s) in targets.iter().zip(&mut self.entities).zip(&mut self.near_s) {
             let position = match target.spot {
-                Spot::Fixed(position) => Some(position),
-                Spot::Agent(index) => {
+                TargetSpot::Fixed(position) => Some(position),
+                TargetSpot::Agent(index) => {
                     let is_out = game.is_some_and(|game| game.duty(index) == Some(Duty::Out));
                     (agents[index].is_present && !is_out).then_some(agents[index].place.position)
                 }
@@ -40,7 +41,7 @@ impl Beliefs {
             };
             *entity = position.map(|position| Entity {
                 position,
-                is_intentional: matches!(target.spot, Spot::Agent(_)),
+                is_intentional: matches!(target.spot, TargetSpot::Agent(_)),
                 affordance: target.affords,
                 desire: if is_good_for_the_user { Desire::Desired(0.0) } else { Desire::Undesired(0.0) },
             });

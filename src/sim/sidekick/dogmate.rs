@@ -5,69 +5,11 @@ use glam::Vec2;
 use serde::Deserialize;
 
 use super::predictor::{Predictor, Sensation};
-use crate::source::{Checked, check_range};
+use animation::dog::Emotion;
+use scene::parameters::dogmate::{Affordance, Parameters};
 
 /// Section 6.5.
 pub const CYCLE_HZ: u64 = 4;
-
-/// The paper gives none of these. docs/sidekick.md has our reasons.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Parameters {
-    /// How fast the expected error adapts (Eq. 5).
-    pub k: f32,
-    /// The floors under the expected errors.
-    pub least_error_m: f32,
-    pub least_error_mps: f32,
-    /// A distance that changes more slowly is neither closing nor growing.
-    pub least_speed_mps: f32,
-    /// Positions are averaged over this many cycles, as a head sways with each step and an avatar does not.
-    pub smoothing_cycles: usize,
-    /// From the user.
-    pub range_m: f32,
-    /// The least time from one reaction to the next.
-    pub pause_s: f32,
-}
-
-impl Default for Parameters {
-    fn default() -> Self {
-        Self {
-            k: 0.5,
-            least_error_m: 0.07,
-            least_error_mps: 0.1,
-            least_speed_mps: 0.6,
-            smoothing_cycles: 2,
-            range_m: 20.0,
-            pause_s: 3.0,
-        }
-    }
-}
-
-impl Parameters {
-    pub fn check(&self) -> Checked {
-        check_range("smoothing_cycles", self.smoothing_cycles, 1..=20)?;
-        [
-            ("k", self.k, 0.0..=1.0),
-            ("least_error_m", self.least_error_m, 1e-4..=10.0),
-            ("least_error_mps", self.least_error_mps, 1e-4..=10.0),
-            ("least_speed_mps", self.least_speed_mps, 0.0..=10.0),
-            ("range_m", self.range_m, 0.5..=1000.0),
-            ("pause_s", self.pause_s, 0.0..=600.0),
-        ]
-        .into_iter()
-        .try_for_each(|(key, value, range)| check_range(key, value, range))
-    }
-}
-
-/// What the user can do with something.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-pub enum Affordance {
-    Attack,
-    Open,
-    Talk,
-    View,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Actor {
@@ -101,7 +43,8 @@ pub enum Intent {
 impl Intent {
     /// Section 3.3. Where a bystander goes is no concern of the dog's.
     fn of(actor: Actor, movement: Movement, affordance: Affordance) -> Option<Self> {
-        use {Affordance as Affords, Movement::*};
+        use Affordance as Affords;
+        use Movement::*;
         Some(match (actor, movement, affordance) {
             (Actor::User, Closer, Affords::Attack) => Self::Attack,
             (Actor::User, Away, Affords::Attack) => Self::Flee,
@@ -133,15 +76,6 @@ impl Intent {
 pub enum Desire {
     Desired(f32),
     Undesired(f32),
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-pub enum Emotion {
-    Happy,
-    Surprised,
-    Confused,
-    Angry,
 }
 
 impl Desire {

@@ -3,13 +3,13 @@
 use glam::Vec2;
 
 use super::DogState;
-use crate::clock::TICK_S;
-use crate::scene::Polygon;
-use crate::sim::AgentState;
-use crate::sim::contact::kept_out_of_walls;
-use crate::sim::perception::User;
-use crate::sim::route::{Route, Router};
-use crate::space::{Placement, direction, heading, turn_towards, wrap};
+use crate::AgentState;
+use crate::contact::kept_out_of_walls;
+use crate::perception::User;
+use crate::route::{Route, Router};
+use base::clock::TICK_S;
+use base::space::{Placement, direction, heading, turn_towards, wrap};
+use scene::Polygon;
 
 /// Any nearer, it would be below the edge of a window's view.
 const AHEAD_M: f32 = 3.25;

@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 
 use glam::Vec2;
 
-use super::dogmate::{Action, Actor, CYCLE_HZ, DogMate, Entity, Parameters};
+use super::dogmate::{Action, Actor, CYCLE_HZ, DogMate, Entity};
 use super::options::{FieldOfView, History};
-use crate::clock::{self, TICK_HZ};
-use crate::space::Placement;
+use base::clock::{self, TICK_HZ};
+use base::space::Placement;
+use scene::parameters::dogmate::Parameters;
 
 /// A position, averaged over the latest few cycles.
 #[derive(Clone, Default)]
@@ -36,7 +37,7 @@ impl Average {
     }
 }
 
-pub struct Mind {
+pub struct DogMind {
     parameters: Parameters,
     model: DogMate,
     history: Option<History>,
@@ -48,7 +49,7 @@ pub struct Mind {
     reacted: Option<(Actor, f32)>,
 }
 
-impl Mind {
+impl DogMind {
     pub fn new(parameters: Parameters, with_history: bool, with_view: bool, entities: usize) -> Self {
         Self {
             parameters,

@@ -11,16 +11,16 @@ mod reaction;
 mod tests;
 
 use glam::Vec2;
+use hecs::World;
 
-use super::Simulation;
-use super::route::Router;
-
-use crate::body::dog::WIDEST_LOOK_RAD;
-use crate::scene::{Scene, Spot, Target};
-use crate::space::{Placement, heading};
+use crate::Snapshot;
+use crate::event::Event;
+use crate::systems::Context;
+use animation::dog::WIDEST_LOOK_RAD;
+use base::space::{Placement, heading};
 use beliefs::Beliefs;
 use heel::{Heel, Surroundings};
-use mind::Mind;
+use mind::DogMind;
 pub use reaction::Reaction;
 
 /// The dog at one tick. This is all that its body and its voice go by.
@@ -36,7 +36,7 @@ pub struct DogState {
 
 /// What the dog looks at, if not the way ahead.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Attention {
+pub enum DogFocus {
     User,
     Target(usize),
 }
@@ -51,90 +51,50 @@ impl DogState {
         self.reaction.filter(|reaction| time_s - reaction.began_s < Reaction::LASTS_S)
     }
 
-    pub fn attention(&self, time_s: f32) -> Option<Attention> {
+    pub fn attention(&self, time_s: f32) -> Option<DogFocus> {
         match self.reacting(time_s) {
-            Some(reaction) if time_s - reaction.began_s < Self::POINTING_S => Some(Attention::Target(reaction.target)),
-            Some(_) => Some(Attention::User),
-            None => (self.velocity.length() < Self::RESTING_MPS).then_some(Attention::User),
+            Some(reaction) if time_s - reaction.began_s < Self::POINTING_S => Some(DogFocus::Target(reaction.target)),
+            Some(_) => Some(DogFocus::User),
+            None => (self.velocity.length() < Self::RESTING_MPS).then_some(DogFocus::User),
         }
     }
 }
 
-pub struct Sidekick {
-    /// At the latest tick and the one before.
-    pub latest: DogState,
-    pub previous: DogState,
-    beliefs: Beliefs,
-    mind: Mind,
-    heel: Heel,
+/// Makes an entity of the scene's dog, if it has one.
+pub(crate) fn spawn(world: &mut World, now: &Snapshot) {
+    let Some(declared) = &now.scene.sidekick else { return };
+    let (user, router) = (now.scene.start(), &now.ground.router);
+    let beside = || heel::spot_by(user.position, user.heading_rad, 0.0, user.point(Vec2::ONE), router);
+    let position = declared.position.map(|corner| corner.0).or_else(beside).unwrap_or(user.position);
+    let place = Placement { position, heading_rad: heading(user.position - position) - 0.6 };
+    let (dog, targets) = (now.dog.unwrap_or(DogState { place, ..DogState::default() }), declared.targets.len());
+    let mind = DogMind::new(declared.dogmate, declared.history, declared.field_of_view, targets);
+    world.spawn((dog, Heel::default(), Beliefs::new(targets), mind));
 }
 
-impl Sidekick {
-    pub fn new(scene: &Scene, router: &Router) -> Option<Self> {
-        let (it, user) = (scene.sidekick.as_ref()?, scene.start());
-        let beside = || heel::spot_by(user.position, user.heading_rad, 0.0, user.point(Vec2::ONE), router);
-        let position = it.position.map(|corner| corner.0).or_else(beside).unwrap_or(user.position);
-        let place = Placement { position, heading_rad: heading(user.position - position) - 0.6 };
-        let (dog, count) = (DogState { place, ..DogState::default() }, it.targets.len());
-        let mind = Mind::new(it.dogmate, it.history, it.field_of_view, count);
-        Some(Self { latest: dog, previous: dog, beliefs: Beliefs::new(count), mind, heel: Heel::default() })
-    }
-
-    pub fn hold(&mut self) {
-        self.latest.velocity = Vec2::ZERO;
-        self.previous = self.latest;
-    }
-
-    pub fn between_ticks(&self, share: f32) -> DogState {
-        let (from, to) = (&self.previous, &self.latest);
-        DogState { place: from.place.lerp(&to.place, share), velocity: from.velocity.lerp(to.velocity, share), ..*to }
-    }
-}
-
-impl Simulation {
-    pub(super) fn advance_sidekick(&mut self) {
-        let (time_s, game) = (self.time_s(1.0), self.game.as_ref().map(|game| &game.state));
-        let Some((dog, it)) = self.sidekick.as_mut().zip(self.scene.sidekick.as_ref()) else { return };
-        let (user, agents, ground) = (&self.user, &self.latest[..], &self.ground);
-        dog.previous = dog.latest;
-        let around = Surroundings {
-            router: &ground.router,
-            walls: &ground.walls,
-            vehicles: &self.traffic.outlines,
-            user,
-            agents,
-        };
-        dog.heel.step(&mut dog.latest, &around);
-        dog.beliefs.update(&it.targets, user.place.position, agents, game);
-        let action = dog.mind.tick(&user.place, &dog.beliefs.entities);
+pub(crate) fn accompany(world: &mut World, Context { now, traffic, events, .. }: &mut Context) {
+    let Some(declared) = &now.scene.sidekick else { return };
+    let (time_s, user, game) = (now.time_s(1.0), now.user.place, now.game.as_ref());
+    let around = Surroundings {
+        router: &now.ground.router,
+        walls: &now.ground.walls,
+        vehicles: &traffic.outlines,
+        user: &now.user,
+        agents: &now.agents,
+    };
+    for (dog, heel, beliefs, mind) in world.query_mut::<(&mut DogState, &mut Heel, &mut Beliefs, &mut DogMind)>() {
+        heel.step(dog, &around);
+        beliefs.update(&declared.targets, user.position, &now.agents, game);
+        let action = mind.tick(&user, &beliefs.entities);
         if let Some(action) = action.filter(|_| game.is_none_or(|game| game.result.is_none())) {
             let reaction =
                 Reaction { intent: action.intent, target: action.entity, emotion: action.emotion, began_s: time_s };
-            dog.latest.reaction = Some(reaction);
-            self.events.push(reaction.event(&it.targets));
+            dog.reaction = Some(reaction);
+            events.push(Event::Dog(reaction));
         }
-        let (place, user) = (dog.latest.place, user.place.position);
-        let head = Placement { position: place.point(Vec2::Y * DogState::HEAD_AHEAD_M), ..place };
-        dog.latest.looks_at_user = dog.latest.attention(time_s) == Some(Attention::User)
-            && head.faces(user, WIDEST_LOOK_RAD.to_degrees())
-            && !self.walls_at_eye_height.iter().any(|wall| wall.blocks(place.position, user, 0.0));
-    }
-
-    /// Where one of the sidekick's targets is now.
-    pub fn locate(&self, target: &Target) -> Vec2 {
-        match target.spot {
-            Spot::Fixed(position) => position,
-            Spot::Agent(index) => self.latest[index].place.position,
-        }
-    }
-
-    /// The guide's sentence, the game's news and the dog's thought, a line each.
-    pub fn captions(&self) -> Option<String> {
-        let time_s = self.time_s(1.0);
-        let news = self.game.as_ref().and_then(|game| game.state.news(time_s));
-        let dog = self.sidekick.as_ref().filter(|_| self.scene.sidekick.as_ref().is_some_and(|it| it.subtitles));
-        let thought = dog.and_then(|dog| dog.latest.reacting(time_s)).map(|it| format!("Dog: “{}”", it.words()));
-        let lines: Vec<_> = [self.subtitle(), news, thought.as_deref()].into_iter().flatten().collect();
-        (!lines.is_empty()).then(|| lines.join("\n"))
+        let head = Placement { position: dog.place.point(Vec2::Y * DogState::HEAD_AHEAD_M), ..dog.place };
+        dog.looks_at_user = dog.attention(time_s) == Some(DogFocus::User)
+            && head.faces(user.position, WIDEST_LOOK_RAD.to_degrees())
+            && !now.walls_at_eye_height.iter().any(|wall| wall.blocks(dog.place.position, user.position, 0.0));
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::dogmate::{Action, Actor, Entity, Movement};
-use crate::space::{Placement, heading, wrap};
+use base::space::{Placement, heading, wrap};
 
 /// Remembers what the dog last took the user to be doing.
 #[derive(Default)]

@@ -1,11 +1,7 @@
-//! One reaction of the dog's: as an event, and in words.
+//! One reaction of the dog's, and its words.
 
-use serde::Deserialize;
-use serde::de::value::{Error, StrDeserializer};
-
-use super::dogmate::{Actor, Emotion, Intent};
-use crate::scene::{Sidekick, Target};
-use crate::sim::trial::Event;
+use super::dogmate::Intent;
+use animation::dog::Emotion;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reaction {
@@ -18,25 +14,6 @@ pub struct Reaction {
 
 impl Reaction {
     pub const LASTS_S: f32 = 2.8;
-
-    /// Its subject reads as in `attack guard-1 happy`.
-    pub fn event(&self, targets: &[Target]) -> Event {
-        let [intent, emotion] =
-            [format!("{:?}", self.intent), format!("{:?}", self.emotion)].map(|it| it.to_lowercase());
-        let kind = if self.intent.actor() == Actor::User { "intent" } else { "alert" };
-        Event::new(Sidekick::ID, kind, &format!("{intent} {} {emotion}", targets[self.target].id))
-    }
-
-    /// From the subject of its event, at that event's time.
-    pub fn parse(subject: &str, time_s: f32, targets: &[Target]) -> Option<Self> {
-        let [intent, id, emotion] = subject.split(' ').collect::<Vec<_>>()[..] else { return None };
-        Some(Self {
-            intent: Intent::deserialize(StrDeserializer::<Error>::new(intent)).ok()?,
-            target: targets.iter().position(|target| target.id == id)?,
-            emotion: Emotion::deserialize(StrDeserializer::<Error>::new(emotion)).ok()?,
-            began_s: time_s,
-        })
-    }
 
     /// What the dog thinks. Happy and confused approve of the intent; surprised and angry do not.
     pub fn words(&self) -> &'static str {

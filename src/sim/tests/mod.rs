@@ -1,213 +1,98 @@
-//! The crowd as a whole.
+//! The systems together.
 
-mod attention;
-mod joint;
-mod life;
-mod looks;
-mod narration;
-mod response;
-mod senses;
-mod standing;
-mod states;
-mod steering;
-mod street;
-mod talk;
-mod throng;
-
-use std::sync::Arc;
+mod keep_distance;
 
 use glam::Vec2;
-use proptest::prelude::*;
 
-use super::intent::Model;
-use super::script::ScriptedUser;
-use super::trial::{Ending, Measures, Outcome, Trial};
-use super::{AgentState, Simulation};
-use crate::clock::{TICK_HZ, TICK_S};
-use crate::input::UserInput;
-use crate::scene::{Obstacle, Polygon, Scene};
-use crate::space::Placement;
-use crate::testing::{built_in_scene, cases, scene};
+use crate::Simulation;
+use crate::arbiter::{Priority, SteeringRequests};
+use crate::event::{Event, GameEvent};
+use crate::sidekick::DogState;
+use crate::sidekick::dogmate::Intent;
+use crate::systems::{SYSTEMS, System};
+use crate::walker::SteeringGoal;
+use animation::dog::Emotion;
+use base::clock::{TICK_HZ, TICK_S};
+use base::space::Placement;
+use scene::testing::{built_in_scene, scene};
 
-const AWAY: &str = "user.position = [50, 50]\n";
-
-fn play(scene: Arc<Scene>, ending: Ending) -> (Option<Outcome>, Measures) {
-    let (mut user, mut trial) = (ScriptedUser::new(&scene, ending.area.as_ref()), Trial::new(scene, 0, ending));
-    while trial.outcome.is_none() && trial.time_s() < 30.0 {
-        trial.tick(&UserInput::standing(user.step(&trial.simulation)));
-    }
-    (trial.outcome, trial.measures())
-}
-
-/// A scene's agents and events on every tick.
-struct Film {
-    frames: Vec<Vec<AgentState>>,
-    events: Vec<(f32, String)>,
-}
-
-impl Film {
-    fn of(text: &str, seed: u64, seconds: u64, user: impl Fn(f32) -> Placement) -> Self {
-        let (mut trial, mut film) =
-            (Trial::new(scene(text), seed, Ending::default()), Self { frames: Vec::new(), events: Vec::new() });
-        for time_s in (0..=seconds * TICK_HZ).map(|tick| tick as f32 * TICK_S) {
-            let events = trial.tick(&UserInput::standing(user(time_s))).events;
-            film.events.extend(events.iter().map(|it| (time_s, format!("{} {} {}", it.source, it.kind, it.subject))));
-            film.frames.push(trial.simulation.agents().to_vec());
+#[test]
+fn a_new_behaviour_needs_only_its_place_in_the_list() {
+    let nearest_m = |systems: &[System]| {
+        let mut simulation = Simulation::new(scene("agent = [{ id = 'a', position = [0, 0.6] }]"), 0);
+        for _ in 0..3 * TICK_HZ {
+            simulation.tick_with(systems, Placement::default(), None);
         }
-        film
-    }
-
-    fn without_user(text: &str, seed: u64, seconds: u64) -> Self {
-        Self::of(&format!("{AWAY}{text}"), seed, seconds, |_| at(50.0, 50.0, 0.0))
-    }
-
-    fn agent(&self, index: usize, time_s: f32) -> AgentState {
-        self.frames[(time_s / TICK_S).round() as usize][index]
-    }
-
-    fn way(&self, index: usize) -> impl Iterator<Item = Vec2> {
-        self.frames.iter().map(move |frame| frame[index].place.position)
-    }
-
-    fn times(&self, event: &str) -> Vec<f32> {
-        self.events.iter().filter(|(_, it)| it.trim() == event).map(|(time_s, _)| *time_s).collect()
-    }
-}
-
-fn at(x: f32, z: f32, heading_deg: f32) -> Placement {
-    Placement { position: Vec2::new(x, z), heading_rad: heading_deg.to_radians() }
-}
-
-/// Runs with a user who walks at `velocity`, and returns the least gaps: between agents, and to the user.
-fn least_gaps(simulation: &mut Simulation, seconds: u64, velocity: Vec2) -> (f32, f32) {
-    let (mut user, mut gaps) = (simulation.scene.start(), (f32::MAX, f32::MAX));
-    let footprints = simulation.scene.footprints();
-    for _ in 0..seconds * TICK_HZ {
-        user.position += velocity * TICK_S;
-        simulation.tick(user);
-        let places: Vec<_> = simulation.agents().iter().map(|agent| agent.place.position).collect();
-        for (index, &place) in places.iter().enumerate() {
-            gaps.0 = places[..index].iter().map(|other| other.distance(place)).fold(gaps.0, f32::min);
-            gaps.1 = gaps.1.min(place.distance(user.position));
-            assert!(
-                footprints
-                    .iter()
-                    .all(|wall| !wall.contains(place) && wall.nearest_on_outline(place).distance(place) > 0.19)
-            );
-        }
-    }
-    gaps
+        simulation.agents[0].place.position.length()
+    };
+    let with_it = [&[keep_distance::steer as System], SYSTEMS].concat();
+    assert!(nearest_m(SYSTEMS) < 0.61 && nearest_m(&with_it) > 0.9, "{}", nearest_m(&with_it));
 }
 
 #[test]
-fn bystanders_look_less_under_atom_in_every_built_in_crowd() {
-    for name in ["standing-agents", "standing-agents-room", "crossing-flow", "crossing-flow-room"] {
-        let [atom, pedvr] = [Model::Atom, Model::Pedvr].map(|intent| {
-            let mut scene = built_in_scene(name);
-            scene.intent = intent;
-            let (outcome, measures) = play(Arc::new(scene), Ending { within_m: Some(1.0), ..Ending::default() });
-            assert!(outcome == Some(Outcome::Proximity) && measures.target_look_s > 0.5, "{name}: {measures:?}");
-            measures
+fn an_outranked_request_is_never_worked_out_and_a_declined_one_blocks_nothing() {
+    let (mut requests, mut asked) = (SteeringRequests::default(), Vec::new());
+    for (priority, wants) in [(50, false), (30, true), (30, true), (10, true), (40, true)] {
+        requests.make(Priority(priority), || {
+            asked.push(priority);
+            wants.then(SteeringGoal::default)
         });
-        assert!(atom.bystander_look_s < pedvr.bystander_look_s / 2.0, "{name}: {atom:?} {pedvr:?}");
-        assert_eq!(atom.duration_s, pedvr.duration_s, "only the looks may differ");
     }
+    assert_eq!(asked, [50, 30, 40]);
 }
 
 #[test]
-fn a_trial_ends_on_time_or_in_an_area() {
-    let timed = play(scene(""), Ending { after_s: Some(2.0), ..Ending::default() });
-    assert_eq!((timed.0, timed.1.duration_s), (Some(Outcome::Time), 2.0));
-    let (outcome, measures) = play(scene(""), toml::from_str("area = [[-1, 2], [1, 2], [1, 3], [-1, 3]]").unwrap());
-    assert!(outcome == Some(Outcome::Area) && (measures.path_length_m - 2.0).abs() < 0.02, "{measures:?}");
-}
-
-#[test]
-fn the_pull_that_starts_a_trial_does_not_end_it() {
-    let mut trial = Trial::new(scene(""), 0, Ending { choice: true, ..Ending::default() });
-    let mut hold = |trigger, ticks| {
-        let mut input = UserInput::default();
-        input.hands[0].trigger = trigger;
-        (0..ticks).for_each(|_| drop(trial.tick(&input)));
-        trial.outcome
-    };
-    assert_eq!(
-        [hold(true, 200), hold(false, 1), hold(true, 89), hold(true, 1)],
-        [None, None, None, Some(Outcome::Choice)]
-    );
-}
-
-#[test]
-fn a_walker_takes_the_whole_share_of_avoiding_the_user() {
-    for speed in [0.0, 1.0] {
-        let mut simulation =
-            Simulation::new(scene("agent = [{ id = 'a', position = [0, 8], heading_deg = 180, goal = [0, -4] }]"), 0);
-        let (_, gap) = least_gaps(&mut simulation, 14, Vec2::Y * speed);
-        assert!(gap > 0.52 && simulation.agents()[0].arrived, "{gap} m at {speed} m/s");
-    }
-}
-
-#[test]
-fn a_walker_finds_the_way_out_of_a_dead_end() {
-    let cup = "obstacle = [{ polygon = [[-2,0],[-2,3],[2,3],[2,0],[1.8,0],[1.8,2.8],[-1.8,2.8],[-1.8,0]] }]";
-    let mut simulation =
-        Simulation::new(scene(&format!("{AWAY}{cup}\nagent = [{{ id = 'a', position = [0, 2], goal = [0, 5] }}]")), 0);
-    least_gaps(&mut simulation, 14, Vec2::ZERO);
-    assert!(simulation.agents()[0].place.position.distance(Vec2::Y * 5.0) < 0.15);
-}
-
-#[test]
-fn a_wall_hides_the_user_from_every_model() {
-    for (intent, wall) in ["atom", "pedvr", "joint"].into_iter().flat_map(|intent| [(intent, true), (intent, false)]) {
-        let obstacle = if wall { "obstacle = [{ polygon = [[-1,1],[1,1],[1,2],[-1,2]] }]" } else { "" };
-        let text =
-            format!("intent = '{intent}'\nagent = [{{ id = 'a', position = [0, 3], heading_deg = 180 }}]\n{obstacle}");
-        let mut simulation = Simulation::new(scene(&text), 0);
-        (0..TICK_HZ).for_each(|_| _ = simulation.tick(Placement::default()));
-        assert_eq!(simulation.agents()[0].belief.looks_at_user, !wall, "{intent}");
-    }
-}
-
-#[test]
-fn people_on_one_spot_part_in_the_same_way_every_time() {
-    let part = || {
-        let mut simulation = Simulation::new(
-            scene(
-                "agent = [{ id = 'a', position = [0, 0], goal = [0, 3] }, { id = 'b', position = [0, 0], goal = [1, 3] }]",
-            ),
-            0,
-        );
-        least_gaps(&mut simulation, 8, Vec2::ZERO);
-        simulation.agents().to_vec()
-    };
-    assert!(part() == part() && part().iter().all(|agent| agent.arrived));
-}
-
-proptest! {
-    #![proptest_config(cases(24))]
-
-    #[test]
-    fn a_walker_gets_past_any_scatter_of_blocks(blocks in prop::array::uniform9((0.0f32..3.0, 0.2f32..0.8, 0.05f32..0.8))) {
-        let mut scene = (*scene(&format!("{AWAY}agent = [{{ id = 'a', position = [-5, -5], goal = [5, 4] }}]"))).clone();
-        for (index, (heading_rad, wide, deep)) in blocks.into_iter().enumerate() {
-            let position = Vec2::new((index % 3) as f32 - 1.0, (index / 3) as f32 - 1.0) * 2.5;
-            let polygon = Polygon::rectangle(&Placement { position, heading_rad }, Vec2::new(wide, deep));
-            scene.obstacles.push(Obstacle { polygon, height_m: 1.0, drawn: true });
+fn how_agents_are_grouped_by_components_changes_nothing() {
+    struct Marked;
+    for name in ["beer-garden", "sidekick", "street"] {
+        let scene = std::sync::Arc::new(built_in_scene(name));
+        let [mut plain, mut regrouped] = [(); 2].map(|()| Simulation::new(scene.clone(), 3));
+        for agent in (0..scene.agents.len()).rev().step_by(2) {
+            regrouped.insert(agent, Marked);
         }
-        let mut simulation = Simulation::new(Arc::new(scene), 0);
-        least_gaps(&mut simulation, 20, Vec2::ZERO);
-        prop_assert!(simulation.agents()[0].arrived);
+        for tick in 0..15 * TICK_HZ {
+            plain.tick(scene.start());
+            regrouped.tick(scene.start());
+            assert!(plain.agents == regrouped.agents && plain.events() == regrouped.events(), "{name} at {tick}");
+        }
     }
+}
 
-    #[test]
-    fn a_ring_crosses_over_without_overlap_or_deadlock(count in 2usize..12, seed in 0u64..1000) {
-        let agent = |index: usize| {
-            let Vec2 { x, y } = Vec2::from_angle(index as f32 / count as f32 * std::f32::consts::TAU) * 4.0;
-            format!("[[agent]]\nid = 'a{index}'\nposition = [{x:.4}, {y:.4}]\ngoal = [{:.4}, {:.4}]\n", -x, -y)
-        };
-        let mut simulation = Simulation::new(scene(&(AWAY.to_owned() + &(0..count).map(agent).collect::<String>())), seed);
-        let (gap, _) = least_gaps(&mut simulation, 25, Vec2::ZERO);
-        prop_assert!(gap > 0.45, "{gap}");
-        prop_assert!(simulation.agents().iter().all(|agent| agent.arrived));
+#[test]
+fn health_flips_the_dogs_counsel_as_in_table_1() {
+    let text = "agent = [{ id = 'g', position = [0, 8], heading_deg = 180 }]
+        sidekick.target = [{ id = 'g', affords = 'attack' }]
+        game = { guards = ['g'], door = { position = [8, 0], heading_deg = -90 } }";
+    for (health, way, expected) in [
+        (6, 1.0, (Intent::Attack, Emotion::Happy)),
+        (2, 1.0, (Intent::Attack, Emotion::Angry)),
+        (6, -1.0, (Intent::Flee, Emotion::Angry)),
+        (2, -1.0, (Intent::Flee, Emotion::Happy)),
+    ] {
+        let (mut simulation, mut reactions) = (Simulation::new(scene(text), 0), Vec::new());
+        simulation.context.now.game.as_mut().unwrap().note(GameEvent::Health(health), 0.0);
+        for tick in 1..=5 * TICK_HZ {
+            let walked_m = 1.2 * tick.saturating_sub(3 * TICK_HZ) as f32 * TICK_S;
+            simulation.tick(Placement { position: Vec2::Y * way * walked_m, heading_rad: 0.0 });
+            for event in simulation.events() {
+                if let Event::Dog(reaction) = event {
+                    reactions.push((reaction.began_s > 3.0, (reaction.intent, reaction.emotion)));
+                }
+            }
+        }
+        assert_eq!(reactions, [(true, expected)]);
     }
+}
+
+#[test]
+fn the_dog_looks_at_the_user_only_as_far_round_as_its_head_turns() {
+    let mut simulation = Simulation::new(scene("[sidekick]"), 0);
+    let mut looks = |turned_rad: f32| {
+        for dog in simulation.world.query_mut::<&mut DogState>() {
+            dog.place.heading_rad += turned_rad;
+        }
+        simulation.tick(Placement::default());
+        simulation.dog.unwrap().looks_at_user
+    };
+    assert_eq!([looks(0.0), looks(std::f32::consts::PI)], [true, false]);
 }

@@ -7,16 +7,17 @@ mod tests;
 mod vehicle;
 
 use glam::Vec2;
+use hecs::World;
 
-use super::AgentState;
-use super::perception::User;
-use super::trial::Event;
-use crate::clock::TICK_S;
-use crate::scene::{Aspect, FAR_OFF_M, Junction, Lane, Polygon, Scene};
-use crate::seed::{self, Stream};
+use super::event::Event;
+use crate::systems::Context;
+use assets::model::Aspect;
+use base::clock::TICK_S;
+use base::seed::{self, Stream};
 use driver::{Ahead, FIRM_MPS2, STANDING_GAP_M};
 pub use people::round;
 use people::{Bystander, Person};
+use scene::{FAR_OFF_M, Junction, Lane, Polygon, Scene};
 use vehicle::FROM_LINE_M;
 pub use vehicle::{Halt, Vehicle};
 
@@ -47,8 +48,19 @@ pub struct Traffic {
     entered: u64,
     /// Of the vehicles, in their order.
     pub outlines: Vec<Polygon>,
-    /// Of the latest tick.
-    pub events: Vec<Event>,
+}
+
+pub(crate) fn drive(_: &mut World, Context { now, traffic, events, .. }: &mut Context) {
+    let (scene, user) = (&*now.scene, now.user);
+    if scene.lanes.is_empty() {
+        return;
+    }
+    let agents = now.agents.iter().filter(|agent| agent.is_present);
+    let agents = agents.map(|agent| Person::agent(agent.place.position, agent.velocity, scene));
+    let people: Vec<_> = [Person::user(user.place.position, user.velocity)].into_iter().chain(agents).collect();
+    traffic.advance(scene, &people, &bystanders(scene, &people), base::clock::seconds(now.ticks), TICK_S, events);
+    traffic.outlines = traffic.vehicles().map(Vehicle::outline).collect();
+    now.vehicles = traffic.vehicles().cloned().collect();
 }
 
 impl Traffic {
@@ -61,12 +73,8 @@ impl Traffic {
             let car_s = began_s + f64::from(chance() * 30.0 / lane.per_minute);
             Flow { vehicles: Vec::new(), chance, car_s, bus_s: lane.bus.as_ref().map_or(0.0, |bus| bus.first_s.into()) }
         };
-        let mut traffic = Self {
-            flows: scene.lanes.iter().map(flow).collect(),
-            entered: seed % 1000,
-            outlines: Vec::new(),
-            events: Vec::new(),
-        };
+        let mut traffic =
+            Self { flows: scene.lanes.iter().map(flow).collect(), entered: seed % 1000, outlines: Vec::new() };
         if !scene.lanes.is_empty() {
             let spots = [scene.user.position].into_iter().chain(scene.agents.iter().map(|agent| agent.position));
             let people: Vec<_> = spots.map(|position| Person::user(position, Vec2::ZERO)).collect();
@@ -78,6 +86,7 @@ impl Traffic {
                     &near,
                     began_s + f64::from(step as f32 * WARM_UP_STEP_S),
                     WARM_UP_STEP_S,
+                    &mut Vec::new(),
                 );
             }
             traffic.outlines = traffic.vehicles().map(Vehicle::outline).collect();
@@ -96,11 +105,6 @@ impl Traffic {
         self.flows.iter().flat_map(|flow| &flow.vehicles)
     }
 
-    /// Takes a recording's vehicles in the place of its own.
-    pub fn show(&mut self, mut vehicles: Vec<Vehicle>) {
-        self.flows.iter_mut().for_each(|flow| flow.vehicles = std::mem::take(&mut vehicles));
-    }
-
     /// Stills their picture.
     pub fn hold(&mut self) {
         for vehicle in self.flows.iter_mut().flat_map(|flow| &mut flow.vehicles) {
@@ -108,20 +112,16 @@ impl Traffic {
         }
     }
 
-    pub fn tick(&mut self, scene: &Scene, user: &User, agents: &[AgentState], time_s: f64) {
-        if scene.lanes.is_empty() {
-            return;
-        }
-        let agents = agents.iter().filter(|agent| agent.is_present);
-        let agents = agents.map(|agent| Person::agent(agent.place.position, agent.velocity, scene));
-        let people: Vec<_> = [Person::user(user.place.position, user.velocity)].into_iter().chain(agents).collect();
-        self.advance(scene, &people, &bystanders(scene, &people), time_s, TICK_S);
-        self.outlines = self.vehicles().map(Vehicle::outline).collect();
-    }
-
     /// The first of `people` is the user.
-    fn advance(&mut self, scene: &Scene, people: &[Person], near: &[Vec<Bystander>], time_s: f64, dt_s: f32) {
-        self.events.clear();
+    fn advance(
+        &mut self,
+        scene: &Scene,
+        people: &[Person],
+        near: &[Vec<Bystander>],
+        time_s: f64,
+        dt_s: f32,
+        events: &mut Vec<Event>,
+    ) {
         for (index, lane) in scene.lanes.iter().enumerate() {
             let [entry_is_seen, exit_is_seen] =
                 [0.0, lane.course.length_m].map(|end_m| lane.course.at(end_m).distance(people[0].position) < FAR_OFF_M);
@@ -138,7 +138,7 @@ impl Traffic {
                 flow.let_in(lane, time_s, &mut self.entered);
             }
             let road = Road { lane, access: &access, people, near: &near[index], ends: exit_is_seen };
-            flow.drive(&road, dt_s, &mut self.events);
+            flow.drive(index, &road, dt_s, events);
             flow.vehicles.retain(|vehicle| exit_is_seen || vehicle.front_m < lane.course.length_m);
         }
     }
@@ -231,7 +231,7 @@ impl Flow {
         });
     }
 
-    fn drive(&mut self, road: &Road, dt_s: f32, events: &mut Vec<Event>) {
+    fn drive(&mut self, lane: usize, road: &Road, dt_s: f32, events: &mut Vec<Event>) {
         // The rear and speed of the vehicle in front, and how far the queue behind it can get if it has to stop.
         let (mut leader, mut queue_m) = (None, f32::INFINITY);
         for vehicle in &mut self.vehicles {
@@ -252,7 +252,7 @@ impl Flow {
             let waited = matches!(vehicle.halt, Halt::Waiting { .. });
             vehicle.drive(road.lane, &ahead, road.people, dt_s);
             if waited != matches!(vehicle.halt, Halt::Waiting { .. }) {
-                events.push(Event::new("traffic", if waited { "bus_leave" } else { "bus_arrive" }, &road.lane.id));
+                events.push(if waited { Event::BusLeaves { lane } } else { Event::BusArrives { lane } });
             }
             leader = Some((vehicle.rear_m(), vehicle.speed_mps));
         }

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::Vec2;
 
 use super::Vehicle;
-use crate::scene::{Lane, Polygon, Scene, Surface};
+use scene::{Lane, Polygon, Scene, Surface};
 
 /// From a vehicle to a person's middle. Nearer than this it does not move at all.
 pub const NEAREST_M: f32 = 0.35;

@@ -4,13 +4,15 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::{Halt, Vehicle};
-use crate::clock::{TICK_HZ, TICK_S, seconds};
-use crate::roam::Means;
-use crate::scene::{Aspect, Scene};
-use crate::seed;
-use crate::sim::Simulation;
-use crate::space::{Placement, direction};
-use crate::testing::{built_in_scene, scene, try_scene};
+use crate::Simulation;
+use crate::event::Event;
+use assets::model::Aspect;
+use base::clock::{TICK_HZ, TICK_S, seconds};
+use base::locomotion::LocomotionMethod;
+use base::seed;
+use base::space::{Placement, direction};
+use scene::Scene;
+use scene::testing::{built_in_scene, scene, try_scene};
 
 const LANE: &str = "id = 'a', path = [[-100, 0], [100, 0]], vehicles = ['vehicles/saloon'], per_minute = 10";
 const ASIDE: Vec2 = Vec2::new(0.0, 10.0);
@@ -20,7 +22,7 @@ fn road(lane: &str, rest: &str) -> Simulation {
 }
 
 fn stand(simulation: &mut Simulation, position: Vec2) {
-    simulation.tick(Placement { position, heading_rad: 0.0 });
+    simulation.tick_moved_by(Placement { position, heading_rad: 0.0 }, simulation.context.moved_by);
 }
 
 /// The worst of a run, and how much got through.
@@ -49,7 +51,7 @@ impl Tally {
             ..Self::default()
         };
         for _ in 0..duration_s * TICK_HZ {
-            let before: Vec<Vec<_>> = simulation.traffic.flows.iter().map(|flow| flow.vehicles.clone()).collect();
+            let before: Vec<Vec<_>> = simulation.traffic().flows.iter().map(|flow| flow.vehicles.clone()).collect();
             let position = user(simulation);
             stand(simulation, position);
             tally.add_gaps(simulation);
@@ -59,15 +61,15 @@ impl Tally {
     }
 
     fn add_gaps(&mut self, simulation: &Simulation) {
-        let (outlines, user) = (&simulation.traffic.outlines, simulation.user.place.position);
-        for (index, (vehicle, outline)) in simulation.traffic.vehicles().zip(outlines).enumerate() {
+        let (outlines, user) = (&simulation.traffic().outlines, simulation.user.place.position);
+        for (index, (vehicle, outline)) in simulation.vehicles.iter().zip(outlines).enumerate() {
             let gap_m = |point: Vec2| if outline.is_near(point, point, 3.0) { outline.distance(point) } else { 3.0 };
             // Anybody can walk up to a vehicle's back as it leaves.
             if vehicle.speed_mps > 0.0 && vehicle.place.inverse().point(user).y > -vehicle.make.half.y {
                 self.user_gap_m = self.user_gap_m.min(gap_m(user));
             }
             self.agent_gap_m =
-                simulation.agents().iter().map(|agent| gap_m(agent.place.position)).fold(self.agent_gap_m, f32::min);
+                simulation.agents.iter().map(|agent| gap_m(agent.place.position)).fold(self.agent_gap_m, f32::min);
             let (low, high) = outline.bounds();
             for other in outlines[..index].iter().filter(|other| other.is_near(low, high, 2.0)) {
                 let gaps_m = other.corners().iter().map(|&corner| outline.distance(corner));
@@ -79,7 +81,7 @@ impl Tally {
     }
 
     fn add_lane(&mut self, simulation: &Simulation, lane: usize, before: &[Vehicle]) {
-        let (now, scene) = (&simulation.traffic.flows[lane].vehicles, &simulation.scene);
+        let (now, scene) = (&simulation.traffic().flows[lane].vehicles, &simulation.scene);
         let same = |vehicle: &Vehicle, among: &[Vehicle]| among.iter().position(|other| other.number == vehicle.number);
         let changed = before
             .iter()
@@ -109,9 +111,9 @@ fn wanderer(seed: u64, reach: Vec2) -> impl FnMut(&mut Simulation) -> Vec2 {
     let (mut chance, mut velocity) = (seed::stream(seed, "wanderer"), Vec2::ZERO);
     move |simulation| {
         let at = simulation.user.place.position;
-        simulation.moved_by = None;
+        simulation.context.moved_by = None;
         if chance() < TICK_S / 10.0 {
-            simulation.moved_by = Some(Means::Teleport);
+            simulation.context.moved_by = Some(LocomotionMethod::Teleport);
             return (Vec2::new(chance(), chance()) * 2.0 - 1.0) * reach;
         }
         if chance() < TICK_S / 3.0 {
@@ -129,7 +131,7 @@ fn wander(name: &str, reach: Vec2, seed: u64, duration_s: u64) -> Tally {
 fn a_queue_waits_at_red_and_leaves_on_green_without_hard_braking() {
     let signal = "signal = [{ id = 's', first_s = 10, on_s = 15, caution_s = 3, off_s = 20 }]";
     let mut simulation = road(", signal = 's', stop_line = [-5, 0], clear_at = [5, 0]", signal);
-    let first = simulation.traffic.vehicles().next().unwrap();
+    let first = simulation.vehicles.iter().next().unwrap();
     assert!(first.speed_mps < 0.01 && (first.place.position.x + first.make.half.y + 5.8).abs() < 0.1);
     assert_eq!(Tally::of(&mut simulation, 9, |_| ASIDE).passed, 0);
     let tally = Tally::of(&mut simulation, 140, |_| ASIDE);
@@ -140,13 +142,13 @@ fn a_queue_waits_at_red_and_leaves_on_green_without_hard_braking() {
 #[test]
 fn a_driver_stops_gently_for_somebody_in_the_lane_and_at_once_for_one_who_appears() {
     let mut simulation = road("", "");
-    while !simulation.traffic.vehicles().all(|vehicle| !(-25.0..5.0).contains(&vehicle.place.position.x)) {
+    while !simulation.vehicles.iter().all(|vehicle| !(-25.0..5.0).contains(&vehicle.place.position.x)) {
         stand(&mut simulation, ASIDE);
     }
     let tally = Tally::of(&mut simulation, 30, |_| Vec2::ZERO);
     assert!((2.3..2.7).contains(&tally.user_gap_m) && tally.hardest_braking_mps2 < 3.1, "{tally:?}");
     Tally::of(&mut simulation, 8, |_| ASIDE);
-    let fastest = simulation.traffic.vehicles().max_by(|a, b| a.speed_mps.total_cmp(&b.speed_mps)).unwrap();
+    let fastest = simulation.vehicles.iter().max_by(|a, b| a.speed_mps.total_cmp(&b.speed_mps)).unwrap();
     let spot = fastest.place.point(Vec2::new(0.5, fastest.make.half.y + 0.6));
     assert!(fastest.speed_mps > 6.0 && fastest.bears_down_on(spot));
     Tally::of(&mut simulation, 10, |_| spot).assert_safe();
@@ -156,9 +158,9 @@ fn a_driver_stops_gently_for_somebody_in_the_lane_and_at_once_for_one_who_appear
 fn lanes_that_cross_without_a_signal_take_turns() {
     let mut simulation =
         road("}, { id = 'b', path = [[20, -90], [20, 90]], vehicles = ['vehicles/van'], per_minute = 6", "");
-    let first = simulation.traffic.entered;
+    let first = simulation.traffic().entered;
     let tally = Tally::of(&mut simulation, 120, |_| ASIDE);
-    assert!(simulation.traffic.vehicles().all(|vehicle| vehicle.number > first), "neither lane is starved");
+    assert!(simulation.vehicles.iter().all(|vehicle| vehicle.number > first), "neither lane is starved");
     tally.assert_safe();
     assert!(tally.passed >= 20 && tally.hardest_braking_mps2 < 3.5, "{tally:?}");
 }
@@ -181,8 +183,8 @@ fn people_walk_round_a_waiting_bus() {
     state = [{ id = 'wait', do = 'wait', for_s = 30, next = 'go' }, { id = 'go', do = 'go', to = [0, -8] }]";
     let mut simulation = road(bus, people);
     Tally::of(&mut simulation, 60, |_| ASIDE).assert_safe();
-    assert!(simulation.traffic.vehicles().any(|bus| bus.place.position.length() < 0.5 && bus.speed_mps == 0.0));
-    assert!(simulation.agents().iter().all(|agent| agent.place.position.y < -6.0), "{:?}", simulation.agents());
+    assert!(simulation.vehicles.iter().any(|bus| bus.place.position.length() < 0.5 && bus.speed_mps == 0.0));
+    assert!(simulation.agents.iter().all(|agent| agent.place.position.y < -6.0), "{:?}", simulation.agents);
 }
 
 #[test]
@@ -191,15 +193,21 @@ fn the_streets_bus_arrives_at_its_stop_waits_and_leaves() {
     let (start, mut log, mut buses) = (simulation.scene.user.position, Vec::new(), BTreeSet::new());
     for tick in 1..=100 * TICK_HZ {
         stand(&mut simulation, start);
-        log.extend(simulation.traffic.events.iter().map(|event| (event.kind, seconds(tick))));
-        for bus in simulation.traffic.vehicles().filter(|vehicle| matches!(vehicle.halt, Halt::Waiting { .. })) {
+        log.extend(
+            simulation
+                .events()
+                .iter()
+                .filter(|it| !matches!(it, Event::Agent(..)))
+                .map(|&event| (event, seconds(tick))),
+        );
+        for bus in simulation.vehicles.iter().filter(|vehicle| matches!(vehicle.halt, Halt::Waiting { .. })) {
             assert!(bus.place.position.distance(Vec2::new(15.5, 2.0)) < 0.5 && bus.speed_mps < 0.25);
             buses.insert(bus.number);
         }
     }
-    let [("bus_arrive", arrived_s), ("bus_leave", left_s)] = log[..] else { panic!("{log:?}") };
+    let [(Event::BusArrives { .. }, arrived_s), (Event::BusLeaves { .. }, left_s)] = log[..] else { panic!("{log:?}") };
     assert!(arrived_s < 60.0 && (left_s - arrived_s - 14.0).abs() < 0.1, "{log:?}");
-    assert!(simulation.traffic.vehicles().all(|bus| !buses.contains(&bus.number) || bus.place.position.x > 50.0));
+    assert!(simulation.vehicles.iter().all(|bus| !buses.contains(&bus.number) || bus.place.position.x > 50.0));
 }
 
 #[test]
@@ -214,7 +222,7 @@ fn nobody_is_hit_while_a_user_wanders_over_the_roads() {
 #[test]
 fn the_same_seed_gives_the_same_traffic() {
     let scene = Arc::new(built_in_scene("street"));
-    let places = |seed| Simulation::new(scene.clone(), seed).traffic.vehicles().map(|it| it.place).collect::<Vec<_>>();
+    let places = |seed| Simulation::new(scene.clone(), seed).vehicles.iter().map(|it| it.place).collect::<Vec<_>>();
     assert!(places(1) == places(1) && places(1) != places(2) && places(1).len() > 2);
 }
 

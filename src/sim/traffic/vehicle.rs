@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3};
 
 use super::driver::{self, Ahead, FIRM_MPS2};
 use super::people::{Bystander, NEAREST_M, Person};
-use crate::model::Thing;
-use crate::scene::{Lane, Make, Polygon};
-use crate::space::{Placement, heading};
+use assets::model::ModelInstance;
+use base::space::{Placement, heading};
+use scene::{Lane, Polygon, VehicleModel};
 
 /// The gaps that a driver leaves to a stop line and to a person's middle.
 pub const FROM_LINE_M: f32 = 0.8;
@@ -43,7 +43,7 @@ pub enum Halt {
 pub struct Vehicle {
     /// Its own for as long as the simulation runs.
     pub number: u64,
-    pub make: Make,
+    pub make: VehicleModel,
     /// Of its middle, at the latest tick and the one before.
     pub place: Placement,
     pub(super) before: (Placement, f32),
@@ -59,14 +59,14 @@ pub struct Vehicle {
 }
 
 /// Both axles keep to the course.
-pub(super) fn place(lane: &Lane, make: &Make, front_m: f32) -> Placement {
+pub(super) fn place(lane: &Lane, make: &VehicleModel, front_m: f32) -> Placement {
     let [front, rear] = [0.4, 1.6].map(|share| lane.course.at(front_m - share * make.half.y));
     Placement { position: front.midpoint(rear), heading_rad: heading(front - rear) }
 }
 
 impl Vehicle {
     /// Only to be seen and heard. Each of `before` and `now` is its place, and how far it has driven.
-    pub fn recorded(number: u64, make: Make, [before, now]: [(Placement, f32); 2], speed_mps: f32) -> Self {
+    pub fn recorded(number: u64, make: VehicleModel, [before, now]: [(Placement, f32); 2], speed_mps: f32) -> Self {
         let ((place, front_m), halt) = (now, Halt::Nowhere);
         Self { number, make, place, before, speed_mps, halt, front_m, wanted_mps: 0.0, waited_s: 0.0, admitted: 0 }
     }
@@ -87,11 +87,15 @@ impl Vehicle {
     }
 
     /// `share` of the way from the previous tick to the latest.
-    pub fn thing(&self, share: f32) -> Thing {
+    pub fn instance(&self, share: f32) -> ModelInstance {
         let (place, front_m) = self.before;
         let rolled_m = front_m + (self.front_m - front_m) * share;
         let tint = Vec3::from(PAINTS[self.number as usize % PAINTS.len()]);
-        Thing { tint, rolled_m, ..Thing::new(&self.make.shape, place.lerp(&self.place, share).matrix()) }
+        ModelInstance {
+            tint,
+            rolled_m,
+            ..ModelInstance::new(&self.make.shape, place.lerp(&self.place, share).matrix())
+        }
     }
 
     pub(super) fn line_at(&self, along_m: f32, short_m: f32) -> Ahead {

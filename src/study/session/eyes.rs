@@ -1,8 +1,8 @@
 //! Whether a study that asks for eye tracking gets it.
 
 use super::Session;
-use crate::study::Gaze;
-use crate::study::entry::EyeTracker;
+use crate::Gaze;
+use base::input::EyeTracker;
 
 impl Session {
     pub fn wants_eyes(&self) -> bool {

@@ -17,11 +17,11 @@ use super::form::Form;
 use super::plan::{Activity, Plan, Task};
 use super::progress::Progress;
 use super::step::{Step, StepKind};
-use crate::input::UserInput;
-use crate::sim::trial::{Sample, Trial};
+use base::input::UserInput;
 pub use operator::Command;
 use reviews::Reviewing;
 pub use reviews::{Clip, Rerun};
+use trial::{Sample, Trial};
 pub use trials::TILE_RADIUS_M;
 
 pub enum Output {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Onward, Phase, Session};
-use crate::sim::trial::Outcome;
-use crate::study::entry::{Entry, Status};
+use crate::entry::{Entry, Status};
+use trial::Outcome;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {

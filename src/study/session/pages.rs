@@ -1,12 +1,12 @@
 //! The session's side of the panel: the page to show, and what a press does.
 
 use super::{Onward, Phase, Session};
-use crate::study::entry::{Answer, Entry, Status};
-use crate::study::form;
-use crate::study::item::{Draft, Item};
-use crate::study::page::{Control, Page};
-use crate::study::plan::Activity;
-use crate::study::step::StepKind;
+use crate::entry::{Answer, Entry, Status};
+use crate::form;
+use crate::item::{Draft, Item};
+use crate::page::{Control, Page};
+use crate::plan::Activity;
+use crate::step::StepKind;
 
 /// A second pull this soon after a page appears was meant for the page before.
 const SETTLING_S: f64 = 0.3;

@@ -6,14 +6,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Onward, Phase, Session};
-use crate::scene::Scene;
-use crate::sim::trial::{Measures, Recognition};
-use crate::study::entry::{Answer, Entry, TrialStart};
-use crate::study::form::Form;
-use crate::study::item::Draft;
-use crate::study::page::{Control, Page};
-use crate::study::plan::Activity;
-use crate::study::review::{self, Review};
+use crate::entry::{Answer, Entry, TrialStart};
+use crate::form::Form;
+use crate::item::Draft;
+use crate::page::{Control, Page};
+use crate::plan::Activity;
+use crate::review::{self, Review};
+use scene::Scene;
+use trial::{Measures, Recognition};
 
 pub(super) enum Reviewing {
     Introduction,

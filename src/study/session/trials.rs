@@ -1,11 +1,13 @@
 //! From the start tile to a trial's end.
 
 use super::{Live, Onward, Output, Phase, Session};
-use crate::clock::seconds;
-use crate::input::UserInput;
-use crate::sim::trial::{Event, Outcome};
-use crate::space::wrap;
-use crate::study::entry::{Entry, TrialStart};
+use crate::entry::{Entry, TrialStart};
+use base::clock::seconds;
+use base::input::UserInput;
+use base::space::wrap;
+use trial::Outcome;
+use trial::event::Event;
+use trial::event::UserEvent;
 
 /// A head within this distance of the tile's middle is on it.
 pub const TILE_RADIUS_M: f32 = 0.35;
@@ -57,10 +59,10 @@ impl Session {
         let input = self.input.moved(&live.trial.simulation.scene.start());
         let mut events = Vec::new();
         for (was, is, [found, lost]) in [
-            (before.tracked, input.tracked, ["tracking_found", "tracking_lost"]),
-            (before.focused, input.focused, ["focus_found", "focus_lost"]),
+            (before.tracked, input.tracked, [UserEvent::TrackingFound, UserEvent::TrackingLost]),
+            (before.focused, input.focused, [UserEvent::FocusFound, UserEvent::FocusLost]),
         ] {
-            events.extend((was != is).then(|| Event::new("user", if is { found } else { lost }, "")));
+            events.extend((was != is).then_some(Event::User(if is { found } else { lost })));
         }
         let tick_if = |holds: bool| seconds(u64::from(holds));
         live.quality.lost_tracking_s += tick_if(!input.tracked);
@@ -90,7 +92,7 @@ impl Session {
     /// The tile has been put under the participant.
     pub fn return_to_tile(&mut self) {
         if let Phase::Running(live) = &mut self.phase {
-            live.trial.roaming.return_to_tile();
+            live.trial.locomotion.return_to_tile();
         }
     }
 

@@ -1,5 +1,11 @@
-use crate::study::plan::Activity;
+use crate::plan::Activity;
+use crate::room::RequiredWalks;
 use crate::testing::{PAIRS, study, try_study};
+use base::clock::{TICK_HZ, TICK_S};
+use scene::target::Target;
+use sim::Simulation;
+use sim::attention::Reason;
+use trial::testing::at;
 
 /// `count` treatments crossed with `groups` groups.
 pub fn design(count: usize, groups: usize, step: &str) -> String {
@@ -65,5 +71,53 @@ fn conditions_that_do_not_differ_get_a_warning() {
     assert!(study(PAIRS).warnings.is_empty());
     assert!(
         study(&PAIRS.replace(", set.intent = 'pedvr'", "")).warnings[0].contains("`atom` and `pedvr` are the same")
+    );
+}
+
+#[test]
+fn a_study_or_a_step_chooses_and_only_plain_walks_must_fit() {
+    let walks = |top: &str, own: &str| {
+        let walks = RequiredWalks::of(&study(&format!(
+            "{top}\n[[step]]\ntype = 'training'\nscenes = ['training-room']\n{own}"
+        )));
+        (walks.reach_m() > 1.0, walks.has_resets)
+    };
+    assert_eq!(walks("", ""), (true, false));
+    assert_eq!(walks("locomotion = ['reset']", ""), (false, true));
+    assert_eq!(walks("locomotion = ['reset']", "locomotion = ['snap-turn']"), (true, false));
+    assert_eq!(walks("", "locomotion = ['teleport']"), (false, false));
+    let error = try_study("locomotion = ['resets']\n[[step]]\ntype = 'break'").err().unwrap().to_string();
+    assert!(error.contains("test.toml:1") && error.contains("did you mean `reset`"), "{error}");
+}
+
+#[test]
+fn where_intent_is_a_studys_condition_nothing_else_turns_an_agent_to_the_user() {
+    let looks = |factor: &str| {
+        let study = study(&format!(
+            "{factor}\nstep = [{{ type = 'trials', scenes = ['beer-garden', 'interview', 'street'], end.after_s = 5 }}]"
+        ));
+        let mut reasons = Vec::new();
+        for (scene, _) in study.scenes() {
+            let mut simulation = Simulation::new(scene.clone(), 0);
+            for tick in 0..15 * TICK_HZ {
+                simulation.tick(scene.start().place(&at(
+                    0.0,
+                    ((tick as f32 * TICK_S - 1.0) * 1.2).clamp(0.0, 5.0),
+                    0.0,
+                )));
+                let looking = simulation.agents.iter().filter(|agent| agent.look.target == Target::User);
+                reasons.extend(looking.map(|agent| agent.look.reason));
+            }
+        }
+        reasons
+    };
+    let reasons =
+        looks("factor = [{ name = 'f', level = [{ name = 'atom' }, { name = 'pedvr', set.intent = 'pedvr' }] }]");
+    assert!(!reasons.is_empty() && reasons.iter().all(|&reason| reason == Reason::Intent));
+    let reasons = looks("");
+    assert!(
+        [Reason::Fixating, Reason::Speaking, Reason::Passing].iter().all(|reason| reasons.contains(reason)),
+        "{:?}",
+        reasons.chunk_by(|a, b| a == b).map(|run| run[0]).take(20).collect::<Vec<_>>()
     );
 }

@@ -15,8 +15,8 @@ use super::page::Control;
 use super::progress::Progress;
 use super::rehearsal::Rehearser;
 use super::session::{Output, Session};
-use crate::input::UserInput;
 use crate::testing::tick;
+use base::input::UserInput;
 
 /// A session whose disk is a list.
 struct Bench {
@@ -82,7 +82,7 @@ impl Bench {
 
     /// Number, attempt and outcome of each trial, and whether it is void.
     fn trials(&self) -> Vec<String> {
-        let line = |kept: &super::progress::Kept<super::progress::TrialRun>| {
+        let line = |kept: &super::progress::AnswerRecord<super::progress::TrialRun>| {
             let (start, outcome) =
                 (&kept.what.start, kept.what.end.as_ref().map_or("killed".into(), |end| end.0.name()));
             format!(

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::prelude::*;
 
 use super::designs::design;
-use crate::study::Study;
-use crate::study::dealer::Dealer;
-use crate::study::entry::Header;
-use crate::study::plan::Plan;
-use crate::testing::{PAIRS, cases, study};
+use crate::Study;
+use crate::dealer::Dealer;
+use crate::entry::Header;
+use crate::plan::Plan;
+use crate::testing::{PAIRS, study};
+use base::testing::cases;
 
 const SCENES: [&str; 4] = ["training-room", "standing-agents-room", "crossing-flow-room", "interview"];
 

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::Bench;
-use crate::input::UserInput;
-use crate::scene::Avatar;
-use crate::study::Study;
-use crate::study::entry::Entry;
-use crate::study::plan::Activity;
+use crate::Study;
+use crate::entry::Entry;
+use crate::plan::Activity;
 use crate::testing::{study, tick, try_study};
+use base::input::UserInput;
+use scene::Avatar;
 
 #[test]
 fn paval_balances_scenes_and_methods_over_eighteen_participants() {

@@ -1,6 +1,6 @@
 use super::Bench;
-use crate::study::entry::{Score, Status};
-use crate::study::page::Control::{self, Back, Erase, Next, Pick, Type};
+use crate::entry::{Score, Status};
+use crate::page::Control::{self, Back, Erase, Next, Pick, Type};
 use crate::testing::{PAIRS, study};
 
 fn questionnaire(items: &str) -> Bench {

@@ -1,9 +1,9 @@
 //! Seeing the dog's reactions again.
 
 use super::*;
-use crate::sim::trial::Recognition;
-use crate::study::session::Command;
+use crate::session::Command;
 use crate::testing::{study, try_study};
+use trial::Recognition;
 
 fn with(review: &str, seconds: f32) -> String {
     format!(

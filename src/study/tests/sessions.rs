@@ -1,15 +1,15 @@
 use glam::Vec2;
 
 use super::Bench;
-use crate::clock::Ticker;
-use crate::input::UserInput;
-use crate::space::Placement;
-use crate::study::Study;
-use crate::study::entry::EyeTracker::{NoExtension, Supported, Unsupported};
-use crate::study::entry::Status;
-use crate::study::page::Control::{Decline, Next, Pick};
-use crate::study::session::{Command, Output};
+use crate::Study;
+use crate::entry::Status;
+use crate::page::Control::{Decline, Next, Pick};
+use crate::session::{Command, Output};
 use crate::testing::{PAIRS, study, tick};
+use base::clock::Ticker;
+use base::input::EyeTracker::{NoExtension, Supported, Unsupported};
+use base::input::UserInput;
+use base::space::Placement;
 
 fn pulling(x: f32, heading_deg: f32) -> UserInput {
     let mut input = UserInput::standing(Placement { position: Vec2::X * x, heading_rad: heading_deg.to_radians() });
@@ -42,7 +42,7 @@ fn a_trial_starts_on_a_fresh_pull_on_the_tile_and_until_then_nobody_looks() {
     }
     tick(&mut bench.session, 200, &pulling(0.1, 10.0));
     assert_eq!(bench.state(), "ready for trial 1: standing-agents-room, pedvr");
-    assert!(bench.session.live().unwrap().trial.simulation.agents().iter().all(|agent| !agent.belief.looks_at_user));
+    assert!(bench.session.live().unwrap().trial.simulation.agents.iter().all(|agent| !agent.belief.looks_at_user));
     tick(&mut bench.session, 1, &UserInput::default());
     tick(&mut bench.session, 1, &pulling(0.1, 10.0));
     assert!(bench.state().starts_with("running") && bench.session.page().is_none());

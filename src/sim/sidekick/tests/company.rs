@@ -2,16 +2,17 @@
 
 use glam::Vec2;
 
-use crate::clock::{TICK_HZ, TICK_S};
-use crate::scene::Spot;
-use crate::sim::Simulation;
-use crate::sim::sidekick::dogmate::{Affordance, Emotion, Intent};
-use crate::sim::sidekick::{DogState, Reaction};
-use crate::space::{Placement, direction};
-use crate::testing::{scene, try_scene};
+use crate::Simulation;
+use crate::event::Event;
+use crate::sidekick::dogmate::Intent;
+use crate::sidekick::{DogState, Reaction};
+use animation::dog::Emotion;
+use base::clock::{TICK_HZ, TICK_S};
+use base::space::{Placement, direction};
+use scene::testing::{scene, try_scene};
 
 fn dog(simulation: &Simulation) -> DogState {
-    simulation.sidekick.as_ref().unwrap().latest
+    simulation.dog.unwrap()
 }
 
 #[test]
@@ -53,28 +54,13 @@ fn in_any_scene_it_reacts_in_the_events_and_in_words() {
     for tick in 0..5 * TICK_HZ {
         simulation
             .tick(Placement { position: Vec2::Y * 1.2 * (tick as f32 * TICK_S - 3.0).max(0.0), heading_rad: 0.0 });
-        events.extend(simulation.events.iter().map(|it| format!("{} {} {}", it.source, it.kind, it.subject)));
+        events.extend_from_slice(simulation.events());
     }
-    assert_eq!(events, ["sidekick intent view vase happy"]);
+    assert!(matches!(
+        events[..],
+        [Event::Dog(Reaction { intent: Intent::View, target: 0, emotion: Emotion::Happy, .. })]
+    ));
     assert!(simulation.captions().unwrap().contains("Let's have a look"));
-}
-
-#[test]
-fn a_reaction_is_read_back_from_its_event() {
-    let scene = scene(
-        "agent = [{ id = 'a', position = [0, 3] }]
-        sidekick.target = [{ id = 'gate', affords = 'open', position = [1, 2] }, { id = 'a', affords = 'attack' }]",
-    );
-    let targets = &scene.sidekick.as_ref().unwrap().targets;
-    assert_eq!((targets[1].affords, targets[1].spot), (Affordance::Attack, Spot::Agent(0)));
-    for (intent, emotion, kind) in
-        [(Intent::Flee, Emotion::Surprised, "intent"), (Intent::Threaten, Emotion::Angry, "alert")]
-    {
-        let reaction = Reaction { intent, target: 1, emotion, began_s: 2.5 };
-        let event = reaction.event(targets);
-        assert_eq!((event.kind, Reaction::parse(&event.subject, 2.5, targets)), (kind, Some(reaction)));
-    }
-    assert_eq!(Reaction::parse("flee nobody happy", 0.0, targets), None);
 }
 
 #[test]

@@ -1,3 +1,2 @@
 mod company;
-mod mind;
 mod model;

@@ -3,8 +3,10 @@
 use glam::{Vec2, vec2};
 use proptest::prelude::*;
 
-use crate::sim::sidekick::dogmate::{Action, Affordance, Desire, DogMate, Emotion, Entity, Intent, Parameters};
-use crate::sim::sidekick::predictor::{Predictor, Sensation};
+use crate::sidekick::dogmate::{Action, Desire, DogMate, Entity, Intent};
+use crate::sidekick::predictor::{Predictor, Sensation};
+use animation::dog::Emotion;
+use scene::parameters::dogmate::{Affordance, Parameters};
 
 fn sensations(values: &[f32], k: f32, least_error: f32) -> Vec<Sensation> {
     let mut predictor = Predictor::default();
@@ -117,7 +119,7 @@ fn what_is_out_of_range_or_was_out_of_sense_raises_nothing() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::cases(100))]
+    #![proptest_config(base::testing::cases(100))]
 
     #[test]
     fn a_steady_acceleration_is_predicted_exactly(start in -9.0f32..9.0, speed in -1.0f32..1.0, rise in -0.2f32..0.2) {

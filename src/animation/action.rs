@@ -1,0 +1,98 @@
+//! What a person can be asked to do, and when.
+
+use glam::Vec3;
+
+use super::curve::ease;
+use super::face::Expression;
+use super::speech::Speech;
+
+/// `Words` is what a speaker says: the shapes of the mouth for a body, and the number of a line for the simulation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action<Words = Speech> {
+    /// Without words, the mouth babbles.
+    Talk(Option<Words>),
+    Listen,
+    Nod,
+    Wave,
+    /// At a point in the world.
+    Point(Vec3),
+    Sit,
+    Stand,
+    Eat,
+    Drink,
+    Express(Expression),
+}
+
+/// An action at a time on the simulation's clock.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TimedAction<Words = Speech> {
+    pub at_s: f32,
+    /// Until it begins to fade. Sitting lasts until the person stands.
+    pub for_s: f32,
+    pub action: Action<Words>,
+}
+
+impl<Words> Action<Words> {
+    /// As in scene files and the data.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Talk(_) => "talk",
+            Self::Listen => "listen",
+            Self::Nod => "nod",
+            Self::Wave => "wave",
+            Self::Point(_) => "point",
+            Self::Sit => "sit",
+            Self::Stand => "stand",
+            Self::Eat => "eat",
+            Self::Drink => "drink",
+            Self::Express(Expression::Smile) => "smile",
+            Self::Express(Expression::Sad) => "sad",
+            Self::Express(Expression::Angry) => "angry",
+            Self::Express(Expression::Surprised) => "surprised",
+        }
+    }
+
+    /// The same action, with its words in another form.
+    pub fn map_words<Other>(self, convert: impl FnOnce(Words) -> Other) -> Action<Other> {
+        match self {
+            Self::Talk(words) => Action::Talk(words.map(convert)),
+            Self::Listen => Action::Listen,
+            Self::Nod => Action::Nod,
+            Self::Wave => Action::Wave,
+            Self::Point(target) => Action::Point(target),
+            Self::Sit => Action::Sit,
+            Self::Stand => Action::Stand,
+            Self::Eat => Action::Eat,
+            Self::Drink => Action::Drink,
+            Self::Express(expression) => Action::Express(expression),
+        }
+    }
+
+    /// How long it takes to come on, and to go.
+    fn fade_s(&self) -> f32 {
+        match self {
+            Action::Nod => 0.2,
+            Action::Express(_) => 0.4,
+            Action::Listen | Action::Drink => 1.0,
+            _ => 0.8,
+        }
+    }
+}
+
+/// An action that is under way.
+#[derive(Clone, Copy)]
+pub struct Ongoing<'a> {
+    pub timed: &'a TimedAction,
+    pub since_s: f32,
+    /// From 0 to 1 and back, without a corner: this is what keeps actions from popping.
+    pub weight: f32,
+    pub seed: u64,
+}
+
+impl TimedAction {
+    pub(super) fn ongoing(&self, time_s: f32, seed: u64) -> Option<Ongoing<'_>> {
+        let (since_s, fade_s) = (time_s - self.at_s, self.action.fade_s());
+        let weight = ease(0.0, fade_s, since_s) * (1.0 - ease(0.0, fade_s, since_s - self.for_s));
+        (weight > 0.0).then_some(Ongoing { timed: self, since_s, weight, seed })
+    }
+}

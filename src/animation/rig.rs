@@ -1,0 +1,228 @@
+//! A skeleton with the measurements that animation needs, taken once from its bones and its mesh.
+
+use glam::{Quat, Vec3, Vec3Swizzles};
+
+use super::bone::{Bone, Side};
+use super::curve::{DEG, frame};
+use super::eye::Eyeball;
+use super::foot::{Sole, Tread};
+use super::hand::Hand;
+use super::skeleton::Skeleton;
+
+/// Hip to ankle in the adults that the gait's constants describe.
+const ADULT_LEG_M: f32 = 0.83;
+/// A standing knee is never quite locked.
+const STRAIGHTEST_KNEE_RAD: f32 = 6.0 * DEG;
+/// From the wrist joint to the side of the hip: half a hand's thickness, its curled fingers and air.
+const WRIST_CLEARANCE_M: f32 = 0.055;
+
+/// A vertex in the bind pose.
+pub struct SkinPoint {
+    pub position: Vec3,
+    /// Indices into the skinning palette, strongest first.
+    pub joints: [u16; 4],
+    pub weights: [f32; 4],
+}
+
+impl SkinPoint {
+    fn follows(&self, bones: &[Bone]) -> bool {
+        bones.iter().any(|bone| bone.index() == usize::from(self.joints[0]))
+    }
+
+    fn weight_of(&self, bone: Bone) -> f32 {
+        let slot = self.joints.iter().position(|&joint| usize::from(joint) == bone.index());
+        slot.map_or(0.0, |slot| self.weights[slot])
+    }
+}
+
+pub struct Rig {
+    pub(super) skeleton: Skeleton,
+    pub(super) legs: [Leg; 2],
+    pub(super) arms: [Arm; 2],
+    pub(super) unbind_eyes: [Quat; 2],
+    /// Midway between the hip joints, in the bind pose.
+    pub(super) pelvis: Vec3,
+    pub(super) eye_height_m: f32,
+    /// Without eyes that move, the head does all the looking.
+    pub(super) has_eyes: bool,
+    /// The legs' length as a share of an adult's.
+    pub(super) size: f32,
+    /// Where the lips meet, in the bind pose.
+    pub(super) lips: Vec3,
+    /// How far the clothes stand out in front of the pelvis.
+    pub(super) belly_m: f32,
+    /// By [`Bone::index`], the most weight that any vertex gives a bone.
+    pub(super) firmest: [f32; Bone::COUNT],
+}
+
+pub(super) struct Leg {
+    /// The hip joint, from the middle of the pelvis.
+    pub hip: Vec3,
+    pub thigh_m: f32,
+    pub calf_m: f32,
+    /// Hip to ankle with the knee at its straightest.
+    pub reach_m: f32,
+    /// From the thigh bone to the top of the lap, and to what it sits on.
+    pub lap_m: f32,
+    pub haunch_m: f32,
+    pub sole: Sole,
+    /// Each undoes a bone's [`frame`] in the bind pose.
+    pub unbind_thigh: Quat,
+    pub unbind_calf: Quat,
+    /// Undoes the foot's yaw in the bind pose.
+    pub unbind_foot: Quat,
+}
+
+pub(super) struct Arm {
+    pub upper_m: f32,
+    pub forearm_m: f32,
+    /// How far out from the vertical the arm must hang to clear the hip.
+    pub hang_rad: f32,
+    /// The same angle in the bind pose.
+    pub bind_rad: f32,
+    pub unbind_upper: Quat,
+    pub unbind_forearm: Quat,
+    pub hand: Hand,
+}
+
+impl Rig {
+    pub fn new(mut skeleton: Skeleton, surface: &[SkinPoint]) -> Rig {
+        let unbind_eyes = Side::BOTH.map(|side| {
+            let points: Vec<_> = points_of(surface, [Bone::Eye(side)]).collect();
+            let eyeball = Eyeball::measure(skeleton.at(Bone::Eye(side)), &points);
+            if skeleton.has(Bone::Eye(side)) {
+                skeleton.centre_eye(side, eyeball.centre);
+            }
+            eyeball.unbind
+        });
+        let pelvis = skeleton.at(Bone::Thigh(Side::Left)).midpoint(skeleton.at(Bone::Thigh(Side::Right)));
+        let legs = Side::BOTH.map(|side| Leg::measure(&skeleton, side, pelvis, surface));
+        let size = legs[0].reach_m / ADULT_LEG_M;
+        let arms = Side::BOTH.map(|side| Arm::measure(&skeleton, side, size, surface));
+        let eye_height_m = match skeleton.has(Bone::Eye(Side::Left)) {
+            true => skeleton.at(Bone::Eye(Side::Left)).y,
+            false => skeleton.at(Bone::Head).y + 0.09 * size,
+        };
+        let has_eyes = surface.iter().any(|point| point.follows(&Side::BOTH.map(Bone::Eye)));
+        let mut firmest = [0.0; Bone::COUNT];
+        for (joint, weight) in surface.iter().flat_map(|point| point.joints.into_iter().zip(point.weights)) {
+            firmest[usize::from(joint)] = weight.max(firmest[usize::from(joint)]);
+        }
+        let lips = lips(&skeleton, eye_height_m, surface);
+        let belly = surface.iter().map(|point| point.position - pelvis);
+        let belly = belly.filter(|offset| offset.x.abs() < 0.1 && (-0.05..0.14).contains(&offset.y));
+        let belly_m = belly.map(|offset| offset.z).fold(0.08, f32::max).min(0.3);
+        Rig { skeleton, legs, arms, unbind_eyes, pelvis, eye_height_m, has_eyes, size, lips, belly_m, firmest }
+    }
+
+    /// The length of the skinning palette.
+    pub fn joint_count(&self) -> usize {
+        self.skeleton.bind.len()
+    }
+
+    pub fn bind_position(&self, bone: Bone) -> Vec3 {
+        self.skeleton.at(bone)
+    }
+
+    pub fn eye_height_m(&self) -> f32 {
+        self.eye_height_m
+    }
+
+    /// In the bind pose. A rig without eye bones has them a little behind its lips.
+    pub(super) fn between_eyes(&self) -> Vec3 {
+        match self.skeleton.has(Bone::Eye(Side::Left)) && self.skeleton.has(Bone::Eye(Side::Right)) {
+            true => self.skeleton.at(Bone::Eye(Side::Left)).midpoint(self.skeleton.at(Bone::Eye(Side::Right))),
+            false => Vec3::new(self.lips.x, self.eye_height_m, self.lips.z - 0.03),
+        }
+    }
+
+    pub fn bind_sight(&self, side: Side) -> Vec3 {
+        self.unbind_eyes[side as usize].inverse() * Vec3::Z
+    }
+
+    pub fn bind_lips(&self) -> Vec3 {
+        self.lips
+    }
+
+    pub(super) fn leg(&self, side: Side) -> &Leg {
+        &self.legs[side as usize]
+    }
+
+    pub(super) fn arm(&self, side: Side) -> &Arm {
+        &self.arms[side as usize]
+    }
+}
+
+/// The bones give the lips' height, if there are any, and the skin gives their depth.
+fn lips(skeleton: &Skeleton, eye_height_m: f32, surface: &[SkinPoint]) -> Vec3 {
+    let head = skeleton.at(Bone::Head);
+    let height_m = match skeleton.has(Bone::UpperLip) && skeleton.has(Bone::LowerLip) {
+        true => skeleton.at(Bone::UpperLip).midpoint(skeleton.at(Bone::LowerLip)).y,
+        false => eye_height_m - 0.07,
+    };
+    let near = points_of(surface, [Bone::Head, Bone::Jaw, Bone::UpperLip, Bone::LowerLip])
+        .filter(|point| (point.x - head.x).abs() < 0.02 && (point.y - height_m).abs() < 0.008);
+    Vec3::new(head.x, height_m, near.map(|point| point.z).reduce(f32::max).unwrap_or(head.z + 0.11))
+}
+
+fn points_of<const N: usize>(surface: &[SkinPoint], bones: [Bone; N]) -> impl Iterator<Item = Vec3> {
+    surface.iter().filter(move |point| point.follows(&bones)).map(|point| point.position)
+}
+
+impl Leg {
+    fn measure(skeleton: &Skeleton, side: Side, pelvis: Vec3, surface: &[SkinPoint]) -> Leg {
+        let [hip, knee, ankle, ball] =
+            [Bone::Thigh, Bone::Calf, Bone::Foot, Bone::Toes].map(|bone| skeleton.at(bone(side)));
+        let (thigh_m, calf_m) = (hip.distance(knee), knee.distance(ankle));
+        let to_ball = ball - ankle;
+        let unbind_foot = Quat::from_rotation_y(-to_ball.x.atan2(to_ball.z.max(1e-3)));
+        let in_foot = |point: Vec3| (unbind_foot * (point - ankle.with_y(0.0))).zy();
+        let shoe = (surface.iter().filter(|point| point.follows(&[Bone::Foot(side), Bone::Toes(side)])))
+            .map(|point| Tread { point: in_foot(point.position), toe_share: point.weight_of(Bone::Toes(side)) });
+        let ball = skeleton.has(Bone::Toes(side)).then(|| in_foot(ball));
+        let bent = 2.0 * thigh_m * calf_m * STRAIGHTEST_KNEE_RAD.cos();
+        let mid_thigh = hip.midpoint(knee);
+        let lap = points_of(surface, [Bone::Thigh(side)]).filter(|point| (point.y - mid_thigh.y).abs() < 0.06);
+        let haunch = points_of(surface, [Bone::Thigh(side)]).filter(|point| point.y > mid_thigh.y);
+        Leg {
+            haunch_m: haunch.map(|point| hip.z - point.z).fold(0.06, f32::max).min(0.12),
+            lap_m: lap.map(|point| point.z - mid_thigh.z).fold(0.05, f32::max).min(0.13),
+            hip: hip - pelvis,
+            thigh_m,
+            calf_m,
+            reach_m: (thigh_m * thigh_m + calf_m * calf_m + bent).sqrt(),
+            sole: Sole::measure(ankle.y, ball, shoe),
+            unbind_thigh: frame(hip - knee, Vec3::Z).inverse(),
+            unbind_calf: frame(knee - ankle, Vec3::Z).inverse(),
+            unbind_foot,
+        }
+    }
+}
+
+impl Arm {
+    pub fn length_m(&self) -> f32 {
+        self.upper_m + self.forearm_m
+    }
+
+    fn measure(skeleton: &Skeleton, side: Side, size: f32, surface: &[SkinPoint]) -> Arm {
+        let [shoulder, elbow, wrist] = [Bone::UpperArm, Bone::Forearm, Bone::Hand].map(|bone| skeleton.at(bone(side)));
+        let (upper_m, forearm_m) = (shoulder.distance(elbow), elbow.distance(wrist));
+        let length_m = upper_m + forearm_m;
+        let wrist_y = shoulder.y - length_m;
+        let beside_hand = wrist_y - 0.12 * size..wrist_y + 0.08 * size;
+        let hip_out_m = points_of(surface, [Bone::Hips, Bone::Spine, Bone::Thigh(side)])
+            .filter(|point| beside_hand.contains(&point.y))
+            .map(|point| (point.x - shoulder.x) * side.sign())
+            .fold(-0.05, f32::max);
+        let upper = shoulder - elbow;
+        Arm {
+            upper_m,
+            forearm_m,
+            hang_rad: ((hip_out_m + WRIST_CLEARANCE_M * size) / length_m).clamp(0.07, 0.4).asin(),
+            bind_rad: upper.x.abs().atan2(upper.y),
+            unbind_upper: frame(upper, Vec3::Z).inverse(),
+            unbind_forearm: frame(elbow - wrist, Vec3::Z).inverse(),
+            hand: Hand::measure(skeleton, side),
+        }
+    }
+}

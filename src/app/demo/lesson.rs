@@ -1,0 +1,43 @@
+//! The controls that a tour can teach.
+
+use serde::Deserialize;
+
+use trial::event::{Event, UserEvent};
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Lesson {
+    Trigger,
+    Turn,
+    Teleport,
+    PickUp,
+}
+
+impl Lesson {
+    /// They hold for a Vive wand's trackpad and for a stick.
+    pub fn words(self, in_headset: bool) -> &'static str {
+        match (self, in_headset) {
+            (Self::Trigger, true) => "Pull the trigger under your forefinger.",
+            (Self::Trigger, false) => "Click the left mouse button.",
+            (Self::Turn, true) => "To turn, press the pad or push the stick under your thumb to the left or right.",
+            (Self::Turn, false) => {
+                "Walk with W, A, S and D, and look round with the right mouse button. Press Q or E to turn."
+            }
+            (Self::Teleport, true) => {
+                "To move, hold the pad or stick forwards. Aim the blue arc at the floor, and let go."
+            }
+            (Self::Teleport, false) => "To jump to a spot, hold T, aim the mouse at the floor, and let go.",
+            (Self::PickUp, true) => "To pick something up, reach out to it and hold the trigger.",
+            (Self::PickUp, false) => "To pick something up, go close and drag it with the mouse.",
+        }
+    }
+
+    pub fn shown_by(event: &Event) -> Option<Self> {
+        match event {
+            Event::User(UserEvent::SnapTurns { .. }) => Some(Self::Turn),
+            Event::User(UserEvent::Teleports { .. }) => Some(Self::Teleport),
+            Event::User(UserEvent::PicksUp(_)) => Some(Self::PickUp),
+            _ => None,
+        }
+    }
+}

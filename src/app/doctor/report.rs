@@ -1,0 +1,60 @@
+//! What each check found, printed as it comes.
+
+use anyhow::{Result, ensure};
+
+use base::console;
+
+/// The text of all but a good one ends in what to do.
+#[derive(Debug, PartialEq)]
+pub enum Finding {
+    Good(String),
+    /// Sessions can run, but the operator should know.
+    Doubtful(String),
+    Failed(String),
+    /// It needs what has failed.
+    Unchecked,
+}
+
+impl From<anyhow::Error> for Finding {
+    /// The outermost message holds the remedy, so the causes go after it.
+    fn from(error: anyhow::Error) -> Self {
+        let causes: Vec<_> = error.chain().skip(1).map(ToString::to_string).collect();
+        Self::Failed(if causes.is_empty() { error.to_string() } else { format!("{error} ({})", causes.join(": ")) })
+    }
+}
+
+#[derive(Default)]
+pub struct Report {
+    told: Vec<&'static str>,
+    failed: Vec<&'static str>,
+}
+
+impl Report {
+    pub fn tell(&mut self, check: &'static str, finding: Finding) {
+        let (mark, text) = match &finding {
+            Finding::Good(text) => ("ok", text.as_str()),
+            Finding::Doubtful(text) => ("note", text.as_str()),
+            Finding::Failed(text) => ("FAILED", text.as_str()),
+            Finding::Unchecked => ("-", "not checked"),
+        };
+        log::info!("{check}, {mark}: {text}");
+        console::say(format!("{check:<13} {mark:<7} {text}"));
+        self.told.push(check);
+        self.failed.extend(matches!(finding, Finding::Failed(_)).then_some(check));
+    }
+
+    /// Tells only a failure.
+    pub fn need<T>(&mut self, check: &'static str, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.tell(check, error.into())).ok()
+    }
+
+    pub fn has_told(&self, check: &str) -> bool {
+        self.told.contains(&check)
+    }
+
+    pub fn verdict(&self) -> Result<()> {
+        ensure!(self.failed.is_empty(), "not ready. Mend what is marked FAILED: {}", self.failed.join(", "));
+        console::say("\nReady.");
+        Ok(())
+    }
+}

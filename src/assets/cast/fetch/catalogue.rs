@@ -1,0 +1,124 @@
+//! What Microsoft's repository holds, and where.
+
+use anyhow::{Result, bail};
+
+use crate::cast::clips::WANTED;
+use base::check::suggestion;
+
+/// The ids in `AVATARS` were read from this commit's tree.
+const AVATAR_COMMIT: &str = "871aff6cae5a09f478f5c88f65a5a71636aabf46";
+/// The clips and `_facial` files came later. No id is certain here, so none is checked.
+const LATER_COMMIT: &str = "0943055db6ec570bcef9f2c8b41c9e5467c808f9";
+/// Each avatar's folder, then an indented line for each file: its id and its path in that folder.
+const AVATARS: &str = include_str!("../../../../assets/rocketbox-ids.txt");
+
+/// Six women and six men, in everyday and office clothes.
+pub const DEFAULT_AVATARS: [&str; 12] = [
+    "Female_Adult_01",
+    "Male_Adult_01",
+    "Female_Adult_02",
+    "Male_Adult_04",
+    "Female_Adult_03",
+    "Male_Adult_09",
+    "Female_Adult_10",
+    "Male_Adult_12",
+    "Female_Adult_05",
+    "Male_Adult_14",
+    "Business_Female_01",
+    "Business_Male_02",
+];
+
+#[derive(Clone, Debug)]
+pub struct Remote {
+    pub commit: &'static str,
+    /// From the repository's root.
+    pub path: String,
+    /// Git's id for its content, where that is certain.
+    pub blob_id: Option<String>,
+}
+
+impl Remote {
+    pub fn unchecked(path: &str) -> Remote {
+        Remote { commit: LATER_COMMIT, path: path.into(), blob_id: None }
+    }
+
+    pub fn file_name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+/// What is imported under one name.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub name: String,
+    pub fbx: Remote,
+    pub textures: Vec<Remote>,
+    pub is_clip: bool,
+}
+
+fn avatars() -> Vec<Item> {
+    let mut folders: Vec<(&str, Vec<Remote>)> = Vec::new();
+    for line in AVATARS.lines().filter(|line| !line.starts_with('#')) {
+        match (line.trim_start().split_once(' '), folders.last_mut()) {
+            (Some((id, file)), Some((folder, files))) => files.push(Remote {
+                commit: AVATAR_COMMIT,
+                path: format!("Assets/Avatars/{folder}/{file}"),
+                blob_id: Some(id.into()),
+            }),
+            _ => folders.push((line, Vec::new())),
+        }
+    }
+    let item = |(_, mut files): (_, Vec<Remote>)| {
+        let fbx = files.remove(0);
+        Item { name: fbx.file_name().trim_end_matches(".fbx").into(), fbx, textures: files, is_clip: false }
+    };
+    folders.into_iter().map(item).collect()
+}
+
+/// Letter case does not matter. `NAME_facial` is the same person with blend shapes.
+pub fn avatar(name: &str) -> Result<Item> {
+    let (all, lowercase) = (avatars(), name.to_lowercase());
+    let base = lowercase.strip_suffix("_facial");
+    let Some(item) = all.iter().find(|item| item.name.eq_ignore_ascii_case(base.unwrap_or(name))).cloned() else {
+        let names: Vec<_> = all.iter().map(|item| &item.name).collect();
+        bail!("Rocketbox has no avatar `{name}`: {}. `cast fetch --list` names them all", suggestion(name, &names))
+    };
+    if base.is_none() {
+        return Ok(item);
+    }
+    let fbx = Remote::unchecked(&item.fbx.path.replace(".fbx", "_facial.fbx"));
+    Ok(Item { name: format!("{}_facial", item.name), fbx, ..item })
+}
+
+pub fn clips() -> impl Iterator<Item = Item> {
+    WANTED.iter().map(|path| {
+        let fbx = Remote::unchecked(path);
+        Item { name: fbx.file_name().trim_end_matches(".max.fbx").into(), fbx, textures: Vec::new(), is_clip: true }
+    })
+}
+
+pub fn avatar_names() -> Vec<String> {
+    avatars().into_iter().map(|item| item.name).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_avatar_has_a_mesh_and_textures_with_ids() {
+        assert_eq!(avatars().len(), 115);
+        for Item { name, fbx, textures, .. } in avatars() {
+            assert!(fbx.path.ends_with(&format!("/Export/{name}.fbx")) && textures.len() >= 2, "{name}");
+            assert!(textures.iter().chain([&fbx]).all(|file| file.blob_id.as_ref().is_some_and(|id| id.len() == 40)));
+        }
+        assert!(DEFAULT_AVATARS.iter().all(|name| avatar(name).is_ok_and(|item| item.name == *name)));
+    }
+
+    #[test]
+    fn a_facial_file_is_unchecked_but_its_textures_are_not() {
+        let Item { name, fbx, textures, .. } = avatar("male_child_01_Facial").unwrap();
+        assert_eq!((name.as_str(), fbx.commit, fbx.blob_id), ("Male_Child_01_facial", LATER_COMMIT, None));
+        assert!(textures.iter().all(|file| file.commit == AVATAR_COMMIT && file.blob_id.is_some()));
+    }
+}

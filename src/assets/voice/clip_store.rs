@@ -1,0 +1,215 @@
+//! Where built clips are found: among a session's copies, in the program, and in the folder `speech` beside a scene.
+//!
+//! A clip is named for a hash of what was ordered, so a changed text never meets an old clip.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use rust_embed::RustEmbed;
+use serde::{Deserialize, Serialize};
+
+use super::script::{Script, Sentence, respell, sentences_of};
+use super::{Clip, loudness, phonemes, speech_folder};
+use crate::source::{Asset, AssetKind, Copies, Kind, Source};
+use crate::voice::Waveform;
+use base::hash::fingerprint;
+
+#[derive(RustEmbed)]
+#[folder = "../../assets/speech"]
+struct BuiltIn;
+
+const HASH_DIGITS: usize = 10;
+
+/// All that Piper needs to make a clip.
+#[derive(Clone, Debug)]
+pub struct ClipRequest {
+    pub exhibit: String,
+    pub text: String,
+    /// A name in Piper's collection, or the path of a model.
+    pub voice: String,
+    pub speaker: u32,
+    pub pace: f32,
+    /// Words, and what Piper is given in their place.
+    pub pronounce: BTreeMap<String, String>,
+    pub scene_file: PathBuf,
+}
+
+impl ClipRequest {
+    pub(super) fn model_file(&self) -> Option<PathBuf> {
+        self.voice.to_lowercase().ends_with(".onnx").then(|| self.scene_file.with_file_name("").join(&self.voice))
+    }
+
+    pub(super) fn voice_name(&self) -> &str {
+        let name = self.voice.rsplit(['/', '\\']).next().unwrap_or_default();
+        &name[..name.len() - self.model_file().map_or(0, |_| ".onnx".len())]
+    }
+
+    pub(super) fn spoken_sentences(&self) -> Vec<String> {
+        sentences_of(&self.text).into_iter().map(|sentence| respell(sentence, &self.pronounce)).collect()
+    }
+
+    pub(super) fn hash(&self) -> String {
+        let mut all = format!("{}\n{}\n{}\n{}", self.voice_name(), self.speaker, self.pace, self.text);
+        all.extend(Some(respell(&self.text, &self.pronounce)).filter(|spoken| *spoken != self.text));
+        fingerprint(all.as_bytes())[..HASH_DIGITS].into()
+    }
+}
+
+/// The file beside a clip. Piper's script gives the last two, and the others are for whoever opens it.
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Timings {
+    pub voice: String,
+    pub sentences: Vec<String>,
+    pub ends_s: Vec<f32>,
+    pub phonemes: Vec<(f32, String)>,
+}
+
+impl Timings {
+    pub fn of(order: &ClipRequest, from_piper: &[u8]) -> Result<Self> {
+        let sentences = sentences_of(&order.text).into_iter().map(String::from).collect();
+        let timings = Self { voice: order.voice_name().into(), sentences, ..serde_json::from_slice(from_piper)? };
+        timings.check().map(|()| timings)
+    }
+
+    fn check(&self) -> Result<()> {
+        let run_on = |times_s: Vec<f32>| {
+            times_s.is_sorted() && times_s.iter().all(|time_s| (0.0..=Waveform::LONGEST_S).contains(time_s))
+        };
+        ensure!(!self.ends_s.is_empty() && self.ends_s.len() == self.sentences.len(), "a sentence has no end");
+        let phonemes_s = self.phonemes.iter().map(|(time_s, _)| *time_s).collect();
+        ensure!(run_on(self.ends_s.clone()) && run_on(phonemes_s), "its times are out of order");
+        Ok(())
+    }
+
+    fn script(self, clip: &Clip) -> Result<Script> {
+        self.check()?;
+        // Not every voice tells its phonemes.
+        let visemes = match self.phonemes.is_empty() {
+            true => loudness::script(&*clip.recording()?, "").visemes,
+            false => phonemes::visemes(&self.phonemes),
+        };
+        let sentences = self.sentences.into_iter().zip(self.ends_s).map(|(text, end_s)| Sentence { text, end_s });
+        Ok(Script { sentences: sentences.collect(), visemes })
+    }
+}
+
+#[derive(Clone)]
+enum Place {
+    BuiltIn,
+    Folder(PathBuf),
+    Kept(Copies),
+}
+
+#[derive(Clone)]
+struct Entry {
+    exhibit: String,
+    hash: String,
+    place: Place,
+}
+
+impl Entry {
+    fn named(file: &str, place: Place) -> Option<Self> {
+        let (exhibit, hash) = file.strip_suffix(".ogg")?.rsplit_once('-')?;
+        (hash.len() == HASH_DIGITS).then(|| Self { exhibit: exhibit.into(), hash: hash.into(), place })
+    }
+
+    fn name(&self, extension: &str) -> String {
+        format!("{}-{}.{extension}", self.exhibit, self.hash)
+    }
+
+    fn file(&self, extension: &str) -> PathBuf {
+        match &self.place {
+            Place::Folder(folder) => folder.join(self.name(extension)),
+            Place::BuiltIn | Place::Kept(_) => self.name(extension).into(),
+        }
+    }
+
+    fn read(&self, extension: &str) -> Result<Cow<'static, [u8]>> {
+        match &self.place {
+            Place::Folder(_) => Source::open(Kind::Clip, &self.file(extension), Path::new(""))
+                .map(|it| it.bytes)
+                .map_err(|_| anyhow!("it cannot be read")),
+            Place::BuiltIn => BuiltIn::get(&self.name(extension)).map(|it| it.data).context("it is missing"),
+            Place::Kept(copies) => {
+                Ok(copies.read(AssetKind::Speech, &self.name(extension))?.context("it is missing")?.into())
+            }
+        }
+    }
+}
+
+pub struct ClipStore {
+    entries: Vec<Entry>,
+    copies: Copies,
+}
+
+impl ClipStore {
+    /// The built-in clips come before the scene's, so that no stray file changes what a built-in study says.
+    pub fn beside(scene_file: &Path, copies: &Copies) -> Self {
+        let is_timed = |entry: &Entry| copies.path(AssetKind::Speech, &entry.name("json")).is_some();
+        let kept = copies.names(AssetKind::Speech).filter_map(|file| Entry::named(file, Place::Kept(copies.clone())));
+        let built_in = BuiltIn::iter().filter_map(|file| Entry::named(&file, Place::BuiltIn));
+        let entries = kept.filter(is_timed).chain(built_in).chain(Self::only(&speech_folder(scene_file)).entries);
+        Self { entries: entries.collect(), copies: copies.clone() }
+    }
+
+    pub(super) fn only(folder: &Path) -> Self {
+        let files = fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut entries: Vec<_> =
+            files.filter_map(|file| Entry::named(file.file_name().to_str()?, Place::Folder(folder.into()))).collect();
+        entries.sort_by(|a, b| a.exhibit.cmp(&b.exhibit));
+        Self { entries, copies: Copies::default() }
+    }
+
+    /// A session's copy of a user's own recording.
+    pub(super) fn copy(&self, reference: &str) -> Result<Option<Vec<u8>>> {
+        self.copies.read(AssetKind::Speech, reference)
+    }
+
+    fn find(&self, order: &ClipRequest) -> Option<&Entry> {
+        let hash = order.hash();
+        self.entries.iter().find(|entry| entry.hash == hash)
+    }
+
+    /// The clip and its timings, if it has been built.
+    pub fn assets(&self, order: &ClipRequest) -> Result<Vec<Asset>> {
+        let Some(entry) = self.find(order) else { return Ok(Vec::new()) };
+        let asset = |extension: &'static str| {
+            let (name, own) = (entry.name(extension), entry.clone());
+            let asset = Asset::new(AssetKind::Speech, &name, extension, move || Ok(own.read(extension)?.into()))?;
+            Ok(Asset { is_built_in: matches!(entry.place, Place::BuiltIn), ..asset })
+        };
+        ["ogg", "json"].into_iter().map(asset).collect()
+    }
+
+    pub(super) fn take(&self, order: &ClipRequest) -> Result<Option<(Script, Arc<Clip>)>> {
+        let Some(entry) = self.find(order) else { return Ok(None) };
+        let read = || {
+            let clip = Clip::new(&entry.name("ogg"), entry.read("ogg")?);
+            anyhow::Ok((serde_json::from_slice::<Timings>(&entry.read("json")?)?.script(&clip)?, clip))
+        };
+        let (timings, sound) = (entry.file("json"), entry.file("ogg"));
+        let remedy = format!("Delete `{}`, and run `copresence voice build`", sound.display());
+        read().map(Some).map_err(|why| anyhow!("`{}` does not time its clip: {why}. {remedy}", timings.display()))
+    }
+
+    pub(super) fn has_other_take(&self, order: &ClipRequest) -> bool {
+        self.entries.iter().any(|entry| entry.exhibit == order.exhibit)
+    }
+}
+
+/// Returns the clip's path. The sound goes in last and whole, because its name is what says that a clip is there.
+pub fn store(order: &ClipRequest, folder: &Path, timings: &Timings, sound: &[u8]) -> Result<PathBuf> {
+    let entry = Entry { exhibit: order.exhibit.clone(), hash: order.hash(), place: Place::Folder(folder.into()) };
+    let write = || {
+        fs::create_dir_all(folder)?;
+        fs::write(entry.file("json"), serde_json::to_vec(timings)?)?;
+        fs::write(entry.file("part"), sound)?;
+        fs::rename(entry.file("part"), entry.file("ogg"))
+    };
+    write().with_context(|| format!("cannot write in `{}`", folder.display())).map(|()| entry.file("ogg"))
+}

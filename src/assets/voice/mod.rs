@@ -1,0 +1,113 @@
+//! The guide's commentaries: finding their clips, timing their sentences and lips, and having Piper make them.
+
+mod build;
+mod clip;
+mod clip_store;
+pub mod loudness;
+mod own;
+mod phonemes;
+mod piper;
+mod script;
+#[cfg(test)]
+mod tests;
+mod waveform;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use base::hash::fingerprint;
+pub use build::{Build, BuildOutcome};
+pub use clip::Clip;
+pub use clip_store::{ClipRequest, ClipStore};
+pub use script::Script;
+pub use waveform::{Waveform, gain};
+
+/// What the guide has to say of one exhibit.
+#[derive(Clone, Debug)]
+pub struct Commentary {
+    pub script: Script,
+    pub clip: Option<Arc<Clip>>,
+    pub origin: VoiceSource,
+}
+
+#[derive(Clone, Debug)]
+pub enum VoiceSource {
+    /// Piper made its clip or, if there is none, is yet to. One that is stale has a clip of another text or voice.
+    Piper { order: ClipRequest, is_stale: bool },
+    /// The user's own recording.
+    Own(own::Receipt),
+    /// The guide is only to mouth it.
+    Unvoiced,
+}
+
+/// Why a commentary may not sound as its text reads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ClipWarning {
+    NeverBuilt,
+    Stale,
+    OwnIsOlderThanText,
+    OwnIsOlderThanScene,
+}
+
+impl Commentary {
+    pub fn built(order: ClipRequest, store: &ClipStore) -> Result<Self> {
+        let (script, clip) = match store.take(&order)? {
+            Some((script, clip)) => (script, Some(clip)),
+            None => (Script::estimated(&order.text), None),
+        };
+        let is_stale = clip.is_none() && store.has_other_take(&order);
+        Ok(Self { script, clip, origin: VoiceSource::Piper { order, is_stale } })
+    }
+
+    /// `reference` is the recording's path from the scene's folder.
+    pub fn own(
+        reference: &Path,
+        ClipRequest { text, scene_file, .. }: &ClipRequest,
+        store: &ClipStore,
+    ) -> Result<Self> {
+        let (path, copy) = (scene_file.with_file_name("").join(reference), store.copy(&reference.to_string_lossy())?);
+        let is_copy = copy.is_some();
+        let clip = match copy {
+            Some(bytes) => Clip::new(&path.file_name().unwrap_or_default().to_string_lossy(), bytes.into()),
+            None => Clip::open(&path)?,
+        };
+        let script = loudness::script(&*clip.recording()?, text);
+        let mut receipt = own::Receipt::new(&clip, &path, text, scene_file);
+        receipt.doubt = receipt.doubt.filter(|_| !is_copy);
+        Ok(Self { script, origin: VoiceSource::Own(receipt), clip: Some(clip) })
+    }
+
+    pub fn unvoiced(text: &str) -> Self {
+        Self { script: Script::estimated(text), clip: None, origin: VoiceSource::Unvoiced }
+    }
+
+    /// Its clip's name, and a fingerprint of the sound and of where Piper's sentences end.
+    pub fn pin(&self) -> Option<(&str, String)> {
+        let clip = self.clip.as_ref()?;
+        // Those of a user's recording follow from its sound and its text.
+        let timed = self.script.sentences.iter().filter(|_| matches!(self.origin, VoiceSource::Piper { .. }));
+        let ends: String = timed.map(|sentence| format!(" {:.3}", sentence.end_s)).collect();
+        Some((&clip.name, fingerprint(format!("{}{ends}", clip.fingerprint).as_bytes())))
+    }
+
+    pub fn doubt(&self) -> Option<ClipWarning> {
+        match &self.origin {
+            VoiceSource::Piper { is_stale: true, .. } => Some(ClipWarning::Stale),
+            VoiceSource::Piper { .. } => self.clip.is_none().then_some(ClipWarning::NeverBuilt),
+            VoiceSource::Own(receipt) => receipt.doubt,
+            VoiceSource::Unvoiced => None,
+        }
+    }
+}
+
+/// Where a scene's clips are kept.
+pub fn speech_folder(scene_file: &Path) -> PathBuf {
+    scene_file.with_file_name("speech")
+}
+
+/// A new line in a text, or a second space, changes nothing that is said.
+pub fn tidy(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

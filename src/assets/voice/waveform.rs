@@ -1,0 +1,70 @@
+//! A sound that is held in memory.
+
+use std::io::Cursor;
+
+use anyhow::{Context, Result, ensure};
+use rodio::{Decoder, Source};
+
+/// The factor on the amplitude.
+pub fn gain(level_db: f32) -> f32 {
+    10f32.powf(level_db / 20.0)
+}
+
+pub struct Waveform {
+    /// One channel.
+    pub samples: Vec<f32>,
+    pub rate_hz: u32,
+}
+
+impl Waveform {
+    pub const LONGEST_S: f32 = 600.0;
+    /// The level of every voice at 1 m, pauses aside. It leaves room for the peaks of one close to the ear.
+    pub const SPEECH_DB: f32 = -24.0;
+    /// What is this far below the loud syllables is a pause.
+    const PAUSE_DB: f32 = 25.0;
+    const SILENT_DB: f32 = -70.0;
+
+    /// Reads speech from a WAV, MP3 or Ogg Vorbis file. An error reads on from the file's name.
+    pub fn decode(file: Vec<u8>) -> Result<Self> {
+        let decoder = Decoder::builder().with_byte_len(file.len() as u64).with_data(Cursor::new(file)).build();
+        let decoder = decoder.context("is not a sound that can be read. Save it as WAV, MP3 or Ogg Vorbis")?;
+        let (channels, rate_hz) = (usize::from(decoder.channels().get()), decoder.sample_rate().get());
+        ensure!((4000..=192_000).contains(&rate_hz), "has {rate_hz} samples a second. Save it with 44100 or 48000");
+        let (most, mut samples) = (Self::LONGEST_S as usize * rate_hz as usize, Vec::new());
+        for (index, sample) in decoder.take((most + 1) * channels).enumerate() {
+            samples.resize(index / channels + 1, 0.0);
+            samples[index / channels] +=
+                if sample.is_finite() { sample.clamp(-8.0, 8.0) / channels as f32 } else { 0.0 };
+        }
+        ensure!(samples.len() <= most, "is over the limit of {} minutes. Shorten it", Self::LONGEST_S / 60.0);
+        let mut recording = Self { samples, rate_hz };
+        let level_db = recording.speech_db().context("is silent. Check that it is the right file")?;
+        let gain = gain(Self::SPEECH_DB - level_db);
+        recording.samples.iter_mut().for_each(|sample| *sample *= gain);
+        Ok(recording)
+    }
+
+    pub fn length_s(&self) -> f32 {
+        self.samples.len() as f32 / self.rate_hz as f32
+    }
+
+    /// The level of each stretch of `frame_s`, below full scale. A microphone's steady offset is left out.
+    pub fn levels_db(&self, frame_s: f32) -> Vec<f32> {
+        let start = |frame: usize| (frame as f64 * f64::from(frame_s) * f64::from(self.rate_hz)) as usize;
+        let level_db = |frame: usize| {
+            let samples = &self.samples[start(frame)..start(frame + 1).min(self.samples.len())];
+            let mean = samples.iter().sum::<f32>() / samples.len() as f32;
+            10.0 * (samples.iter().map(|it| (it - mean).powi(2)).sum::<f32>() / samples.len() as f32 + 1e-12).log10()
+        };
+        (0..).take_while(|&frame| start(frame) < self.samples.len()).map(level_db).collect()
+    }
+
+    fn speech_db(&self) -> Option<f32> {
+        let mut levels_db = self.levels_db(0.04);
+        levels_db.retain(|&level_db| level_db > Self::SILENT_DB);
+        levels_db.sort_by(|a, b| b.total_cmp(a));
+        let loud_db = *levels_db.get(levels_db.len() / 20)?;
+        levels_db.retain(|&level_db| level_db > loud_db - Self::PAUSE_DB);
+        Some(10.0 * (levels_db.iter().map(|&it| gain(it).powi(2)).sum::<f32>() / levels_db.len() as f32).log10())
+    }
+}

@@ -1,0 +1,38 @@
+//! The table `[guide.company]`.
+
+use serde::Deserialize;
+
+use base::check::{Checked, check_range};
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Parameters {
+    pub beside_m: f32,
+    pub ahead_m: f32,
+    /// Where there is no room beside the user.
+    pub behind_m: f32,
+    /// A guide who is further than this from a standing user comes up to them.
+    pub farthest_m: f32,
+    /// The user is going somewhere once they have moved this far.
+    pub stride_m: f32,
+}
+
+impl Default for Parameters {
+    fn default() -> Self {
+        Self { beside_m: 1.2, ahead_m: 0.8, behind_m: 1.4, farthest_m: 2.5, stride_m: 0.6 }
+    }
+}
+
+impl Parameters {
+    pub fn check(&self) -> Checked {
+        [
+            ("beside_m", self.beside_m, 0.0..=10.0),
+            ("ahead_m", self.ahead_m, -10.0..=10.0),
+            ("behind_m", self.behind_m, 0.5..=10.0),
+            ("farthest_m", self.farthest_m, 1.0..=100.0),
+            ("stride_m", self.stride_m, 0.1..=10.0),
+        ]
+        .into_iter()
+        .try_for_each(|(key, value, range)| check_range(key, value, range))
+    }
+}

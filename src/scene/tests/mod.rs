@@ -1,0 +1,3 @@
+mod commentaries;
+mod light;
+mod models;

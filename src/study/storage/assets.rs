@@ -1,0 +1,71 @@
+//! A study's copies of the models, characters and clips that its sessions ran: each once, named by its content.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::journal::write_whole;
+use assets::source::{Asset, AssetKind, Copies, read};
+use base::hash::fingerprint;
+
+/// No participant's id starts with `_`.
+pub const STORE: &str = "_assets";
+/// Among a session's files, which copy each name stood for.
+const LIST: &str = "assets.json";
+
+#[derive(Clone, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+struct Listed {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    scene: String,
+    kind: AssetKind,
+    name: String,
+    file: String,
+}
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub struct AssetList(BTreeSet<Listed>);
+
+impl AssetList {
+    /// Copies into the store of `folder` what it lacks.
+    pub fn store<'a>(folder: &Path, assets: impl IntoIterator<Item = &'a Asset>) -> Result<Self> {
+        let mut list = Self::default();
+        for Asset { kind, scene, name, fingerprint: expected, extension, read, .. } in assets {
+            let extension: String = extension.chars().filter(char::is_ascii_alphanumeric).take(8).collect();
+            let file = format!("{expected}.{}", if extension.is_empty() { "bin" } else { &extension });
+            let path = folder.join(STORE).join(&file);
+            if !path.is_file() {
+                let bytes = read()?;
+                ensure!(fingerprint(&bytes) == *expected, "`{name}` changed while it was read. Start again");
+                fs::create_dir_all(folder.join(STORE)).and_then(|()| write_whole(&path, &bytes)).with_context(
+                    || format!("cannot keep a copy of `{name}` as `{}`. Free some space", path.display()),
+                )?;
+            }
+            list.0.insert(Listed { scene: scene.clone(), kind: *kind, name: name.clone(), file });
+        }
+        Ok(list)
+    }
+
+    pub fn write(&self, files: &Path) -> Result<()> {
+        let (path, text) = (files.join(LIST), serde_json::to_vec_pretty(self)?);
+        write_whole(&path, &text).with_context(|| format!("cannot write `{}`", path.display()))
+    }
+
+    /// The copies that are at hand for a scene, in a store above the session's `files`. Format 1 has none.
+    pub fn copies(files: &Path, scene: &str) -> Result<Copies> {
+        let path = files.join(LIST);
+        if !path.exists() {
+            return Ok(Copies::default());
+        }
+        let list: Self = serde_json::from_str(&encoding_rs::UTF_8.decode(&read(&path)?).0)
+            .with_context(|| format!("cannot read `{}`. Restore it from a backup", path.display()))?;
+        let find = |Listed { kind, name, file, .. }: Listed| {
+            let file = Path::new(&file).file_name()?;
+            let mut places = files.ancestors().map(|folder| folder.join(STORE).join(file));
+            Some((kind, name, places.find(|path| path.is_file())?))
+        };
+        Ok(list.0.into_iter().filter(|it| it.scene.is_empty() || it.scene == scene).filter_map(find).collect())
+    }
+}

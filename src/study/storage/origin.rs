@@ -1,0 +1,224 @@
+//! What a trial's folder was run with: by its session's journal, or by what `simulate` left in it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use toml::Value;
+
+use super::assets::AssetList;
+use super::folder::{JOURNAL, open_session};
+use super::pins;
+use crate::Study;
+use assets::source::{Asset, Document, Kind, Source, Table};
+use base::check::suggestion;
+use base::hash::Pins;
+use scene::Scene;
+use trial::recording::Recording;
+
+/// Among a simulation's files, the fingerprints of its models and clips.
+const PINS: &str = "pins.json";
+
+#[derive(Default)]
+pub struct TrialOrigin {
+    pub folder: PathBuf,
+    pub scene: String,
+    pub seed: u64,
+    /// Empty for a simulation, which casts nobody.
+    pub cast: Vec<String>,
+    pub eye_height_m: Option<f64>,
+    /// Whose trial it is, and which.
+    pub caption: String,
+    /// Of the start of the program that ran it.
+    pub pins: Pins,
+    is_in_session: bool,
+    /// The folder with the copies of what was run.
+    files: PathBuf,
+    scene_file: String,
+    fit: String,
+    /// What the study laid over the scene.
+    sets: Vec<toml::Table>,
+    /// The same for a simulation that kept no copy of its scene.
+    flags: toml::Table,
+}
+
+/// The last row is left out if a crash has cut it short.
+fn read_sheet(path: &Path) -> Result<Source> {
+    let mut source = Source::open(Kind::Table, path, Path::new(""))?;
+    let cells = |line: &[u8]| line.iter().filter(|&&byte| byte == b',').count();
+    let mut lines = source.bytes.split(|&byte| byte == b'\n');
+    if let (Some(header), Some(last)) = (lines.next(), lines.next_back())
+        && header.starts_with(b"time_s,")
+        && cells(last) < cells(header)
+    {
+        let whole = source.bytes.len() - last.len();
+        source.bytes.to_mut().truncate(whole);
+    }
+    Ok(source)
+}
+
+fn fit(document: &mut Document) -> Option<&mut Value> {
+    document.table.get_mut("guide")?.get_mut("fit")
+}
+
+impl TrialOrigin {
+    /// What `simulate` calls its row of measures.
+    pub const SUMMARY: &str = "trial.csv";
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        let name = folder.display();
+        if let Some(origin) = Self::find(folder)? {
+            return Ok(origin);
+        }
+        ensure!(folder.is_dir(), "there is no folder `{name}`. Give a trial's folder, which holds its user.csv");
+        if folder.join(JOURNAL).exists() {
+            let trials = open_session(folder)?.1.trials.into_iter().map(|kept| kept.what.start.folder);
+            let trials: Vec<_> = trials.filter(|trial| !trial.is_empty()).collect();
+            ensure!(!trials.is_empty(), "`{name}` is a session with no trial yet. Choose another");
+            bail!("`{name}` is a whole session. Add one of its trials to the path: {}", trials.join(", "));
+        }
+        bail!(
+            "`{name}` is not a trial. Give one inside its session, such as data/atom/P01/session-1/trial-01-attempt-1, \
+             or a folder that `simulate` wrote"
+        )
+    }
+
+    /// None if the folder is not a trial's.
+    pub fn find(folder: &Path) -> Result<Option<Self>> {
+        let Some(whole) = dunce::canonicalize(Path::new(".").join(folder)).ok().filter(|it| it.is_dir()) else {
+            return Ok(None);
+        };
+        let origin = match whole.parent().filter(|session| session.join(JOURNAL).exists()) {
+            _ if whole.join(Self::SUMMARY).is_file() => Self::of_simulation(folder)?,
+            Some(session) => Self::in_session(session, &whole.file_name().unwrap_or_default().to_string_lossy())?,
+            None => return Ok(None),
+        };
+        Ok(Some(Self { folder: folder.into(), ..origin }))
+    }
+
+    fn in_session(session: &Path, name: &str) -> Result<Self> {
+        let progress = open_session(session)?.1;
+        let Some(kept) = progress.trials.iter().find(|kept| kept.what.start.folder.eq_ignore_ascii_case(name)) else {
+            let known: Vec<_> = progress.trials.iter().map(|kept| &kept.what.start.folder).collect();
+            bail!("the journal in `{}` has no trial `{name}`: {}", session.display(), suggestion(name, &known));
+        };
+        let (header, start) = (&progress.header, kept.what.start.clone());
+        let starts = progress.runs.iter().filter(|(at, _)| at.session_s <= kept.at.session_s).count();
+        let pins = progress.runs[..starts].last().map(|(_, run)| run.pins.clone()).unwrap_or_default();
+        let changed = (2..=starts).rev().map(|start| session.join(format!("files-{start}"))).find(|it| it.is_dir());
+        let files = changed.unwrap_or(session.join("files"));
+        let copy = Source::open(Kind::Study, &files.join("study").join(&header.study), Path::new(""))?;
+        let simulated = if header.simulated { " (simulated)" } else { "" };
+        Ok(Self {
+            sets: Study::changes_in(&Document::parse(copy)?, &start.setting)?,
+            caption: format!(
+                "{}{simulated}, {name}: {}, {}",
+                header.participant, start.setting.scene, start.setting.condition
+            ),
+            scene: start.setting.scene,
+            seed: start.seed,
+            cast: start.cast,
+            eye_height_m: progress.eye_height_m,
+            pins,
+            is_in_session: true,
+            files,
+            scene_file: start.scene_file,
+            fit: start.fit,
+            ..Self::default()
+        })
+    }
+
+    fn of_simulation(folder: &Path) -> Result<Self> {
+        let source = Source::open(Kind::Table, &folder.join(Self::SUMMARY), Path::new(""))?;
+        let table = Table::read_with_optional(&source, ["scene", "intent", "seed", "guide", "scene_file"], 2)?;
+        let row = &table.rows[0];
+        let [scene, intent, seed, guide, scene_file] = row.cells.clone();
+        let scene = scene.strip_prefix('\'').unwrap_or(&scene).to_owned();
+        let seed = seed.parse().map_err(|_| table.error(row, format!("`seed` is `{seed}`. Write a whole number")))?;
+        let caption = format!("simulation of {scene}, {intent} {guide}").trim().into();
+        let flags = [("intent", intent), ("guide.method", guide)].into_iter().filter(|(_, value)| !value.is_empty());
+        let flags = flags.map(|(key, value)| (key.into(), value.to_lowercase().into())).collect();
+        let files = std::path::absolute(folder.join("files"))?;
+        let pins = fs::read(files.join(PINS)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        Ok(Self { scene, seed, caption, pins: pins.unwrap_or_default(), files, scene_file, flags, ..Self::default() })
+    }
+
+    /// Keeps a simulation's scene in its folder, as `document` has it by now, with copies of `assets`.
+    pub fn keep(folder: &Path, document: &mut Document, scene: &Scene, assets: &[Asset]) -> Result<()> {
+        let files = folder.join("files");
+        let write = |kind: &str, stem: String, bytes: &[u8]| {
+            let path = files.join(kind).join(stem).with_added_extension("toml");
+            let written = fs::create_dir_all(files.join(kind)).and_then(|()| fs::write(&path, bytes));
+            written.with_context(|| format!("cannot write `{}`", path.display()))
+        };
+        if let Some((source, path)) = scene.guide.as_ref().and_then(|it| it.fit_source.as_ref()).zip(fit(document)) {
+            write("fit", source.stem(), &source.bytes)?;
+            *path = format!("{}.toml", source.stem()).into();
+        }
+        write("scene", document.source.stem(), toml::to_string(&document.table)?.as_bytes())?;
+        let (path, pins) = (files.join(PINS), serde_json::to_vec(&pins::of_scenes([scene]))?);
+        fs::write(&path, pins).with_context(|| format!("cannot write `{}`", path.display()))?;
+        AssetList::store(&files, assets)?.write(&files)
+    }
+
+    /// Says so if the scene has other models or recordings than the trial had, for want of its copies.
+    pub fn difference(&self, scene: &Scene) -> Option<String> {
+        let changed = pins::changed_files(&self.pins, scene).join(", ");
+        (!changed.is_empty()).then(|| format!("the trial ran with another {changed}, and no copy of that is at hand"))
+    }
+
+    /// Its agents may then act otherwise in this program, though nothing else has changed.
+    pub fn is_from_another_program(&self) -> Result<bool> {
+        Ok(self.is_in_session && self.pins.get(pins::PROGRAM) != Some(&pins::of_program()?))
+    }
+
+    /// The scene as it was run. `moved` is where its file lies now, if not where it did.
+    pub fn document(&self, moved: Option<&Path>) -> Result<Document> {
+        let (here, copy) = (Path::new(""), self.files.join("scene").join(&self.scene).with_added_extension("toml"));
+        if !copy.is_file() {
+            let source = Source::open(Kind::Scene, moved.unwrap_or(self.scene.as_ref()), here)?;
+            let mut document = Document::parse(source)?;
+            Scene::change(&mut document, &self.flags)?;
+            return self.lay_over(&mut document).map(|()| document);
+        }
+        let path = match moved {
+            Some(moved) => Source::open(Kind::Scene, moved, here)?.path,
+            None if self.scene_file.is_empty() => format!("{}.toml", self.scene).into(),
+            None => self.scene_file.clone().into(),
+        };
+        let mut document = Document::parse(Source { path, ..Source::open(Kind::Scene, &copy, here)? })?;
+        document.copies = AssetList::copies(&self.files, &self.scene)?;
+        self.lay_over(&mut document)?;
+        self.take_kept_fit(&mut document);
+        Ok(document)
+    }
+
+    /// Makes the changes that the trial's study made.
+    pub fn lay_over(&self, document: &mut Document) -> Result<()> {
+        let own_fit = fit(document).cloned();
+        self.sets.iter().try_for_each(|set| Scene::change(document, set))?;
+        if fit(document).cloned() != own_fit {
+            self.take_kept_fit(document);
+        }
+        Ok(())
+    }
+
+    fn take_kept_fit(&self, document: &mut Document) {
+        let Some(Value::String(path)) = fit(document) else { return };
+        let name =
+            if self.fit.is_empty() { Path::new(path).file_stem().unwrap_or_default() } else { self.fit.as_ref() };
+        let copy = self.files.join("fit").join(name).with_added_extension("toml");
+        if copy.is_file() {
+            *path = copy.to_string_lossy().into();
+        }
+    }
+
+    pub fn sheet(&self, name: &str) -> Result<Source> {
+        read_sheet(&self.folder.join(name))
+    }
+}
+
+pub fn read_recording(folder: &Path, scene: &Scene) -> Result<Recording> {
+    let sheet = |name| read_sheet(&folder.join(name));
+    Recording::read(scene, sheet, |name| folder.join(name).exists())
+}

@@ -1,0 +1,81 @@
+//! A data folder with sessions in it, for unit tests.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{Recorder, Request, Reservation, StudyFolder, Visit, pins};
+use crate::Study;
+use crate::rehearsal::Rehearser;
+use crate::session::Session;
+use crate::testing::study;
+
+pub struct Lab {
+    pub folder: StudyFolder,
+    pub study: Arc<Study>,
+    _data: tempfile::TempDir,
+}
+
+impl Lab {
+    pub fn new(text: &str) -> Self {
+        let data = tempfile::tempdir().unwrap();
+        Self { folder: StudyFolder::create(data.path(), "test").unwrap(), study: study(text), _data: data }
+    }
+
+    pub fn request(&self, participant: &str, visit: Visit) -> Request {
+        let (simulated, pins) = (participant.starts_with("sim-"), pins::of_study(&self.study, "head"));
+        Request { participant: participant.into(), visit, simulated, accept_changes: false, pins }
+    }
+
+    pub fn claim(&self, participant: &str, visit: Visit) -> Result<Reservation> {
+        self.folder.claim(&self.study, self.request(participant, visit))
+    }
+
+    pub fn refusal(&self, participant: &str, visit: Visit) -> anyhow::Error {
+        self.claim(participant, visit).err().unwrap()
+    }
+
+    pub fn seat(&self, participant: &str, visit: Visit, until: &str) -> Seat {
+        Seat::new(self.claim(participant, visit).unwrap(), until)
+    }
+
+    pub fn order_of(&self, participant: &str) -> usize {
+        self.seat(participant, Visit::First, "tile").session.plan.order
+    }
+}
+
+pub struct Seat {
+    pub session: Session,
+    pub recorder: Recorder,
+    pub rehearser: Rehearser,
+}
+
+impl Seat {
+    pub fn new(claim: Reservation, until: &str) -> Self {
+        let (session, recorder) = claim.begin(Default::default(), vec!["ada".into()]);
+        let mut seat = Self { session, recorder, rehearser: Rehearser::default() };
+        seat.rehearse_until(until);
+        seat
+    }
+
+    pub fn rehearse_until(&mut self, words: &str) {
+        self.recorder.settle(&mut self.session).unwrap();
+        while !self.session.describe().1.contains(words) {
+            assert!(self.session.status().is_none(), "never reached `{words}`");
+            self.rehearser.act(&mut self.session).unwrap();
+            self.recorder.settle(&mut self.session).unwrap();
+        }
+    }
+
+    pub fn wait_until(&mut self, holds: impl Fn(&Self, super::Report) -> bool) {
+        for _ in 0..3000 {
+            let report = self.recorder.exchange(&mut self.session);
+            if holds(self, report) {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        panic!("the recorder never got there");
+    }
+}

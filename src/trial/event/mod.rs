@@ -1,0 +1,48 @@
+//! What happens in a trial, as `events.csv` lists it. Numbers are indices into the scene's lists.
+
+mod cells;
+pub(crate) mod changes;
+
+use crate::Outcome;
+use assets::model::Aspect;
+pub use cells::EventParser;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    Start,
+    End(Outcome),
+    User(UserEvent),
+    Guide { exhibit: usize, what: GuideEvent },
+    Signal { signal: usize, aspect: Aspect },
+    Simulation(sim::event::Event),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum UserEvent {
+    Teleports { distance_m: f32 },
+    SnapTurns { is_to_the_left: bool },
+    StartsGliding,
+    StopsGliding,
+    StartsReset,
+    EndsReset,
+    PicksUp(usize),
+    PutsDown(usize),
+    TrackingLost,
+    TrackingFound,
+    FocusLost,
+    FocusFound,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GuideEvent {
+    /// The exhibit becomes the object of interest.
+    InterestStarts,
+    InterestEnds,
+    TakesItsPlace,
+}
+
+impl Event {
+    pub fn of_agent(agent: usize, what: sim::event::AgentEvent) -> Self {
+        Self::Simulation(sim::event::Event::Agent(agent, what))
+    }
+}

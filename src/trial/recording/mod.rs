@@ -1,0 +1,129 @@
+//! A trial as its files have it. It fills in a [`Snapshot`], so no model has a say in a replay.
+
+mod actions;
+mod agents;
+pub mod cells;
+mod instances;
+mod series;
+mod sidekick;
+mod speech;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use anyhow::Result;
+
+use super::track::Track;
+use crate::event::{Event, EventParser, UserEvent};
+use actions::Actions;
+use agents::Agents;
+use assets::model::ModelInstance;
+use assets::source::{Source, Table};
+use base::clock::{TICK_S, seconds};
+use cells::Cells;
+use instances::{Items, Vehicles};
+use scene::Scene;
+use series::Series;
+use sim::Snapshot;
+use sim::narration::Speaking;
+use sim::perception::User;
+
+/// A row of `events.csv`.
+pub struct RecordedEvent {
+    pub tick: u64,
+    /// None if it names something that the scene does not have.
+    pub event: Option<Event>,
+    text: String,
+}
+
+impl RecordedEvent {
+    pub fn time_s(&self) -> f64 {
+        seconds(self.tick)
+    }
+}
+
+impl fmt::Display for RecordedEvent {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}
+
+pub struct Recording {
+    pub track: Track,
+    /// In order of time.
+    pub events: Vec<RecordedEvent>,
+    /// What the files do not tell.
+    pub gaps: Vec<&'static str>,
+    agents: Agents,
+    actions: Actions,
+    vehicles: Vehicles,
+    items: Items,
+    play: sidekick::Play,
+    speech: Series<Option<Speaking>>,
+}
+
+fn read_events(source: &Source, scene: &Scene) -> Result<Vec<RecordedEvent>> {
+    let (mut events, parser) = (Vec::new(), EventParser::new(scene));
+    Table::stream(source, ["time_s", "source", "kind", "subject"], 0, |table, row| {
+        let mut cells = Cells::new(table, &row);
+        let (tick, [source, kind, subject]) = (cells.tick()?, [(); 3].map(|()| cells.text()));
+        let event = parser.parse(source, kind, subject, seconds(tick) as f32);
+        events.push(RecordedEvent { tick, event, text: format!("{source} {kind} {subject}").trim_end().into() });
+        Ok(())
+    })?;
+    events.sort_by_key(|event| event.tick);
+    Ok(events)
+}
+
+impl Recording {
+    /// `open` and `has` take the name of a file in the trial's folder.
+    pub fn read(
+        scene: &Scene,
+        open: impl Fn(&'static str) -> Result<Source>,
+        has: impl Fn(&'static str) -> bool,
+    ) -> Result<Self> {
+        let (track, events) = (Track::read(&open("user.csv")?)?, read_events(&open("events.csv")?, scene)?);
+        let optional = |name| has(name).then(|| open(name)).transpose();
+        let vehicles = optional("vehicles.csv")?.map(|source| Vehicles::read(&source, scene)).transpose()?;
+        let items = optional("items.csv")?.map(|source| Items::read(&source, scene)).transpose()?;
+        let gaps = [
+            (vehicles.is_none() && !scene.lanes.is_empty(), "it has no vehicles.csv, so the roads stay empty"),
+            (
+                items.is_none() && events.iter().any(|it| matches!(it.event, Some(Event::User(UserEvent::PicksUp(_))))),
+                "it has no items.csv, so the items stay where they began",
+            ),
+        ];
+        let agents = open("agents.csv")?;
+        Ok(Self {
+            gaps: gaps.into_iter().filter_map(|(holds, gap)| holds.then_some(gap)).collect(),
+            agents: Agents::read(&agents, scene, &events)?,
+            play: sidekick::Play::read(&agents, scene, &events)?,
+            actions: optional("acts.csv")?.map(|source| Actions::read(&source, scene)).transpose()?.unwrap_or_default(),
+            vehicles: vehicles.unwrap_or_default(),
+            items: items.unwrap_or_default(),
+            speech: speech::read(&events, scene),
+            track,
+            events,
+        })
+    }
+
+    /// Makes the snapshot look as the trial did at this tick, and at the one before.
+    pub fn show(&self, tick: u64, snapshot: &mut Snapshot) {
+        let before = tick.saturating_sub(1);
+        snapshot.ticks = tick;
+        snapshot.is_held = false;
+        self.agents.show(before, &mut snapshot.previous_agents);
+        self.agents.show(tick, &mut snapshot.agents);
+        self.actions.show(tick, &mut snapshot.agents);
+        let [from, place] = [before, tick].map(|tick| self.track.input(tick).gaze_on_ground());
+        snapshot.user = User { place, velocity: (place.position - from.position) / TICK_S };
+        snapshot.vehicles = self.vehicles.at(tick);
+        self.play.show(tick, snapshot);
+        snapshot.speaking = self.speech.latest(tick).copied().flatten();
+    }
+
+    pub fn items(&self, tick: u64, scene: &Scene) -> Vec<ModelInstance> {
+        self.items.at(tick, scene)
+    }
+}

@@ -1,0 +1,76 @@
+//! The dog and the game, from the dog's rows of `agents.csv` and the events of both.
+
+use anyhow::Result;
+use glam::Vec2;
+
+use super::RecordedEvent;
+use super::cells::Cells;
+use super::series::Series;
+use crate::event::Event;
+use assets::source::{Source, Table};
+use base::clock::TICK_S;
+use base::space::Placement;
+use scene::{Scene, Sidekick};
+use sim::Snapshot;
+use sim::event::Event as Simulated;
+use sim::game::GameState;
+use sim::sidekick::{DogState, Reaction};
+
+/// It never runs so far between two rows: it was left behind, and has turned up again.
+const LONGEST_STEP_M: f32 = 1.0;
+
+#[derive(Default)]
+pub struct Play {
+    places: Series<Placement>,
+    reactions: Series<Reaction>,
+    game: Series<GameState>,
+}
+
+impl Play {
+    pub fn read(agents: &Source, scene: &Scene, events: &[RecordedEvent]) -> Result<Self> {
+        let mut play = Self::default();
+        if scene.sidekick.is_some() {
+            Table::stream(agents, ["time_s", "agent", "x", "z", "heading_deg"], 0, |table, row| {
+                let mut cells = Cells::new(table, &row);
+                if let (tick, Sidekick::ID) = (cells.tick()?, cells.text()) {
+                    play.places.push(tick, cells.place()?);
+                }
+                Ok(())
+            })?;
+            play.places.sort();
+            for recorded in events {
+                if let Some(Event::Simulation(Simulated::Dog(reaction))) = recorded.event {
+                    play.reactions.push(recorded.tick, reaction);
+                }
+            }
+        }
+        if let Some(mut state) = scene.game.as_ref().map(|rules| GameState::new(scene, rules)) {
+            play.game.push(0, state);
+            for recorded in events {
+                if let Some(Event::Simulation(Simulated::Game(event))) = recorded.event {
+                    state.note(event, recorded.time_s() as f32);
+                    play.game.push(recorded.tick, state);
+                }
+            }
+        }
+        Ok(play)
+    }
+
+    fn dog(&self, tick: u64) -> Option<DogState> {
+        let rows = self.places.between(tick)?;
+        let step = rows.to.position - rows.from.position;
+        let (place, velocity) = match rows.ticks > 0 && step.length() < LONGEST_STEP_M {
+            true => (rows.from.lerp(rows.to, rows.share), step / (rows.ticks as f32 * TICK_S)),
+            false => (*rows.from, Vec2::ZERO),
+        };
+        Some(DogState { place, velocity, reaction: self.reactions.latest(tick).copied(), ..DogState::default() })
+    }
+
+    pub fn show(&self, tick: u64, snapshot: &mut Snapshot) {
+        if let Some(now) = self.dog(tick) {
+            snapshot.previous_dog = self.dog(tick.saturating_sub(1)).or(Some(now));
+            snapshot.dog = Some(now);
+        }
+        snapshot.game = self.game.latest(tick).copied();
+    }
+}

@@ -1,0 +1,142 @@
+//! A user's walk, read from a CSV file.
+
+use anyhow::{Result, ensure};
+use glam::Vec2;
+
+use super::recording::cells::Cells;
+use assets::source::{Source, Table};
+use base::clock::{TICK_HZ, seconds};
+use base::input::UserInput;
+use base::locomotion::LocomotionMethod;
+use base::space::{Pose, at_height, wrap};
+
+pub const LONGEST_S: f64 = 86_400.0;
+/// A recording's times are rounded by less than this.
+const ROUNDING_S: f64 = 1e-4;
+
+/// The first four are needed. The rest are a trial's, in the order in which they are read.
+#[rustfmt::skip]
+const COLUMNS: [&str; 50] = [
+    "time_s", "x", "z", "heading_deg", "moved_by", "y", "qx", "qy", "qz", "qw",
+    "left_x", "left_y", "left_z", "left_qx", "left_qy", "left_qz", "left_qw", "left_trigger", "left_grip",
+    "left_tracked", "left_palm_x", "left_palm_y", "left_palm_z", "left_palm_qx", "left_palm_qy", "left_palm_qz", "left_palm_qw",
+    "right_x", "right_y", "right_z", "right_qx", "right_qy", "right_qz", "right_qw", "right_trigger", "right_grip",
+    "right_tracked", "right_palm_x", "right_palm_y", "right_palm_z", "right_palm_qx", "right_palm_qy", "right_palm_qz", "right_palm_qw",
+    "reach_m", "gaze_source", "gaze_heading_deg", "gaze_pitch_deg", "tracked", "paused",
+];
+
+struct Step {
+    time_s: f64,
+    heading_rad: f32,
+    input: UserInput,
+}
+
+pub struct Track {
+    /// Never empty, and in order of time.
+    steps: Vec<Step>,
+    /// Where the user was at the end of each pause, with the tick that it followed.
+    pauses: Vec<(u64, UserInput)>,
+}
+
+/// Also returns whether the trial's time stood still.
+fn read_step(cells: &mut Cells<{ COLUMNS.len() }>, before_s: f64) -> Result<(Step, bool)> {
+    let time_s = cells.time_s(before_s)?;
+    let tick_s = seconds((time_s * TICK_HZ as f64).round() as u64);
+    let place = cells.place()?;
+    let means = Some(cells.text()).filter(|cell| !cell.is_empty()).map(LocomotionMethod::named).transpose();
+    let mut input = UserInput::standing(place);
+    input.moved_by = means.map_err(|why| cells.error(format!("in `moved_by`, {why}")))?;
+    if let Some([y, turn @ ..]) = cells.numbers::<5>()? {
+        let rotation = cells.rotation(turn)?;
+        input.head = Pose { position: at_height(place.position, y), rotation }.headed(place.heading_rad);
+    }
+    for hand in &mut input.hands {
+        (hand.aim, hand.trigger, hand.grip) = (cells.pose()?, cells.flag()?, cells.flag()?);
+        (hand.is_inferred, hand.palm) = (!cells.flag_or(true)? && hand.aim.is_some(), cells.pose()?);
+    }
+    input.hands[1].reach_m = cells.numbers()?.map_or(0.0, |[reach_m]| reach_m.max(0.0));
+    let by_eyes = cells.text().eq_ignore_ascii_case("eyes");
+    input.eyes = cells.numbers::<2>()?.filter(|_| by_eyes).map(|angles| {
+        let [heading_rad, pitch_rad] = angles.map(f32::to_radians);
+        input.head.rotation.inverse() * Pose::facing(input.head.position, heading_rad, pitch_rad).rotation
+    });
+    input.tracked = cells.flag_or(true)?;
+    let time_s = if (time_s - tick_s).abs() < ROUNDING_S { tick_s } else { time_s };
+    Ok((Step { time_s, heading_rad: place.heading_rad, input }, cells.flag()?))
+}
+
+impl Track {
+    pub fn read(source: &Source) -> Result<Self> {
+        let (mut track, mut before_s) = (Self { steps: Vec::new(), pauses: Vec::new() }, 0.0);
+        Table::stream(source, COLUMNS, COLUMNS.len() - 4, |table, row| {
+            let (step, is_paused) = read_step(&mut Cells::new(table, &row), before_s - ROUNDING_S)?;
+            before_s = step.time_s;
+            if is_paused && !track.steps.is_empty() {
+                let tick = (step.time_s * TICK_HZ as f64).round() as u64;
+                track.pauses.pop_if(|(earlier, _)| *earlier == tick);
+                track.pauses.push((tick, step.input));
+            } else {
+                track.steps.push(step);
+            }
+            Ok(())
+        })?;
+        let file = source.path.display();
+        ensure!(!track.steps.is_empty(), "{file}: there are no rows under the header. Add at least one");
+        Ok(track)
+    }
+
+    pub fn end_s(&self) -> f64 {
+        self.steps[self.steps.len() - 1].time_s
+    }
+
+    /// Where the user was when the trial went on, if it was paused after this tick.
+    pub fn pause_after(&self, tick: u64) -> Option<UserInput> {
+        self.pauses.binary_search_by_key(&tick, |(tick, _)| *tick).ok().map(|index| self.pauses[index].1)
+    }
+
+    pub fn input(&self, tick: u64) -> UserInput {
+        let reached = |time_s: f64| self.steps.partition_point(|step| step.time_s <= time_s + ROUNDING_S);
+        let (before, now) = (reached(seconds(tick) - seconds(1)), reached(seconds(tick)));
+        let jump = self.steps[before..now].iter().find_map(Step::jump);
+        let latest = self.steps[now.saturating_sub(1)].input;
+        let lasting = latest.moved_by.filter(|means| !means.is_jump());
+        UserInput { moved_by: jump.or(lasting), ..if jump.is_some() { latest } else { self.at(seconds(tick)) } }
+    }
+
+    /// Linear between rows; the first and last poses are held.
+    pub fn at(&self, time_s: f64) -> UserInput {
+        let later = self.steps.partition_point(|step| step.time_s <= time_s);
+        let from = &self.steps[later.saturating_sub(1)];
+        // Nobody was ever part of the way through a jump.
+        let Some(to) = self.steps.get(later).filter(|to| time_s > from.time_s && to.jump().is_none()) else {
+            return from.input;
+        };
+        let share = ((time_s - from.time_s) / (to.time_s - from.time_s)) as f32;
+        let input = to.input.lerp(&from.input, 1.0 - share);
+        let heading_rad = from.heading_rad + wrap(to.heading_rad - from.heading_rad) * share;
+        let position = from.input.head.position.lerp(to.input.head.position, share);
+        UserInput { head: Pose { position, ..input.head }.headed(heading_rad), ..input }
+    }
+
+    /// The way over the ground, in corners about `spacing_m` apart, each with its time.
+    pub fn path(&self, spacing_m: f32) -> Vec<(f64, Vec2)> {
+        let mut path: Vec<_> =
+            self.steps.iter().map(|step| (step.time_s, step.input.head.on_ground().position)).collect();
+        path.dedup_by(|(_, later), (_, kept)| later.distance(*kept) < spacing_m);
+        path
+    }
+
+    /// Whether it has a controller, as a mouse aims from the eyes.
+    pub fn is_from_headset(&self) -> bool {
+        let is_held = |input: &UserInput| {
+            input.hands.iter().filter_map(|hand| hand.aim).any(|aim| aim.position.distance(input.head.position) > 0.01)
+        };
+        self.steps.iter().any(|step| is_held(&step.input))
+    }
+}
+
+impl Step {
+    fn jump(&self) -> Option<LocomotionMethod> {
+        self.input.moved_by.filter(|means| means.is_jump())
+    }
+}

@@ -1,0 +1,26 @@
+//! The whole program, run as a user or a script would. The tests are one program, as each more would be linked apart.
+
+mod analysis;
+mod cast;
+mod claims;
+mod commands;
+mod consent;
+mod demo;
+mod doctor;
+mod durability;
+mod frames;
+mod guide;
+mod kept;
+mod places;
+mod replay;
+mod sidekick;
+mod sidekick_study;
+#[cfg(target_os = "linux")]
+mod sound;
+#[cfg(unix)]
+mod speech;
+mod stimulus;
+#[path = "../support/mod.rs"]
+mod support;
+#[cfg(target_os = "linux")]
+mod window;
