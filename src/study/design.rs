@@ -2,26 +2,41 @@
 
 use std::collections::BTreeSet;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use base::check::{Checked, Problem, check_name, require};
 
-#[derive(Deserialize)]
+/// A factor is an independent variable of the study.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Factor {
+    /// The name of the factor. A name has up to 64 letters, digits, `-`, `_` and `.`, and starts with a letter or
+    /// digit. No two factors may have the same name.
     pub name: String,
-    /// Each participant meets one level only.
+    /// With `true`, this is a between-subjects factor, and each participant meets only one of its levels. The levels of
+    /// such factors make groups, to which participants are assigned at random. With `false`, each participant meets
+    /// every level.
     #[serde(default)]
     pub between: bool,
+    /// The levels of the factor. There must be at least one.
     #[serde(rename = "level")]
+    #[schemars(length(min = 1))]
     pub levels: Vec<Level>,
 }
 
-#[derive(Deserialize)]
+/// One level of a factor.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Level {
+    /// The name of the level, which becomes part of the name of each of its conditions. A name has up to 64 letters,
+    /// digits, `-`, `_` and `.`, and starts with a letter or digit. No two levels of a factor may have the same name.
     pub name: String,
+    /// What this level changes in the scenes. It can change any key of a scene, as in `set = { agent.target.position =
+    /// [0, 6], atom.threshold = 0.9 }`. In lists such as `agent`, `obstacle` and `state`, pick an entry by its id or by
+    /// its number counted from 1, or pick every entry with `all`.
     #[serde(default)]
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>", skip_serializing_if = "toml::Table::is_empty")]
     pub set: toml::Table,
 }
 

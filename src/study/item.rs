@@ -1,32 +1,59 @@
 //! Questionnaire items: what they ask, and how an answer is coded.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Wording;
 use assets::source::check_keys;
 use base::check::{Checked, check_name, check_range, require};
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+/// The kind of answer that an item asks for.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ItemKind {
+    /// A rating scale. The value is the code of the chosen point, counted from `first`. A scale with more than 22
+    /// points is shown as a slider. It takes `points`, `first`, `anchors`, `reverse`, `subscale` and `stop_at`.
     #[default]
     Likert,
+    /// A rating of which trial of a pair was preferred, for steps of type `pairs` only. The scale is shown from the
+    /// first trial to the second. The value is stored so that 1 favours the condition that is named first, whichever
+    /// was shown first. It takes `points`, `anchors`, `reverse` and `subscale`.
     Comparison,
+    /// A rating of sickness from 0 to 20, for asking after each trial. It takes `anchors` and `stop_at`.
     Sickness,
+    /// A choice of one of the `options`. The value is the number of the option, counted from 1.
     Choice,
+    /// A choice of any number of the `options`. The data has a row for each option, named `ID.1`, `ID.2` and so on,
+    /// with the value 1 if it was ticked and 0 if not.
     Multiple,
+    /// A slider, which shows no knob until the participant first touches it. The value is the chosen number. It takes
+    /// `min`, `max`, `step`, `anchors`, `reverse`, `subscale` and `stop_at`.
     Slider,
+    /// A number that the participant types. The value is that number. It takes `min`, `max` and `step`.
     Number,
+    /// A text that the participant types. The value is that text. It takes `max_length` and `keys`.
     Text,
 }
 
 impl ItemKind {
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Likert,
+        Self::Comparison,
+        Self::Sickness,
+        Self::Choice,
+        Self::Multiple,
+        Self::Slider,
+        Self::Number,
+        Self::Text,
+    ];
+
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
 
-    fn keys(self) -> &'static [&'static str] {
-        match self {
+    /// All the keys that an item of this type may have.
+    pub(crate) fn keys(self) -> Vec<&'static str> {
+        let own: &[&str] = match self {
             Self::Likert => &["points", "first", "anchors", "reverse", "subscale", "stop_at"],
             Self::Comparison => &["points", "anchors", "reverse", "subscale"],
             Self::Sickness => &["anchors", "stop_at"],
@@ -34,43 +61,85 @@ impl ItemKind {
             Self::Slider => &["min", "max", "step", "anchors", "reverse", "subscale", "stop_at"],
             Self::Number => &["min", "max", "step"],
             Self::Text => &["max_length", "keys"],
-        }
+        };
+        [&["id", "type", "text", "optional"], own].concat()
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
+/// One question. Every item has an `id`, a `type` and a `text`, and may be `optional`. Its type decides which other
+/// keys it takes.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema, PartialEq)]
 #[serde(deny_unknown_fields)]
+#[schemars(transform = crate::schema::limit_item_keys)]
 pub struct Item {
+    /// The name of the item in the data. A name has up to 64 letters, digits, `-`, `_` and `.`, and starts with a
+    /// letter or digit. An id means one question throughout a study, because its answers are averaged. To ask the
+    /// question again in another step, repeat its id, type, text, scale and anchors.
     pub id: String,
+    /// The kind of answer that the item asks for. Every item needs this key.
     #[serde(rename = "type")]
     pub kind: ItemKind,
+    /// The question that the participant reads. Every item needs one, except that an item of type `sickness` has a
+    /// default question.
     #[serde(default)]
+    #[schemars(skip_serializing_if = "String::is_empty")]
     pub text: String,
+    /// With `true`, the participant may leave the item blank. Any item can have this key.
     #[serde(default)]
     pub optional: bool,
+    /// The number of points on the scale, from 2 to 101. Items of type `likert` and `comparison` take this key.
+    #[schemars(range(min = 2, max = 101), extend("default" = 7))]
     points: Option<u32>,
-    /// The code of a scale's first point.
+    /// The value of the first point on the scale, from -1,000 to 1,000. Only items of type `likert` take this key.
+    #[schemars(range(min = -1000, max = 1000), extend("default" = 1))]
     first: Option<i32>,
-    /// Spread evenly from one end of the scale to the other.
+    /// The labels of the scale, which are spread evenly from one end to the other. Give 2 to 11 labels; `""` leaves one
+    /// blank. Except on a slider, each label must fall on a point. Items of type `likert`, `comparison`, `sickness` and
+    /// `slider` take this key. A `comparison` and a `sickness` item have default labels.
     #[serde(default)]
+    #[schemars(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 11))]
     pub anchors: Vec<String>,
+    /// The answers to choose from. Give 2 to 250. Items of type `choice` and `multiple` need this key.
     #[serde(default)]
+    #[schemars(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(min = 2, max = 250))]
     pub options: Vec<String>,
+    /// The lowest value. Items of type `slider` and `number` take this key.
     #[serde(default)]
+    #[schemars(range(min = -1e9, max = 1e9))]
     pub min: f64,
+    /// The highest value. It must lie a whole number of steps above `min`. Items of type `slider` and `number` take
+    /// this key.
     #[serde(default = "hundred")]
+    #[schemars(range(max = 2e9))]
     pub max: f64,
+    /// The difference between one possible value and the next, at least 0.001. Items of type `slider` and `number` take
+    /// this key.
     #[serde(default = "one")]
+    #[schemars(range(min = 0.001, max = 1e9))]
     pub step: f64,
+    /// The largest number of characters that can be typed, from 1 to 2,000. Only items of type `text` take this key.
     #[serde(default = "short")]
+    #[schemars(range(min = 1, max = 2000))]
     pub max_length: usize,
-    /// The rows of a text item's keyboard.
+    /// The rows of the keyboard, as in `["qwertzuiopü", "asdfghjklöä"]`. Give up to 4 rows of 1 to 14 characters. The
+    /// default is an English keyboard with digits. Only items of type `text` take this key.
     #[serde(default)]
+    #[schemars(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 4), inner(length(min = 1, max = 14)))]
     pub keys: Vec<String>,
+    /// With `true`, the item is reverse scored: its value is mirrored around the middle of the scale. Items of type
+    /// `likert`, `comparison` and `slider` take this key.
     #[serde(default)]
     pub reverse: bool,
+    /// The name of the subscale to which the item belongs. The items of one step that have the same subscale are scored
+    /// together in `scores.csv`. If another step uses the same name, it must have the same questions. Items of type
+    /// `likert`, `comparison` and `slider` take this key.
     pub subscale: Option<String>,
-    /// An answer this high ends the session.
+    /// An answer with this value or a higher one ends the session. It must lie on the scale, above the lowest value.
+    /// Items of type `likert`, `sickness` and `slider` take this key. The default is 15 for a `sickness` item; other
+    /// items have no default.
     pub stop_at: Option<f64>,
 }
 
@@ -118,7 +187,7 @@ impl Item {
     /// Checks the item against `written`, its table in the file, and fills in its defaults.
     pub fn complete(&mut self, written: &toml::Value, wording: &Wording) -> Checked {
         let noun = format!("an item of type `{}`", self.kind.name());
-        check_keys(written, &noun, &[&["id", "type", "text", "optional"], self.kind.keys()].concat())?;
+        check_keys(written, &noun, &self.kind.keys())?;
         self.fill_in(wording)?;
         require(!self.text.trim().is_empty(), "text", "this item has no question", "add `text = \"...\"`")?;
         self.subscale.as_ref().map_or(Ok(()), |name| check_name("subscale", name))?;

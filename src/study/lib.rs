@@ -19,6 +19,7 @@ mod protocol;
 pub mod rehearsal;
 pub mod review;
 pub mod room;
+mod schema;
 pub mod session;
 mod step;
 pub mod storage;
@@ -33,6 +34,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use assets::source::{Document, Kind, Source, decode};
@@ -45,31 +47,65 @@ use order_table::OrderTable;
 use page::PanelSettings;
 pub use protocol::Protocol;
 use scene::{Scene, resolve_character};
+pub use schema::json_schema;
 pub use step::{Step, StepKind};
 pub use wording::Wording;
 
-#[derive(Default, Deserialize)]
+/// A study: its conditions, and the steps that each participant goes through. The name of the file names the data
+/// folder of the study, and paths in the file start from its folder. The file may have up to 2 MB, and a session up to
+/// 2,000 trials.
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(title = "Copresence study", extend("required" = ["step"]))]
 struct File {
+    /// The title of the study. Only the operator sees it. The default is the name of the file.
+    #[schemars(skip_serializing_if = "String::is_empty")]
     title: String,
+    /// A whole number that decides the random sequence of orders and groups, and which character plays which agent. The
+    /// option `--seed` overrides it.
     seed: u64,
+    /// A .ttf, .otf or .ttc file that is used before the built-in font. The built-in font covers Latin, Greek,
+    /// Cyrillic, Hebrew and Arabic, among others, so you need this only for other scripts.
+    #[schemars(skip_serializing_if = "Option::is_none")]
     font: Option<PathBuf>,
+    /// The characters that play the agents in scenes that name no characters of their own. Without this key, the
+    /// default cast is used.
+    #[schemars(skip_serializing_if = "Vec::is_empty")]
     cast: Vec<String>,
+    /// What the agents take as the direction of the participant's gaze.
+    #[schemars(extend("default" = "head"))]
     gaze: Gaze,
+    /// The picture quality of every trial: `"high"`, `"medium"` or `"low"`. It is the same for all conditions and
+    /// participants.
     quality: Preset,
+    /// The ways of getting around that are allowed besides real walking. List any of `"teleport"`, `"snap-turn"`
+    /// (turning in steps of 30 degrees), `"smooth"` (moving with the stick, at up to 1.4 m/s) and `"reset"` (turning
+    /// round at the edge of the room). By default none is allowed. Explain the controls in your instructions, because
+    /// the program does not.
+    #[schemars(extend("default" = []))]
     locomotion: AllowedLocomotion,
+    /// The size and position of the panel that shows instructions and questions.
     panel: PanelSettings,
+    /// Replaces the program's own words to the participant, for example to translate them: `next = "Weiter"`.
     wording: Wording,
+    /// The factors (independent variables) of the study. The levels of all factors are crossed to give the conditions,
+    /// which have names such as `atom+near`. There may be up to 128 conditions. Participants never see the name of a
+    /// condition.
     factor: Vec<Factor>,
+    /// The steps of a session, which run from top to bottom. A study has 1 to 500 steps.
+    #[schemars(length(min = 1, max = 500))]
     step: Vec<Step>,
 }
 
-/// What the agents take for the participant's gaze.
-#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
+/// What the agents take as the direction of the participant's gaze.
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum Gaze {
+    /// The agents use the direction in which the head faces.
     #[default]
     Head,
+    /// The agents use the eye tracker of the headset whenever it gives a valid sample. At other times, such as during a
+    /// blink, they use the direction of the head. The operator is warned if there is no eye tracker.
     Eyes,
 }
 

@@ -1,7 +1,9 @@
 //! Ways to order a few things so that their order does not bias a study.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
 use base::seed;
@@ -32,6 +34,36 @@ impl TryFrom<String> for Order {
                     "unknown variant `{name}`, expected `latin`, `random`, `permutations`, `fixed`, `FILE.csv`"
                 ));
             }
+        })
+    }
+}
+
+impl JsonSchema for Order {
+    fn schema_name() -> Cow<'static, str> {
+        "Order".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let latin = "A balanced Latin square (Williams design). Each condition takes each position equally often, and \
+                     follows each other condition equally often. With n conditions, the balance is exact after n \
+                     participants, or after 2n if n is odd.";
+        let random = "Each condition comes first equally often, and the rest are shuffled for each participant. With n \
+                      conditions, the first position is exactly balanced after n participants.";
+        let permutations = "Every possible order is used. With n conditions, the balance is exact after n! \
+                            participants. It takes at most 8 conditions, pairs or scenes.";
+        let fixed = "Every participant has the order in which you listed the scenes and conditions.";
+        let file = "The path of a CSV file with your own orders. It has the columns `participant`, `trial`, `scene` \
+                    and `condition`, as `study plan` prints them, and up to 100,000 rows. The participants in the \
+                    file are taken in turn, so the balance is that of the file after that many participants.";
+        json_schema!({
+            "description": "A way to counterbalance the order of scenes, conditions and pairs.",
+            "oneOf": [
+                { "type": "string", "const": "latin", "description": latin },
+                { "type": "string", "const": "random", "description": random },
+                { "type": "string", "const": "permutations", "description": permutations },
+                { "type": "string", "const": "fixed", "description": fixed },
+                { "type": "string", "pattern": r"\.[cC][sS][vV]$", "title": "FILE.csv", "description": file },
+            ],
         })
     }
 }

@@ -1,5 +1,6 @@
 //! What the panel shows, and what a participant can do on it.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::item::{Draft, Item};
@@ -9,12 +10,20 @@ use scene::Switch;
 use trial::Trial;
 use trial::locomotion::Prompt;
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+/// The panel appears ahead of the participant at the height of their eyes, whether they sit or stand. It then stays in
+/// place unless they turn or walk away from it. With the defaults, the smallest text is 1.4 degrees high and the
+/// smallest button 3 degrees.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq)]
 #[serde(default, deny_unknown_fields)]
 pub struct PanelSettings {
+    /// The distance from the participant to the panel, in metres, from 0.4 to 5.
+    #[schemars(range(min = 0.4, max = 5.0), extend("default" = 1.5))]
     pub distance_m: f32,
+    /// The width of the panel, in metres, from 0.3 to 5. Its height is two thirds of its width.
+    #[schemars(range(min = 0.3, max = 5.0), extend("default" = 1.6))]
     pub width_m: f32,
-    /// How far the panel's middle lies below the eyes, wherever those are.
+    /// How far the middle of the panel lies below the participant's eyes, in metres, from -1 to 1.
+    #[schemars(range(min = -1.0, max = 1.0), extend("default" = 0.15))]
     pub below_eyes_m: f32,
 }
 

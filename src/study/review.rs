@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Wording;
@@ -15,12 +16,20 @@ pub const OPTIONS: [Intent; 4] = [Intent::Attack, Intent::Flee, Intent::Open, In
 /// The answers' item.
 pub const ITEM: &str = "meant";
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// In a review, the participant sees a clip of each of the dog's reactions again, and says what they had meant to do.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Review {
-    /// How much of the trial is shown before a reaction begins, and after.
+    /// Each clip starts this many seconds before the reaction, from 1 to 30.
+    #[schemars(range(min = 1.0, max = 30.0))]
     before_s: f64,
+    /// Each clip ends this many seconds after the reaction, from 0.5 to 30. It ends earlier if the next reaction comes
+    /// first.
+    #[schemars(range(min = 0.5, max = 30.0))]
     after_s: f64,
+    /// The largest number of reactions that are reviewed, from 1 to 1,000. If the dog reacted more often, this many
+    /// reactions are taken, spread evenly over the game.
+    #[schemars(range(min = 1, max = 1000))]
     most: usize,
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Wording;
@@ -15,29 +16,61 @@ use base::check::{Checked, Problem, check_range, require};
 use base::locomotion::AllowedLocomotion;
 use trial::Ending;
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+/// What a step does.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum StepKind {
+    /// Shows its `text`.
     Instructions,
+    /// Shows its `text` and asks the participant to agree. If they decline, no data is kept. For that reason, only
+    /// `instructions` may come before this step, and a study has only one.
     Consent,
+    /// Asks for `age`, `gender` and `vr_use`. If the step has items of its own, it asks those instead.
     Demographics,
+    /// Measures the height of the participant's eyes.
     Calibration,
+    /// Runs each of its scenes for practice, as the scene file and the `set` of the step have it, under no condition.
+    /// It takes `scenes`, `set`, `end`, `locomotion` and `repetitions`.
     Training,
+    /// Runs each condition in each scene, and asks its items after each trial. It takes the keys of `training`, and
+    /// also `order`, `conditions`, `item` and `review`.
     Trials,
+    /// Runs the conditions two at a time, and asks its items after each pair. It takes the keys of `training`, and also
+    /// `order`, `pairs` and `item`.
     Pairs,
+    /// Asks its items.
     Questionnaire,
+    /// Asks for a rating of sickness from 0 to 20. A rating of `stop_at` or more ends the session, and the order of
+    /// this participant goes to the next one.
     Sickness,
+    /// Waits for at least `seconds`, and then until the participant goes on.
     Break,
+    /// Shows its `text`.
     Debriefing,
 }
 
 impl StepKind {
+    pub(crate) const ALL: [Self; 11] = [
+        Self::Instructions,
+        Self::Consent,
+        Self::Demographics,
+        Self::Calibration,
+        Self::Training,
+        Self::Trials,
+        Self::Pairs,
+        Self::Questionnaire,
+        Self::Sickness,
+        Self::Break,
+        Self::Debriefing,
+    ];
+
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
 
-    fn keys(self) -> &'static [&'static str] {
-        match self {
+    /// All the keys that a step of this type may have.
+    pub(crate) fn keys(self) -> Vec<&'static str> {
+        let own: &[&str] = match self {
             Self::Instructions | Self::Consent | Self::Calibration | Self::Debriefing => &[],
             Self::Break => &["seconds"],
             Self::Sickness => &["stop_at"],
@@ -47,41 +80,91 @@ impl StepKind {
                 &["scenes", "set", "end", "locomotion", "repetitions", "order", "conditions", "item", "review"]
             }
             Self::Pairs => &["scenes", "set", "end", "locomotion", "repetitions", "order", "pairs", "item"],
-        }
+        };
+        [&["type", "title", "text"], own].concat()
     }
 }
 
-#[derive(Deserialize)]
+/// One step of a session. Every step has a `type`, and may have a `title` and a `text`. Its type decides which other
+/// keys it takes.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(transform = crate::schema::limit_step_keys)]
 pub struct Step {
+    /// What the step does. Every step needs this key.
     #[serde(rename = "type")]
     pub kind: StepKind,
+    /// The heading that the participant sees. Any step can have one.
     #[serde(default)]
+    #[schemars(skip_serializing_if = "String::is_empty")]
     pub title: String,
+    /// The text that the participant reads. Any step can have one, and steps of type `instructions`, `consent` and
+    /// `debriefing` need one. A long text is split into pages, and the participant can go on from the last page. In a
+    /// step with trials, the text is shown at the start tile. In a `sickness` step, it is the question.
     #[serde(default)]
+    #[schemars(skip_serializing_if = "String::is_empty")]
     pub text: String,
-    /// The least time that a break lasts.
+    /// The shortest time that a break lasts, in seconds, from 0 to 7,200. Only steps of type `break` take this key.
     #[serde(default)]
+    #[schemars(range(min = 0.0, max = 7200.0))]
     pub seconds: f64,
+    /// A rating of this value or more ends the session. It can be from 1 to 20. Only steps of type `sickness` take this
+    /// key.
+    #[schemars(range(min = 1.0, max = 20.0), extend("default" = 15))]
     stop_at: Option<f64>,
+    /// The scenes to run, as names of built-in scenes or as paths of scene files. List 1 to 64 scenes. Steps of type
+    /// `training`, `trials` and `pairs` need this key.
     #[serde(default)]
+    #[schemars(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(min = 1, max = 64))]
     pub scenes: Vec<PathBuf>,
+    /// Changes to the scenes of this step, written like the `set` of a level. They are made before the changes of the
+    /// condition. Steps of type `training`, `trials` and `pairs` take this key.
     #[serde(default)]
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>", skip_serializing_if = "toml::Table::is_empty")]
     pub set: toml::Table,
+    /// When a trial ends. If you give several rules, the first that is met ends the trial. `within_m` can be from 0.1
+    /// to 100 metres, `after_s` from 0.1 to 7,200 seconds, and `least_s` from 0 to 7,200 seconds. `choice` and
+    /// `placement` cannot be combined. Steps of type `training`, `trials` and `pairs` take this key.
     #[serde(default)]
+    #[schemars(extend("default" = { "within_m": 1 }))]
     pub end: Ending,
-    /// In the place of the study's.
+    /// The ways of getting around in this step, in place of the `locomotion` of the study. With `[]`, only real walking
+    /// is allowed. The default is the `locomotion` of the study. Steps of type `training`, `trials` and `pairs` take
+    /// this key.
     pub locomotion: Option<AllowedLocomotion>,
+    /// How often the whole step runs, from 1 to 1,000. With an order file, list the repetitions in that file instead.
+    /// Steps of type `training`, `trials` and `pairs` take this key.
     #[serde(default = "once")]
+    #[schemars(range(min = 1, max = 1000))]
     pub repetitions: u32,
+    /// How the order is counterbalanced. Trials come in blocks, one for each scene. This key applies to the blocks, to
+    /// the conditions or pairs within a block, and to the two trials of a pair. The trials of a block share a seed and
+    /// a cast. Steps of type `trials` and `pairs` take this key.
     #[serde(default)]
+    #[schemars(extend("default" = "latin"))]
     pub order: Order,
+    /// The conditions to run, named without their between-subjects factors. By default all conditions are run. Only
+    /// steps of type `trials` take this key.
     #[serde(default)]
+    #[schemars(skip_serializing_if = "Vec::is_empty")]
     conditions: Vec<String>,
+    /// The pairs of conditions to run, as in `[["atom", "pedvr"]]`. By default every possible pair is run. In the data,
+    /// a pair is named in the order that you give here, or else in the order of the levels. Only steps of type `pairs`
+    /// take this key.
     #[serde(default)]
+    #[schemars(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(inner(length(equal = 2)))]
     pairs: Vec<Vec<String>>,
+    /// The questions of this step, up to 500. Each is shown on a page of its own. The participant can go back and
+    /// change an answer until they confirm the last one. Steps of type `demographics`, `questionnaire`, `trials` and
+    /// `pairs` take this key, and a `questionnaire` needs it.
     #[serde(default, rename = "item")]
+    #[schemars(length(max = 500))]
     pub items: Vec<Item>,
+    /// After each trial, shows the participant the dog's reactions again, and asks what they had meant to do. The
+    /// review comes before the items of the step, and its answers are stored as the item `meant`. Write `review = {}`
+    /// for the defaults. Only steps of type `trials` whose scenes have a dog take this key.
     pub review: Option<Review>,
     /// What gets ordered within a scene: one treatment each, or the two of a pair.
     #[serde(skip)]
@@ -98,7 +181,7 @@ impl Step {
     /// Checks the step against `written`, its table in the file, and fills in its defaults.
     pub fn complete(&mut self, written: &toml::Value, design: &Design, wording: &Wording) -> Checked {
         let noun = format!("a step of type `{}`", self.kind.name());
-        check_keys(written, &noun, &[&["type", "title", "text"], self.kind.keys()].concat())?;
+        check_keys(written, &noun, &self.kind.keys())?;
         check_range("seconds", self.seconds, 0.0..=7200.0)?;
         self.complete_items(written, wording)?;
         match self.kind {
