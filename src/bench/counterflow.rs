@@ -60,7 +60,8 @@ impl Counterflow {
     /// It is made here and not read, as it may hold more people than a scene file can.
     pub fn scene(&self) -> Result<Scene> {
         let (mut scene, seeking) = (Scene::default(), toml::from_str::<State>("id = ''\ndo = 'seek'")?);
-        (scene.walking, scene.user.position) = (self.walking, self.user);
+        scene.walking = self.walking;
+        scene.user.position = self.user;
         let wall =
             |corners: &Vec<Vec2>| Obstacle { polygon: Polygon::new(corners.clone()), height_m: 2.0, drawn: true };
         scene.obstacles = self.walls.iter().map(wall).collect();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::flow::Watch;
+use super::flow::AgentFlow;
 use super::{Table, mean};
 use base::clock::{TICK_HZ, TICK_S};
 use base::input::UserInput;
@@ -73,7 +73,7 @@ pub fn measure(table: &mut Table, scene: Scene, run: Run, now_s: &dyn Fn() -> f6
     trial.simulation.set_pool(ThreadPool::new(run.threads)?);
     trial.tick(&UserInput::standing(scene.start()));
     let (mut ticks_ms, mut quality, mut held_up_s) = (Vec::new(), Quality::default(), 0f32);
-    let mut watches: Vec<_> = scene.agents.iter().map(|_| Watch::default()).collect();
+    let mut watches: Vec<_> = scene.agents.iter().map(|_| AgentFlow::default()).collect();
     for tick in 1..=run.seconds * TICK_HZ {
         let heading_rad = scene.start().heading_rad + LOOKING_ROUND_RAD * (tick as f32 * TICK_S).sin();
         let input = UserInput::standing(Placement { heading_rad, ..scene.start() });

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::stroller::Habits;
-use super::walk::{Verdict, Walk};
+use super::walk::{Walk, WalkScore};
 use super::{Table, layouts, mean};
 use base::seed;
 use scene::Scene;
@@ -20,8 +20,8 @@ const CANDIDATES: usize = 32;
 const KEPT: usize = 8;
 
 /// A parameter's name, its least and most, and where it is.
-type Knob = (&'static str, f32, f32, fn(&mut Parameters) -> &mut f32);
-const KNOBS: [Knob; 20] = [
+type FittedParameter = (&'static str, f32, f32, fn(&mut Parameters) -> &mut f32);
+const KNOBS: [FittedParameter; 20] = [
     ("release", 0.05, 0.7, |it| &mut it.release),
     ("hold_s", 0.1, 0.6, |it| &mut it.hold_s),
     ("take_up_hz", 0.02, 4.0, |it| &mut it.take_up_hz),
@@ -45,12 +45,12 @@ const KNOBS: [Knob; 20] = [
 ];
 
 /// Walks of one kind, and what a second of delay, a false agent and a false second each cost on them.
-struct Exercise {
+struct TrainingWalks {
     walks: Vec<Walk>,
     prices: [f32; 3],
 }
 
-fn exercises(seeds: Range<u64>) -> Result<Vec<Exercise>> {
+fn exercises(seeds: Range<u64>) -> Result<Vec<TrainingWalks>> {
     let papers = ["standing-agents", "crossing-flow", "antipodal-circle"].map(|name| Scene::open(Path::new(name)));
     let papers = papers.into_iter().collect::<Result<Vec<_>>>()?;
     let open =
@@ -58,7 +58,7 @@ fn exercises(seeds: Range<u64>) -> Result<Vec<Exercise>> {
     let exercise = |each: u64, prices, walk: &dyn Fn(u64) -> Walk| {
         let seeds = SEED_OFFSET + seeds.start * each..SEED_OFFSET + seeds.end * each;
         let noisy = |seed| walk(seed).with_gaze_noise([0.0, 4.0, 10.0][seed as usize % 3], 0.25);
-        Exercise { walks: seeds.map(noisy).collect(), prices }
+        TrainingWalks { walks: seeds.map(noisy).collect(), prices }
     };
     let at = |speed_mps, seed| Habits { speed_mps, ..Habits::lifelike(seed) };
     let swaying = |seed| Habits { body_sway_m: 0.05, head_sway_deg: 12.0, ..at(0.3 + seed::unit(seed, "pace"), seed) };
@@ -76,8 +76,8 @@ fn exercises(seeds: Range<u64>) -> Result<Vec<Exercise>> {
     ])
 }
 
-fn cost(exercises: &[Exercise], judge: impl Fn(&Walk) -> Verdict) -> f64 {
-    let of_exercise = |Exercise { walks, prices: [delay, agent, second] }: &Exercise| {
+fn cost(exercises: &[TrainingWalks], judge: impl Fn(&Walk) -> WalkScore) -> f64 {
+    let of_exercise = |TrainingWalks { walks, prices: [delay, agent, second] }: &TrainingWalks| {
         let verdicts = walks.iter().map(&judge);
         mean(
             verdicts

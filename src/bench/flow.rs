@@ -51,7 +51,7 @@ impl Swings {
 }
 
 #[derive(Default)]
-pub struct Watch {
+pub struct AgentFlow {
     anchor: Vec2,
     pub held_up_s: f32,
     pub jitter_s: f32,
@@ -60,12 +60,13 @@ pub struct Watch {
     walked_m: f32,
 }
 
-impl Watch {
+impl AgentFlow {
     /// Returns how long it has been held up, `dt_s` after the last call.
     pub fn note_way(&mut self, now: &AgentState, dt_s: f32) -> f32 {
         self.held_up_s += dt_s;
         if now.arrived || !now.is_present || now.place.position.distance(self.anchor) > 1.0 {
-            (self.anchor, self.held_up_s) = (now.place.position, 0.0);
+            self.anchor = now.place.position;
+            self.held_up_s = 0.0;
         }
         self.held_up_s
     }
@@ -85,7 +86,7 @@ impl Watch {
 /// The scripted user walks to the target, and then stands in everybody's way.
 pub fn watch(scene: &Arc<Scene>, seed: u64, seconds: u64) -> Flow {
     let (mut user, mut simulation) = (ScriptedUser::new(scene, None), Simulation::new(scene.clone(), seed));
-    let mut watches: Vec<_> = scene.agents.iter().map(|_| Watch::default()).collect();
+    let mut watches: Vec<_> = scene.agents.iter().map(|_| AgentFlow::default()).collect();
     let mut flow = Flow { wall_gap_m: 1.0, ..Flow::default() };
     for tick in 0..seconds * TICK_HZ {
         let before = simulation.agents.to_vec();

@@ -39,7 +39,8 @@ pub struct Tally {
 
 impl Tally {
     fn add(&mut self, is_new: bool) {
-        (self.ticks, self.looks) = (self.ticks + 1, self.looks + u64::from(is_new));
+        self.ticks = self.ticks + 1;
+        self.looks = self.looks + u64::from(is_new);
     }
 
     pub fn mean_s(self) -> Option<f64> {
@@ -75,7 +76,9 @@ impl Street {
                 if look.reason == Reason::Passing {
                     let row =
                         TABLE_II.iter().position(|row| row.sight.covers(look.target, &scene.agents[index], scene));
-                    row.inspect(|&row| street.passing[row].add((look.target, look.reason) != (was.target, was.reason)));
+                    if let Some(row) = row {
+                        street.passing[row].add((look.target, look.reason) != (was.target, was.reason));
+                    }
                     let rise = (look.point - eyes(agent)).normalize_or_zero().y;
                     street.upward_ticks += u64::from(rise > UPWARDS_RAD.sin());
                 }
@@ -85,7 +88,8 @@ impl Street {
                         street.waiting[row].0.add(count != *thoughts);
                     }
                 }
-                (*was, *thoughts) = (look, count);
+                *was = look;
+                *thoughts = count;
             }
         }
         street

@@ -11,6 +11,7 @@ use scene::Scene;
 use scene::parameters::method::GuideMethod;
 use scene::parameters::paval::Solver;
 use trial::guide_measures::GuideMeasures;
+use trial::scripted::UserScript;
 use trial::scripted::visitor::Visitor;
 use trial::{Ending, Trial};
 
@@ -24,7 +25,10 @@ const LONGEST_S: f64 = 3600.0;
 
 pub fn tour(scene: &Scene, method: GuideMethod, solver: Solver, seed: u64) -> GuideMeasures {
     let mut scene = scene.clone();
-    scene.guide.iter_mut().for_each(|guide| (guide.method, guide.paval.solver) = (method, solver));
+    if let Some(guide) = &mut scene.guide {
+        guide.method = method;
+        guide.paval.solver = solver;
+    }
     let (mut visitor, mut trial) = (Visitor::new(&scene), Trial::new(scene.into(), seed, Ending::default()));
     while !visitor.has_seen_all() && trial.time_s() < LONGEST_S {
         trial.tick(&UserInput::standing(visitor.step(&trial.simulation)));

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::stroller::Habits;
-use super::walk::{Verdict, Walk};
+use super::walk::{Walk, WalkScore};
 use super::{Table, layouts, mean, paper};
 use scene::Scene;
 use scene::parameters::intent::IntentKind;
@@ -28,7 +28,7 @@ const VARIANTS: [Variant; 5] = [
 ];
 const RIVALS: &[Variant] = VARIANTS.split_at(3).1;
 
-fn judge(walks: &[Walk], (_, model, change): &Variant) -> Vec<Verdict> {
+fn judge(walks: &[Walk], (_, model, change): &Variant) -> Vec<WalkScore> {
     let judge = |walk: &Walk| {
         let mut scene = (*walk.scene).clone();
         change(&mut scene);
@@ -37,7 +37,7 @@ fn judge(walks: &[Walk], (_, model, change): &Variant) -> Vec<Verdict> {
     walks.iter().map(judge).collect()
 }
 
-fn false_agents(verdicts: &[Verdict]) -> Option<f64> {
+fn false_agents(verdicts: &[WalkScore]) -> Option<f64> {
     mean(verdicts.iter().map(|verdict| verdict.false_intervals_s.len() as f32))
 }
 
@@ -67,7 +67,7 @@ fn add_scene(table: &mut Table, name: &str, walks: &[Walk]) {
             of_intervals(|all| all.iter().copied().fold(0.0, f32::max)),
             of_intervals(average),
             of_intervals(|all| average(&all.iter().map(|one| (one - average(all)).powi(2)).collect::<Vec<_>>()).sqrt()),
-            mean(verdicts.iter().map(Verdict::detection_s)),
+            mean(verdicts.iter().map(WalkScore::detection_s)),
             mean(verdicts.iter().map(|verdict| verdict.settled_s.unwrap_or(verdict.duration_s))),
             mean(verdicts.iter().map(|verdict| verdict.bystander_look_s)),
         ];
@@ -94,8 +94,8 @@ fn add_contest(table: &mut Table, name: &str, walks: &[Walk]) {
             let figures = [
                 false_agents(&verdicts),
                 mean(verdicts.iter().map(|verdict| verdict.false_s)),
-                mean(aimed().map(Verdict::detection_s)),
-                aimed().map(Verdict::detection_s).reduce(f32::max).map(f64::from),
+                mean(aimed().map(WalkScore::detection_s)),
+                aimed().map(WalkScore::detection_s).reduce(f32::max).map(f64::from),
                 mean(aimed().map(|verdict| f32::from(verdict.detected_s.is_none()))),
             ];
             table.add(&[name, noise, variant.0], figures);

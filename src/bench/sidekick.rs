@@ -18,6 +18,7 @@ use sim::Simulation;
 use sim::sidekick::beliefs::Beliefs;
 use sim::sidekick::dogmate::{Actor, Desire, Entity, Intent, Movement};
 use sim::sidekick::mind::DogMind;
+use trial::scripted::UserScript;
 use trial::scripted::player::{Aim, Player};
 
 /// With history, and with the field of view.
@@ -25,7 +26,7 @@ const OPTIONS: [(&str, bool, bool); 4] =
     [("paper", false, false), ("history", true, false), ("view", false, true), ("both", true, true)];
 
 /// What a walker's body and the tracking add to the head's path.
-pub struct Wobble {
+pub struct HeadSway {
     sway_m: f32,
     sway_rad: f32,
     stride_rad: f32,
@@ -33,7 +34,7 @@ pub struct Wobble {
     chance: Stream,
 }
 
-impl Wobble {
+impl HeadSway {
     const STRIDE_M: f32 = 1.35;
     const SURGE_M: f32 = 0.012;
     const JITTER_M: f32 = 0.002;
@@ -66,7 +67,7 @@ struct Guess {
     is_right: bool,
 }
 
-struct Play {
+struct GameRun {
     duration_s: f64,
     /// How many aims had an intent that the dog could have named.
     intents: usize,
@@ -85,12 +86,12 @@ fn is_meant(aim: Aim, intent: Intent, target: &SidekickTarget) -> bool {
 }
 
 /// The player pays the dog no heed, so four minds can watch one game.
-fn play(scene: &Arc<Scene>, dog: &Sidekick, seed: u64) -> Play {
+fn play(scene: &Arc<Scene>, dog: &Sidekick, seed: u64) -> GameRun {
     let (mut simulation, mut player, mut wobble) =
-        (Simulation::new(scene.clone(), seed), Player::new(scene), Wobble::new(seed));
+        (Simulation::new(scene.clone(), seed), Player::new(scene), HeadSway::new(seed));
     let mut minds = OPTIONS.map(|(_, history, view)| DogMind::new(dog.dogmate, history, view, dog.targets.len()));
     let (mut beliefs, mut play) =
-        (Beliefs::new(dog.targets.len()), Play { duration_s: 0.0, intents: 0, guesses: Default::default() });
+        (Beliefs::new(dog.targets.len()), GameRun { duration_s: 0.0, intents: 0, guesses: Default::default() });
     let mut aims = 0;
     while let Some(game) = simulation.game.filter(|game| game.result.is_none()) {
         let before = player.aim;
@@ -113,14 +114,14 @@ fn play(scene: &Arc<Scene>, dog: &Sidekick, seed: u64) -> Play {
     play
 }
 
-fn figures(plays: &[Play], option: usize) -> [Option<f64>; 8] {
+fn figures(plays: &[GameRun], option: usize) -> [Option<f64>; 8] {
     let percent = |part: usize, whole: usize| (whole > 0).then(|| 100.0 * part as f64 / whole as f64);
     let all = || plays.iter().flat_map(|play| &play.guesses[option]);
     let right = |is_of: &dyn Fn(Intent) -> bool| {
         let of = || all().filter(|it| is_of(it.intent));
         percent(of().filter(|it| it.is_right).count(), of().count())
     };
-    let found = |play: &Play| {
+    let found = |play: &GameRun| {
         let mut aims: Vec<_> = play.guesses[option].iter().filter(|it| it.is_right).map(|it| it.aim).collect();
         aims.dedup();
         aims.len()

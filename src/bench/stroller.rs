@@ -7,9 +7,10 @@ use glam::Vec2;
 use base::clock::TICK_S;
 use base::seed::{self, Stream};
 use base::space::{Placement, direction, heading, wrap};
-use sim::Simulation;
+use sim::Snapshot;
 use sim::avoidance::{Avoidance, Disc};
 use sim::route::Route;
+use trial::scripted::UserScript;
 
 /// The default is the ATOM paper's avatar, apart from its speed: steady, and gazing the way that it goes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,13 +51,13 @@ impl Habits {
 
 /// Something that a stroller does now and then, for a while.
 #[derive(Default)]
-struct Whim {
+struct RandomEpisode {
     left_s: f32,
     /// From 0 to 1, drawn as it begins.
     kind: f32,
 }
 
-impl Whim {
+impl RandomEpisode {
     /// Returns whether it has just begun.
     fn advance(&mut self, rate_hz: f32, [least_s, most_s]: [f32; 2], chance: &mut Stream) -> bool {
         self.left_s -= TICK_S;
@@ -74,15 +75,18 @@ impl Whim {
 
 pub struct Stroller {
     pub habits: Habits,
+    /// The agent that it heads for. Without one, it heads for `spot`.
+    pub target: Option<usize>,
+    pub spot: Vec2,
     /// Without the sway.
     place: Placement,
     velocity: Vec2,
     course_rad: f32,
     stride_rad: f32,
-    glance: Whim,
+    glance: RandomEpisode,
     glanced_at: Option<usize>,
-    pause: Whim,
-    detour: Whim,
+    pause: RandomEpisode,
+    detour: RandomEpisode,
     route: Route,
     chance: Stream,
 }
@@ -91,34 +95,27 @@ impl Stroller {
     pub fn new(place: Placement, habits: Habits, seed: u64) -> Self {
         Self {
             habits,
+            target: None,
+            spot: place.position,
             place,
             velocity: Vec2::ZERO,
             course_rad: place.heading_rad,
             stride_rad: TAU * seed::unit(seed, "stride"),
-            glance: Whim::default(),
+            glance: RandomEpisode::default(),
             glanced_at: None,
-            pause: Whim::default(),
-            detour: Whim::default(),
+            pause: RandomEpisode::default(),
+            detour: RandomEpisode::default(),
             route: Route::default(),
             chance: seed::stream(seed, "stroller"),
         }
     }
 
-    /// Takes a tick's step towards `goal`, which is where `target` stands if there is one. Returns the head.
-    pub fn step(&mut self, simulation: &Simulation, goal: Vec2, target: Option<usize>) -> Placement {
-        self.walk(simulation, goal, target);
-        self.look(simulation, goal, target);
-        let pace = self.velocity.length();
-        self.stride_rad += TAU * (0.3 + 0.55 * pace) * TICK_S;
-        let sway =
-            direction(self.course_rad).perp() * self.habits.body_sway_m * (pace / 0.3).min(1.0) * self.stride_rad.sin();
-        let nod = (self.stride_rad.cos() + (self.stride_rad * 0.37).sin()) * 0.7;
-        let heading_rad = self.place.heading_rad + self.habits.head_sway_deg.to_radians() * nod;
-        Placement { position: self.place.position + sway, heading_rad }
+    pub fn goal(&self, snapshot: &Snapshot) -> Vec2 {
+        self.target.map_or(self.spot, |index| snapshot.agents[index].place.position)
     }
 
-    fn walk(&mut self, simulation: &Simulation, goal: Vec2, target: Option<usize>) {
-        let (position, ground, habits) = (self.place.position, &simulation.ground, self.habits);
+    fn walk(&mut self, snapshot: &Snapshot, goal: Vec2, target: Option<usize>) {
+        let (position, ground, habits) = (self.place.position, &snapshot.ground, self.habits);
         self.pause.advance(habits.pauses_hz, [0.6, 1.6], &mut self.chance);
         self.detour.advance(habits.detours_hz, [0.8, 1.6], &mut self.chance);
         let side = self.detour.kind - 0.5;
@@ -126,7 +123,7 @@ impl Stroller {
         let way_rad = heading(self.route.next_point(&ground.router, position, goal, TICK_S) - position);
         let speed_mps = if self.pause.is_on() { 0.0 } else { habits.speed_mps };
         let disc = |position, velocity| Disc { position, velocity, radius_m: 0.25, responsibility: 1.0 };
-        let others = simulation.agents.iter().enumerate().filter(|(index, agent)| {
+        let others = snapshot.agents.iter().enumerate().filter(|(index, agent)| {
             Some(*index) != target && agent.is_present && agent.place.position.distance(position) < 3.0
         });
         let others = others.map(|(_, agent)| disc(agent.place.position, agent.velocity));
@@ -143,8 +140,8 @@ impl Stroller {
         self.course_rad = if self.velocity.length() > 0.2 { heading(self.velocity) } else { way_rad };
     }
 
-    fn look(&mut self, simulation: &Simulation, goal: Vec2, target: Option<usize>) {
-        let (agents, body) = (&simulation.agents, Placement { heading_rad: self.course_rad, ..self.place });
+    fn look(&mut self, snapshot: &Snapshot, goal: Vec2, target: Option<usize>) {
+        let (agents, body) = (&snapshot.agents, Placement { heading_rad: self.course_rad, ..self.place });
         if self.glance.advance(self.habits.glances_hz, [0.3, 0.9], &mut self.chance) {
             let in_view = |&index: &usize| {
                 let at = agents[index].place.position;
@@ -159,5 +156,20 @@ impl Stroller {
             None => self.course_rad + wrap(heading(goal - body.position) - self.course_rad) * self.habits.fixation,
         };
         self.place.heading_rad += wrap(wanted_rad - self.place.heading_rad) * TICK_S / 0.1;
+    }
+}
+
+impl UserScript for Stroller {
+    fn step(&mut self, snapshot: &Snapshot) -> Placement {
+        let (goal, target) = (self.goal(snapshot), self.target);
+        self.walk(snapshot, goal, target);
+        self.look(snapshot, goal, target);
+        let pace = self.velocity.length();
+        self.stride_rad += TAU * (0.3 + 0.55 * pace) * TICK_S;
+        let sway =
+            direction(self.course_rad).perp() * self.habits.body_sway_m * (pace / 0.3).min(1.0) * self.stride_rad.sin();
+        let nod = (self.stride_rad.cos() + (self.stride_rad * 0.37).sin()) * 0.7;
+        let heading_rad = self.place.heading_rad + self.habits.head_sway_deg.to_radians() * nod;
+        Placement { position: self.place.position + sway, heading_rad }
     }
 }

@@ -13,6 +13,7 @@ use sim::intent::{Belief, IntentModel};
 use sim::perception::User;
 use sim::{AgentState, Simulation};
 use trial::Ending;
+use trial::scripted::UserScript;
 
 #[derive(Clone)]
 pub struct Walk {
@@ -27,7 +28,7 @@ pub struct Walk {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Verdict {
+pub struct WalkScore {
     /// For each bystander with a false inference, its longest.
     pub false_intervals_s: Vec<f32>,
     pub false_s: f32,
@@ -38,20 +39,20 @@ pub struct Verdict {
     pub duration_s: f32,
 }
 
-impl Verdict {
+impl WalkScore {
     /// A target that is missed counts as the length of the trial.
     pub fn detection_s(&self) -> f32 {
         self.detected_s.unwrap_or(self.duration_s)
     }
 }
 
-struct Recorder {
+struct WalkRecorder {
     simulation: Simulation,
     stroller: Stroller,
     frames: Vec<(User, Vec<AgentState>)>,
 }
 
-impl Recorder {
+impl WalkRecorder {
     const LONGEST_TICKS: usize = 60 * TICK_HZ as usize;
 
     fn new(scene: Scene, seed: u64, habits: Habits) -> Self {
@@ -61,12 +62,13 @@ impl Recorder {
 
     /// Heads for the target, or else for `spot`, until within `near_m` or for `ticks`.
     fn go(&mut self, target: Option<usize>, spot: Vec2, near_m: f32, ticks: usize) {
+        self.stroller.target = target;
+        self.stroller.spot = spot;
         for _ in 0..ticks {
-            let goal = |simulation: &Simulation| target.map_or(spot, |index| simulation.agents[index].place.position);
-            let head = self.stroller.step(&self.simulation, goal(&self.simulation), target);
+            let head = self.stroller.step(&self.simulation);
             self.simulation.tick(head);
             self.frames.push((self.simulation.user, self.simulation.agents.to_vec()));
-            if head.position.distance(goal(&self.simulation)) <= near_m {
+            if head.position.distance(self.stroller.goal(&self.simulation)) <= near_m {
                 break;
             }
         }
@@ -80,8 +82,8 @@ impl Recorder {
 
 impl Walk {
     pub fn to_target(scene: &Scene, seed: u64, habits: Habits) -> Self {
-        let mut recorder = Recorder::new(scene.clone(), seed, habits);
-        recorder.go(scene.target(), Vec2::ZERO, Ending::TALKING_DISTANCE_M, Recorder::LONGEST_TICKS);
+        let mut recorder = WalkRecorder::new(scene.clone(), seed, habits);
+        recorder.go(scene.target(), Vec2::ZERO, Ending::TALKING_DISTANCE_M, WalkRecorder::LONGEST_TICKS);
         recorder.finish(scene.target(), 0)
     }
 
@@ -94,8 +96,8 @@ impl Walk {
         for agent in scene.agents.iter_mut().filter(|agent| agent.goal == Goal::User) {
             agent.goal = Goal::Point(start.point(Vec2::Y * -4.0));
         }
-        let mut recorder = Recorder::new(scene, seed, habits);
-        recorder.go(None, beyond, 1.0, Recorder::LONGEST_TICKS);
+        let mut recorder = WalkRecorder::new(scene, seed, habits);
+        recorder.go(None, beyond, 1.0, WalkRecorder::LONGEST_TICKS);
         recorder.finish(None, 0)
     }
 
@@ -103,8 +105,8 @@ impl Walk {
     /// They give it their mind: the change is not hidden by a glance, pause or detour.
     pub fn changing_target(scene: &Scene, seed: u64, habits: Habits) -> Self {
         let intent = Habits { glances_hz: 0.0, pauses_hz: 0.0, detours_hz: 0.0, ..habits };
-        let mut recorder = Recorder::new(scene.clone(), seed, intent);
-        let ticks = if habits.speed_mps > 0.0 { Recorder::LONGEST_TICKS } else { 3 * TICK_HZ as usize };
+        let mut recorder = WalkRecorder::new(scene.clone(), seed, intent);
+        let ticks = if habits.speed_mps > 0.0 { WalkRecorder::LONGEST_TICKS } else { 3 * TICK_HZ as usize };
         recorder.go(Some(0), Vec2::ZERO, if habits.speed_mps > 0.0 { 3.0 } else { 0.0 }, ticks);
         let since = recorder.frames.len();
         recorder.go(Some(1), Vec2::ZERO, Ending::TALKING_DISTANCE_M, 4 * TICK_HZ as usize);
@@ -124,11 +126,11 @@ impl Walk {
     }
 
     /// The metrics of the ATOM paper's section 5.2.1.
-    pub fn judge(&self, model: &mut dyn IntentModel) -> Verdict {
+    pub fn judge(&self, model: &mut dyn IntentModel) -> WalkScore {
         let agents = self.scene.agents.len();
         let mut beliefs = vec![Belief::default(); agents];
         let (mut run_ticks, mut longest_ticks) = (vec![0u32; agents], vec![0u32; agents]);
-        let (mut false_ticks, mut look_ticks, mut verdict) = (0u32, 0u32, Verdict::default());
+        let (mut false_ticks, mut look_ticks, mut verdict) = (0u32, 0u32, WalkScore::default());
         for (frame, (user, states)) in self.frames.iter().enumerate() {
             let percepts: Vec<_> = states.iter().map(|agent| agent.percept(user, &self.sight_blockers)).collect();
             model.update(&percepts, TICK_S, &mut beliefs);
@@ -149,6 +151,6 @@ impl Walk {
         }
         let seconds = |ticks: u32| ticks as f32 * TICK_S;
         let false_intervals_s = longest_ticks.into_iter().filter(|&ticks| ticks > 0).map(seconds).collect();
-        Verdict { false_intervals_s, false_s: seconds(false_ticks), bystander_look_s: seconds(look_ticks), ..verdict }
+        WalkScore { false_intervals_s, false_s: seconds(false_ticks), bystander_look_s: seconds(look_ticks), ..verdict }
     }
 }

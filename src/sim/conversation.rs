@@ -3,7 +3,7 @@
 use hecs::World;
 
 use crate::actions::{Action, ActionState};
-use crate::attention::{GazeRequests, Role};
+use crate::attention::{ConversationRole, GazeRequests};
 use crate::entities::in_scene_order;
 use crate::event::Event;
 use crate::systems::Context;
@@ -57,7 +57,7 @@ pub fn take_turns(world: &mut World, Context { now, conversations, events, .. }:
         for (person, partner) in [(people[0], people[1]), (people[1], people[0])] {
             let Target::Agent(agent) = person else { continue };
             let is_speaking = turn.is_some_and(|turn| turn.by == person);
-            talkers[agent].gaze.role = Some(Role { partner, is_speaking });
+            talkers[agent].gaze.role = Some(ConversationRole { partner, is_speaking });
             if let Some(turn) = turn.filter(|_| begins) {
                 let action = if is_speaking { Action::Talk(turn.utterance) } else { Action::Listen };
                 talkers[agent].actions.begin(action, time_s, turn.for_s);

@@ -13,7 +13,7 @@ use scene::{Goal, Polygon, Scene, Subject, Task};
 const NEAR_ENOUGH_M: f32 = 1.0;
 const VIEWING_M: f32 = 3.0;
 
-struct Survey<'a> {
+struct Reachability<'a> {
     scene: &'a Scene,
     mesh: NavMesh,
     screens: Vec<Polygon>,
@@ -23,7 +23,7 @@ struct Survey<'a> {
 /// A problem for each key whose goal is walled off.
 pub fn unreachable(scene: &Scene) -> Vec<Problem> {
     let mesh = NavMesh::new(&scene.footprints(), scene.walking.radius_m);
-    let mut survey = Survey { scene, mesh, screens: scene.sight_blockers(), problems: Vec::new() };
+    let mut survey = Reachability { scene, mesh, screens: scene.sight_blockers(), problems: Vec::new() };
     let Some(users) = survey.mesh.island(scene.user.position) else { return Vec::new() };
     let mut followed = BTreeSet::new();
     for (index, agent) in scene.agents.iter().enumerate() {
@@ -58,7 +58,7 @@ pub fn unreachable(scene: &Scene) -> Vec<Problem> {
     survey.problems
 }
 
-impl Survey<'_> {
+impl Reachability<'_> {
     /// Any one of `goals` will do.
     fn expect(&mut self, island: usize, goals: &[Vec2], within_m: f32, key: String, who: &str) {
         let is_reached = |&goal: &Vec2| {

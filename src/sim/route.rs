@@ -151,7 +151,8 @@ impl Route {
         };
         if plans {
             self.corners = router.plan(from, goal, self.berth_m).into_iter().rev().collect();
-            (self.goal, self.age_s) = (goal, 0.0);
+            self.goal = goal;
+            self.age_s = 0.0;
         }
         while let [.., later, next] = self.corners[..]
             && (next.distance(from) < 0.05 || router.is_clear(from, later))

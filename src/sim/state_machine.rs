@@ -52,14 +52,14 @@ struct Surroundings<'a> {
 
 pub struct StateMachine {
     /// None for an agent that has only its goal, or has come to the end of its states.
-    visit: Option<Visit>,
+    visit: Option<ActiveState>,
     /// Counts the states entered, so that entering the same one again shows too.
     pub visits: u32,
     chance: Stream,
 }
 
 /// One stay in a state, with what was drawn for it.
-struct Visit {
+struct ActiveState {
     state: usize,
     left_s: f32,
     /// From the signal's coming on to the agent's noticing.
@@ -92,7 +92,7 @@ impl StateMachine {
 
     fn enter(&mut self, state: Option<usize>, position: Vec2, scene: &Scene, router: &Router) {
         self.visits += 1;
-        self.visit = state.map(|state| Visit {
+        self.visit = state.map(|state| ActiveState {
             state,
             left_s: scene.states[state].for_s.map_or(f32::INFINITY, |span| span.at((self.chance)())),
             reaction_s: 0.2 + (self.chance)(),
@@ -159,7 +159,7 @@ fn leads_up_to_user(point: Vec2, walker: &Walker, around: &Surroundings) -> bool
     meant_m < JUST_BEFORE_M && (to_user.length() - meant_m).abs() < SWAY_M && meant_m > 0.0 && is_beyond
 }
 
-impl Visit {
+impl ActiveState {
     fn subject(&self, around: &Surroundings) -> Option<Mover> {
         match around.scene.links[self.state].subject? {
             Subject::Point(_) | Subject::Area(_) => Some(Mover::at(self.spot)),
@@ -247,7 +247,8 @@ impl Visit {
         let Corner(to) = state.waypoints[self.leg];
         if !is_last && has_passed(walker, to) {
             // The walker's own `arrived` still speaks of the leg before.
-            (self.leg, self.has_begun) = (self.leg + 1, false);
+            self.leg = self.leg + 1;
+            self.has_begun = false;
         }
         match self.leg.checked_sub(1) {
             _ if is_last && links.next.is_empty() && position.distance(to) < 1.0 => steering::arrive(to, 0.0),

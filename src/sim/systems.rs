@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hecs::World;
 
-use crate::attention::{self, Sights};
+use crate::attention::{self, VisibleThings};
 use crate::conversation::{self, Conversations};
 use crate::event::Event;
 use crate::game::{self, Timers};
@@ -67,7 +67,7 @@ pub struct Context {
     pub pool: ThreadPool,
     pub traffic: Traffic,
     pub intent: Box<dyn IntentModel>,
-    pub sights: Sights,
+    pub sights: VisibleThings,
     pub venue: Venue,
     pub conversations: Conversations,
     pub game_timers: Timers,
@@ -81,7 +81,7 @@ impl Context {
             pool: ThreadPool::default(),
             traffic: Traffic::new(&scene, seed),
             intent: intent::build(scene.intent, &scene),
-            sights: Sights::default(),
+            sights: VisibleThings::default(),
             venue: Venue::new(&scene, seed),
             conversations: Conversations::new(&scene),
             game_timers: Timers::default(),

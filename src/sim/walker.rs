@@ -241,10 +241,11 @@ impl Walker {
     }
 
     fn wanted_heading(&self) -> f32 {
-        match self.stands() {
-            true => self.goal.facing_rad.unwrap_or(self.place.heading_rad),
+        if self.stands() {
+            self.goal.facing_rad.unwrap_or(self.place.heading_rad)
+        } else {
             // Someone who is held up or pushed aside still faces their way.
-            false => (self.velocity + self.preferred * 0.5).try_normalize().map_or(self.place.heading_rad, heading),
+            (self.velocity + self.preferred * 0.5).try_normalize().map_or(self.place.heading_rad, heading)
         }
     }
 }

@@ -27,7 +27,7 @@ pub(crate) fn walk(world: &mut World, Context { now, traffic, pool, .. }: &mut C
 }
 
 /// A walker as the others see it.
-struct Seen {
+struct WalkerView {
     disc: Disc,
     arrived: bool,
     pressing: Option<Vec2>,
@@ -80,7 +80,7 @@ impl WalkingArea {
                 (false, false) => 1.0,
             };
             let disc = Disc { position, velocity, radius_m, responsibility };
-            Seen { disc, arrived: walker.arrived, pressing: walker.pressing }
+            WalkerView { disc, arrived: walker.arrived, pressing: walker.pressing }
         };
         let crowd: Vec<_> = walkers.iter_mut().map(see).collect();
         let grid = Grid::new(crowd.iter().map(|seen| seen.disc.position).enumerate(), Self::CELL_M);
@@ -90,7 +90,7 @@ impl WalkingArea {
                 if walker.has_turn(around.tick, Self::CHOOSE_EVERY_TICKS) {
                     let search = Search { index, position: walker.place.position, count: neighbours as usize, range_m };
                     grid.nearest(search, &mut walker.neighbours_within_m, &mut near);
-                    let is_partner = |other: &Seen| other.arrived && walker.comes_up_to(other.disc.position);
+                    let is_partner = |other: &WalkerView| other.arrived && walker.comes_up_to(other.disc.position);
                     near.retain(|other: &Neighbour| !is_partner(&crowd[other.index()]));
                     let near = near.iter().map(|other| &crowd[other.index()]);
                     self.choose_velocity(walker, crowd[index].disc, near, around);
@@ -111,7 +111,7 @@ impl WalkingArea {
         &self,
         walker: &mut Walker,
         me: Disc,
-        near: impl Iterator<Item = &'a Seen> + Clone,
+        near: impl Iterator<Item = &'a WalkerView> + Clone,
         Surroundings { user, vehicles, tick }: Surroundings,
     ) {
         let parameters = &self.parameters;
@@ -139,11 +139,12 @@ impl WalkingArea {
         walker.choose_way(&self.router, planning, &me, &standing, Self::CHOOSE_EVERY_TICKS as f32 * TICK_S);
         walker.preferred = traffic::round(vehicles, me.position, walker.preferred);
         if walker.holds_ground() {
-            (walker.wanted, walker.pressing) = (Vec2::ZERO, None);
+            walker.wanted = Vec2::ZERO;
+            walker.pressing = None;
             return;
         }
         // Those who give way also do so for someone who cannot get by.
-        let heeded = |other: &Seen| match other.pressing.filter(|_| walker.stands()) {
+        let heeded = |other: &WalkerView| match other.pressing.filter(|_| walker.stands()) {
             Some(velocity) => Disc { velocity, responsibility: 0.0, ..other.disc },
             None => other.disc,
         };

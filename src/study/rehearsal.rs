@@ -9,7 +9,6 @@ use base::clock::{TICK_HZ, seconds};
 use base::input::UserInput;
 use base::seed;
 use trial::scripted::ScriptedUser;
-use trial::scripted::placer::Placer;
 
 /// How long a trial lasts that the participant ends, or that has no end in sight.
 pub const OPEN_ENDED_S: f64 = 30.0;
@@ -18,8 +17,7 @@ const GIVES_UP_AFTER_S: f64 = 600.0;
 #[derive(Default)]
 pub struct Rehearser {
     ticks: u64,
-    walker: Option<ScriptedUser>,
-    placer: Option<Placer>,
+    user: Option<ScriptedUser>,
 }
 
 impl Rehearser {
@@ -29,19 +27,13 @@ impl Rehearser {
         let mut page = None;
         if session.shows_tile() {
             self.ticks += 1;
-            (self.walker, self.placer) = (None, None);
+            self.user = None;
             input.hands[1].trigger = self.ticks.is_multiple_of(TICK_HZ);
         } else if let Some(live) = session.live() {
             let (trial, scene) = (&live.trial, &live.trial.simulation.scene);
-            let walker = self.walker.get_or_insert_with(|| ScriptedUser::new(scene, trial.ending.area.as_ref()));
-            input = match &trial.placing {
-                Some(placing) => {
-                    let seed = || seed::derive(session.plan.seed, session.describe().0);
-                    self.placer.get_or_insert_with(|| Placer::new(placing, scene, seed())).step(placing)
-                }
-                None => UserInput::standing(walker.step(&trial.simulation)),
-            }
-            .moved(&scene.start().inverse());
+            let seed = || seed::derive(session.plan.seed, session.describe().0);
+            let user = self.user.get_or_insert_with(|| ScriptedUser::for_trial(trial, seed()));
+            input = user.input(trial).moved(&scene.start().inverse());
             input.hands[1].trigger |= trial.ending.choice && trial.time_s() >= OPEN_ENDED_S - 1.0;
             ensure!(
                 trial.ending.after_s.is_some() || trial.time_s() < GIVES_UP_AFTER_S,

@@ -29,7 +29,7 @@ pub struct GuideMeasures {
 }
 
 #[derive(Default)]
-pub struct Tally {
+pub struct GuideTotals {
     /// At the tick before.
     was: GuideState,
     visited: BTreeSet<usize>,
@@ -50,7 +50,7 @@ pub fn hides_exhibit(snapshot: &Snapshot) -> bool {
     (0.0..=1.0).contains(&share) && off_m < snapshot.scene.walking.radius_m + share * EXHIBIT_M
 }
 
-impl Tally {
+impl GuideTotals {
     /// Takes the latest tick, and reports what changed in it.
     pub fn add(&mut self, snapshot: &Snapshot, events: &mut Vec<Event>) {
         let Some(now) = snapshot.guide else { return };

@@ -3,27 +3,27 @@
 use anyhow::{Result, ensure};
 use glam::Vec2;
 
-use super::recording::cells::Cells;
+use crate::files::cells::Cells;
+pub use crate::files::cells::LONGEST_S;
+use crate::files::columns::{PLACE, TIME, joined, user};
 use assets::source::{Source, Table};
 use base::clock::{TICK_HZ, seconds};
 use base::input::UserInput;
 use base::locomotion::LocomotionMethod;
 use base::space::{Pose, at_height, wrap};
 
-pub const LONGEST_S: f64 = 86_400.0;
 /// A recording's times are rounded by less than this.
 const ROUNDING_S: f64 = 1e-4;
 
-/// The first four are needed. The rest are a trial's, in the order in which they are read.
-#[rustfmt::skip]
-const COLUMNS: [&str; 50] = [
-    "time_s", "x", "z", "heading_deg", "moved_by", "y", "qx", "qy", "qz", "qw",
-    "left_x", "left_y", "left_z", "left_qx", "left_qy", "left_qz", "left_qw", "left_trigger", "left_grip",
-    "left_tracked", "left_palm_x", "left_palm_y", "left_palm_z", "left_palm_qx", "left_palm_qy", "left_palm_qz", "left_palm_qw",
-    "right_x", "right_y", "right_z", "right_qx", "right_qy", "right_qz", "right_qw", "right_trigger", "right_grip",
-    "right_tracked", "right_palm_x", "right_palm_y", "right_palm_z", "right_palm_qx", "right_palm_qy", "right_palm_qz", "right_palm_qw",
-    "reach_m", "gaze_source", "gaze_heading_deg", "gaze_pitch_deg", "tracked", "paused",
-];
+const COLUMN_COUNT: usize = 50;
+
+/// In the order in which they are read. Only the time and the place are needed.
+fn columns() -> [&'static str; COLUMN_COUNT] {
+    let hand = |it: user::HandColumns| [&it.aim[..], &it.trigger, &it.grip, &it.tracked, &it.palm].concat();
+    let head = [&TIME[..], &PLACE, &user::MOVED_BY, &user::HEIGHT_AND_ROTATION].concat();
+    let rest = [&user::REACH[..], &user::GAZE_SOURCE, &user::GAZE_ANGLES, &user::TRACKED, &user::PAUSED].concat();
+    joined(&[&head, &hand(user::LEFT), &hand(user::RIGHT), &rest])
+}
 
 struct Step {
     time_s: f64,
@@ -39,7 +39,7 @@ pub struct Track {
 }
 
 /// Also returns whether the trial's time stood still.
-fn read_step(cells: &mut Cells<{ COLUMNS.len() }>, before_s: f64) -> Result<(Step, bool)> {
+fn read_step(cells: &mut Cells<COLUMN_COUNT>, before_s: f64) -> Result<(Step, bool)> {
     let time_s = cells.time_s(before_s)?;
     let tick_s = seconds((time_s * TICK_HZ as f64).round() as u64);
     let place = cells.place()?;
@@ -51,8 +51,11 @@ fn read_step(cells: &mut Cells<{ COLUMNS.len() }>, before_s: f64) -> Result<(Ste
         input.head = Pose { position: at_height(place.position, y), rotation }.headed(place.heading_rad);
     }
     for hand in &mut input.hands {
-        (hand.aim, hand.trigger, hand.grip) = (cells.pose()?, cells.flag()?, cells.flag()?);
-        (hand.is_inferred, hand.palm) = (!cells.flag_or(true)? && hand.aim.is_some(), cells.pose()?);
+        hand.aim = cells.pose()?;
+        hand.trigger = cells.flag()?;
+        hand.grip = cells.flag()?;
+        hand.is_inferred = !cells.flag_or(true)? && hand.aim.is_some();
+        hand.palm = cells.pose()?;
     }
     input.hands[1].reach_m = cells.numbers()?.map_or(0.0, |[reach_m]| reach_m.max(0.0));
     let by_eyes = cells.text().eq_ignore_ascii_case("eyes");
@@ -68,7 +71,7 @@ fn read_step(cells: &mut Cells<{ COLUMNS.len() }>, before_s: f64) -> Result<(Ste
 impl Track {
     pub fn read(source: &Source) -> Result<Self> {
         let (mut track, mut before_s) = (Self { steps: Vec::new(), pauses: Vec::new() }, 0.0);
-        Table::stream(source, COLUMNS, COLUMNS.len() - 4, |table, row| {
+        Table::stream(source, columns(), COLUMN_COUNT - TIME.len() - PLACE.len(), |table, row| {
             let (step, is_paused) = read_step(&mut Cells::new(table, &row), before_s - ROUNDING_S)?;
             before_s = step.time_s;
             if is_paused && !track.steps.is_empty() {

@@ -136,6 +136,10 @@ hooks! {
     }
 
     xrGetReferenceSpaceBoundsRect[real](session: xr::Session, space: xr::ReferenceSpaceType, bounds: *mut xr::Extent2Df) -> xr::Result {
+        if has("play_area_untold") {
+            *bounds = xr::Extent2Df { width: 0.0, height: 0.0 };
+            return xr::Result::SPACE_BOUNDS_UNAVAILABLE;
+        }
         if !has("play_area") {
             return real(session, space, bounds);
         }

@@ -294,7 +294,8 @@ fn f54_a_blocked_terminal_and_log_hold_up_no_frame_and_lose_no_line() {
     }
     let lab = lab();
     lab.write("atom.toml", "[[step]]\ntype = 'training'\nscenes = ['training-room']\nend.within_m = 1");
-    let faults = Faults::new(&lab, &["cosmos_refused"]);
+    // Monado itself would write to the terminal that it has no play area.
+    let faults = Faults::new(&lab, &["cosmos_refused", "play_area_untold"]);
     // Whoever opens a pipe that has no reader waits.
     std::fs::create_dir(lab.path("home")).unwrap();
     assert!(Command::new("mkfifo").arg(lab.path("home/copresence.log")).status().unwrap().success());

@@ -11,6 +11,7 @@ mod durability;
 mod frames;
 mod guide;
 mod kept;
+mod layers;
 mod places;
 mod replay;
 mod sidekick;

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 
-use crate::sidekick::Wobble;
+use crate::sidekick::HeadSway;
 use base::clock::{TICK_HZ, TICK_S};
 use base::space::{Placement, heading};
 use scene::parameters::dogmate::{Affordance, Parameters};
@@ -18,7 +18,7 @@ fn reactions(legs: &[(Vec2, u64)], doors: &[Vec2], [history, view]: [bool; 2], s
     let door = |&position| {
         Some(Entity { position, is_intentional: false, affordance: Affordance::Open, desire: Desire::Desired(0.0) })
     };
-    let (doors, mut wobble) = (doors.iter().map(door).collect::<Vec<_>>(), Wobble::new(seed));
+    let (doors, mut wobble) = (doors.iter().map(door).collect::<Vec<_>>(), HeadSway::new(seed));
     let (mut mind, mut user) = (DogMind::new(Parameters::default(), history, view, doors.len()), Placement::default());
     let velocities = legs.iter().flat_map(|&(velocity, for_s)| (0..for_s * TICK_HZ).map(move |_| velocity));
     let react = |(tick, velocity): (usize, Vec2)| {

@@ -11,7 +11,7 @@ use glam::Vec2;
 
 use super::counterflow::Counterflow;
 use super::crowd::{self, Quality, Run};
-use super::flow::{self, Watch};
+use super::flow::{self, AgentFlow};
 use super::guide::tour;
 use super::noise::{Cues, inference_s};
 use super::stroller::Habits;
@@ -93,7 +93,7 @@ fn without_noise_gaze_alone_takes_the_time_that_bayes_rule_gives() {
 #[test]
 fn the_watch_notices_someone_who_trembles_on_the_spot() {
     let simulation = Simulation::new(scene("agent = [{ id = 'a', position = [0, 3], goal = [0, 9] }]"), 0);
-    let (mut watch, mut was) = (Watch::default(), simulation.agents[0]);
+    let (mut watch, mut was) = (AgentFlow::default(), simulation.agents[0]);
     for tick in 0..900 {
         let mut now = was;
         now.place.position += Vec2::X * if tick % 20 < 10 { 0.003 } else { -0.003 };

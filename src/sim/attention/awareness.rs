@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Mind, Sights};
+use super::{Mind, VisibleThings};
 use scene::target::Target;
 
 /// The agent that the overlay tells of.
@@ -29,7 +29,7 @@ pub struct Noticed {
 }
 
 impl Awareness {
-    pub(crate) fn new(agent: usize, mind: &Mind, sights: &Sights) -> Self {
+    pub(crate) fn new(agent: usize, mind: &Mind, sights: &VisibleThings) -> Self {
         let people = mind.senses.memory.iter().filter(|(target, _)| target.is_person());
         let noticed = people.filter_map(|(&person, trace)| {
             let eyes = sights.find(person).map(|seen| seen.point);

@@ -28,7 +28,7 @@ pub fn is_crossing(view: &View) -> bool {
 }
 
 #[derive(Default)]
-pub struct Crossing {
+pub struct CrossingGaze {
     dwell: Option<Dwell>,
     /// How far the signal and the traffic have been checked: 1 just now, and 0 when they are due.
     certainty: [f32; 2],
@@ -36,7 +36,7 @@ pub struct Crossing {
     looked_down: bool,
 }
 
-impl Crossing {
+impl CrossingGaze {
     pub fn look(&mut self, view: &View, destination: Option<Vec2>, chance: &mut Stream) -> Option<Look> {
         for (certainty, trusted_s) in self.certainty.iter_mut().zip(TRUSTED_S) {
             *certainty -= TICK_S / trusted_s[usize::from(view.is_walking())];

@@ -5,7 +5,7 @@ use scene::target::Target;
 
 /// What an agent remembers of one entity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Trace {
+pub struct MemoryTrace {
     /// Where it is in the field of view now, from 0 for the nearest area.
     pub area: Option<usize>,
     /// The nearest area in which identifying it was tried.
@@ -20,27 +20,27 @@ pub struct Trace {
 
 /// In the order of the targets. It is swept ten times a second, which a list bears better than a tree.
 #[derive(Default)]
-pub struct Memory(Vec<(Target, Trace)>);
+pub struct Memory(Vec<(Target, MemoryTrace)>);
 
 impl Memory {
     fn search(&self, target: &Target) -> Result<usize, usize> {
         self.0.binary_search_by(|(known, _)| known.cmp(target))
     }
 
-    pub fn get(&self, target: &Target) -> Option<&Trace> {
+    pub fn get(&self, target: &Target) -> Option<&MemoryTrace> {
         self.search(target).ok().map(|index| &self.0[index].1)
     }
 
-    pub(super) fn get_mut(&mut self, target: &Target) -> Option<&mut Trace> {
+    pub(super) fn get_mut(&mut self, target: &Target) -> Option<&mut MemoryTrace> {
         self.search(target).ok().map(|index| &mut self.0[index].1)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&Target, &Trace)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&Target, &MemoryTrace)> {
         self.0.iter().map(|(target, trace)| (target, trace))
     }
 
     /// Its trace, which is `first` if it had none.
-    pub(super) fn note(&mut self, target: Target, first: Trace) -> &mut Trace {
+    pub(super) fn note(&mut self, target: Target, first: MemoryTrace) -> &mut MemoryTrace {
         let index = self.search(&target).unwrap_or_else(|index| {
             self.0.insert(index, (target, first));
             index
@@ -54,7 +54,8 @@ impl Memory {
         let (is_agent, mut agents) = (|target: &Target| matches!(target, Target::Agent(_)), 0);
         self.0.retain_mut(|(target, trace)| {
             let is_kept = time_s - trace.sensed_s < forget_s;
-            (trace.area, agents) = (None, agents + usize::from(is_kept && is_agent(target)));
+            trace.area = None;
+            agents = agents + usize::from(is_kept && is_agent(target));
             is_kept
         });
         for _ in MOST_IN_A_GROUP..agents {

@@ -2,15 +2,15 @@
 
 use glam::{Vec2, Vec3};
 
-use super::crossing::{self, Crossing};
+use super::crossing::{self, CrossingGaze};
 use super::look::{Look, Reason};
-use super::passing::Passing;
+use super::passing::WalkingGaze;
 use super::patterns::Patterns;
 use super::senses::Senses;
 use super::stimuli::{Observer, Stimuli};
-use super::strategy::{Automaton, Role};
+use super::strategy::{ConversationGaze, ConversationRole};
 use super::view::{Aim, View};
-use super::waiting::Waiting;
+use super::waiting::WaitingGaze;
 use crate::actions::ActionState;
 use animation::REACH_RAD;
 use base::clock::TICK_S;
@@ -31,7 +31,7 @@ pub struct GazeRequests {
     /// A guard, in the game.
     pub chases_user: bool,
     pub narration: Option<Target>,
-    pub role: Option<Role>,
+    pub role: Option<ConversationRole>,
     /// Its state's.
     pub pattern: Option<GazePattern>,
     pub destination: Option<Vec2>,
@@ -40,14 +40,14 @@ pub struct GazeRequests {
 pub struct Mind {
     pub senses: Senses,
     pub stimuli: Stimuli,
-    pub waiting: Waiting,
+    pub waiting: WaitingGaze,
     pub chance: Stream,
     /// To the left of the heading.
     pub head_rad: f32,
     patterns: Patterns,
-    passing: Passing,
-    crossing: Crossing,
-    automaton: Automaton,
+    passing: WalkingGaze,
+    crossing: CrossingGaze,
+    automaton: ConversationGaze,
     still_s: f32,
     /// On the latest tick, at anything at all.
     was_looking: bool,
@@ -58,13 +58,13 @@ impl Mind {
         Self {
             senses: Senses::default(),
             stimuli: Stimuli::default(),
-            waiting: Waiting::default(),
+            waiting: WaitingGaze::default(),
             chance: seed::stream(seed, format!("{} gaze", agent.id)),
             head_rad: 0.0,
             patterns: Patterns::default(),
-            passing: Passing::default(),
-            crossing: Crossing::default(),
-            automaton: Automaton::default(),
+            passing: WalkingGaze::default(),
+            crossing: CrossingGaze::default(),
+            automaton: ConversationGaze::default(),
             still_s: 0.0,
             was_looking: false,
         }

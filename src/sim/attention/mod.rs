@@ -34,8 +34,8 @@ use scene::Scene;
 use scene::parameters::attention::GazeMode;
 use scene::target::Target;
 pub use senses::Threat;
-pub(crate) use sights::Sights;
-pub use strategy::Role;
+pub(crate) use sights::VisibleThings;
+pub use strategy::ConversationRole;
 use view::View;
 
 /// Ten times a second, and not everyone on the same tick.
@@ -50,13 +50,13 @@ const CELL_M: f32 = 2.0;
 
 /// The agents whom one may notice and look at.
 #[derive(Clone)]
-pub(crate) struct Heeded {
+pub(crate) struct Neighbours {
     /// In the scene's order.
     agents: Vec<u32>,
     within_m: f32,
 }
 
-impl Heeded {
+impl Neighbours {
     fn find_nearest(&mut self, grid: &Grid, index: usize, position: Vec2, scratch: &mut Vec<Neighbour>) {
         grid.nearest(Search { index, position, count: HEEDED, range_m: HEEDED_WITHIN_M }, &mut self.within_m, scratch);
         self.agents.clear();
@@ -67,17 +67,18 @@ impl Heeded {
 
 /// A guess, as the simulation does not know who plays an agent.
 pub fn eyes(agent: &AgentState) -> Vec3 {
-    match agent.actions.is_seated {
-        true => at_height(agent.feet().point(Vec2::NEG_Y * animation::SETBACK_M), SEATED_EYE_HEIGHT_M),
-        false => at_height(agent.place.position, DEFAULT_EYE_HEIGHT_M),
+    if agent.actions.is_seated {
+        at_height(agent.feet().point(Vec2::NEG_Y * animation::SETBACK_M), SEATED_EYE_HEIGHT_M)
+    } else {
+        at_height(agent.place.position, DEFAULT_EYE_HEIGHT_M)
     }
 }
 
 /// For each of the scene's agents, as the scene begins.
-pub(crate) fn minds(scene: &Scene, seed: u64) -> Vec<(Mind, Heeded)> {
+pub(crate) fn minds(scene: &Scene, seed: u64) -> Vec<(Mind, Neighbours)> {
     let grid = Grid::new(scene.agents.iter().map(|agent| agent.position).enumerate(), CELL_M);
     let agents = if large_crowd::is_large_crowd(scene) { Vec::new() } else { (0..scene.agents.len() as u32).collect() };
-    let heeded = Heeded { agents, within_m: COMPANY_M };
+    let heeded = Neighbours { agents, within_m: COMPANY_M };
     let mut minds = Vec::new();
     for agent in &scene.agents {
         let mut mind = Mind::new(agent, seed);
@@ -100,7 +101,7 @@ pub(crate) fn clear_requests(world: &mut World, _: &mut Context) {
 /// Gives each agent its look, and the gestures that go with it.
 pub(crate) fn look(world: &mut World, Context { now, traffic, sights, pool, events, .. }: &mut Context) {
     let (scene, time_s) = (&*now.scene, now.now_s());
-    let mut agents = in_scene_order::<(&mut Mind, &mut Heeded, &GazeRequests, &mut ActionState, &mut Look)>(world);
+    let mut agents = in_scene_order::<(&mut Mind, &mut Neighbours, &GazeRequests, &mut ActionState, &mut Look)>(world);
     sights.survey(now, agents.iter().map(|(index, (mind, ..))| (*index, &**mind)));
     let present = now.agents.iter().enumerate().filter(|(_, agent)| agent.is_present);
     let positions = present.map(|(index, agent)| (index, agent.place.position));

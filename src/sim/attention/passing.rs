@@ -84,13 +84,13 @@ impl Sight {
 }
 
 #[derive(Default)]
-pub struct Passing {
+pub struct WalkingGaze {
     dwell: Option<(usize, Dwell)>,
     /// For each row. Without it, what is often out of sight would never come to its share.
     owed_s: [f32; TABLE_II.len()],
 }
 
-impl Passing {
+impl WalkingGaze {
     pub fn look(&mut self, agent: &Agent, view: &View, chance: &mut Stream) -> Option<Look> {
         let look = self.dwell.as_mut().and_then(|(_, dwell)| dwell.hold(view, Reason::Passing)).or_else(|| {
             self.dwell = self.choose(agent, view, chance);

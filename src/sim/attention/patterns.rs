@@ -39,7 +39,8 @@ impl Patterns {
         let (stop, since_s) = &mut self.search;
         *since_s += TICK_S;
         if *since_s > SWEEP[*stop].1 {
-            (*stop, *since_s) = ((*stop + 1) % SWEEP.len(), 0.0);
+            *stop = (*stop + 1) % SWEEP.len();
+            *since_s = 0.0;
         }
         // The eyes lead, so that it is the head that comes to the edge.
         let edge_rad = (model.half_angle_deg / Turn::Slow.head_share()).min(90.0).to_radians();

@@ -3,7 +3,7 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::memory::{Memory, Trace};
+use super::memory::{Memory, MemoryTrace};
 use super::sights::Visible;
 use super::view::View;
 use base::seed::Stream;
@@ -33,8 +33,14 @@ pub struct Senses {
 impl Senses {
     /// Takes someone as company, who needs no looking at.
     pub fn know(&mut self, target: Target, time_s: f32) {
-        let trace = self.memory.note(target, Trace::default());
-        *trace = Trace { area: trace.area, tried: Some(0), is_identified: true, sensed_s: time_s, ..Trace::default() };
+        let trace = self.memory.note(target, MemoryTrace::default());
+        *trace = MemoryTrace {
+            area: trace.area,
+            tried: Some(0),
+            is_identified: true,
+            sensed_s: time_s,
+            ..MemoryTrace::default()
+        };
     }
 
     /// Returns those whom it has just identified.
@@ -61,17 +67,20 @@ impl Senses {
             self.threat = threats.min_by(|a, b| a.contact_s.total_cmp(&b.contact_s));
             let area = area.filter(|_| is_seen && is_in_focus(visible.point));
             let stirs = is_heard || area.is_none() && distance_m < model.periphery_m && is_moving(visible);
-            let trace = match area.is_some() || stirs {
-                true => Some(self.memory.note(visible.target, Trace { struck_s: Some(time_s), ..Trace::default() })),
-                false => self.memory.get_mut(&visible.target),
+            let trace = if area.is_some() || stirs {
+                Some(self.memory.note(visible.target, MemoryTrace { struck_s: Some(time_s), ..MemoryTrace::default() }))
+            } else {
+                self.memory.get_mut(&visible.target)
             };
             let Some(trace) = trace else { continue };
-            (trace.area, trace.sensed_s) = (area, time_s);
+            trace.area = area;
+            trace.sensed_s = time_s;
             // A failure is tried again only from nearer, or a stare would identify anything in the end.
             let nearer =
                 area.filter(|&area| !trace.is_identified && trace.tried.is_none_or(|tried| area < tried.into()));
             if let Some(area) = nearer {
-                (trace.tried, trace.is_identified) = (Some(area as u8), chance() < model.odds[area]);
+                trace.tried = Some(area as u8);
+                trace.is_identified = chance() < model.odds[area];
                 trace.awaits_reaction = trace.is_identified;
                 identified.extend(trace.is_identified.then_some(visible.target));
             }

@@ -26,7 +26,7 @@ impl Visible {
 }
 
 #[derive(Default)]
-pub struct Sights {
+pub struct VisibleThings {
     pub user: Option<Visible>,
     /// In the scene's order. None for one who is away.
     pub agents: Vec<Option<Visible>>,
@@ -36,7 +36,7 @@ pub struct Sights {
     pub waves: Vec<(Target, Target)>,
 }
 
-impl Sights {
+impl VisibleThings {
     pub fn find(&self, target: Target) -> Option<&Visible> {
         match target {
             Target::User => self.user.as_ref(),

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::look::{Look, Reason};
-use super::memory::Trace;
+use super::memory::MemoryTrace;
 use super::senses::Senses;
 use super::view::{Dwell, View};
 use crate::actions::{Action, ActionState};
@@ -61,7 +61,8 @@ impl Stimuli {
     pub fn compelled(&mut self, me: &mut Observer) -> Option<Look> {
         self.reaction = None;
         if let Some(threat) = me.senses.threat.filter(|_| !matches!(self.looking, Some((Episode::Startle, ..)))) {
-            (self.looking, self.averting) = (Some((Episode::Startle, threat.who, STARTLED_S)), None);
+            self.looking = Some((Episode::Startle, threat.who, STARTLED_S));
+            self.averting = None;
             me.actions.begin(Action::Express(Expression::Surprised), me.time_s, 0.8);
             self.reaction = Some(AgentEvent::IsStartled(threat.who));
         }
@@ -76,7 +77,8 @@ impl Stimuli {
     /// Will not meet the eyes of someone whom it dislikes.
     pub fn avert(&mut self, me: &mut Observer, from: Target) -> Option<Look> {
         let aim = me.view.away_from(me.view.find(from)?.point, AVERTED_BY_RAD);
-        (self.looking, self.averting) = (None, Some(Dwell { aim, left_s: me.model.averted_s }));
+        self.looking = None;
+        self.averting = Some(Dwell { aim, left_s: me.model.averted_s });
         self.reaction = Some(AgentEvent::Averts(from));
         me.view.look(aim, Reason::Averting)
     }
@@ -98,7 +100,7 @@ impl Stimuli {
 
     /// Someone to react to, else the nearest person who is new, else the nearest new thing.
     fn most_striking(&self, me: &Observer) -> Option<Target> {
-        let rank = |(&target, trace): (&Target, &Trace)| {
+        let rank = |(&target, trace): (&Target, &MemoryTrace)| {
             let matters = trace.awaits_reaction && trace.area.is_some() && me.feeling(target) != Feeling::Neutral;
             let is_news = self.rest_s <= 0.0 && trace.struck_s.is_some_and(|struck_s| me.time_s - struck_s < FRESH_S);
             let visible = (matters || is_news).then(|| me.view.find(target))??;
@@ -121,7 +123,8 @@ impl Stimuli {
         if !is_over && look.is_some() {
             return look;
         }
-        (self.looking, self.rest_s) = (None, me.model.rest_s);
+        self.looking = None;
+        self.rest_s = me.model.rest_s;
         let is_facing = look.is_some_and(|look| look.target == target);
         let reacts = is_facing && (episode == Episode::Answer || episode == Episode::Stare && has_recognised);
         let (event, action, for_s) = match me.feeling(target) {

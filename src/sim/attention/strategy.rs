@@ -16,14 +16,14 @@ const BESIDE_RAD: f32 = 16f32.to_radians();
 
 /// An agent's part in a conversation, on one tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Role {
+pub struct ConversationRole {
     pub partner: Target,
     pub is_speaking: bool,
 }
 
 #[derive(Default)]
-pub struct Automaton {
-    role: Option<Role>,
+pub struct ConversationGaze {
+    role: Option<ConversationRole>,
     /// From the partner, to the left and down. None in contact.
     averted_rad: Option<Vec2>,
     left_s: f32,
@@ -31,8 +31,14 @@ pub struct Automaton {
     spot: Option<Vec3>,
 }
 
-impl Automaton {
-    pub fn look(&mut self, strategy: GazeStrategy, role: Role, view: &View, chance: &mut Stream) -> Option<Look> {
+impl ConversationGaze {
+    pub fn look(
+        &mut self,
+        strategy: GazeStrategy,
+        role: ConversationRole,
+        view: &View,
+        chance: &mut Stream,
+    ) -> Option<Look> {
         let reason = if role.is_speaking { Reason::Speaking } else { Reason::Listening };
         let (partner, before) = (view.find(role.partner)?, self.role.replace(role));
         let (bearing_rad, is_new) = (view.bearing_rad(partner.point), before != Some(role));
@@ -46,10 +52,12 @@ impl Automaton {
             None => self.averted_rad = None,
             // Each turn begins with contact.
             Some([contact_s, _]) if is_new || self.left_s <= 0.0 && self.averted_rad.is_some() => {
-                (self.averted_rad, self.left_s) = (None, contact_s.at(chance()));
+                self.averted_rad = None;
+                self.left_s = contact_s.at(chance());
             }
             Some([_, averted_s]) if self.left_s <= 0.0 => {
-                (self.averted_rad, self.left_s) = (Some(aversion_rad(strategy, chance)), averted_s.at(chance()));
+                self.averted_rad = Some(aversion_rad(strategy, chance));
+                self.left_s = averted_s.at(chance());
             }
             Some(_) => {}
         }

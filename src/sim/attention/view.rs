@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::look::{Look, Reason};
-use super::sights::{Sights, Visible};
+use super::sights::{Visible, VisibleThings};
 use crate::traffic::Traffic;
 use animation::REACH_RAD;
 use base::clock::TICK_S;
@@ -20,7 +20,7 @@ const FAR_M: f32 = 6.0;
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub scene: &'a Scene,
-    pub sights: &'a Sights,
+    pub sights: &'a VisibleThings,
     /// The agents whom it may notice.
     pub heeded: &'a [u32],
     pub screens: &'a [Polygon],

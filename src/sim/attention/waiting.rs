@@ -48,14 +48,14 @@ pub const TABLE_I: [Row; 10] = [
 ];
 
 #[derive(Default)]
-pub struct Waiting {
+pub struct WaitingGaze {
     dwell: Option<Dwell>,
     /// The row that it has in mind, and how many it has had.
     pub thought: (Option<usize>, u32),
     last: Option<Target>,
 }
 
-impl Waiting {
+impl WaitingGaze {
     pub fn look(&mut self, view: &View, chance: &mut Stream) -> Option<Look> {
         self.dwell.as_mut().and_then(|dwell| dwell.hold(view, Reason::Waiting)).or_else(|| {
             self.dwell = self.choose(view, chance);
@@ -82,7 +82,8 @@ impl Waiting {
         let candidates = candidates(&TABLE_I[index]);
         // What is not there leaves its time to nothing in particular, or a lonely agent would only study its feet.
         if candidates.is_empty() {
-            (self.thought.0, self.last) = (None, None);
+            self.thought.0 = None;
+            self.last = None;
             let angles_rad = Vec2::new(1.4 * (chance() - 0.5), 0.15 * chance());
             return Some(Dwell {
                 aim: Aim::Bearing(Target::Elsewhere, angles_rad),
@@ -97,7 +98,8 @@ impl Waiting {
             target if chance() < row.on_target => Aim::At(target),
             _ => view.away_from(visible.point, Vec2::new(0.5 + 0.5 * chance(), 0.3 * chance())),
         };
-        (self.thought, self.last) = ((Some(index), self.thought.1 + 1), Some(visible.target));
+        self.thought = (Some(index), self.thought.1 + 1);
+        self.last = Some(visible.target);
         Some(Dwell { aim, left_s: row.mean_s * stretch })
     }
 }

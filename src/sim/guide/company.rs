@@ -9,7 +9,7 @@ use base::space::{Placement, heading};
 use scene::parameters::company::Parameters;
 
 #[derive(Default)]
-pub struct Company {
+pub struct Escort {
     /// A point that the user drags along on a cord one stride long. A sway leaves the cord slack.
     trail: Option<Vec2>,
     /// The way that the user walks, while the cord is taut.
@@ -17,7 +17,7 @@ pub struct Company {
     spot: Option<Vec2>,
 }
 
-impl Company {
+impl Escort {
     pub fn watch(&mut self, parameters: &Parameters, situation: &Situation) {
         let user = situation.user.position;
         let trail = self.trail.get_or_insert(user);

@@ -25,10 +25,10 @@ use crate::arbiter::{Priority, SteeringRequests};
 use crate::systems::Context;
 use base::clock::TICK_S;
 use base::space::Placement;
-use company::Company;
+use company::Escort;
 use floor::FreeFloor;
 use interest::Interest;
-use moving::Legs;
+use moving::Mobility;
 use scene::parameters::method::GuideMethod;
 use scene::{Exhibit, Scene};
 
@@ -74,10 +74,10 @@ pub struct Guide {
     pub state: GuideState,
     /// Where a participant has sent it, which overrules its method.
     pub sent_to: Option<Placement>,
-    method: Option<Box<dyn Positioning>>,
+    pub(crate) method: Option<Box<dyn Positioning>>,
     interest: Interest,
-    company: Company,
-    legs: Legs,
+    company: Escort,
+    mobility: Mobility,
     stance: Placement,
     stance_due_s: f32,
 }
@@ -91,8 +91,8 @@ impl Guide {
             sent_to: None,
             method: positioning(guide, seed),
             interest: Interest::new(scene),
-            company: Company::default(),
-            legs: Legs::default(),
+            company: Escort::default(),
+            mobility: Mobility::default(),
             stance: scene.agents[agent].place(),
             stance_due_s: 0.0,
         })
@@ -127,8 +127,8 @@ impl Guide {
                 None => self.company.stance(&guide.company, &situation),
             };
         }
-        let goal = self.legs.advance(guide, &ground.router, self.stance, seen, me);
-        self.state.is_in_place = self.legs.is_in_place();
+        let goal = self.mobility.advance(guide, &ground.router, self.stance, seen, me);
+        self.state.is_in_place = self.mobility.is_in_place();
         self.state.has_arrived &= self.state.is_in_place || was.has_arrived && !is_new;
         Some(goal)
     }

@@ -12,7 +12,7 @@ use base::space::{Placement, heading, wrap};
 use scene::Guide;
 
 #[derive(Default)]
-pub struct Legs {
+pub struct Mobility {
     is_walking: bool,
     is_turning: bool,
     /// How long it has been outside each dead band.
@@ -23,7 +23,7 @@ pub struct Legs {
     passing: Passing,
 }
 
-impl Legs {
+impl Mobility {
     const STANDING_MPS: f32 = 0.3;
 
     pub fn is_in_place(&self) -> bool {
@@ -42,7 +42,8 @@ impl Legs {
             (&guide.moving, user.velocity.length() < Self::STANDING_MPS, user.place.position);
         let is_off = |point: Vec2| point.distance(stance.position) > model.dead_band_m;
         if self.is_walking && me.arrived {
-            (self.is_walking, self.is_turning) = (false, true);
+            self.is_walking = false;
+            self.is_turning = true;
             self.out_of_reach = is_off(me.place.position).then_some(stance.position);
         }
         self.out_of_reach.take_if(|spot| is_off(*spot));

@@ -13,7 +13,7 @@ const STEP_M: f32 = 0.1;
 const HALVINGS: i32 = 8;
 
 #[derive(Clone, Copy)]
-struct Find {
+struct Candidate {
     point: Vec2,
     value: f64,
     angle_rad: f32,
@@ -24,7 +24,7 @@ pub fn best(peak: Vec2, reach_m: f32, value: impl Fn(Vec2) -> f64, allows: impl 
         return Some(peak);
     }
     // Goes outwards on all of `rays` at once, so that an early find cuts the others short.
-    let sweep = |mut rays: Vec<f32>, mut best: Option<Find>| {
+    let sweep = |mut rays: Vec<f32>, mut best: Option<Candidate>| {
         for step in 1..=(reach_m / STEP_M).ceil() as u32 {
             rays.retain(|&angle_rad| {
                 let along = Vec2::from_angle(angle_rad) * STEP_M;
@@ -39,7 +39,7 @@ pub fn best(peak: Vec2, reach_m: f32, value: impl Fn(Vec2) -> f64, allows: impl 
                     let middle = barred.midpoint(point);
                     *(if allows(middle) { &mut point } else { &mut barred }) = middle;
                 }
-                let find = Find { point, value: value(point), angle_rad };
+                let find = Candidate { point, value: value(point), angle_rad };
                 best = best.filter(|best| best.value >= find.value).or(Some(find));
                 false
             });

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::network::{Choice, Evidence, Kind, Offer};
+use super::network::{Choice, Evidence, SpotKind, SpotOption};
 use super::seating::{self, RISES_AT_S, SEATED_AT_S, SITS_AT_S};
 use super::venue::Spot;
 use crate::actions::{Action, ActionState};
@@ -91,9 +91,11 @@ impl Guest {
         let (start, mut chance) =
             (scene.agents[agent].position, seed::stream(seed, format!("{} life", scene.agents[agent].id)));
         let away_m = |spot: &usize| spots[*spot].place.position.distance(start);
-        let free = (0..spots.len()).filter(|it| spots[*it].holder.is_none() && spots[*it].kind != Kind::Counter);
+        let free = (0..spots.len()).filter(|it| spots[*it].holder.is_none() && spots[*it].kind != SpotKind::Counter);
         let spot = free.filter(|it| away_m(it) < 0.5).min_by(|a, b| away_m(a).total_cmp(&away_m(b)));
-        spot.inspect(|&spot| spots[spot].holder = Some(agent));
+        if let Some(spot) = spot {
+            spots[spot].holder = Some(agent);
+        }
         (actions.has_mug, actions.is_seated) = (spot.is_some(), spot.is_some_and(|spot| spots[spot].seat.is_some()));
         Self {
             agent,
@@ -199,12 +201,13 @@ impl Guest {
 
     pub fn is_being_served(&self, spots: &[Spot]) -> bool {
         let is_at_counter =
-            self.phase == Phase::There && self.spot.is_some_and(|spot| spots[spot].kind == Kind::Counter);
+            self.phase == Phase::There && self.spot.is_some_and(|spot| spots[spot].kind == SpotKind::Counter);
         is_at_counter && self.since_s < SERVING_S
     }
 
     fn enter(&mut self, phase: Phase) {
-        (self.phase, self.since_s) = (phase, 0.0);
+        self.phase = phase;
+        self.since_s = 0.0;
     }
 
     fn say(&mut self, lines: &[Line], around: &Surroundings, actions: &mut ActionState) {
@@ -229,10 +232,10 @@ impl Guest {
         match &mut self.phase {
             Phase::Walking if away_m < ARRIVED_M && me.velocity.length() < 0.5 && !me.is_responding => {
                 match spot.kind {
-                    Kind::Seat if spot.is_blocked_from(around.user) => self.give_up(around),
-                    Kind::Seat => self.enter(Phase::Sitting { from: me.place, time_s: 0.0 }),
-                    Kind::Stance => self.enter(Phase::There),
-                    Kind::Counter => {
+                    SpotKind::Seat if spot.is_blocked_from(around.user) => self.give_up(around),
+                    SpotKind::Seat => self.enter(Phase::Sitting { from: me.place, time_s: 0.0 }),
+                    SpotKind::Stance => self.enter(Phase::There),
+                    SpotKind::Counter => {
                         self.enter(Phase::There);
                         self.say(&around.scene.life.lines.orders, around, actions);
                     }
@@ -247,7 +250,9 @@ impl Guest {
             }
             Phase::Sitting { .. } => self.enter(Phase::There),
             Phase::There if is_served => {
-                (self.sips, actions.has_mug, self.think_s) = (SIPS_A_MUG, true, around.time_s + 1.0);
+                self.sips = SIPS_A_MUG;
+                actions.has_mug = true;
+                self.think_s = around.time_s + 1.0;
                 self.helpings = if self.needs.hunger > 0.4 { HELPINGS_A_ROLL } else { self.helpings };
                 actions.begin(Action::Nod, around.time_s, 0.7);
             }
@@ -277,7 +282,9 @@ impl Guest {
     }
 
     fn give_up(&mut self, around: &mut Surroundings) {
-        self.spot.take().inspect(|&spot| around.spots[spot].holder = None);
+        if let Some(spot) = self.spot.take() {
+            around.spots[spot].holder = None;
+        }
         self.think_s = around.time_s;
     }
 
@@ -289,7 +296,7 @@ impl Guest {
             let holders = around.spots.iter().filter(|spot| spot.circle == circle).filter_map(|spot| spot.holder);
             let others: Vec<_> = holders.filter(|&holder| holder != self.agent).map(Target::Agent).collect();
             let (company, liking) = (others.len(), others.into_iter().map(liking).sum());
-            Offer {
+            SpotOption {
                 spot: index,
                 kind,
                 distance_m: place.position.distance(position),
@@ -299,7 +306,7 @@ impl Guest {
             }
         };
         let (own, here) = (self.spot.map(|spot| around.spots[spot].circle), self.spot.map(&mut offer));
-        let may_leave = here.is_none_or(|here| here.kind == Kind::Counter) || self.since_s > LEAST_STAY_S;
+        let may_leave = here.is_none_or(|here| here.kind == SpotKind::Counter) || self.since_s > LEAST_STAY_S;
         let is_free =
             |spot: &Spot| spot.holder.is_none() && Some(spot.circle) != own && !spot.is_blocked_from(around.user);
         let free = (0..around.spots.len()).filter(|&index| may_leave && is_free(&around.spots[index]));
@@ -327,15 +334,18 @@ impl Guest {
                 self.enter(Phase::Walking);
             }
             (Choice::Drink, _) => {
-                (self.sips, self.needs.thirst) = (self.sips - 1, (self.needs.thirst - 0.13).max(0.0));
+                self.sips = self.sips - 1;
+                self.needs.thirst = (self.needs.thirst - 0.13).max(0.0);
                 actions.begin(Action::Drink, time_s, 3.0);
             }
             (Choice::Eat, _) => {
-                (self.helpings, self.needs.hunger) = (self.helpings - 1, (self.needs.hunger - 0.25).max(0.0));
+                self.helpings = self.helpings - 1;
+                self.needs.hunger = (self.needs.hunger - 0.25).max(0.0);
                 actions.begin(Action::Eat, time_s, 7.5);
             }
             (Choice::StepAside | Choice::Protest | Choice::Laugh, Some(threat)) => {
-                (self.calm_s, self.retort) = (time_s + 4.0, Some((time_s + 0.8, choice)));
+                self.calm_s = time_s + 4.0;
+                self.retort = Some((time_s + 0.8, choice));
                 if choice == Choice::StepAside {
                     let (along, facing_rad) =
                         (threat.velocity.normalize_or_zero(), heading(threat.position - position));

@@ -18,7 +18,7 @@ use crate::walker::Walker;
 use base::clock::TICK_S;
 use guest::Surroundings;
 pub use guest::{Guest, Phase};
-use network::{Choice, Kind};
+use network::{Choice, SpotKind};
 use scene::Scene;
 use small_talk::SmallTalk;
 pub(crate) use small_talk::make_small_talk;
@@ -51,9 +51,9 @@ pub(crate) fn meet_needs(world: &mut World, Context { now, venue, events, .. }: 
     for (index, (guest, mind, gaze, actions)) in guests {
         let choice = match guest.advance(&mut around, mind.senses.threat, gaze.role.is_some(), actions) {
             Some(Choice::Go(spot)) => match around.spots[spot].kind {
-                Kind::Counter => GuestChoice::Counter,
-                Kind::Seat => GuestChoice::Seat,
-                Kind::Stance => GuestChoice::Meeting,
+                SpotKind::Counter => GuestChoice::Counter,
+                SpotKind::Seat => GuestChoice::Seat,
+                SpotKind::Stance => GuestChoice::Meeting,
             },
             Some(Choice::StepAside) => GuestChoice::StepAside,
             Some(Choice::Protest) => GuestChoice::Protest,

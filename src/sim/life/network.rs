@@ -7,7 +7,7 @@ use crate::attention::Threat;
 use scene::parameters::needs::Needs;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum SpotKind {
     Counter,
     Seat,
     Stance,
@@ -15,9 +15,9 @@ pub enum Kind {
 
 /// A free spot, or the guest's own.
 #[derive(Clone, Copy, Debug)]
-pub struct Offer {
+pub struct SpotOption {
     pub spot: usize,
-    pub kind: Kind,
+    pub kind: SpotKind,
     pub distance_m: f32,
     /// The others who are there, or on their way.
     pub company: usize,
@@ -32,8 +32,8 @@ pub struct Evidence {
     pub needs: Needs,
     pub has_drink: bool,
     pub has_food: bool,
-    pub here: Option<Offer>,
-    pub offers: Vec<Offer>,
+    pub here: Option<SpotOption>,
+    pub offers: Vec<SpotOption>,
     /// With the guest's liking for whoever it is.
     pub threat: Option<(Threat, f32)>,
     pub can_move: bool,
@@ -61,7 +61,7 @@ fn best(options: impl IntoIterator<Item = (Choice, f32)>) -> Option<Choice> {
     worthwhile.max_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(choice, _)| choice)
 }
 
-impl Offer {
+impl SpotOption {
     fn effort(&self) -> f32 {
         0.006 * self.distance_m + 0.15 * self.whim
     }
@@ -104,24 +104,24 @@ impl Evidence {
         let (kind, unmet) = (self.here.map(|here| here.kind), |need: f32, has: bool| if has { 0.0 } else { need });
         let going = self.offers.iter().map(|offer| {
             let worth = match offer.kind {
-                Kind::Counter => unmet(hunger, self.has_food).max(unmet(thirst, self.has_drink)) - 0.4,
-                Kind::Seat if self.has_food && kind != Some(Kind::Seat) => 0.5 + 0.3 * offer.p_talk(),
+                SpotKind::Counter => unmet(hunger, self.has_food).max(unmet(thirst, self.has_drink)) - 0.4,
+                SpotKind::Seat if self.has_food && kind != Some(SpotKind::Seat) => 0.5 + 0.3 * offer.p_talk(),
                 _ => 0.0,
             };
             (Choice::Go(offer.spot), worth - offer.effort())
         });
-        let is_settled = kind.is_some_and(|kind| kind != Kind::Counter);
+        let is_settled = kind.is_some_and(|kind| kind != SpotKind::Counter);
         best(going.chain([
             (Choice::Drink, if self.has_drink && is_settled { thirst - 0.1 } else { 0.0 }),
-            (Choice::Eat, if self.has_food && kind == Some(Kind::Seat) { hunger } else { 0.0 }),
+            (Choice::Eat, if self.has_food && kind == Some(SpotKind::Seat) { hunger } else { 0.0 }),
         ]))
     }
 
     fn acquaint(&self) -> Option<Choice> {
         // Nobody may stay at the counter, or in the middle of a path.
-        let here = self.here.filter(|here| here.kind != Kind::Counter);
-        let worth = |offer: &Offer| (0.3 + self.needs.sociability) * offer.p_talk();
-        let others = self.offers.iter().filter(|offer| offer.kind != Kind::Counter);
+        let here = self.here.filter(|here| here.kind != SpotKind::Counter);
+        let worth = |offer: &SpotOption| (0.3 + self.needs.sociability) * offer.p_talk();
+        let others = self.offers.iter().filter(|offer| offer.kind != SpotKind::Counter);
         let upheaval = if here.is_some() { 0.2 } else { -1.0 };
         let going = others.map(|offer| (Choice::Go(offer.spot), worth(offer) - offer.effort() - upheaval));
         // Staying on is no action, and so lets the guest drink meanwhile.

@@ -5,7 +5,7 @@ use hecs::World;
 use super::guest::{Guest, Phase};
 use crate::Snapshot;
 use crate::actions::Action;
-use crate::attention::Role;
+use crate::attention::ConversationRole;
 use crate::conversation::{Talker, talkers};
 use crate::entities::in_scene_order;
 use crate::systems::Context;
@@ -51,8 +51,8 @@ pub(crate) fn make_small_talk(world: &mut World, Context { now, venue, .. }: &mu
     for customer in customers {
         let Some(server) = server_of(customer, now) else { continue };
         let is_speaking = talkers[customer].actions.is_speaking(time_s);
-        talkers[customer].gaze.role = Some(Role { partner: Target::Agent(server), is_speaking });
-        talkers[server].gaze.role = Some(Role { partner: Target::Agent(customer), is_speaking: false });
+        talkers[customer].gaze.role = Some(ConversationRole { partner: Target::Agent(server), is_speaking });
+        talkers[server].gaze.role = Some(ConversationRole { partner: Target::Agent(customer), is_speaking: false });
     }
     let user = now.user.place.position;
     let is_near = |&member: &usize| now.agents[member].place.position.distance(user) < scene.life.earshot_m;
@@ -105,7 +105,7 @@ impl Circle {
         for &member in members {
             let partner = Target::Agent(hearer.filter(|_| member == speaker).unwrap_or(speaker));
             talkers[member].gaze.role =
-                Some(Role { partner, is_speaking: talkers[member].actions.is_speaking(time_s) });
+                Some(ConversationRole { partner, is_speaking: talkers[member].actions.is_speaking(time_s) });
         }
     }
 
@@ -119,7 +119,8 @@ impl Circle {
         let hearer = draw(others.clone().map(|it| (it, if Some(it) == last { 10.0 } else { 1.0 })), chance);
         let topics = &scene.life.lines.topics;
         if self.thread.is_none() && is_overheard && !topics.is_empty() {
-            (self.thread, *topics_begun) = (Some((*topics_begun % topics.len(), 0)), *topics_begun + 1);
+            self.thread = Some((*topics_begun % topics.len(), 0));
+            *topics_begun = *topics_begun + 1;
         }
         let utterance = self.thread.and_then(|(topic, line)| scene.utterance(&topics[topic][line], speaker));
         self.thread =

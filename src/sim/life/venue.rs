@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::network::Kind;
+use super::network::SpotKind;
 use base::space::Placement;
 use scene::{Scene, Seat};
 
@@ -11,7 +11,7 @@ const TABLE_M: f32 = 1.3;
 
 #[derive(Clone, Copy)]
 pub struct Spot {
-    pub kind: Kind,
+    pub kind: SpotKind,
     /// Where to walk to, and the way to face there.
     pub place: Placement,
     pub seat: Option<Seat>,
@@ -27,12 +27,12 @@ pub fn spots(scene: &Scene) -> Vec<Spot> {
         let is_near = |spot: &&Spot| spot.seat.is_some_and(|it| it.position.distance(seat.position) < TABLE_M);
         let joined: Vec<_> = spots.iter().filter(is_near).map(|spot| spot.circle).collect();
         spots.iter_mut().filter(|spot| joined.contains(&spot.circle)).for_each(|spot| spot.circle = circle);
-        spots.push(Spot { kind: Kind::Seat, place: seat.approach(), seat: Some(*seat), circle, holder: None });
+        spots.push(Spot { kind: SpotKind::Seat, place: seat.approach(), seat: Some(*seat), circle, holder: None });
     }
     for meeting in &life.meetings {
         let circle = spots.len();
         spots.extend(meeting.stances().map(|place| Spot {
-            kind: Kind::Stance,
+            kind: SpotKind::Stance,
             place,
             seat: None,
             circle,
@@ -40,7 +40,13 @@ pub fn spots(scene: &Scene) -> Vec<Spot> {
         }));
     }
     for counter in &life.counters {
-        spots.push(Spot { kind: Kind::Counter, place: counter.place(), seat: None, circle: spots.len(), holder: None });
+        spots.push(Spot {
+            kind: SpotKind::Counter,
+            place: counter.place(),
+            seat: None,
+            circle: spots.len(),
+            holder: None,
+        });
     }
     spots
 }

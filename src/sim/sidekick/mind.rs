@@ -85,14 +85,18 @@ impl DogMind {
         };
         let sensed: Vec<_> = self.entities.iter_mut().zip(entities).map(averaged).collect();
         let mut actions = self.model.actions(self.user.close(ticks, cycles)?, &sensed);
-        self.view.iter_mut().for_each(|view| view.weigh(&mut actions, user, entities, time_s));
+        if let Some(view) = &mut self.view {
+            view.weigh(&mut actions, user, entities, time_s);
+        }
         self.history.iter().for_each(|history| history.prune(&mut actions, time_s));
         // Only what the user does may cut short a reaction, and only one to someone else.
         if let Some((actor, _)) = self.reacted.filter(|(_, at_s)| time_s - at_s < self.parameters.pause_s) {
             actions.retain(|action| actor == Actor::Entity && action.intent.actor() == Actor::User);
         }
         let chosen = actions.into_iter().max_by(|a, b| a.relevance.total_cmp(&b.relevance))?;
-        self.history.iter_mut().for_each(|history| history.note(chosen, time_s));
+        if let Some(history) = &mut self.history {
+            history.note(chosen, time_s);
+        }
         self.reacted = Some((chosen.intent.actor(), time_s));
         Some(chosen)
     }

@@ -2,7 +2,7 @@
 
 pub mod beliefs;
 pub mod dogmate;
-mod heel;
+mod following;
 pub mod mind;
 mod options;
 mod predictor;
@@ -19,7 +19,7 @@ use crate::systems::Context;
 use animation::dog::WIDEST_LOOK_RAD;
 use base::space::{Placement, heading};
 use beliefs::Beliefs;
-use heel::{Heel, Surroundings};
+use following::{Following, Surroundings};
 use mind::DogMind;
 pub use reaction::Reaction;
 
@@ -64,12 +64,12 @@ impl DogState {
 pub(crate) fn spawn(world: &mut World, now: &Snapshot) {
     let Some(declared) = &now.scene.sidekick else { return };
     let (user, router) = (now.scene.start(), &now.ground.router);
-    let beside = || heel::spot_by(user.position, user.heading_rad, 0.0, user.point(Vec2::ONE), router);
+    let beside = || following::spot_by(user.position, user.heading_rad, 0.0, user.point(Vec2::ONE), router);
     let position = declared.position.map(|corner| corner.0).or_else(beside).unwrap_or(user.position);
     let place = Placement { position, heading_rad: heading(user.position - position) - 0.6 };
     let (dog, targets) = (now.dog.unwrap_or(DogState { place, ..DogState::default() }), declared.targets.len());
     let mind = DogMind::new(declared.dogmate, declared.history, declared.field_of_view, targets);
-    world.spawn((dog, Heel::default(), Beliefs::new(targets), mind));
+    world.spawn((dog, Following::default(), Beliefs::new(targets), mind));
 }
 
 pub(crate) fn accompany(world: &mut World, Context { now, traffic, events, .. }: &mut Context) {
@@ -82,8 +82,10 @@ pub(crate) fn accompany(world: &mut World, Context { now, traffic, events, .. }:
         user: &now.user,
         agents: &now.agents,
     };
-    for (dog, heel, beliefs, mind) in world.query_mut::<(&mut DogState, &mut Heel, &mut Beliefs, &mut DogMind)>() {
-        heel.step(dog, &around);
+    for (dog, following, beliefs, mind) in
+        world.query_mut::<(&mut DogState, &mut Following, &mut Beliefs, &mut DogMind)>()
+    {
+        following.step(dog, &around);
         beliefs.update(&declared.targets, user.position, &now.agents, game);
         let action = mind.tick(&user, &beliefs.entities);
         if let Some(action) = action.filter(|_| game.is_none_or(|game| game.result.is_none())) {

@@ -1,6 +1,6 @@
 //! The systems together.
 
-mod keep_distance;
+mod manual;
 
 use glam::Vec2;
 
@@ -9,25 +9,11 @@ use crate::arbiter::{Priority, SteeringRequests};
 use crate::event::{Event, GameEvent};
 use crate::sidekick::DogState;
 use crate::sidekick::dogmate::Intent;
-use crate::systems::{SYSTEMS, System};
 use crate::walker::SteeringGoal;
 use animation::dog::Emotion;
 use base::clock::{TICK_HZ, TICK_S};
 use base::space::Placement;
 use scene::testing::{built_in_scene, scene};
-
-#[test]
-fn a_new_behaviour_needs_only_its_place_in_the_list() {
-    let nearest_m = |systems: &[System]| {
-        let mut simulation = Simulation::new(scene("agent = [{ id = 'a', position = [0, 0.6] }]"), 0);
-        for _ in 0..3 * TICK_HZ {
-            simulation.tick_with(systems, Placement::default(), None);
-        }
-        simulation.agents[0].place.position.length()
-    };
-    let with_it = [&[keep_distance::steer as System], SYSTEMS].concat();
-    assert!(nearest_m(SYSTEMS) < 0.61 && nearest_m(&with_it) > 0.9, "{}", nearest_m(&with_it));
-}
 
 #[test]
 fn an_outranked_request_is_never_worked_out_and_a_declined_one_blocks_nothing() {

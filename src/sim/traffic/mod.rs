@@ -19,7 +19,7 @@ pub use people::round;
 use people::{Bystander, Person};
 use scene::{FAR_OFF_M, Junction, Lane, Polygon, Scene};
 use vehicle::FROM_LINE_M;
-pub use vehicle::{Halt, Vehicle};
+pub use vehicle::{BusStopState, Vehicle};
 
 /// The traffic runs for this long before a scene begins, in coarse steps, so that no road begins empty.
 const WARM_UP_STEPS: u32 = 400;
@@ -33,7 +33,7 @@ const HEEDED_M: f32 = 70.0;
 const PATIENCE_S: f32 = 8.0;
 
 /// What is on one lane.
-struct Flow {
+struct LaneTraffic {
     /// The foremost first.
     vehicles: Vec<Vehicle>,
     chance: Stream,
@@ -44,7 +44,7 @@ struct Flow {
 
 pub struct Traffic {
     /// For each lane.
-    flows: Vec<Flow>,
+    flows: Vec<LaneTraffic>,
     entered: u64,
     /// Of the vehicles, in their order.
     pub outlines: Vec<Polygon>,
@@ -71,7 +71,12 @@ impl Traffic {
         let flow = |lane: &Lane| {
             let mut chance = seed::stream(seed, format!("lane {}", lane.id));
             let car_s = began_s + f64::from(chance() * 30.0 / lane.per_minute);
-            Flow { vehicles: Vec::new(), chance, car_s, bus_s: lane.bus.as_ref().map_or(0.0, |bus| bus.first_s.into()) }
+            LaneTraffic {
+                vehicles: Vec::new(),
+                chance,
+                car_s,
+                bus_s: lane.bus.as_ref().map_or(0.0, |bus| bus.first_s.into()),
+            }
         };
         let mut traffic =
             Self { flows: scene.lanes.iter().map(flow).collect(), entered: seed % 1000, outlines: Vec::new() };
@@ -188,7 +193,7 @@ impl Road<'_> {
     }
 }
 
-impl Flow {
+impl LaneTraffic {
     /// The longest wait for the junction at this place. It is endless while a vehicle is let in and not yet out.
     fn claim_s(&self, lane: &Lane, along_m: f32) -> f32 {
         let index = lane.junctions.partition_point(|junction| junction.along_m[1] + 5.0 < along_m);
@@ -206,11 +211,11 @@ impl Flow {
         let (make, halt) = match &lane.bus {
             Some(bus) if time_s >= self.bus_s => {
                 self.bus_s = (self.bus_s + f64::from(bus.every_s)).max(time_s + f64::from(bus.every_s) / 2.0);
-                (&bus.make, Halt::Due)
+                (&bus.make, BusStopState::Due)
             }
             _ if time_s >= self.car_s && !lane.makes.is_empty() => {
                 self.car_s = time_s + f64::from(60.0 / lane.per_minute) * (0.4 + 1.2 * draw(1000) as f64 / 1000.0);
-                (&lane.makes[draw(lane.makes.len())], Halt::Nowhere)
+                (&lane.makes[draw(lane.makes.len())], BusStopState::Nowhere)
             }
             _ => return,
         };
@@ -249,9 +254,9 @@ impl Flow {
                     ..vehicle.line_at(rear_m - 0.5, STANDING_GAP_M - 0.5)
                 }),
             );
-            let waited = matches!(vehicle.halt, Halt::Waiting { .. });
+            let waited = matches!(vehicle.halt, BusStopState::Waiting { .. });
             vehicle.drive(road.lane, &ahead, road.people, dt_s);
-            if waited != matches!(vehicle.halt, Halt::Waiting { .. }) {
+            if waited != matches!(vehicle.halt, BusStopState::Waiting { .. }) {
                 events.push(if waited { Event::BusLeaves { lane } } else { Event::BusArrives { lane } });
             }
             leader = Some((vehicle.rear_m(), vehicle.speed_mps));

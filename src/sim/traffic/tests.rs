@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Halt, Vehicle};
+use super::{BusStopState, Vehicle};
 use crate::Simulation;
 use crate::event::Event;
 use assets::model::Aspect;
@@ -95,7 +95,8 @@ impl Tally {
                 scene.lanes[lane].junctions.iter().filter(|it| (was.front_m..is.front_m).contains(&it.along_m[0]))
             {
                 let aspect = junction.signal.map(|signal| scene.signals[signal].aspect(seconds(simulation.ticks)));
-                (self.passed, self.ran_red) = (self.passed + 1, self.ran_red + u32::from(aspect == Some(Aspect::Stop)));
+                self.passed = self.passed + 1;
+                self.ran_red = self.ran_red + u32::from(aspect == Some(Aspect::Stop));
             }
         }
     }
@@ -200,7 +201,7 @@ fn the_streets_bus_arrives_at_its_stop_waits_and_leaves() {
                 .filter(|it| !matches!(it, Event::Agent(..)))
                 .map(|&event| (event, seconds(tick))),
         );
-        for bus in simulation.vehicles.iter().filter(|vehicle| matches!(vehicle.halt, Halt::Waiting { .. })) {
+        for bus in simulation.vehicles.iter().filter(|vehicle| matches!(vehicle.halt, BusStopState::Waiting { .. })) {
             assert!(bus.place.position.distance(Vec2::new(15.5, 2.0)) < 0.5 && bus.speed_mps < 0.25);
             buses.insert(bus.number);
         }

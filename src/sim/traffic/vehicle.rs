@@ -30,7 +30,7 @@ const PAINTS: [[f32; 3]; 9] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Halt {
+pub enum BusStopState {
     /// It has none, or has left it.
     Nowhere,
     Due,
@@ -48,7 +48,7 @@ pub struct Vehicle {
     pub place: Placement,
     pub(super) before: (Placement, f32),
     pub speed_mps: f32,
-    pub halt: Halt,
+    pub halt: BusStopState,
     /// Along the lane's course.
     pub front_m: f32,
     pub(super) wanted_mps: f32,
@@ -67,7 +67,7 @@ pub(super) fn place(lane: &Lane, make: &VehicleModel, front_m: f32) -> Placement
 impl Vehicle {
     /// Only to be seen and heard. Each of `before` and `now` is its place, and how far it has driven.
     pub fn recorded(number: u64, make: VehicleModel, [before, now]: [(Placement, f32); 2], speed_mps: f32) -> Self {
-        let ((place, front_m), halt) = (now, Halt::Nowhere);
+        let ((place, front_m), halt) = (now, BusStopState::Nowhere);
         Self { number, make, place, before, speed_mps, halt, front_m, wanted_mps: 0.0, waited_s: 0.0, admitted: 0 }
     }
 
@@ -103,7 +103,7 @@ impl Vehicle {
     }
 
     pub(super) fn halt_ahead(&self, lane: &Lane) -> Option<Ahead> {
-        let bus = lane.bus.as_ref().filter(|_| self.halt != Halt::Nowhere)?;
+        let bus = lane.bus.as_ref().filter(|_| self.halt != BusStopState::Nowhere)?;
         Some(self.line_at(bus.halt_m + self.make.half.y + HALTED.1, HALTED.1 / 2.0))
     }
 
@@ -160,14 +160,14 @@ impl Vehicle {
     fn keep_timetable(&mut self, lane: &Lane, dt_s: f32) {
         let (Some(bus), Some(ahead)) = (&lane.bus, self.halt_ahead(lane)) else { return };
         self.halt = match self.halt {
-            Halt::Due if self.speed_mps < HALTED.0 && ahead.gap_m < 2.0 * HALTED.1 => {
-                Halt::Waiting { left_s: bus.wait_s }
+            BusStopState::Due if self.speed_mps < HALTED.0 && ahead.gap_m < 2.0 * HALTED.1 => {
+                BusStopState::Waiting { left_s: bus.wait_s }
             }
-            Halt::Waiting { left_s } if left_s > 0.0 => Halt::Waiting { left_s: left_s - dt_s },
-            Halt::Waiting { .. } => Halt::Nowhere,
+            BusStopState::Waiting { left_s } if left_s > 0.0 => BusStopState::Waiting { left_s: left_s - dt_s },
+            BusStopState::Waiting { .. } => BusStopState::Nowhere,
             other => other,
         };
-        if matches!(self.halt, Halt::Waiting { .. }) {
+        if matches!(self.halt, BusStopState::Waiting { .. }) {
             self.speed_mps = (self.speed_mps - FIRM_MPS2 * dt_s).max(0.0);
         }
     }

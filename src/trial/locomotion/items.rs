@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3, Vec3Swizzles};
 
-use super::solids::Solids;
+use super::colliders::Colliders;
 use crate::event::{Event, UserEvent};
 use assets::model::ModelInstance;
 use base::clock::TICK_S;
@@ -34,7 +34,7 @@ enum State {
     },
 }
 
-struct Loose {
+struct MovableItem {
     state: State,
     /// At the tick before, and the latest.
     poses: [Pose; 2],
@@ -44,7 +44,7 @@ struct Loose {
 
 pub struct Items {
     /// In the scene's order.
-    loose: Vec<Loose>,
+    loose: Vec<MovableItem>,
     /// For each hand: its trigger and grip at the tick before.
     closed: [[bool; 2]; 2],
     /// For each hand: its trigger has had to do with an item since it was last let go.
@@ -71,25 +71,25 @@ fn upright(rotation: Quat) -> Quat {
 
 /// None while the hand is untracked. A mouse cannot tilt an item or lift it, so that stays upright and rides over
 /// what is in its way.
-fn carried(item: &Item, grasp: &Pose, input: &UserInput, side: usize, solids: &Solids) -> Option<Pose> {
+fn carried(item: &Item, grasp: &Pose, input: &UserInput, side: usize, colliders: &Colliders) -> Option<Pose> {
     let (aim, is_mouse) = (input.hands[side].aim?, input.hands[side].reach_m > 0.0);
     let pose = Pose { position: aim.position + aim.rotation * grasp.position, rotation: aim.rotation * grasp.rotation };
     if !is_mouse {
         return Some(pose);
     }
-    let lowest_m = solids.surface_below(pose.position.with_y(input.head.position.y)) - item.shape.bounds.0.y;
+    let lowest_m = colliders.surface_below(pose.position.with_y(input.head.position.y)) - item.shape.bounds.0.y;
     Some(Pose { position: pose.position.with_y(pose.position.y.max(lowest_m)), rotation: upright(pose.rotation) })
 }
 
-impl Loose {
+impl MovableItem {
     /// One that is let go inside a wall goes back to where it stood.
-    fn let_go(&mut self, item: &Item, solids: &Solids, simulation: &Simulation) {
+    fn let_go(&mut self, item: &Item, colliders: &Colliders, simulation: &Simulation) {
         let (pose, (low, high)) = (self.poses[1], item.shape.bounds);
         let (middle, rotation) = (middle(item, &pose), upright(pose.rotation));
         let above = middle.with_y(middle.y.max(0.0) + SUNK_M);
         let position =
-            at_height(middle.xz() - (rotation * low.midpoint(high)).xz(), solids.surface_below(above) - low.y);
-        let rest = if solids.is_filled(above, simulation) { self.home } else { Pose { position, rotation } };
+            at_height(middle.xz() - (rotation * low.midpoint(high)).xz(), colliders.surface_below(above) - low.y);
+        let rest = if colliders.is_filled(above, simulation) { self.home } else { Pose { position, rotation } };
         self.state = State::Settling { rest, falling_mps: 0.0 };
     }
 
@@ -99,7 +99,9 @@ impl Loose {
         pose.rotation = pose.rotation.rotate_towards(rest.rotation, RIGHTING_RPS * TICK_S);
         self.state = State::Settling { rest, falling_mps };
         if pose.position == rest.position && pose.rotation.angle_between(rest.rotation) < 0.01 {
-            (*pose, self.home, self.state) = (rest, rest, State::Resting);
+            *pose = rest;
+            self.home = rest;
+            self.state = State::Resting;
         }
     }
 
@@ -110,22 +112,22 @@ impl Loose {
 
 impl Items {
     pub fn new(scene: &Scene) -> Self {
-        let loose = |item: &Item| Loose { state: State::Resting, poses: [item.pose(); 2], home: item.pose() };
+        let loose = |item: &Item| MovableItem { state: State::Resting, poses: [item.pose(); 2], home: item.pose() };
         Self { loose: scene.items.iter().map(loose).collect(), closed: [[true; 2]; 2], claimed: [false; 2] }
     }
 
     /// `input` is in the scene's frame.
-    pub fn tick(&mut self, input: &UserInput, solids: &Solids, simulation: &Simulation, events: &mut Vec<Event>) {
+    pub fn tick(&mut self, input: &UserInput, colliders: &Colliders, simulation: &Simulation, events: &mut Vec<Event>) {
         let items = &simulation.scene.items;
         for (index, (item, loose)) in items.iter().zip(&mut self.loose).enumerate() {
             loose.poses[0] = loose.poses[1];
             match loose.state {
                 State::Resting => {}
                 State::Held { side, grasp } if input.hands[side].trigger || input.hands[side].grip => {
-                    loose.poses[1] = carried(item, &grasp, input, side, solids).unwrap_or(loose.poses[0]);
+                    loose.poses[1] = carried(item, &grasp, input, side, colliders).unwrap_or(loose.poses[0]);
                 }
                 State::Held { .. } => {
-                    loose.let_go(item, solids, simulation);
+                    loose.let_go(item, colliders, simulation);
                     events.push(Event::User(UserEvent::PutsDown(index)));
                 }
                 State::Settling { rest, falling_mps } => loose.settle(rest, falling_mps),
@@ -136,7 +138,7 @@ impl Items {
             let closes = (hand.trigger && !trigger || hand.grip && !grip) && !self.holds(side);
             let is_in_view = |index: usize| {
                 let middle = middle(&items[index], &self.loose[index].poses[1]);
-                hand.reach_m == 0.0 || !solids.hides(input.head.position, middle)
+                hand.reach_m == 0.0 || !colliders.hides(input.head.position, middle)
             };
             let nearest = closes.then(|| self.nearest(hand, items)).flatten();
             if let Some(((index, _), aim)) =
@@ -173,10 +175,16 @@ impl Items {
     }
 
     /// For drawing. What is held goes by this frame's own hand, as it would else trail behind it.
-    pub fn instances(&self, input: &UserInput, solids: &Solids, items: &[Item], share: f32) -> Vec<ModelInstance> {
-        let instance = |(item, loose): (&Item, &Loose)| {
+    pub fn instances(
+        &self,
+        input: &UserInput,
+        colliders: &Colliders,
+        items: &[Item],
+        share: f32,
+    ) -> Vec<ModelInstance> {
+        let instance = |(item, loose): (&Item, &MovableItem)| {
             let held = if let State::Held { side, grasp } = loose.state {
-                carried(item, &grasp, input, side, solids)
+                carried(item, &grasp, input, side, colliders)
             } else {
                 None
             };

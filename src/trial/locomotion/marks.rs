@@ -6,7 +6,7 @@ use glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::Locomotion;
 use super::reset::Turn;
-use super::teleport::Throw;
+use super::teleport::TeleportArc;
 use base::input::UserInput;
 use base::space::{Placement, Pose, at_height};
 use scene::mesh::{Finish, Mesh, Paint};
@@ -20,7 +20,7 @@ const ARROWS: u32 = 24;
 /// `input` is this frame's, in the scene.
 pub fn add(mesh: &mut Mesh, input: &UserInput, locomotion: &Locomotion, simulation: &Simulation) {
     if let Some(throw) =
-        locomotion.thumbs.aiming.and_then(|hand| Throw::new(input, hand, &locomotion.solids, simulation))
+        locomotion.sticks.aiming.and_then(|hand| TeleportArc::new(input, hand, &locomotion.colliders, simulation))
     {
         add_throw(mesh, &throw, input.head.position);
     }
@@ -31,7 +31,7 @@ pub fn add(mesh: &mut Mesh, input: &UserInput, locomotion: &Locomotion, simulati
 }
 
 /// An arc that cannot land is dashed as well as red, for those who do not see red.
-fn add_throw(mesh: &mut Mesh, throw: &Throw, eyes: Vec3) {
+fn add_throw(mesh: &mut Mesh, throw: &TeleportArc, eyes: Vec3) {
     let (paint, every) = if throw.landing.is_some() { (OPEN, 1) } else { (SHUT, 2) };
     // It widens with distance, or its far end would be thinner than a pixel.
     let radius_m = |point: Vec3| 0.002 + 0.003 * point.distance(eyes);

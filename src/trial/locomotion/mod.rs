@@ -2,16 +2,16 @@
 //!
 //! All of it comes down to one *shift*: where the user has been carried from where their feet alone would be.
 
+mod colliders;
 mod items;
 pub mod marks;
 mod reset;
 mod smooth;
-mod solids;
+mod sticks;
 mod surfaces;
 mod teleport;
 #[cfg(test)]
 mod tests;
-mod thumbs;
 pub mod touch;
 
 use std::f32::consts::FRAC_PI_6;
@@ -25,14 +25,14 @@ use base::clock::TICK_S;
 use base::input::UserInput;
 use base::locomotion::{AllowedLocomotion, LocomotionMethod};
 use base::space::{Placement, Pose, wrap};
+use colliders::Colliders;
 use items::Items;
 use reset::Resets;
 pub use reset::SMALLEST_ROOM_M;
 use scene::Scene;
 use sim::Simulation;
-use solids::Solids;
-use teleport::{Blink, Throw};
-use thumbs::{Gesture, Thumbs};
+use sticks::{StickCommand, StickInput};
+use teleport::{TeleportArc, TeleportFade};
 
 const SNAP_RAD: f32 = FRAC_PI_6;
 /// From a solid, the distances at which the view is black and at which it is clear. The eyes sit beside the head's
@@ -48,13 +48,13 @@ pub enum Prompt {
 
 pub struct Locomotion {
     pub allowed: AllowedLocomotion,
-    solids: Solids,
+    colliders: Colliders,
     items: Items,
     pub shift: Placement,
     /// The latest tick's smooth step.
     glide: Vec2,
-    thumbs: Thumbs,
-    blink: Option<Blink>,
+    sticks: StickInput,
+    blink: Option<TeleportFade>,
     resets: Resets,
     /// The latest tick's input, in the scene. None before the first.
     latest: Option<UserInput>,
@@ -73,11 +73,11 @@ impl Locomotion {
     pub fn new(scene: &Scene) -> Self {
         Self {
             allowed: AllowedLocomotion::default(),
-            solids: Solids::new(scene),
+            colliders: Colliders::new(scene),
             items: Items::new(scene),
             shift: Placement::default(),
             glide: Vec2::ZERO,
-            thumbs: Thumbs::default(),
+            sticks: StickInput::default(),
             blink: None,
             resets: Resets::default(),
             latest: None,
@@ -93,7 +93,7 @@ impl Locomotion {
         if let Some(before) = self.latest.replace(input) {
             report(&before, &input, events);
         }
-        self.items.tick(&input, &self.solids, simulation, events);
+        self.items.tick(&input, &self.colliders, simulation, events);
         input
     }
 
@@ -104,7 +104,7 @@ impl Locomotion {
 
     /// The items, for drawing. `input` is this frame's, in the scene.
     pub fn instances(&self, input: &UserInput, simulation: &Simulation, share: f32) -> Vec<ModelInstance> {
-        self.items.instances(input, &self.solids, &simulation.scene.items, share)
+        self.items.instances(input, &self.colliders, &simulation.scene.items, share)
     }
 
     /// Those that the latest tick has moved, by id.
@@ -130,7 +130,7 @@ impl Locomotion {
     }
 
     fn let_go(&mut self) {
-        (self.thumbs, self.resets, self.blink, self.glide) = Default::default();
+        (self.sticks, self.resets, self.blink, self.glide) = Default::default();
     }
 
     fn shifted(&self, walked: &UserInput) -> UserInput {
@@ -142,32 +142,32 @@ impl Locomotion {
         let place = self.shift.place(&feet);
         let room = walked.play_area.filter(|_| self.allowed.allows(LocomotionMethod::Reset));
         if let Some(extra_rad) = room.and_then(|room| self.resets.follow(&room, feet, walked.tracked)) {
-            (self.thumbs, self.blink) = Default::default();
+            (self.sticks, self.blink) = Default::default();
             self.shift = carrying(feet, turned(place, extra_rad));
             return Some(LocomotionMethod::Reset);
         }
-        let gesture = self.thumbs.follow(&walked.hands, &self.allowed);
+        let gesture = self.sticks.follow(&walked.hands, &self.allowed);
         if let Some(blink) = &mut self.blink {
             let landing = blink.tick();
             self.blink.take_if(|blink| blink.is_over());
             // Somebody may have stepped there meanwhile.
-            let position = landing.filter(|&spot| self.solids.may_land(spot, simulation))?;
+            let position = landing.filter(|&spot| self.colliders.may_land(spot, simulation))?;
             self.shift = carrying(feet, Placement { position, ..place });
             return Some(LocomotionMethod::Teleport);
         }
         match gesture {
-            Some(Gesture::Turn { to_the_left }) => {
+            Some(StickCommand::Turn { to_the_left }) => {
                 self.shift = carrying(feet, turned(place, if to_the_left { SNAP_RAD } else { -SNAP_RAD }));
                 return Some(LocomotionMethod::SnapTurn);
             }
-            Some(Gesture::Release { hand }) => {
-                let throw = self.latest.and_then(|latest| Throw::new(&latest, hand, &self.solids, simulation));
-                self.blink = throw.and_then(|throw| throw.landing).map(Blink::to);
+            Some(StickCommand::Release { hand }) => {
+                let throw = self.latest.and_then(|latest| TeleportArc::new(&latest, hand, &self.colliders, simulation));
+                self.blink = throw.and_then(|throw| throw.landing).map(TeleportFade::to);
             }
             None => {}
         }
-        let stick = self.thumbs.gliding?;
-        self.glide = smooth::step(place, stick, &self.solids, simulation);
+        let stick = self.sticks.gliding?;
+        self.glide = smooth::step(place, stick, &self.colliders, simulation);
         self.shift.position += self.glide;
         Some(LocomotionMethod::Smooth)
     }
@@ -186,7 +186,7 @@ impl Locomotion {
     /// From 0 in a blink or inside a solid, to 1.
     pub fn brightness(&self, head: Vec3, simulation: &Simulation, share: f32) -> f32 {
         let [black_m, clear_m] = FADE_M;
-        let clear = (self.solids.distance(head, clear_m, simulation) - black_m) / (clear_m - black_m);
+        let clear = (self.colliders.distance(head, clear_m, simulation) - black_m) / (clear_m - black_m);
         clear.clamp(0.0, 1.0).powi(2) * self.blink.as_ref().map_or(1.0, |blink| blink.brightness(share * TICK_S))
     }
 
@@ -194,7 +194,7 @@ impl Locomotion {
         let head = self.latest?.head.position;
         match self.resets.turn() {
             Some(_) => Some(Prompt::TurnRound),
-            None => (self.solids.distance(head, FADE_M[1], simulation) <= FADE_M[0]).then_some(Prompt::StepBack),
+            None => (self.colliders.distance(head, FADE_M[1], simulation) <= FADE_M[0]).then_some(Prompt::StepBack),
         }
     }
 }

@@ -22,12 +22,12 @@ const STEP_RAD: f32 = 15.0 * PI / 180.0;
 
 #[derive(Default)]
 pub struct Resets {
-    watch: Option<Watch>,
+    watch: Option<ResetState>,
     turn: Option<Turn>,
 }
 
 /// In the play area's frame.
-struct Watch {
+struct ResetState {
     /// The box that the user may move in.
     low: Vec2,
     high: Vec2,
@@ -105,7 +105,7 @@ impl Resets {
             self.turn = (turn.share_done() < 1.0 && !has_left).then_some(turn);
             return Some(turn.extra_rad() - before.extra_rad());
         }
-        let watch = self.watch.get_or_insert(Watch { low: Vec2::MIN, high: Vec2::MAX, trail: at });
+        let watch = self.watch.get_or_insert(ResetState { low: Vec2::MIN, high: Vec2::MAX, trail: at });
         watch.low = watch.low.max(at - LEEWAY_M).min(-half);
         watch.high = watch.high.min(at + LEEWAY_M).max(half);
         watch.trail = at + (watch.trail - at).clamp_length_max(TRAIL_M);

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::solids::{ARMS_LENGTH_M, Solids};
+use super::colliders::{ARMS_LENGTH_M, Colliders};
 use base::clock::TICK_S;
 use base::space::Placement;
 use sim::Simulation;
@@ -11,9 +11,9 @@ const SPEED_MPS: f32 = 1.4;
 const FROM_WALLS_M: f32 = 0.25;
 
 /// One tick's step. It slides along walls and people, and can always lead away from them.
-pub fn step(place: Placement, stick: Vec2, solids: &Solids, simulation: &Simulation) -> Vec2 {
+pub fn step(place: Placement, stick: Vec2, colliders: &Colliders, simulation: &Simulation) -> Vec2 {
     let (at, ahead) = (place.position, place.forward());
-    let walls = solids.outlines(simulation).filter(|wall| wall.touches(at, FROM_WALLS_M)).flat_map(|wall| {
+    let walls = colliders.outlines(simulation).filter(|wall| wall.touches(at, FROM_WALLS_M)).flat_map(|wall| {
         let way_out = wall.contains(at).then(|| wall.nearest_on_outline(at) - at);
         let faces = wall.nearest_on_edges(at).filter(move |_| way_out.is_none());
         faces.map(move |point| at - point).filter(|away| away.length() < FROM_WALLS_M).chain(way_out)

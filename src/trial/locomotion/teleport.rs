@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::solids::Solids;
+use super::colliders::Colliders;
 use base::clock::TICK_S;
 use base::input::UserInput;
 use sim::Simulation;
@@ -14,23 +14,23 @@ const STEP_S: f32 = 0.025;
 /// Pointing higher is the way to call a teleport off.
 const STEEPEST_DEG: f32 = 60.0;
 
-pub struct Throw {
+pub struct TeleportArc {
     /// From the hand to where the arc is stopped.
     pub points: Vec<Vec3>,
     pub landing: Option<Vec2>,
 }
 
-impl Throw {
+impl TeleportArc {
     /// None while that hand is untracked.
-    pub fn new(input: &UserInput, hand: usize, solids: &Solids, simulation: &Simulation) -> Option<Self> {
+    pub fn new(input: &UserInput, hand: usize, colliders: &Colliders, simulation: &Simulation) -> Option<Self> {
         let aim = input.hands[hand].aim?;
         let at = |time_s: f32| {
             aim.position + aim.forward() * THROW_MPS * time_s - Vec3::Y * GRAVITY_MPS2 * time_s * time_s / 2.0
         };
         let mut throw = Self { points: vec![aim.position], landing: None };
         // Someone whose head is in a wall has to be able to get out. Anyone else may not reach through one.
-        let is_walled_in = solids.distance(input.head.position, 0.01, simulation) == 0.0;
-        let is_stopped = |from, to| !is_walled_in && solids.stops(from, to, simulation);
+        let is_walled_in = colliders.distance(input.head.position, 0.01, simulation) == 0.0;
+        let is_stopped = |from, to| !is_walled_in && colliders.stops(from, to, simulation);
         if aim.position.y <= 0.0 || is_stopped(input.head.position, aim.position) {
             return Some(throw);
         }
@@ -43,7 +43,7 @@ impl Throw {
                 break;
             }
             if lands {
-                throw.landing = Some(to.xz()).filter(|&spot| solids.may_land(spot, simulation));
+                throw.landing = Some(to.xz()).filter(|&spot| colliders.may_land(spot, simulation));
                 break;
             }
         }
@@ -51,12 +51,12 @@ impl Throw {
     }
 }
 
-pub struct Blink {
+pub struct TeleportFade {
     landing: Vec2,
     ticks: u32,
 }
 
-impl Blink {
+impl TeleportFade {
     const CLOSING_TICKS: u32 = 8;
     const OPENING_TICKS: u32 = 14;
 

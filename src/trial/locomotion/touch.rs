@@ -32,7 +32,7 @@ impl Touches {
     pub fn follow(&mut self, input: &UserInput, locomotion: &Locomotion, simulation: &Simulation) -> [Option<f32>; 2] {
         [0, 1].map(|side| {
             let tip = input.hands[side].aim?.position;
-            let thing_m = locomotion.solids.felt_distance(tip, TOUCH_M[1], simulation);
+            let thing_m = locomotion.colliders.felt_distance(tip, TOUCH_M[1], simulation);
             // An item is felt just when it can be taken.
             let item = locomotion.items.nearest(&input.hands[side], &simulation.scene.items);
             let item_m = item.map_or(f32::INFINITY, |(_, gap_m)| gap_m - GRASP_M + TOUCH_M[0]);

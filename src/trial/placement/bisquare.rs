@@ -60,7 +60,8 @@ pub fn regress<const N: usize>(rows: &[([f64; N], f64)]) -> Option<Regression<N>
         let weights: Vec<_> = misses.iter().map(|miss| (1.0 - (miss / cut_off).powi(2)).max(0.0).powi(2)).collect();
         let Some(next) = weighted(rows, &weights) else { break };
         let is_settled = next.iter().zip(fit.coefficients).all(|(next, last)| (next - last).abs() < 1e-10);
-        (fit.coefficients, fit.weights) = (next, weights);
+        fit.coefficients = next;
+        fit.weights = weights;
         if is_settled {
             break;
         }

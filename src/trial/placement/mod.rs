@@ -181,7 +181,8 @@ impl PlacementTask {
         let floor = FreeFloor::new(&simulation.ground.walls, user, walking.radius_m + 0.02);
         let floor = floor.keeping_off(user, walking.radius_m + walking.user_radius_m + 0.05).unscreened();
         if let Some(position) = floor.nearest_free(point) {
-            (self.spot.position, self.has_moved) = (position, true);
+            self.spot.position = position;
+            self.has_moved = true;
         }
     }
 }

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use glam::Vec3;
 
-use super::cells::Cells;
 use super::series::Series;
+use crate::files::cells::Cells;
+use crate::files::columns::acts::{ACT, CAUSE};
+use crate::files::columns::{AGENT, TIME, joined};
 use crate::{Cause, ShownAct};
 use animation::Expression;
 use assets::source::{Source, Table};
@@ -62,7 +64,7 @@ impl Actions {
         let lines: Vec<_> =
             scene.utterances.iter().map(|it| &it.id[..]).zip((0..).map(|line| Action::Talk(Some(line)))).collect();
         let mut rows = Vec::new();
-        Table::stream(source, ["time_s", "agent", "act", "for_s", "line", "cause"], 1, |table, row| {
+        Table::stream(source, joined::<6>(&[&TIME, &AGENT, &ACT, &CAUSE]), 1, |table, row| {
             // A `CueFeed` takes these from the scene's file and from the events.
             let [.., cause] = &row.cells;
             if [Cause::Scripted, Cause::Greeting].iter().any(|other| cause.eq_ignore_ascii_case(other.name())) {

@@ -7,9 +7,11 @@ use glam::Vec2;
 
 use super::RecordedEvent;
 use super::actions::Looks;
-use super::cells::Cells;
 use super::series::Series;
 use crate::event::Event;
+use crate::files::cells::Cells;
+use crate::files::columns::agents::{BELIEF, GAZE_POINT, GAZE_REASON, GAZE_TARGET, POSTURE};
+use crate::files::columns::{AGENT, PLACE, TIME, joined};
 use assets::source::{Source, Table};
 use base::check::suggestion;
 use base::clock::TICK_S;
@@ -20,23 +22,6 @@ use sim::attention::Look;
 use sim::event::{AgentEvent, Event as Simulated};
 use sim::intent::Belief;
 
-const COLUMNS: [&str; 15] = [
-    "time_s",
-    "agent",
-    "x",
-    "z",
-    "heading_deg",
-    "gaze_target",
-    "p_interact",
-    "engaged",
-    "gaze_reason",
-    "gaze_x",
-    "gaze_y",
-    "gaze_z",
-    "seated",
-    "has_mug",
-    "feet_ahead_m",
-];
 /// Earlier files lack some of these. Their agents then look at nothing but the user, and are where their feet are.
 const OPTIONAL: usize = 7;
 /// Nobody walks so far between two rows: they have left, and come in elsewhere.
@@ -67,7 +52,9 @@ impl Agents {
         let indices: BTreeMap<_, _> = ids.iter().copied().zip(0..).collect();
         let mut agents: Vec<(Series<Row>, Series<Responding>)> = ids.iter().map(|_| Default::default()).collect();
         let looks = Looks::new(scene);
-        Table::stream(source, COLUMNS, OPTIONAL, |table, row| {
+        let needed = [&TIME[..], &AGENT, &PLACE, &GAZE_TARGET, &BELIEF].concat();
+        let columns = joined::<15>(&[&needed, &GAZE_REASON, &GAZE_POINT, &POSTURE]);
+        Table::stream(source, columns, OPTIONAL, |table, row| {
             let mut cells = Cells::new(table, &row);
             let (tick, id) = (cells.tick()?, cells.text());
             if id == Sidekick::ID && scene.sidekick.is_some() {
@@ -89,7 +76,9 @@ impl Agents {
             agents[index].0.push(tick, Row { place, setback_m, belief, look, is_seated, has_mug });
             Ok(())
         })?;
-        agents.iter_mut().for_each(|(rows, _)| rows.sort());
+        for (rows, _) in &mut agents {
+            rows.sort();
+        }
         for recorded in events {
             let Some(Event::Simulation(Simulated::Agent(index, what))) = recorded.event else { continue };
             let responding = match what {
@@ -111,15 +100,19 @@ impl Agents {
             let Some(rows) = rows else { continue };
             let (from, to) = (rows.from.place, rows.to.place);
             let is_walk = rows.ticks > 0 && from.position.distance(to.position) < LONGEST_STEP_M;
-            (state.place, state.setback_m, state.velocity) = (from, rows.from.setback_m, Vec2::ZERO);
+            state.place = from;
+            state.setback_m = rows.from.setback_m;
+            state.velocity = Vec2::ZERO;
             if is_walk {
                 let [from_feet, to_feet] = [rows.from, rows.to].map(|row| row.place.point(Vec2::Y * row.setback_m));
                 state.place = from.lerp(&to, rows.share);
                 state.setback_m += (rows.to.setback_m - rows.from.setback_m) * rows.share;
                 state.velocity = (to_feet - from_feet) / (rows.ticks as f32 * TICK_S);
             }
-            (state.belief, state.look) = (rows.from.belief, rows.from.look);
-            (state.actions.is_seated, state.actions.has_mug) = (rows.from.is_seated, rows.from.has_mug);
+            state.belief = rows.from.belief;
+            state.look = rows.from.look;
+            state.actions.is_seated = rows.from.is_seated;
+            state.actions.has_mug = rows.from.has_mug;
             Responding { is_responding: state.is_responding, has_greeted: state.has_greeted } =
                 responding.latest(tick).copied().unwrap_or_default();
         }

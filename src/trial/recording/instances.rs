@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::cells::Cells;
 use super::series::Series;
+use crate::files::cells::Cells;
+use crate::files::columns::items::{ITEM, POSE};
+use crate::files::columns::vehicles::{DRIVEN, VEHICLE};
+use crate::files::columns::{PLACE, SPEED, TIME, joined};
 use assets::model::ModelInstance;
 use assets::source::{Source, Table};
 use base::space::{Placement, Pose};
 use scene::{Lane, Scene, VehicleModel};
 use sim::traffic::Vehicle;
 
-struct Drive {
+struct VehicleRow {
     place: Placement,
     speed_mps: f32,
     driven_m: f32,
@@ -20,20 +23,23 @@ struct Drive {
 
 /// By their numbers.
 #[derive(Default)]
-pub struct Vehicles(BTreeMap<u64, (VehicleModel, Series<Drive>)>);
+pub struct Vehicles(BTreeMap<u64, (VehicleModel, Series<VehicleRow>)>);
 
 impl Vehicles {
     pub fn read(source: &Source, scene: &Scene) -> Result<Self> {
         let mut vehicles = BTreeMap::new();
-        let columns = ["time_s", "vehicle", "model", "x", "z", "heading_deg", "speed_mps", "driven_m"];
+        let columns = joined::<8>(&[&TIME, &VEHICLE, &PLACE, &SPEED, &DRIVEN]);
         Table::stream(source, columns, 0, |table, row| {
             let mut cells = Cells::new(table, &row);
             let (tick, number, model) = (cells.tick()?, cells.number()? as u64, cells.text().trim_start_matches('\''));
             let make = scene.lanes.iter().flat_map(Lane::all_makes).find(|make| make.shape.name == model);
             let help = "Is it the one that was run?";
             let make = make.ok_or_else(|| cells.error(format!("the scene has no vehicle `{model}`. {help}")))?;
-            let drive =
-                Drive { place: cells.place()?, speed_mps: cells.number()? as f32, driven_m: cells.number()? as f32 };
+            let drive = VehicleRow {
+                place: cells.place()?,
+                speed_mps: cells.number()? as f32,
+                driven_m: cells.number()? as f32,
+            };
             vehicles.entry(number).or_insert_with(|| (make.clone(), Series::default())).1.push(tick, drive);
             Ok(())
         })?;
@@ -42,7 +48,7 @@ impl Vehicles {
     }
 
     pub fn at(&self, tick: u64) -> Vec<Vehicle> {
-        let vehicle = |(&number, (make, drives)): (&u64, &(VehicleModel, Series<Drive>))| {
+        let vehicle = |(&number, (make, drives)): (&u64, &(VehicleModel, Series<VehicleRow>))| {
             let at = |tick| {
                 drives.between(tick).map(|it| {
                     let driven_m = it.from.driven_m + (it.to.driven_m - it.from.driven_m) * it.share;
@@ -64,7 +70,7 @@ pub struct Items(BTreeMap<usize, Series<Pose>>);
 impl Items {
     pub fn read(source: &Source, scene: &Scene) -> Result<Self> {
         let mut items: BTreeMap<_, Series<_>> = BTreeMap::new();
-        Table::stream(source, ["time_s", "item", "x", "y", "z", "qx", "qy", "qz", "qw"], 0, |table, row| {
+        Table::stream(source, joined::<9>(&[&TIME, &ITEM, &POSE]), 0, |table, row| {
             let mut cells = Cells::new(table, &row);
             let (tick, id) = (cells.tick()?, cells.text());
             let index = scene.items.iter().position(|item| item.id == id);

@@ -2,7 +2,6 @@
 
 mod actions;
 mod agents;
-pub mod cells;
 mod instances;
 mod series;
 mod sidekick;
@@ -16,12 +15,14 @@ use anyhow::Result;
 
 use super::track::Track;
 use crate::event::{Event, EventParser, UserEvent};
+use crate::files::cells::Cells;
+use crate::files::columns::events::EVENT;
+use crate::files::columns::{ACTS_FILE, AGENTS_FILE, EVENTS_FILE, ITEMS_FILE, TIME, USER_FILE, VEHICLES_FILE, joined};
 use actions::Actions;
 use agents::Agents;
 use assets::model::ModelInstance;
 use assets::source::{Source, Table};
 use base::clock::{TICK_S, seconds};
-use cells::Cells;
 use instances::{Items, Vehicles};
 use scene::Scene;
 use series::Series;
@@ -59,13 +60,13 @@ pub struct Recording {
     actions: Actions,
     vehicles: Vehicles,
     items: Items,
-    play: sidekick::Play,
+    dog_and_game: sidekick::DogAndGame,
     speech: Series<Option<Speaking>>,
 }
 
 fn read_events(source: &Source, scene: &Scene) -> Result<Vec<RecordedEvent>> {
     let (mut events, parser) = (Vec::new(), EventParser::new(scene));
-    Table::stream(source, ["time_s", "source", "kind", "subject"], 0, |table, row| {
+    Table::stream(source, joined::<4>(&[&TIME, &EVENT]), 0, |table, row| {
         let mut cells = Cells::new(table, &row);
         let (tick, [source, kind, subject]) = (cells.tick()?, [(); 3].map(|()| cells.text()));
         let event = parser.parse(source, kind, subject, seconds(tick) as f32);
@@ -83,10 +84,10 @@ impl Recording {
         open: impl Fn(&'static str) -> Result<Source>,
         has: impl Fn(&'static str) -> bool,
     ) -> Result<Self> {
-        let (track, events) = (Track::read(&open("user.csv")?)?, read_events(&open("events.csv")?, scene)?);
+        let (track, events) = (Track::read(&open(USER_FILE)?)?, read_events(&open(EVENTS_FILE)?, scene)?);
         let optional = |name| has(name).then(|| open(name)).transpose();
-        let vehicles = optional("vehicles.csv")?.map(|source| Vehicles::read(&source, scene)).transpose()?;
-        let items = optional("items.csv")?.map(|source| Items::read(&source, scene)).transpose()?;
+        let vehicles = optional(VEHICLES_FILE)?.map(|source| Vehicles::read(&source, scene)).transpose()?;
+        let items = optional(ITEMS_FILE)?.map(|source| Items::read(&source, scene)).transpose()?;
         let gaps = [
             (vehicles.is_none() && !scene.lanes.is_empty(), "it has no vehicles.csv, so the roads stay empty"),
             (
@@ -94,12 +95,12 @@ impl Recording {
                 "it has no items.csv, so the items stay where they began",
             ),
         ];
-        let agents = open("agents.csv")?;
+        let agents = open(AGENTS_FILE)?;
         Ok(Self {
             gaps: gaps.into_iter().filter_map(|(holds, gap)| holds.then_some(gap)).collect(),
             agents: Agents::read(&agents, scene, &events)?,
-            play: sidekick::Play::read(&agents, scene, &events)?,
-            actions: optional("acts.csv")?.map(|source| Actions::read(&source, scene)).transpose()?.unwrap_or_default(),
+            dog_and_game: sidekick::DogAndGame::read(&agents, scene, &events)?,
+            actions: optional(ACTS_FILE)?.map(|source| Actions::read(&source, scene)).transpose()?.unwrap_or_default(),
             vehicles: vehicles.unwrap_or_default(),
             items: items.unwrap_or_default(),
             speech: speech::read(&events, scene),
@@ -119,7 +120,7 @@ impl Recording {
         let [from, place] = [before, tick].map(|tick| self.track.input(tick).gaze_on_ground());
         snapshot.user = User { place, velocity: (place.position - from.position) / TICK_S };
         snapshot.vehicles = self.vehicles.at(tick);
-        self.play.show(tick, snapshot);
+        self.dog_and_game.show(tick, snapshot);
         snapshot.speaking = self.speech.latest(tick).copied().flatten();
     }
 

@@ -7,7 +7,7 @@ const EVERY_TICKS: u64 = 3;
 pub struct Series<T>(Vec<(u64, T)>);
 
 /// The rows on both sides of a tick.
-pub struct Between<'a, T> {
+pub struct Interval<'a, T> {
     pub from: &'a T,
     pub to: &'a T,
     pub share: f32,
@@ -41,14 +41,14 @@ impl<T> Series<T> {
     }
 
     /// None while it is not there.
-    pub fn between(&self, tick: u64) -> Option<Between<'_, T>> {
+    pub fn between(&self, tick: u64) -> Option<Interval<'_, T>> {
         let index = self.index(tick)?;
         let (at, from) = &self.0[index];
         match self.0.get(index + 1).filter(|(next, _)| next - at <= EVERY_TICKS) {
             Some((next, to)) => {
-                Some(Between { from, to, share: (tick - at) as f32 / (next - at) as f32, ticks: next - at })
+                Some(Interval { from, to, share: (tick - at) as f32 / (next - at) as f32, ticks: next - at })
             }
-            None => (tick - at < EVERY_TICKS).then_some(Between { from, to: from, share: 0.0, ticks: 0 }),
+            None => (tick - at < EVERY_TICKS).then_some(Interval { from, to: from, share: 0.0, ticks: 0 }),
         }
     }
 }

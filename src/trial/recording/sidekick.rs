@@ -4,9 +4,10 @@ use anyhow::Result;
 use glam::Vec2;
 
 use super::RecordedEvent;
-use super::cells::Cells;
 use super::series::Series;
 use crate::event::Event;
+use crate::files::cells::Cells;
+use crate::files::columns::{AGENT, PLACE, TIME, joined};
 use assets::source::{Source, Table};
 use base::clock::TICK_S;
 use base::space::Placement;
@@ -20,17 +21,17 @@ use sim::sidekick::{DogState, Reaction};
 const LONGEST_STEP_M: f32 = 1.0;
 
 #[derive(Default)]
-pub struct Play {
+pub struct DogAndGame {
     places: Series<Placement>,
     reactions: Series<Reaction>,
     game: Series<GameState>,
 }
 
-impl Play {
+impl DogAndGame {
     pub fn read(agents: &Source, scene: &Scene, events: &[RecordedEvent]) -> Result<Self> {
         let mut play = Self::default();
         if scene.sidekick.is_some() {
-            Table::stream(agents, ["time_s", "agent", "x", "z", "heading_deg"], 0, |table, row| {
+            Table::stream(agents, joined::<5>(&[&TIME, &AGENT, &PLACE]), 0, |table, row| {
                 let mut cells = Cells::new(table, &row);
                 if let (tick, Sidekick::ID) = (cells.tick()?, cells.text()) {
                     play.places.push(tick, cells.place()?);
@@ -59,9 +60,10 @@ impl Play {
     fn dog(&self, tick: u64) -> Option<DogState> {
         let rows = self.places.between(tick)?;
         let step = rows.to.position - rows.from.position;
-        let (place, velocity) = match rows.ticks > 0 && step.length() < LONGEST_STEP_M {
-            true => (rows.from.lerp(rows.to, rows.share), step / (rows.ticks as f32 * TICK_S)),
-            false => (*rows.from, Vec2::ZERO),
+        let (place, velocity) = if rows.ticks > 0 && step.length() < LONGEST_STEP_M {
+            (rows.from.lerp(rows.to, rows.share), step / (rows.ticks as f32 * TICK_S))
+        } else {
+            (*rows.from, Vec2::ZERO)
         };
         Some(DogState { place, velocity, reaction: self.reactions.latest(tick).copied(), ..DogState::default() })
     }

@@ -2,12 +2,15 @@
 
 use glam::{Quat, Vec2, Vec3};
 
+use super::UserScript;
+use crate::Trial;
 use crate::placement::{PlacementMethod, PlacementTask};
 use base::input::{Hand, UserInput};
 use base::seed;
 use base::space::{Placement, Pose, at_height, wrap};
 use scene::Scene;
 use scene::parameters::guide_model::{Offset, Side};
+use sim::Snapshot;
 
 const SCATTER_M: f32 = 0.15;
 const SCATTER_DEG: f32 = 6.0;
@@ -15,7 +18,7 @@ const HAND_HEIGHT_M: f32 = 1.1;
 
 pub struct Placer {
     user: Placement,
-    pub wanted: Placement,
+    wanted: Placement,
     ticks: u32,
 }
 
@@ -38,9 +41,16 @@ impl Placer {
         };
         Self { user, wanted: scattered(offset).within(&placing.purpose.frame(&placing.exhibit, user)), ticks: 0 }
     }
+}
 
-    /// One tick's input, in the scene's frame: it points at the floor and pulls, turns, and then confirms.
-    pub fn step(&mut self, placing: &PlacementTask) -> UserInput {
+impl UserScript for Placer {
+    fn step(&mut self, _: &Snapshot) -> Placement {
+        self.user
+    }
+
+    /// It points at the floor and pulls, turns the guide, and then confirms.
+    fn input(&mut self, trial: &Trial) -> UserInput {
+        let Some(placing) = &trial.placing else { return UserInput::standing(self.user) };
         self.ticks += 1;
         let off_rad = wrap(placing.spot.heading_rad - self.wanted.heading_rad);
         let (target, trigger, push) = match self.ticks {

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::UserScript;
 use base::clock::TICK_S;
 use base::seed::{self, Stream};
 use base::space::{Placement, direction, heading, turn_towards};
@@ -9,7 +10,7 @@ use scene::Scene;
 use sim::contact::kept_out_of_walls;
 use sim::game::{Duty, GameState};
 use sim::route::Route;
-use sim::{Simulation, steering};
+use sim::{Snapshot, steering};
 
 const ACCELERATION_MPS2: f32 = 2.5;
 const TURN_RATE_RPS: f32 = 3.0;
@@ -45,42 +46,11 @@ impl Player {
         Self { aim: Aim::Rest, left_s: 3.0, place, velocity: Vec2::ZERO, route, chance: None }
     }
 
-    /// Walks for one tick, looking where it goes.
-    pub fn step(&mut self, simulation: &Simulation) -> Placement {
-        let Some((game, rules)) = simulation.game.as_ref().zip(simulation.scene.game.as_ref()) else {
-            return self.place;
-        };
-        self.left_s -= TICK_S;
-        if let Some((aim, for_s)) = self.reconsider(simulation, game, rules) {
-            (self.aim, self.left_s, self.route) = (aim, for_s, Route::default());
-        }
-        let (position, router) = (self.place.position, &simulation.ground.router);
-        let guard = |index: usize| simulation.agents[index].place.position;
-        let goal = match self.aim {
-            Aim::Attack(index) => guard(index),
-            Aim::Flee(index) => steering::flee(&self.place, guard(index), router).point,
-            Aim::Open => rules.doorstep(),
-            Aim::AvoidDoor => steering::flee(&self.place, rules.door().position, router).point,
-            Aim::Stroll(point) => point,
-            Aim::Rest => position,
-        };
-        let toward = self.route.next_point(router, position, goal, TICK_S) - position;
-        let wanted = toward.normalize_or_zero() * simulation.scene.user.speed.min(2.0 * position.distance(goal));
-        self.velocity = self.velocity.move_towards(wanted, ACCELERATION_MPS2 * TICK_S);
-        self.place.position = kept_out_of_walls(position + self.velocity * TICK_S, 0.25, &simulation.ground.walls);
-        let is_at_the_door = self.aim == Aim::Open && position.distance(goal) < 1.0;
-        let gaze = if is_at_the_door { rules.door().position - position } else { toward };
-        if gaze.length() > 0.05 {
-            self.place.heading_rad = turn_towards(self.place.heading_rad, heading(gaze), TURN_RATE_RPS * TICK_S);
-        }
-        self.place
-    }
-
     /// A new aim and how long to keep to it, if the present one is done with or a guard is upon it.
-    fn reconsider(&mut self, simulation: &Simulation, game: &GameState, rules: &scene::Game) -> Option<(Aim, f32)> {
-        let chance = self.chance.get_or_insert_with(|| seed::stream(simulation.seed, "player"));
+    fn reconsider(&mut self, snapshot: &Snapshot, game: &GameState, rules: &scene::Game) -> Option<(Aim, f32)> {
+        let chance = self.chance.get_or_insert_with(|| seed::stream(snapshot.seed, "player"));
         let position = self.place.position;
-        let away_m = |agent: usize| simulation.agents[agent].place.position.distance(position);
+        let away_m = |agent: usize| snapshot.agents[agent].place.position.distance(position);
         let nearest = |duty| {
             let guards = game.guards.iter().flatten().filter(|guard| guard.1 == duty).map(|guard| guard.0);
             guards.min_by(|&a, &b| away_m(a).total_cmp(&away_m(b)))
@@ -108,12 +78,47 @@ impl Player {
             (_, Some(guard)) if is_bold => (Aim::Attack(guard), 12.0),
             _ if position.distance(rules.door().position) < BY_THE_DOOR_M => (Aim::AvoidDoor, 3.5),
             _ => {
-                let router = &simulation.ground.router;
+                let router = &snapshot.ground.router;
                 let spots =
                     (0..20).map(|_| position + direction(std::f32::consts::TAU * chance()) * (3.0 + 3.0 * chance()));
                 let spot = spots.into_iter().find(|&spot| router.is_free(spot) && router.is_clear(position, spot));
                 (spot.map_or(Aim::Rest, Aim::Stroll), 6.0)
             }
         })
+    }
+}
+
+impl UserScript for Player {
+    /// Walks for one tick, looking where it goes.
+    fn step(&mut self, snapshot: &Snapshot) -> Placement {
+        let Some((game, rules)) = snapshot.game.as_ref().zip(snapshot.scene.game.as_ref()) else {
+            return self.place;
+        };
+        self.left_s -= TICK_S;
+        if let Some((aim, for_s)) = self.reconsider(snapshot, game, rules) {
+            self.aim = aim;
+            self.left_s = for_s;
+            self.route = Route::default();
+        }
+        let (position, router) = (self.place.position, &snapshot.ground.router);
+        let guard = |index: usize| snapshot.agents[index].place.position;
+        let goal = match self.aim {
+            Aim::Attack(index) => guard(index),
+            Aim::Flee(index) => steering::flee(&self.place, guard(index), router).point,
+            Aim::Open => rules.doorstep(),
+            Aim::AvoidDoor => steering::flee(&self.place, rules.door().position, router).point,
+            Aim::Stroll(point) => point,
+            Aim::Rest => position,
+        };
+        let toward = self.route.next_point(router, position, goal, TICK_S) - position;
+        let wanted = toward.normalize_or_zero() * snapshot.scene.user.speed.min(2.0 * position.distance(goal));
+        self.velocity = self.velocity.move_towards(wanted, ACCELERATION_MPS2 * TICK_S);
+        self.place.position = kept_out_of_walls(position + self.velocity * TICK_S, 0.25, &snapshot.ground.walls);
+        let is_at_the_door = self.aim == Aim::Open && position.distance(goal) < 1.0;
+        let gaze = if is_at_the_door { rules.door().position - position } else { toward };
+        if gaze.length() > 0.05 {
+            self.place.heading_rad = turn_towards(self.place.heading_rad, heading(gaze), TURN_RATE_RPS * TICK_S);
+        }
+        self.place
     }
 }

@@ -7,11 +7,12 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::UserScript;
 use base::clock::TICK_S;
 use base::seed;
 use base::space::{Placement, direction, heading, turn_towards};
 use scene::{Exhibit, Scene};
-use sim::Simulation;
+use sim::Snapshot;
 use sim::guide::floor::FreeFloor;
 use sim::route::{Route, Router};
 
@@ -57,12 +58,12 @@ impl Visitor {
     }
 
     /// Plans nothing for an exhibit that there is no room before.
-    fn plan(&mut self, exhibit: &Exhibit, simulation: &Simulation) {
-        let mut chance = seed::stream(simulation.seed, format!("visit {}", exhibit.id));
+    fn plan(&mut self, exhibit: &Exhibit, snapshot: &Snapshot) {
+        let mut chance = seed::stream(snapshot.seed, format!("visit {}", exhibit.id));
         let [distance_m, askew_deg, first_s, round_deg, second_s, hand] =
             [DISTANCE_M, ASKEW_DEG, FIRST_LOOK_S, ROUND_DEG, SECOND_LOOK_S, -1.0..1.0]
                 .map(|range| range.start + (range.end - range.start) * chance());
-        let (anchor, walls) = (exhibit.anchor(), &simulation.ground.walls);
+        let (anchor, walls) = (exhibit.anchor(), &snapshot.ground.walls);
         let floor = FreeFloor::new(walls, anchor, CLEARANCE_M);
         let unscreened = floor.unscreened();
         let front_deg = exhibit.heading_deg.unwrap_or(heading(self.place.position - anchor).to_degrees()) + askew_deg;
@@ -79,23 +80,9 @@ impl Visitor {
         let round = if 2 * favoured.len() < other.len() { other } else { favoured };
         self.stops.push_back(Stop { point: at(first_deg), exhibit: anchor, pace: 1.0, stay_s: first_s });
         self.stops.extend(round.into_iter().map(|point| Stop { point, exhibit: anchor, pace: SIDLING, stay_s: 0.0 }));
-        self.stops.back_mut().into_iter().for_each(|last| last.stay_s += second_s);
-    }
-
-    /// Walks for one tick. The agents do all the avoiding.
-    pub fn step(&mut self, simulation: &Simulation) -> Placement {
-        while self.stops.is_empty() {
-            let Some(index) = self.exhibits.pop_front() else { return self.place };
-            self.plan(&simulation.scene.exhibits[index], simulation);
+        if let Some(last) = self.stops.back_mut() {
+            last.stay_s += second_s;
         }
-        if self.walk(&simulation.ground.router, simulation.scene.user.speed) {
-            self.stops[0].stay_s -= TICK_S;
-            if self.stops[0].stay_s <= 0.0 {
-                self.stops.pop_front();
-                self.route = Route::default();
-            }
-        }
-        self.place
     }
 
     /// Returns whether the next stop is reached, or as near as the walls allow.
@@ -109,5 +96,23 @@ impl Visitor {
         let gaze = if left_m < NOTICES_WITHIN_M { *exhibit - position } else { toward };
         self.place.heading_rad = turn_towards(self.place.heading_rad, heading(gaze), TURN_RATE_RPS * TICK_S);
         left_m < 0.05
+    }
+}
+
+impl UserScript for Visitor {
+    /// Walks for one tick. The agents do all the avoiding.
+    fn step(&mut self, snapshot: &Snapshot) -> Placement {
+        while self.stops.is_empty() {
+            let Some(index) = self.exhibits.pop_front() else { return self.place };
+            self.plan(&snapshot.scene.exhibits[index], snapshot);
+        }
+        if self.walk(&snapshot.ground.router, snapshot.scene.user.speed) {
+            self.stops[0].stay_s -= TICK_S;
+            if self.stops[0].stay_s <= 0.0 {
+                self.stops.pop_front();
+                self.route = Route::default();
+            }
+        }
+        self.place
     }
 }

@@ -33,7 +33,8 @@ fn ten_minutes_of_the_beer_garden_leave_nobody_stuck_or_sharing_a_seat() {
             let guest = simulation.component::<Guest>(index);
             let is_under_way = guest.map_or(!agent.arrived, |guest| guest.phase != Phase::There);
             if !is_under_way || agent.is_responding || agent.place.position.distance(*mark) > 1.0 {
-                (*mark, *marked) = (agent.place.position, tick);
+                *mark = agent.place.position;
+                *marked = tick;
             }
             assert!(
                 tick - *marked < 12 * TICK_HZ,

@@ -23,8 +23,8 @@ fn placements(sides: &[Side], each: usize, seed: u64) -> Vec<GuideSpot> {
         let mut spot = curves.position(distance_m) + Vec2::new(normal(&mut chance), normal(&mut chance)) * 0.2;
         let mut heading_deg = curves.orientation_rad(spot).to_degrees() + 3.0 * normal(&mut chance);
         if index % 10 == 0 {
-            (spot, heading_deg) =
-                (Vec2::new(spot.x.signum() * 4.0 * chance(), -1.0 - 3.0 * chance()), 360.0 * chance());
+            spot = Vec2::new(spot.x.signum() * 4.0 * chance(), -1.0 - 3.0 * chance());
+            heading_deg = 360.0 * chance();
         }
         GuideSpot { method: PlacementMethod::Paval, distance_m, x: spot.x, z: spot.y, heading_deg }
     };

@@ -6,6 +6,7 @@ use glam::Vec2;
 use proptest::prelude::*;
 
 use super::{VASE, Visit, looking};
+use crate::scripted::UserScript;
 use crate::scripted::visitor::Visitor;
 use base::space::{Placement, direction, wrap};
 use base::testing::cases;

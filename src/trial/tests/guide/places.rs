@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::{VASE, Visit, looking};
+use crate::scripted::UserScript;
 use crate::scripted::visitor::Visitor;
 use base::space::direction;
 use scene::Scene;

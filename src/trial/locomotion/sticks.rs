@@ -10,13 +10,13 @@ const AT_REST: f32 = 0.25;
 /// A stick that is let go springs past its middle, and that is no push.
 const SETTLING_TICKS: u32 = 5;
 
-pub enum Gesture {
+pub enum StickCommand {
     Turn { to_the_left: bool },
     Release { hand: usize },
 }
 
 #[derive(Default)]
-pub struct Thumbs {
+pub struct StickInput {
     /// For how long each has rested. So a push that was meant for the panel, and is still held, does nothing.
     rested_ticks: [u32; 2],
     /// The hand that aims a teleport.
@@ -25,8 +25,8 @@ pub struct Thumbs {
     pub gliding: Option<Vec2>,
 }
 
-impl Thumbs {
-    pub fn follow(&mut self, hands: &[Hand; 2], allowed: &AllowedLocomotion) -> Option<Gesture> {
+impl StickInput {
+    pub fn follow(&mut self, hands: &[Hand; 2], allowed: &AllowedLocomotion) -> Option<StickCommand> {
         let (teleports, snaps) =
             (allowed.allows(LocomotionMethod::Teleport), allowed.allows(LocomotionMethod::SnapTurn));
         let (mut gesture, mut gliding) = (None, None);
@@ -38,7 +38,7 @@ impl Thumbs {
             if self.aiming == Some(side) {
                 // A controller that is lost has not been let go.
                 self.aiming.take_if(|_| rests || aim.is_none());
-                gesture = (rests && aim.is_some()).then_some(Gesture::Release { hand: side }).or(gesture);
+                gesture = (rests && aim.is_some()).then_some(StickCommand::Release { hand: side }).or(gesture);
             } else if rests {
                 continue;
             } else if !is_ready {
@@ -50,7 +50,7 @@ impl Thumbs {
                 if stick.y > stick.x.abs() && teleports {
                     self.aiming = Some(side);
                 } else if stick.x.abs() >= stick.y.abs() && snaps {
-                    gesture = Some(Gesture::Turn { to_the_left: stick.x < 0.0 });
+                    gesture = Some(StickCommand::Turn { to_the_left: stick.x < 0.0 });
                 }
             }
         }

@@ -44,7 +44,7 @@ pub struct Surroundings<'a> {
 }
 
 #[derive(Default)]
-pub struct Heel {
+pub struct Following {
     route: Route,
     /// Where it is going, if anywhere.
     spot: Option<Vec2>,
@@ -71,7 +71,7 @@ pub fn spot_by(user: Vec2, way_rad: f32, speed_mps: f32, dog: Vec2, router: &Rou
     lanes.find(goes_on).or_else(|| others.into_iter().find(is_free))
 }
 
-impl Heel {
+impl Following {
     const CHOOSE_EVERY_TICKS: u64 = 9;
 
     pub fn step(&mut self, dog: &mut DogState, around: &Surroundings) {

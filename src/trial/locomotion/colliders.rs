@@ -18,27 +18,27 @@ const HOUSE_M: f32 = 8.0;
 /// A model's floor, kerbs and mats stop no arc.
 const FLOOR_M: f32 = 0.06;
 
-struct Block {
+struct Prism {
     outline: Polygon,
     height_m: f32,
     /// One that is not drawn keeps heads and arcs out, but is not felt and carries nothing.
     is_drawn: bool,
 }
 
-pub struct Solids {
-    blocks: Vec<Block>,
+pub struct Colliders {
+    blocks: Vec<Prism>,
     models: Surfaces,
     /// Opposite corners.
     ground: (Vec2, Vec2),
 }
 
 /// The four rows of houses round a square.
-fn houses((low, high): (Vec2, Vec2)) -> [Block; 4] {
+fn houses((low, high): (Vec2, Vec2)) -> [Prism; 4] {
     let (middle, half) = (low.midpoint(high), (high - low) / 2.0);
     [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| {
         let row = Placement { position: middle + way * (half + HOUSE_M / 2.0), heading_rad: 0.0 };
         let outline = Polygon::rectangle(&row, way.abs() * HOUSE_M / 2.0 + way.perp().abs() * (half + HOUSE_M));
-        Block { outline, height_m: HOUSE_M, is_drawn: true }
+        Prism { outline, height_m: HOUSE_M, is_drawn: true }
     })
 }
 
@@ -48,15 +48,15 @@ fn distance_to<'a>(blocks: impl Iterator<Item = (&'a Polygon, f32)>, point: Vec3
         .fold(most_m, f32::min)
 }
 
-impl Solids {
+impl Colliders {
     pub fn new(scene: &Scene) -> Self {
-        let obstacles = scene.obstacles.iter().map(|it| Block {
+        let obstacles = scene.obstacles.iter().map(|it| Prism {
             outline: it.polygon.clone(),
             height_m: it.height_m,
             is_drawn: it.drawn,
         });
         let vases = scene.exhibits.iter().filter(|exhibit| exhibit.placed.is_none());
-        let plinths = vases.map(|exhibit| Block { outline: exhibit.plinth(), height_m: PLINTH_M, is_drawn: true });
+        let plinths = vases.map(|exhibit| Prism { outline: exhibit.plinth(), height_m: PLINTH_M, is_drawn: true });
         let (low, high) = scene.bounds();
         Self {
             blocks: obstacles.chain(plinths).chain(scene.square().into_iter().flat_map(houses)).collect(),

@@ -5,10 +5,11 @@ use std::fmt::Display;
 use anyhow::Result;
 use glam::{Quat, Vec2, Vec3};
 
-use crate::track::LONGEST_S;
 use assets::source::{Row, Table};
 use base::clock::TICK_HZ;
 use base::space::{Placement, Pose};
+
+pub const LONGEST_S: f64 = 86_400.0;
 
 pub struct Cells<'a, const N: usize> {
     table: &'a Table<N>,

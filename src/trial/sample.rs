@@ -1,0 +1,52 @@
+//! What a trial records of one tick.
+
+use std::sync::Arc;
+
+use crate::ShownAct;
+use crate::event::Event;
+use base::input::UserInput;
+use base::space::{Placement, Pose};
+use scene::Scene;
+use sim::AgentState;
+use sim::sidekick::DogState;
+use sim::traffic::Vehicle;
+
+/// One tick, for the trial's files. Poses are in the scene's frame.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub scene: Arc<Scene>,
+    pub time_s: f64,
+    pub input: UserInput,
+    /// Where the head really is, from the start tile.
+    pub in_room: Placement,
+    /// The trial's time stood still.
+    pub paused: bool,
+    /// On every third tick and on each with an event, of which in a large crowd only the end counts; else empty.
+    pub agents: Vec<AgentState>,
+    /// On the same ticks.
+    pub vehicles: Vec<Vehicle>,
+    pub dog: Option<DogState>,
+    /// The items that have just moved, by id.
+    pub items: Vec<(String, Pose)>,
+    pub acts: Vec<ShownAct>,
+    pub events: Vec<Event>,
+}
+
+impl Sample {
+    /// With nothing yet of what else is in the scene.
+    pub(crate) fn of_user(scene: Arc<Scene>, time_s: f64, input: UserInput, in_room: Placement) -> Self {
+        Self {
+            scene,
+            time_s,
+            input,
+            in_room,
+            paused: false,
+            agents: Vec::new(),
+            vehicles: Vec::new(),
+            dog: None,
+            items: Vec::new(),
+            acts: Vec::new(),
+            events: Vec::new(),
+        }
+    }
+}
