@@ -40,8 +40,8 @@ fn keep_in(folder: &Path, name: &str, limit_bytes: u64, make: impl FnOnce() -> R
 /// A file ends in its own fingerprint, so that one damaged by a power cut is made again.
 fn read(path: &Path) -> Option<Vec<u8>> {
     let mut bytes = fs::read(path).ok()?;
-    let seal = bytes.split_off(bytes.len().checked_sub(fingerprint(&[]).len())?);
-    (seal == fingerprint(&bytes).as_bytes()).then_some(bytes)
+    let checksum = bytes.split_off(bytes.len().checked_sub(fingerprint(&[]).len())?);
+    (checksum == fingerprint(&bytes).as_bytes()).then_some(bytes)
 }
 
 fn write(folder: &Path, name: &str, bytes: &[u8]) -> std::io::Result<()> {
@@ -54,11 +54,11 @@ fn write(folder: &Path, name: &str, bytes: &[u8]) -> std::io::Result<()> {
 }
 
 fn trim(folder: &Path, limit_bytes: u64) -> std::io::Result<()> {
-    let facts = |entry: fs::DirEntry| {
-        let facts = entry.metadata().ok()?;
-        Some((facts.modified().ok()?, facts.len(), entry.path()))
+    let metadata = |entry: fs::DirEntry| {
+        let metadata = entry.metadata().ok()?;
+        Some((metadata.modified().ok()?, metadata.len(), entry.path()))
     };
-    let mut files: Vec<_> = fs::read_dir(folder)?.flatten().filter_map(facts).collect();
+    let mut files: Vec<_> = fs::read_dir(folder)?.flatten().filter_map(metadata).collect();
     files.sort();
     let mut newer_bytes = 0;
     for (_, bytes, path) in files.into_iter().rev() {

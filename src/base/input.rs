@@ -8,6 +8,7 @@ use crate::space::{Placement, Pose, at_height};
 
 pub const DEFAULT_EYE_HEIGHT_M: f32 = 1.6;
 
+/// One controller, or what stands in for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Hand {
     /// At the controller's tip, pointing. Absent while the runtime gives none, as when the controller is off.
@@ -58,6 +59,7 @@ pub struct PlayArea {
     pub size: Vec2,
 }
 
+/// The user's head, eyes and hands at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct UserInput {
     pub head: Pose,
@@ -135,6 +137,7 @@ impl UserInput {
     }
 }
 
+/// Whether the equipment can track the eyes, and why not. Its names are stored in sessions.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum EyeTracker {

@@ -4,12 +4,18 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+/// A way of getting around besides real walking.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum LocomotionMethod {
+    /// The user aims an arc at the floor, up to 8.5 m away, and jumps there.
     Teleport,
+    /// The user turns by 30° at a time, with the stick or the trackpad.
     SnapTurn,
+    /// The user glides at up to 1.4 m/s with the left stick or trackpad. This makes some people sick.
     Smooth,
+    /// At the edge of the play area, the user is asked to turn half round and sees a full turn, so that they can walk
+    /// on. The play area must be at least 1.8 m each way.
     Reset,
 }
 
@@ -26,7 +32,7 @@ impl LocomotionMethod {
 
     pub fn named(name: &str) -> Result<Self, String> {
         Self::from_str(&name.trim().replace('_', "-"), true).map_err(|_| {
-            let known: Vec<_> = Self::value_variants().iter().map(|means| means.name()).collect();
+            let known: Vec<_> = Self::value_variants().iter().map(|method| method.name()).collect();
             format!("`{name}` is no way of getting around: {}", crate::check::suggestion(name, &known))
         })
     }
@@ -54,12 +60,12 @@ impl AllowedLocomotion {
         list.split(',').map(LocomotionMethod::named).collect::<Result<_, _>>().map(Self)
     }
 
-    pub fn allows(&self, means: LocomotionMethod) -> bool {
-        self.0.contains(&means)
+    pub fn allows(&self, method: LocomotionMethod) -> bool {
+        self.0.contains(&method)
     }
 
     /// Whether the user can go further than the room is long.
     pub fn outgrows_the_room(&self) -> bool {
-        self.0.iter().any(|&means| means != LocomotionMethod::SnapTurn)
+        self.0.iter().any(|&method| method != LocomotionMethod::SnapTurn)
     }
 }

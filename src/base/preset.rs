@@ -3,15 +3,20 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// A preset of picture quality.
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Deserialize, JsonSchema, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Preset {
+    /// Every pixel is drawn, with soft and fine shadows.
     #[default]
     High,
+    /// 56% of the pixels are drawn and then enlarged, with the same shadows.
     Medium,
+    /// 30% of the pixels are drawn and then enlarged, with hard shadows.
     Low,
 }
 
+/// What a preset means to the renderer.
 pub struct Detail {
     /// Of the target's width and height. The picture is then enlarged to fill it.
     pub resolution: f32,

@@ -27,14 +27,14 @@ pub fn stream(seed: u64, label: impl Display) -> Stream {
 }
 
 /// With mean 0 and deviation 1, by Box and Muller's transform.
-pub fn normal(chance: &mut Stream) -> f32 {
-    (-2.0 * (1.0 - chance()).ln()).sqrt() * (std::f32::consts::TAU * chance()).cos()
+pub fn normal(random: &mut Stream) -> f32 {
+    (-2.0 * (1.0 - random()).ln()).sqrt() * (std::f32::consts::TAU * random()).cos()
 }
 
 /// One of `choices`, by their weights.
-pub fn draw<T>(choices: impl Iterator<Item = (T, f32)>, chance: &mut Stream) -> Option<T> {
+pub fn draw<T>(choices: impl Iterator<Item = (T, f32)>, random: &mut Stream) -> Option<T> {
     let mut choices: Vec<_> = choices.filter(|(_, weight)| *weight > 0.0).collect();
-    let mut left = chance() * choices.iter().map(|(_, weight)| weight).sum::<f32>();
+    let mut left = random() * choices.iter().map(|(_, weight)| weight).sum::<f32>();
     let drawn = choices.iter().position(|(_, weight)| {
         left -= weight;
         left < 0.0

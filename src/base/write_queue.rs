@@ -11,18 +11,23 @@ pub static FILES: LazyLock<WriteQueue> = LazyLock::new(WriteQueue::start);
 
 type Job = Box<dyn FnOnce() + Send>;
 
+/// Jobs that one thread does in turn.
 pub struct WriteQueue(Sender<Job>);
 
 impl WriteQueue {
     fn start() -> Self {
-        let (sender, errands) = channel::<Job>();
-        std::thread::spawn(move || errands.into_iter().for_each(|errand| errand()));
+        let (sender, jobs) = channel::<Job>();
+        std::thread::spawn(move || {
+            for job in jobs {
+                job();
+            }
+        });
         Self(sender)
     }
 
     /// Never waits.
-    pub fn add(&self, errand: impl FnOnce() + Send + 'static) {
-        drop(self.0.send(Box::new(errand)));
+    pub fn add(&self, job: impl FnOnce() + Send + 'static) {
+        drop(self.0.send(Box::new(job)));
     }
 
     fn wait(&self, at_most: Duration) {

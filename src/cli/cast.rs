@@ -42,7 +42,10 @@ pub enum Command {
     },
     /// Choose who plays, and how they move, in every scene and study that does not say
     #[command(after_help = "Example:\n  copresence cast use imported")]
-    Use { people: People },
+    Use {
+        /// Which characters and motion become the default
+        people: People,
+    },
     /// Draw a character from every side, walking, close up and at each level of detail
     #[command(after_help = "Example:\n  copresence cast show anna -o anna.png")]
     Show {
@@ -71,12 +74,10 @@ impl Command {
             Self::List => {
                 let default = library.default_cast();
                 for (origin, names) in [("built in", library.built_in()), ("imported", library.imported())] {
-                    names.iter().for_each(|name| {
-                        say(format!(
-                            "{name:<28}{origin}{}",
-                            if default.contains(name) { ", in the default cast" } else { "" }
-                        ))
-                    });
+                    for name in names {
+                        let note = if default.contains(&name) { ", in the default cast" } else { "" };
+                        say(format!("{name:<28}{origin}{note}"));
+                    }
                 }
             }
             Self::Fetch { list: true, .. } => avatar_names().iter().for_each(say),

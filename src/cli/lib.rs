@@ -6,13 +6,18 @@ mod bench_crowd;
 mod bench_frame;
 mod bench_load;
 mod cast;
+mod check;
+mod completions;
 mod demo;
 mod doctor;
 mod entry;
-mod files;
 mod fit;
+mod new;
+#[cfg(test)]
+mod reference;
 mod replay;
 mod scenes;
+mod schema;
 mod simulate;
 mod sound;
 mod study;
@@ -40,6 +45,7 @@ use xr::{Preferences, Stereo};
 /// beside it. With neither, the `atom` study is rehearsed into a temporary folder.
 #[derive(Parser)]
 #[command(
+    name = "copresence",
     version,
     args_conflicts_with_subcommands = true,
     after_help = "Example:\n  copresence study run atom --participant P01"
@@ -53,7 +59,7 @@ pub struct Cli {
     #[command(flatten)]
     display: DisplayArgs,
     #[command(flatten)]
-    roam: LocomotionArgs,
+    movement: LocomotionArgs,
 }
 
 #[derive(Args)]
@@ -76,9 +82,11 @@ enum Command {
     /// Measure the models with scripted users
     #[command(subcommand, after_help = "Example:\n  copresence bench intent")]
     Bench(bench::Command),
-    Check(files::Check),
+    Check(check::Check),
     Doctor(doctor::Doctor),
-    New(files::New),
+    New(new::New),
+    Schema(schema::Schema),
+    Completions(completions::Completions),
     /// List, download, import and show characters
     #[command(subcommand, after_help = "Example:\n  copresence cast import Microsoft-Rocketbox/Assets/Avatars/Adults")]
     Cast(cast::Command),
@@ -136,10 +144,12 @@ impl HeadsetArgs {
 
 impl DisplayArgs {
     fn open(&self) -> Result<Display> {
-        match self {
-            Self { xr: true, .. } => Display::headset(),
-            Self { desktop: true, .. } => Display::window(),
-            _ => Display::any(),
+        if self.xr {
+            Display::headset()
+        } else if self.desktop {
+            Display::window()
+        } else {
+            Display::any()
         }
     }
 
@@ -171,6 +181,8 @@ impl Cli {
             Some(Command::Check(command)) => command.run(),
             Some(Command::Doctor(command)) => command.run(),
             Some(Command::New(command)) => command.run(),
+            Some(Command::Schema(command)) => command.run(),
+            Some(Command::Completions(command)) => command.run(),
             Some(Command::Cast(command)) => command.run(),
             Some(Command::Sound(command)) => command.run(),
             Some(Command::Voice(command)) => command.run(),
@@ -179,8 +191,10 @@ impl Cli {
 
     fn lobby(self) -> Result<()> {
         match self.display.open() {
-            Ok(display) => display
-                .run(None, Settings { data: self.data, locomotion: self.roam.locomotion, ..self.display.settings() }),
+            Ok(display) => display.run(
+                None,
+                Settings { data: self.data, locomotion: self.movement.locomotion, ..self.display.settings() },
+            ),
             Err(error) if self.display.xr || self.display.desktop => Err(error),
             Err(error) => {
                 let why =

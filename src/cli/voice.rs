@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Subcommand;
 
-use super::files::is_study;
 use app::ui::panel::Panel;
 use assets::cast::Library;
 use assets::source::{Document, Kind, Source};
@@ -34,9 +33,8 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<()> {
         let Self::Build { scene: file, python, out } = self;
-        let open = |kind| Source::open(kind, &file, Path::new(""));
-        let document = Document::parse(open(Kind::Study).or_else(|_| open(Kind::Scene))?)?;
-        let scenes = if is_study(&document) {
+        let document = Document::parse(Source::open_any(&[Kind::Study, Kind::Scene], &file)?)?;
+        let scenes = if Kind::of(&document.table) == Kind::Study {
             let study = Study::from_source(Source { kind: Kind::Study, ..document.source })?;
             study.scenes().map(|(scene, _)| scene.clone()).collect()
         } else {
@@ -73,12 +71,14 @@ pub fn caution(scene: &Scene, file: &Path) {
 /// Each scene may differ by condition, but its lines are its file's.
 pub fn check_study(study: &Study) -> Result<()> {
     let mut seen = BTreeSet::new();
-    let scenes = study.scenes().map(|(scene, _)| scene);
-    for scene in
-        scenes.filter(|scene| seen.insert((&scene.name, format!("{:?}", scene.commentaries().collect::<Vec<_>>()))))
-    {
-        let mut documents = study.documents[1..].iter().filter(|document| document.source.stem() == scene.name);
-        documents.try_for_each(|document| check(scene, document, &study.documents[0].source.path))?;
+    for (scene, _) in study.scenes() {
+        let commentaries: Vec<_> = scene.commentaries().collect();
+        if !seen.insert((&scene.name, format!("{commentaries:?}"))) {
+            continue;
+        }
+        for document in study.documents[1..].iter().filter(|document| document.source.stem() == scene.name) {
+            check(scene, document, &study.documents[0].source.path)?;
+        }
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use crate::parameters::method::GuideMethod;
 use crate::parameters::strategy::GazeStrategy;
 use crate::target::Target;
 
+/// One setting of a switch.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Condition {
     Intent(IntentKind),
@@ -18,6 +19,7 @@ pub enum Condition {
     DogOptions(bool),
 }
 
+/// A choice that the user is offered in a scene on its own.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Switch {
     pub name: &'static str,
@@ -85,11 +87,22 @@ impl Scene {
         match condition {
             Condition::Intent(model) => scene.intent = model,
             Condition::Respond(responds) => scene.respond = responds,
-            Condition::Guide(method) => scene.guide.iter_mut().for_each(|guide| guide.method = method),
+            Condition::Guide(method) => {
+                if let Some(guide) = &mut scene.guide {
+                    guide.method = method;
+                }
+            }
             Condition::Subtitles(shown) => scene.speech.subtitles = shown,
-            Condition::Strategy(it) => self.partners().into_iter().for_each(|index| scene.agents[index].strategy = it),
+            Condition::Strategy(strategy) => {
+                for index in self.partners() {
+                    scene.agents[index].strategy = strategy;
+                }
+            }
             Condition::DogOptions(on) => {
-                scene.sidekick.iter_mut().for_each(|dog| (dog.history, dog.field_of_view) = (on, on));
+                if let Some(dog) = &mut scene.sidekick {
+                    dog.history = on;
+                    dog.field_of_view = on;
+                }
             }
         }
         scene

@@ -25,10 +25,10 @@ impl Scene {
                 read: Box::new(move || StaticModel::glb(&own, &lookup)),
             });
         }
-        let shelf = ClipStore::beside(&self.path, &self.lookup.copies);
+        let store = ClipStore::beside(&self.path, &self.lookup.copies);
         for commentary in self.commentaries() {
-            if let VoiceSource::Piper { order, .. } = &commentary.origin {
-                assets.extend(shelf.assets(order)?);
+            if let VoiceSource::Piper { request, .. } = &commentary.origin {
+                assets.extend(store.assets(request)?);
             }
         }
         for exhibit in &self.exhibits {

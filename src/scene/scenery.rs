@@ -3,7 +3,8 @@
 use glam::{Mat4, Vec2, Vec3};
 
 use super::mesh::{Finish, Mesh, Paint};
-use super::{Exhibit, Place, PlacedModel, Polygon, Scene, Surface, courtyard, props};
+use super::{Exhibit, Place, PlacedModel, Polygon, Scene, Surface, props};
+use crate::drawing::courtyard;
 use crate::navmesh::NavMesh;
 use assets::light::{Bake, Daylight};
 use assets::model::{Facet, ModelInstance};
@@ -31,12 +32,11 @@ pub struct SceneryData {
 
 /// Scenes with the same key have the same setting.
 pub fn key(scene: &Scene) -> String {
-    let square = (scene.place == Place::Courtyard).then(|| courtyard::extent(scene.bounds()));
     let instances: Vec<_> =
         scene.placed().map(|placed| (&placed.shape.fingerprint, placed.instance().matrix)).collect();
     let vases: Vec<_> = scene.exhibits.iter().map(Exhibit::place).collect();
     let lit = (!instances.is_empty()).then(|| (scene.user.position, scene.bounds()));
-    let ground = (scene.place, square, &scene.obstacles, &scene.areas);
+    let ground = (scene.place, scene.square(), &scene.obstacles, &scene.areas);
     format!("{ground:?} {instances:?} {vases:?} {lit:?} {:?} {:?}", scene.seats(), scene.lighting)
 }
 
@@ -72,8 +72,8 @@ fn lit_ground(scene: &Scene) -> (Vec2, Vec2) {
 
 fn build(scene: &Scene) -> Mesh {
     let mut mesh = Mesh::default();
-    if scene.place == Place::Courtyard {
-        courtyard::build(&mut mesh, courtyard::extent(scene.bounds()));
+    if let Some(square) = scene.square() {
+        courtyard::build(&mut mesh, square);
     }
     for obstacle in scene.obstacles.iter().filter(|obstacle| obstacle.drawn) {
         mesh.prism(&obstacle.polygon, [0.0, obstacle.height_m], WALL);
@@ -93,12 +93,18 @@ fn build(scene: &Scene) -> Mesh {
         ];
         mesh.lathe(&Mat4::from_translation(at_height(exhibit.position, 1.0)), &profile, 20, VASE);
     }
-    scene.seats().iter().for_each(|place| props::add_chair(&mut mesh, place));
+    for place in scene.seats() {
+        props::add_chair(&mut mesh, &place);
+    }
     if scene.place == Place::Bare {
         return mesh;
     }
-    scene.surfaces(Surface::Crossing).flat_map(stripes).for_each(|stripe| mesh.prism(&stripe, [0.0, 0.004], STRIPE));
-    scene.surfaces(Surface::Road).for_each(|road| mesh.prism(road, [0.0, 0.002], ROAD));
+    for stripe in scene.surfaces(Surface::Crossing).flat_map(stripes) {
+        mesh.prism(&stripe, [0.0, 0.004], STRIPE);
+    }
+    for road in scene.surfaces(Surface::Road) {
+        mesh.prism(road, [0.0, 0.002], ROAD);
+    }
     // Last, so that the depth test spares the ground's pixels that are hidden.
     let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)];
     // A model's own floor would fight with it.

@@ -1,6 +1,5 @@
 //! Scenes for unit tests.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use crate::Scene;
@@ -15,5 +14,5 @@ pub fn scene(text: &str) -> Arc<Scene> {
 }
 
 pub fn built_in_scene(name: &str) -> Scene {
-    Scene::open(Path::new(name)).unwrap()
+    Scene::built_in(name).unwrap()
 }

@@ -147,6 +147,8 @@ fn every_command_has_help_with_an_example() {
         "screenshot",
         "check",
         "new",
+        "schema",
+        "completions",
         "cast list",
         "cast import",
     ]) {
@@ -333,12 +335,105 @@ fn f42_atom_joint_runs_on_the_head_where_there_are_no_eyes_and_says_so() {
     assert!(track.iter().all(|row| row["gaze_source"] == "head" && row["gaze_heading_deg"] == row["heading_deg"]));
 }
 
+const TWO_AGENTS: &str = "agent = [{ id = 'a', position = [0, 3] }, { id = 'b', position = [1, 3] }]";
+
 #[test]
-fn a_users_file_goes_before_a_later_built_in_of_its_name_but_not_in_a_built_in_study() {
+fn a_users_file_goes_before_the_built_in_of_its_name() {
     let lab = Lab::new();
-    lab.write("interview.toml", "agent = [{ id = 'a', position = [0, 3] }, { id = 'b', position = [1, 3] }]");
-    assert!(lab.succeeds("check interview").0.contains("2 agents"));
-    lab.succeeds("study rehearse gaze-strategies --participants 1 --data data");
-    assert!(lab.read("data/gaze-strategies/sim-001/session-1/trial-01-attempt-1/agents.csv").contains("interviewer"));
-    lab.refuses("new scene crosswalk", &["built-in"]);
+    std::fs::create_dir(lab.path("bundled")).unwrap();
+    for name in ["interview", "crosswalk", "sidekick", "bundled/practice"] {
+        lab.write(&format!("{name}.toml"), TWO_AGENTS);
+        assert!(lab.succeeds(&format!("check {name}")).0.contains("scene with 2 agents"), "{name}");
+    }
+    lab.succeeds("simulate crosswalk --seconds 0 --out out");
+    assert!(lab.rows("out/trial.csv")[0]["scene_file"].ends_with("crosswalk.toml"));
+
+    let step = "[[step]]\ntype = 'trials'\nscenes = ['crosswalk']\nend.after_s = 1\n";
+    lab.write("atom.toml", format!("{step}repetitions = 3"));
+    assert_eq!(rows(&lab.succeeds("study plan atom --participants 1").0).len(), 3);
+    lab.write("tour.toml", "stop = [{ scene = 'crosswalk', for_s = 6 }]");
+    assert!(lab.succeeds("check tour").0.contains("1 stops"));
+    lab.write("listed.toml", format!("{step}order = 'bundled/paval-orders.csv'"));
+    lab.write("bundled/paval-orders.csv", "mine");
+    lab.refuses("check listed", &["paval-orders.csv: there is no column"]);
+}
+
+#[test]
+fn a_mistake_in_a_users_namesake_is_told_and_not_passed_over() {
+    let lab = Lab::new();
+    for (text, words) in [("title = 'no end", "not valid TOML"), ("gaze = 'street'", "unknown key `gaze`")] {
+        lab.write("training-room.toml", text);
+        lab.refuses("simulate training-room --out out", &["training-room.toml:1:", words]);
+    }
+}
+
+#[test]
+fn a_file_of_another_kind_is_not_the_scene_or_study_of_its_name() {
+    let lab = Lab::new();
+    lab.succeeds("new playlist training-room");
+    lab.succeeds("new study crossing-flow-room");
+    assert!(lab.succeeds("check crossing-flow-room").0.contains("sound study, with 4 trials"));
+    lab.succeeds("simulate crossing-flow-room --seconds 0 --out out");
+    assert_eq!(lab.rows("out/trial.csv")[0]["scene_file"], "");
+    lab.succeeds("new scene atom");
+    assert_eq!(rows(&lab.succeeds("study plan atom --participants 1").0).len(), 4);
+}
+
+#[test]
+fn built_in_files_and_stored_sessions_never_take_a_users_namesake() {
+    let lab = Lab::new();
+    for name in ["lobby", "interview", "training-room", "standing-agents-room", "crossing-flow-room"] {
+        lab.write(&format!("{name}.toml"), "not even TOML");
+    }
+    lab.succeeds("check gaze-strategies");
+    // The tour opens its scenes, the lobby first, before it looks for a headset.
+    lab.refuses("demo --xr", &["cannot use a headset"]);
+    // This opens `interview` as the program opens its own lobby, by `Scene::built_in`.
+    lab.succeeds("bench gaze --seconds 1");
+    lab.succeeds("study rehearse atom --participants 1 --data data");
+    lab.write("atom.toml", "not even TOML");
+    let trial = "data/atom/sim-001/session-1/trial-02-attempt-1";
+    lab.succeeds(&format!("simulate {trial} --out again"));
+    assert_eq!(lab.rows("again/agents.csv")[0]["agent"], lab.rows(&format!("{trial}/agents.csv"))[0]["agent"]);
+    lab.succeeds("study analyze data --out analysis");
+}
+
+#[test]
+fn a_copy_of_each_built_in_under_its_own_name_passes_check() {
+    for (kind, folder) in [("scene", "scenes"), ("study", "study"), ("playlist", "playlists")] {
+        let built_in = files(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+        let names = built_in.keys().filter(|path| !path.starts_with("bundled"));
+        for name in names.map(|path| path.file_stem().unwrap().to_str().unwrap()) {
+            let lab = Lab::new();
+            lab.succeeds(&format!("new {kind} {name} --from {name}"));
+            let said = lab.succeeds(&format!("check {name}")).0;
+            assert!(said.contains(&format!("is a sound {kind}")), "{said}");
+        }
+    }
+}
+
+#[test]
+fn each_shell_gets_a_script_that_knows_the_commands_and_flags() {
+    let lab = Lab::new();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = lab.succeeds(&format!("completions {shell}")).0;
+        assert!(["copresence", "rehearse", "accept-changes"].iter().all(|word| script.contains(word)), "{shell}");
+    }
+    lab.refuses("completions cmd", &["powershell"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn bash_completes_a_subcommand_and_a_flags_values() {
+    let lab = Lab::new();
+    lab.write("complete.bash", lab.succeeds("completions bash").0);
+    for (before, begun, expected) in [("study", "reh", "rehearse"), ("run --intent", "j", "joint")] {
+        let (count, last) = (before.split(' ').count() + 1, before.rsplit(' ').next().unwrap());
+        let script = format!(
+            "source complete.bash; COMP_WORDS=(copresence {before} {begun}); COMP_CWORD={count}; \
+             _copresence copresence {begun} {last}; echo \"${{COMPREPLY[@]}}\""
+        );
+        let mut bash = std::process::Command::new("bash");
+        assert_eq!(crate::support::run(bash.args(["-c", &script]).current_dir(lab.path(""))).1.trim(), expected);
+    }
 }

@@ -14,6 +14,7 @@ mod kept;
 mod layers;
 mod places;
 mod replay;
+mod schema;
 mod sidekick;
 mod sidekick_study;
 #[cfg(target_os = "linux")]

@@ -1,15 +1,21 @@
 //! The controls that a tour can teach.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use trial::event::{Event, UserEvent};
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+/// A control that a tour can teach.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq)]
 #[serde(rename_all = "kebab-case")]
 pub enum Lesson {
+    /// The visitor learns to pull the trigger.
     Trigger,
+    /// The visitor learns to turn with the stick or the trackpad.
     Turn,
+    /// The visitor learns to teleport.
     Teleport,
+    /// The visitor learns to pick up an item.
     PickUp,
 }
 

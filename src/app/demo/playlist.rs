@@ -1,9 +1,11 @@
-//! The playlist's file.
+//! The playlist's file. The doc comments of its keys are the descriptions in its JSON Schema, which users read.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use toml::{Table, Value};
 
@@ -19,47 +21,79 @@ const LONGEST_S: f64 = 3600.0;
 const LONGEST_TEXT: usize = 160;
 const LONGEST_TITLE: usize = 40;
 
-#[derive(Deserialize)]
+/// A playlist is the tour that `copresence demo` gives: a list of scenes, each with its captions. The keys of the top
+/// level stand above the first table of the file. A title may have up to 40 characters, and any other text up to 160.
+#[derive(Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(title = "Copresence playlist", extend("required" = ["stop"]))]
 pub struct Playlist {
+    /// The title over the welcome and the farewell.
     pub title: String,
-    /// These three have a default for the headset and another for a window.
+    /// The words on the desktop while nobody wears the headset. Without this key, the demo has its own words in
+    /// English.
     pub invitation: Option<String>,
+    /// The words that a visitor reads before the first stop. Without this key, the demo has its own words in English.
     pub welcome: Option<String>,
+    /// The words that a visitor reads after the last stop. Without this key, the demo has its own words in English.
     pub farewell: Option<String>,
+    /// The words that a visitor reads within 25 cm of the edge of the play area.
     pub at_the_edge: String,
+    /// The visitor counts as gone once the headset has reported for this many seconds that nobody wears it. The next
+    /// visitor then starts at the welcome.
+    #[schemars(range(min = 0, max = 3600))]
     pub put_down_s: f64,
+    /// The visitor also counts as gone once the headset has lain still, or the window has had no input, for this many
+    /// seconds. Without this key, it is 10 in a headset and 60 in a window.
+    #[schemars(range(min = 2, max = 3600))]
     pub idle_s: Option<f64>,
+    /// One scene of the tour. The stops are played in the order in which you list them. A playlist has 1 to 50 stops.
     #[serde(rename = "stop")]
     pub stops: Vec<Stop>,
 }
 
-#[derive(Deserialize)]
+/// One scene of the tour.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Stop {
+    /// The name of a built-in scene, or the path of a scene's file from the playlist's folder.
     #[serde(rename = "scene")]
     file: PathBuf,
+    /// The title of the stop. Without this key, it is the scene's title.
     #[serde(default)]
     pub title: String,
-    /// For onlookers.
+    /// A line that tells onlookers at the desktop what the stop shows.
     #[serde(default)]
     pub about: String,
-    /// Without it, the stop ends with its last caption.
+    /// How long the stop lasts, in seconds. Without this key, it ends with its last caption. A game that is over also
+    /// ends its stop.
+    #[schemars(range(min = 1, max = 3600))]
     pub for_s: Option<f64>,
+    /// Changes to any keys of the scene, as in `set = { intent = "joint", respond = true }`. In lists such as `agent`,
+    /// pick an entry by its id or by its number counted from 1, or pick every entry with `all`.
     #[serde(default)]
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
     set: Table,
+    /// What the visitor reads at this stop. Up to 50 captions are shown in turn, each for as long as it takes to read.
+    /// A caption that has only a `text` can be written as that text alone. A caption hides the scene's subtitles while
+    /// it is shown.
     #[serde(default)]
+    #[schemars(schema_with = "captions_schema")]
     pub captions: Vec<Line>,
     #[serde(skip)]
     pub scene: Arc<Scene>,
 }
 
-#[derive(Default, Deserialize)]
+/// One caption.
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Line {
+    /// The words of the caption, in up to 160 characters. With `teach`, they replace the lesson's own words.
     pub text: String,
-    /// It comes no sooner than this.
+    /// The caption comes no sooner than this many seconds into the stop.
+    #[schemars(range(min = 0, max = 3600))]
     pub at_s: f64,
+    /// A control to teach. The caption stays until the visitor has used the control, or for 14 s. It is left out for a
+    /// visitor who has used the control already.
     pub teach: Option<Lesson>,
 }
 
@@ -143,6 +177,10 @@ impl Stop {
     }
 }
 
+fn captions_schema(generator: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": "array", "items": { "anyOf": [{ "type": "string" }, generator.subschema_for::<Line>()] } })
+}
+
 /// A caption may be written as its text alone.
 fn with_captions_as_tables(mut table: Table) -> Table {
     let stops = table.get_mut("stop").and_then(Value::as_array_mut).into_iter().flatten();
@@ -156,13 +194,18 @@ fn with_captions_as_tables(mut table: Table) -> Table {
 impl Playlist {
     pub const BUILT_IN: &str = "tour";
 
+    pub fn json_schema() -> Schema {
+        SchemaSettings::draft07().into_generator().into_root_schema_for::<Self>()
+    }
+
     pub fn document(reference: &Path) -> Result<Document> {
         Document::parse(Source::open(Kind::Playlist, reference, Path::new(""))?)
     }
 
     pub fn from_document(document: &Document) -> Result<Self> {
-        let read = decode(with_captions_as_tables(document.table.clone()));
-        let mut playlist = read.and_then(|it: Self| it.check().map(|()| it)).map_err(|it| document.explain(it))?;
+        let table = with_captions_as_tables(document.table.clone());
+        let mut playlist: Self = decode(table).map_err(|problem| document.explain(problem))?;
+        playlist.check().map_err(|problem| document.explain(problem))?;
         for (index, stop) in playlist.stops.iter_mut().enumerate() {
             stop.open(&format!("stop.{index}"), document)?;
         }

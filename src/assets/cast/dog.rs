@@ -16,7 +16,7 @@ pub struct DogModel {
 
 impl DogModel {
     pub fn load() -> Result<Self> {
-        let (parts, images, joints) = glb::load_as_it_is(include_bytes!("../../../assets/sidekick/dog.glb"))?;
+        let (parts, images, joints) = glb::load_non_human(include_bytes!("../../../assets/sidekick/dog.glb"))?;
         let full = detail::Level { error_m: 0.0, indices: parts.iter().map(|part| part.indices.clone()).collect() };
         Ok(Self { rig: DogRig::new(&joints)?, parts, images, levels: [full] })
     }

@@ -16,7 +16,8 @@ pub fn run(library: &Library, path: &Path, progress: &mut dyn FnMut(&str)) -> Re
     ensure!(path.exists(), "there is no file or folder `{}`. Check its name", path.display());
     if let Some(name) = clips::wanted_name(path) {
         let clip = clips::convert(path).with_context(|| format!("cannot import `{}`", path.display()))?;
-        return store_clip(library, name, &clip, progress).map(|()| Vec::new());
+        store_clip(library, name, &clip, progress)?;
+        return Ok(Vec::new());
     }
     let converted = convert(library, path, &[]).with_context(|| format!("cannot import `{}`", path.display()))?;
     Ok(vec![converted.store(library, progress)?])
@@ -29,7 +30,10 @@ fn folder(library: &Library, folder: &Path, progress: &mut dyn FnMut(&str)) -> R
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible) {
         match entry {
             Ok(entry) if let Some(name) = clips::wanted_name(entry.path()) => match clips::convert(entry.path()) {
-                Ok(clip) => has_clips = store_clip(library, name, &clip, progress).map(|()| true)?,
+                Ok(clip) => {
+                    store_clip(library, name, &clip, progress)?;
+                    has_clips = true;
+                }
                 Err(error) => progress(&format!("skipped `{}`: {error:#}", entry.path().display())),
             },
             Ok(entry) if entry.file_type().is_file() && is_model(entry.path()) => {
@@ -53,7 +57,9 @@ fn folder(library: &Library, folder: &Path, progress: &mut dyn FnMut(&str)) -> R
 }
 
 fn store_clip(library: &Library, name: &str, clip: &[u8], progress: &mut dyn FnMut(&str)) -> Result<()> {
-    library.write(&library.clip_file(name), clip).inspect(|()| progress(&format!("imported the motion clip {name}")))
+    library.write(&library.clip_file(name), clip)?;
+    progress(&format!("imported the motion clip {name}"));
+    Ok(())
 }
 
 fn is_model(path: &Path) -> bool {

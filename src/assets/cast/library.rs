@@ -18,6 +18,7 @@ use base::console;
 #[folder = "../../assets/cast"]
 struct BuiltIn;
 
+/// The characters and motion clips that this computer has.
 #[derive(Clone, Debug)]
 pub struct Library {
     /// Holds `NAME.glb` for each import. It is made by the first one.
@@ -98,7 +99,9 @@ impl Library {
     pub fn load(&self, name: &str) -> Result<Character> {
         let character = glb::load(&self.bytes(name)?).with_context(|| unusable(name))?;
         if is_gltf(Path::new(name)) {
-            character.warnings.iter().for_each(|warning| console::warn(format!("`{name}`: {warning}")));
+            for warning in &character.warnings {
+                console::warn(format!("`{name}`: {warning}"));
+            }
         }
         Ok(character)
     }

@@ -1,29 +1,44 @@
 //! The sun and the sky, as a scene sets them.
 
 use glam::Vec3;
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use base::check::{Checked, check_range};
 use base::space::{at_height, direction};
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+/// The sky, the sun and the brightness of the picture.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Lighting {
+    /// The weather and the time of day.
     sky: Sky,
-    /// Towards the sun.
+    /// The direction towards the sun, as a heading in degrees. Without this key it is 145, so that the sun is behind a
+    /// user who faces +z. A model's own sun is ignored.
+    #[schemars(range(min = -720, max = 720))]
     sun_heading_deg: Option<f32>,
+    /// The height of the sun above the horizon, in degrees. Without this key it depends on the `sky`.
+    #[schemars(range(min = 1, max = 89))]
     sun_elevation_deg: Option<f32>,
-    /// In stops, on top of the automatic one.
+    /// How much brighter or darker the picture is than the automatic exposure makes it, in stops. Each stop doubles the
+    /// brightness.
+    #[schemars(range(min = -4, max = 4))]
     exposure: f32,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+/// The weather and the time of day.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Sky {
+    /// It is a sunny day, and the sun is 43° high by default. The sun counts as 1,500 lux against the lamps of the
+    /// models.
     #[default]
     Day,
+    /// It is a cloudy day, and the sun is 50° high by default.
     Overcast,
+    /// The light is warm, and the sun is 16° high by default.
     Evening,
+    /// It is dark, with a faint light that is 40° high by default.
     Night,
 }
 

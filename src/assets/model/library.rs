@@ -30,14 +30,14 @@ impl StaticModel {
         let fingerprint = fingerprint(&container.to_glb()?);
         let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = open.entry(format!("{reference} {fingerprint} {files:?}")).or_default();
-        if let Some(shape) = entry.upgrade() {
-            return Ok(shape);
+        if let Some(model) = entry.upgrade() {
+            return Ok(model);
         }
-        let shape =
+        let model =
             File::open(container).and_then(|file| load(&file)).with_context(|| format!("cannot use `{reference}`"))?;
-        let shape = Arc::new(StaticModel { name, reference, fingerprint, files, ..shape });
-        *entry = Arc::downgrade(&shape);
-        Ok(shape)
+        let model = Arc::new(StaticModel { name, reference, fingerprint, files, ..model });
+        *entry = Arc::downgrade(&model);
+        Ok(model)
     }
 
     /// The model with its side files, as one file.
@@ -85,9 +85,11 @@ fn from_disk(reference: &str, folder: &Path) -> Result<(Container, Vec<PathBuf>)
     }
     let (files, total) = (RefCell::new(Vec::new()), RefCell::new(0));
     let read = |path: PathBuf| {
-        *total.borrow_mut() += path.metadata().map_or(0, |facts| facts.len());
+        *total.borrow_mut() += path.metadata().map_or(0, |metadata| metadata.len());
         ensure!(*total.borrow() <= LIMIT_MB << 20, "it is over the limit of {LIMIT_MB} MB. Use smaller textures");
-        read(&path).inspect(|_| files.borrow_mut().push(path))
+        let bytes = read(&path)?;
+        files.borrow_mut().push(path);
+        Ok(bytes)
     };
     let gather = || -> Result<_> {
         let mut container = Container::parse(&read(path.clone())?)?;

@@ -20,7 +20,7 @@ pub fn load(file: &File) -> Result<StaticModel> {
             copies.entry(mesh.index()).or_default().push(placed);
         }
     }
-    let (mut shape, mut materials) = (StaticModel { lamps, ..StaticModel::default() }, BTreeMap::new());
+    let (mut model, mut materials) = (StaticModel { lamps, ..StaticModel::default() }, BTreeMap::new());
     let mut triangles = 0;
     for (mesh, copies) in file.document.meshes().filter_map(|mesh| copies.get(&mesh.index()).map(|it| (mesh, it))) {
         for primitive in mesh.primitives() {
@@ -32,21 +32,21 @@ pub fn load(file: &File) -> Result<StaticModel> {
                 Entry::Vacant(entry) => entry.insert(Arc::new(Material::read(file, &primitive.material())?)).clone(),
                 Entry::Occupied(entry) => entry.get().clone(),
             };
-            shape.pieces.push(Piece { geometry: Geometry { corners, indices }, material, copies: copies.clone() });
+            model.pieces.push(Piece { geometry: Geometry { corners, indices }, material, copies: copies.clone() });
         }
     }
-    ensure!(!shape.pieces.is_empty(), "it has no triangles. Export it with its meshes selected and visible");
-    shape.bounds = (Vec3::MAX, Vec3::MIN);
-    for piece in &shape.pieces {
+    ensure!(!model.pieces.is_empty(), "it has no triangles. Export it with its meshes selected and visible");
+    model.bounds = (Vec3::MAX, Vec3::MIN);
+    for piece in &model.pieces {
         for (node, corner) in
             piece.copies.iter().flat_map(|node| piece.geometry.corners.iter().map(move |it| (node, it)))
         {
             let position = node.matrix.transform_point3(corner.position);
             ensure!(position.is_finite(), damaged("a position is not a number"));
-            shape.bounds = (shape.bounds.0.min(position), shape.bounds.1.max(position));
+            model.bounds = (model.bounds.0.min(position), model.bounds.1.max(position));
         }
     }
-    Ok(shape)
+    Ok(model)
 }
 
 /// Those of the file's scene, each with its place in the model.

@@ -20,6 +20,7 @@ pub fn check_keys(table: &toml::Value, noun: &str, allowed: &[&str]) -> Checked 
     })
 }
 
+/// Reads a table into its type, and words a failure for the user.
 pub fn decode<T: DeserializeOwned>(table: toml::Table) -> Checked<T> {
     serde_path_to_error::deserialize(toml::Value::Table(table)).map_err(|error| {
         let steps = error.path().iter().filter_map(|segment| match segment {
@@ -58,6 +59,7 @@ pub fn decode<T: DeserializeOwned>(table: toml::Table) -> Checked<T> {
     })
 }
 
+/// A parsed TOML file, which can point at the line of a key.
 pub struct Document {
     pub source: Source,
     pub table: toml::Table,
@@ -98,7 +100,8 @@ impl Document {
                 _ => None,
             };
             let Some((place, inner)) = found else { break };
-            (value, span) = (inner.get_ref(), Some(place));
+            value = inner.get_ref();
+            span = Some(place);
         }
         span
     }

@@ -31,44 +31,46 @@ impl Build<'_> {
         commentaries: impl Iterator<Item = &'a Commentary>,
         tell: impl Fn(BuildOutcome),
     ) -> Result<usize> {
-        let folder = |order: &ClipRequest| self.out.map_or_else(|| speech_folder(&order.scene_file), Into::into);
-        let (mut orders, out) = (Vec::<&ClipRequest>::new(), self.out.map(ClipStore::only));
+        let folder = |request: &ClipRequest| self.out.map_or_else(|| speech_folder(&request.scene_file), Into::into);
+        let (mut requests, out) = (Vec::<&ClipRequest>::new(), self.out.map(ClipStore::only));
         for commentary in commentaries {
             match (&commentary.origin, &commentary.clip) {
                 (VoiceSource::Own(receipt), Some(clip)) if receipt.write()? => {
                     tell(BuildOutcome::Receipt { clip: &clip.name })
                 }
-                (VoiceSource::Piper { order, .. }, clip) => {
+                (VoiceSource::Piper { request, .. }, clip) => {
                     let is_there =
-                        out.as_ref().map_or(Ok(clip.is_some()), |out| out.take(order).map(|it| it.is_some()))?;
-                    let is_ordered =
-                        orders.iter().any(|other| other.hash() == order.hash() && folder(other) == folder(order));
-                    orders.extend((!is_there && !is_ordered).then_some(order));
+                        out.as_ref().map_or(Ok(clip.is_some()), |out| out.open(request).map(|it| it.is_some()))?;
+                    let is_requested =
+                        requests.iter().any(|other| other.hash() == request.hash() && folder(other) == folder(request));
+                    if !is_there && !is_requested {
+                        requests.push(request);
+                    }
                 }
                 _ => {}
             }
         }
-        if orders.is_empty() {
+        if requests.is_empty() {
             return Ok(0);
         }
         let piper = Piper::find(self.python, self.home)?;
-        let voice = |order: &ClipRequest| (piper.model(order), order.speaker, order.pace.to_bits());
-        orders.sort_by_key(|order| voice(order));
-        for batch in orders.chunk_by(|a, b| voice(a) == voice(b)) {
+        let voice = |request: &ClipRequest| (piper.model(request), request.speaker, request.pace.to_bits());
+        requests.sort_by_key(|request| voice(request));
+        for batch in requests.chunk_by(|a, b| voice(a) == voice(b)) {
             if batch[0].model_file().is_none() && !piper.model(batch[0]).exists() {
                 tell(BuildOutcome::Download { voice: &batch[0].voice });
             }
-            piper.speak(batch, |order, timings, sound| {
+            piper.speak(batch, |request, timings, sound| {
                 let unheard =
-                    |_| anyhow!("Piper made nothing of the text on `{}`. Give a voice of its language", order.exhibit);
+                    |_| anyhow!("Piper made nothing of the text on `{}`. Give a voice of its language", request.id);
                 let length_s = Waveform::decode(sound.clone()).map_err(unheard)?.length_s();
                 tell(BuildOutcome::Clip {
-                    path: clip_store::store(order, &folder(order), &timings, &sound)?,
+                    path: clip_store::store(request, &folder(request), &timings, &sound)?,
                     length_s,
                 });
                 Ok(())
             })?;
         }
-        Ok(orders.len())
+        Ok(requests.len())
     }
 }

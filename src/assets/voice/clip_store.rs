@@ -1,6 +1,6 @@
 //! Where built clips are found: among a session's copies, in the program, and in the folder `speech` beside a scene.
 //!
-//! A clip is named for a hash of what was ordered, so a changed text never meets an old clip.
+//! A clip is named for a hash of what was requested, so a changed text never meets an old clip.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -27,7 +27,8 @@ const HASH_DIGITS: usize = 10;
 /// All that Piper needs to make a clip.
 #[derive(Clone, Debug)]
 pub struct ClipRequest {
-    pub exhibit: String,
+    /// Of the exhibit or the line. It begins the name of the clip.
+    pub id: String,
     pub text: String,
     /// A name in Piper's collection, or the path of a model.
     pub voice: String,
@@ -70,10 +71,11 @@ pub struct Timings {
 }
 
 impl Timings {
-    pub fn of(order: &ClipRequest, from_piper: &[u8]) -> Result<Self> {
-        let sentences = sentences_of(&order.text).into_iter().map(String::from).collect();
-        let timings = Self { voice: order.voice_name().into(), sentences, ..serde_json::from_slice(from_piper)? };
-        timings.check().map(|()| timings)
+    pub fn of(request: &ClipRequest, from_piper: &[u8]) -> Result<Self> {
+        let sentences = sentences_of(&request.text).into_iter().map(String::from).collect();
+        let timings = Self { voice: request.voice_name().into(), sentences, ..serde_json::from_slice(from_piper)? };
+        timings.check()?;
+        Ok(timings)
     }
 
     fn check(&self) -> Result<()> {
@@ -89,9 +91,10 @@ impl Timings {
     fn script(self, clip: &Clip) -> Result<Script> {
         self.check()?;
         // Not every voice tells its phonemes.
-        let visemes = match self.phonemes.is_empty() {
-            true => loudness::script(&*clip.recording()?, "").visemes,
-            false => phonemes::visemes(&self.phonemes),
+        let visemes = if self.phonemes.is_empty() {
+            loudness::script(&*clip.recording()?, "").visemes
+        } else {
+            phonemes::visemes(&self.phonemes)
         };
         let sentences = self.sentences.into_iter().zip(self.ends_s).map(|(text, end_s)| Sentence { text, end_s });
         Ok(Script { sentences: sentences.collect(), visemes })
@@ -99,7 +102,7 @@ impl Timings {
 }
 
 #[derive(Clone)]
-enum Place {
+enum Location {
     BuiltIn,
     Folder(PathBuf),
     Kept(Copies),
@@ -107,41 +110,42 @@ enum Place {
 
 #[derive(Clone)]
 struct Entry {
-    exhibit: String,
+    id: String,
     hash: String,
-    place: Place,
+    location: Location,
 }
 
 impl Entry {
-    fn named(file: &str, place: Place) -> Option<Self> {
-        let (exhibit, hash) = file.strip_suffix(".ogg")?.rsplit_once('-')?;
-        (hash.len() == HASH_DIGITS).then(|| Self { exhibit: exhibit.into(), hash: hash.into(), place })
+    fn named(file: &str, location: Location) -> Option<Self> {
+        let (id, hash) = file.strip_suffix(".ogg")?.rsplit_once('-')?;
+        (hash.len() == HASH_DIGITS).then(|| Self { id: id.into(), hash: hash.into(), location })
     }
 
     fn name(&self, extension: &str) -> String {
-        format!("{}-{}.{extension}", self.exhibit, self.hash)
+        format!("{}-{}.{extension}", self.id, self.hash)
     }
 
     fn file(&self, extension: &str) -> PathBuf {
-        match &self.place {
-            Place::Folder(folder) => folder.join(self.name(extension)),
-            Place::BuiltIn | Place::Kept(_) => self.name(extension).into(),
+        match &self.location {
+            Location::Folder(folder) => folder.join(self.name(extension)),
+            Location::BuiltIn | Location::Kept(_) => self.name(extension).into(),
         }
     }
 
     fn read(&self, extension: &str) -> Result<Cow<'static, [u8]>> {
-        match &self.place {
-            Place::Folder(_) => Source::open(Kind::Clip, &self.file(extension), Path::new(""))
+        match &self.location {
+            Location::Folder(_) => Source::open(Kind::Clip, &self.file(extension), Path::new(""))
                 .map(|it| it.bytes)
                 .map_err(|_| anyhow!("it cannot be read")),
-            Place::BuiltIn => BuiltIn::get(&self.name(extension)).map(|it| it.data).context("it is missing"),
-            Place::Kept(copies) => {
+            Location::BuiltIn => BuiltIn::get(&self.name(extension)).map(|it| it.data).context("it is missing"),
+            Location::Kept(copies) => {
                 Ok(copies.read(AssetKind::Speech, &self.name(extension))?.context("it is missing")?.into())
             }
         }
     }
 }
 
+/// All the clips that one scene can find.
 pub struct ClipStore {
     entries: Vec<Entry>,
     copies: Copies,
@@ -151,17 +155,19 @@ impl ClipStore {
     /// The built-in clips come before the scene's, so that no stray file changes what a built-in study says.
     pub fn beside(scene_file: &Path, copies: &Copies) -> Self {
         let is_timed = |entry: &Entry| copies.path(AssetKind::Speech, &entry.name("json")).is_some();
-        let kept = copies.names(AssetKind::Speech).filter_map(|file| Entry::named(file, Place::Kept(copies.clone())));
-        let built_in = BuiltIn::iter().filter_map(|file| Entry::named(&file, Place::BuiltIn));
+        let kept =
+            copies.names(AssetKind::Speech).filter_map(|file| Entry::named(file, Location::Kept(copies.clone())));
+        let built_in = BuiltIn::iter().filter_map(|file| Entry::named(&file, Location::BuiltIn));
         let entries = kept.filter(is_timed).chain(built_in).chain(Self::only(&speech_folder(scene_file)).entries);
         Self { entries: entries.collect(), copies: copies.clone() }
     }
 
     pub(super) fn only(folder: &Path) -> Self {
         let files = fs::read_dir(folder).into_iter().flatten().flatten();
-        let mut entries: Vec<_> =
-            files.filter_map(|file| Entry::named(file.file_name().to_str()?, Place::Folder(folder.into()))).collect();
-        entries.sort_by(|a, b| a.exhibit.cmp(&b.exhibit));
+        let mut entries: Vec<_> = files
+            .filter_map(|file| Entry::named(file.file_name().to_str()?, Location::Folder(folder.into())))
+            .collect();
+        entries.sort_by(|a, b| a.id.cmp(&b.id));
         Self { entries, copies: Copies::default() }
     }
 
@@ -170,24 +176,24 @@ impl ClipStore {
         self.copies.read(AssetKind::Speech, reference)
     }
 
-    fn find(&self, order: &ClipRequest) -> Option<&Entry> {
-        let hash = order.hash();
+    fn find(&self, request: &ClipRequest) -> Option<&Entry> {
+        let hash = request.hash();
         self.entries.iter().find(|entry| entry.hash == hash)
     }
 
     /// The clip and its timings, if it has been built.
-    pub fn assets(&self, order: &ClipRequest) -> Result<Vec<Asset>> {
-        let Some(entry) = self.find(order) else { return Ok(Vec::new()) };
+    pub fn assets(&self, request: &ClipRequest) -> Result<Vec<Asset>> {
+        let Some(entry) = self.find(request) else { return Ok(Vec::new()) };
         let asset = |extension: &'static str| {
             let (name, own) = (entry.name(extension), entry.clone());
             let asset = Asset::new(AssetKind::Speech, &name, extension, move || Ok(own.read(extension)?.into()))?;
-            Ok(Asset { is_built_in: matches!(entry.place, Place::BuiltIn), ..asset })
+            Ok(Asset { is_built_in: matches!(entry.location, Location::BuiltIn), ..asset })
         };
         ["ogg", "json"].into_iter().map(asset).collect()
     }
 
-    pub(super) fn take(&self, order: &ClipRequest) -> Result<Option<(Script, Arc<Clip>)>> {
-        let Some(entry) = self.find(order) else { return Ok(None) };
+    pub(super) fn open(&self, request: &ClipRequest) -> Result<Option<(Script, Arc<Clip>)>> {
+        let Some(entry) = self.find(request) else { return Ok(None) };
         let read = || {
             let clip = Clip::new(&entry.name("ogg"), entry.read("ogg")?);
             anyhow::Ok((serde_json::from_slice::<Timings>(&entry.read("json")?)?.script(&clip)?, clip))
@@ -197,19 +203,20 @@ impl ClipStore {
         read().map(Some).map_err(|why| anyhow!("`{}` does not time its clip: {why}. {remedy}", timings.display()))
     }
 
-    pub(super) fn has_other_take(&self, order: &ClipRequest) -> bool {
-        self.entries.iter().any(|entry| entry.exhibit == order.exhibit)
+    pub(super) fn has_older_clip(&self, request: &ClipRequest) -> bool {
+        self.entries.iter().any(|entry| entry.id == request.id)
     }
 }
 
 /// Returns the clip's path. The sound goes in last and whole, because its name is what says that a clip is there.
-pub fn store(order: &ClipRequest, folder: &Path, timings: &Timings, sound: &[u8]) -> Result<PathBuf> {
-    let entry = Entry { exhibit: order.exhibit.clone(), hash: order.hash(), place: Place::Folder(folder.into()) };
+pub fn store(request: &ClipRequest, folder: &Path, timings: &Timings, sound: &[u8]) -> Result<PathBuf> {
+    let entry = Entry { id: request.id.clone(), hash: request.hash(), location: Location::Folder(folder.into()) };
     let write = || {
         fs::create_dir_all(folder)?;
         fs::write(entry.file("json"), serde_json::to_vec(timings)?)?;
         fs::write(entry.file("part"), sound)?;
         fs::rename(entry.file("part"), entry.file("ogg"))
     };
-    write().with_context(|| format!("cannot write in `{}`", folder.display())).map(|()| entry.file("ogg"))
+    write().with_context(|| format!("cannot write in `{}`", folder.display()))?;
+    Ok(entry.file("ogg"))
 }

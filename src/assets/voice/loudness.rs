@@ -48,7 +48,9 @@ pub fn script(recording: &Waveform, text: &str) -> Script {
         let sounds = || visemes.iter().filter(|(_, viseme)| *viseme != Viseme::Sil).map(|(time_s, _)| *time_s);
         align(text, &pauses, sounds().next().unwrap_or(0.0), sounds().next_back().unwrap_or(0.0))
     };
-    sentences.last_mut().into_iter().for_each(|last| last.end_s = recording.length_s());
+    if let Some(last) = sentences.last_mut() {
+        last.end_s = recording.length_s();
+    }
     Script { sentences, visemes: Speech(visemes) }
 }
 

@@ -4,9 +4,9 @@ mod build;
 mod clip;
 mod clip_store;
 pub mod loudness;
-mod own;
 mod phonemes;
 mod piper;
+mod receipt;
 mod script;
 #[cfg(test)]
 mod tests;
@@ -21,10 +21,11 @@ use base::hash::fingerprint;
 pub use build::{Build, BuildOutcome};
 pub use clip::Clip;
 pub use clip_store::{ClipRequest, ClipStore};
+use receipt::Receipt;
 pub use script::Script;
 pub use waveform::{Waveform, gain};
 
-/// What the guide has to say of one exhibit.
+/// A spoken text with its timing and its clip: what the guide says of one exhibit, or one line of another agent.
 #[derive(Clone, Debug)]
 pub struct Commentary {
     pub script: Script,
@@ -35,9 +36,9 @@ pub struct Commentary {
 #[derive(Clone, Debug)]
 pub enum VoiceSource {
     /// Piper made its clip or, if there is none, is yet to. One that is stale has a clip of another text or voice.
-    Piper { order: ClipRequest, is_stale: bool },
+    Piper { request: ClipRequest, is_stale: bool },
     /// The user's own recording.
-    Own(own::Receipt),
+    Own(Receipt),
     /// The guide is only to mouth it.
     Unvoiced,
 }
@@ -52,13 +53,13 @@ pub enum ClipWarning {
 }
 
 impl Commentary {
-    pub fn built(order: ClipRequest, store: &ClipStore) -> Result<Self> {
-        let (script, clip) = match store.take(&order)? {
+    pub fn built(request: ClipRequest, store: &ClipStore) -> Result<Self> {
+        let (script, clip) = match store.open(&request)? {
             Some((script, clip)) => (script, Some(clip)),
-            None => (Script::estimated(&order.text), None),
+            None => (Script::estimated(&request.text), None),
         };
-        let is_stale = clip.is_none() && store.has_other_take(&order);
-        Ok(Self { script, clip, origin: VoiceSource::Piper { order, is_stale } })
+        let is_stale = clip.is_none() && store.has_older_clip(&request);
+        Ok(Self { script, clip, origin: VoiceSource::Piper { request, is_stale } })
     }
 
     /// `reference` is the recording's path from the scene's folder.
@@ -74,8 +75,10 @@ impl Commentary {
             None => Clip::open(&path)?,
         };
         let script = loudness::script(&*clip.recording()?, text);
-        let mut receipt = own::Receipt::new(&clip, &path, text, scene_file);
-        receipt.doubt = receipt.doubt.filter(|_| !is_copy);
+        let mut receipt = Receipt::new(&clip, &path, text, scene_file);
+        if is_copy {
+            receipt.warning = None;
+        }
         Ok(Self { script, origin: VoiceSource::Own(receipt), clip: Some(clip) })
     }
 
@@ -92,11 +95,11 @@ impl Commentary {
         Some((&clip.name, fingerprint(format!("{}{ends}", clip.fingerprint).as_bytes())))
     }
 
-    pub fn doubt(&self) -> Option<ClipWarning> {
+    pub fn warning(&self) -> Option<ClipWarning> {
         match &self.origin {
             VoiceSource::Piper { is_stale: true, .. } => Some(ClipWarning::Stale),
             VoiceSource::Piper { .. } => self.clip.is_none().then_some(ClipWarning::NeverBuilt),
-            VoiceSource::Own(receipt) => receipt.doubt,
+            VoiceSource::Own(receipt) => receipt.warning,
             VoiceSource::Unvoiced => None,
         }
     }

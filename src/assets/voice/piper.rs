@@ -52,48 +52,48 @@ impl Piper {
         Ok(Self { python, voices: home.join("voices") })
     }
 
-    pub fn model(&self, order: &ClipRequest) -> PathBuf {
-        order.model_file().unwrap_or_else(|| self.voices.join(format!("{}.onnx", order.voice)))
+    pub fn model(&self, request: &ClipRequest) -> PathBuf {
+        request.model_file().unwrap_or_else(|| self.voices.join(format!("{}.onnx", request.voice)))
     }
 
-    /// The orders share a voice. `keep` gets each one's timings and sound as soon as they are made.
+    /// The requests share a voice. `keep` gets each one's timings and sound as soon as they are made.
     pub fn speak(
         &self,
-        orders: &[&ClipRequest],
+        requests: &[&ClipRequest],
         mut keep: impl FnMut(&ClipRequest, Timings, Vec<u8>) -> Result<()>,
     ) -> Result<()> {
-        let (first, scratch) = (orders[0], tempfile::tempdir()?);
+        let (first, scratch) = (requests[0], tempfile::tempdir()?);
         let (model, in_scratch) = (std::path::absolute(self.model(first))?, |name: &str| scratch.path().join(name));
         for file in first.model_file().into_iter().flat_map(|model| [model.clone(), model.with_added_extension("json")])
         {
             ensure!(file.is_file(), "there is no `{}`. A voice is an .onnx file and its .onnx.json", file.display());
         }
-        let commentaries: Vec<_> = orders.iter().map(|order| order.spoken_sentences()).collect();
-        let request = serde_json::json!({
+        let commentaries: Vec<_> = requests.iter().map(|request| request.spoken_sentences()).collect();
+        let job = serde_json::json!({
             "model": model.to_string_lossy(), "speaker": first.speaker, "pace": first.pace, "commentaries": commentaries,
         });
-        fs::write(in_scratch("order.json"), request.to_string())?;
+        fs::write(in_scratch("order.json"), job.to_string())?;
         fs::write(in_scratch("speak.py"), SPEAK)?;
         let mut command = Command::new(&self.python);
         command.args(["speak.py", "."]).current_dir(scratch.path()).stdin(Stdio::null()).stdout(Stdio::piped());
         let mut child = command.stderr(File::create(in_scratch("errors"))?).spawn().context("cannot start Piper")?;
         let lines = BufReader::new(child.stdout.take().context("cannot hear from Piper")?).split(b'\n');
         let mut finished = lines.map_while(Result::ok).filter_map(|line| String::from_utf8(line).ok());
-        let kept = orders.iter().enumerate().try_for_each(|(number, order)| {
+        let kept = requests.iter().enumerate().try_for_each(|(number, request)| {
             if !finished.any(|line| line.trim() == number.to_string()) {
                 let errors = String::from_utf8_lossy(&fs::read(in_scratch("errors"))?).into_owned();
                 let why = errors.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("it stopped without a word");
-                let remedy = match model.exists() {
-                    true => "Check `voice` and `speaker` under [speech]",
-                    false => "Check its name at huggingface.co/rhasspy/piper-voices, or give the path of an .onnx file",
+                let remedy = if model.exists() {
+                    "Check `voice` and `speaker` under [speech]"
+                } else {
+                    "Check its name at huggingface.co/rhasspy/piper-voices, or give the path of an .onnx file"
                 };
                 bail!("Piper cannot speak with the voice `{}`: {why}\n{remedy}", first.voice);
             }
             let read = |extension: &str| fs::read(in_scratch(&format!("{number}.{extension}")));
-            let made = || anyhow::Ok((Timings::of(order, &read("json")?)?, read("ogg")?));
-            let (timings, sound) =
-                made().with_context(|| format!("Piper's clip for `{}` is unsound", order.exhibit))?;
-            keep(order, timings, sound)
+            let made = || anyhow::Ok((Timings::of(request, &read("json")?)?, read("ogg")?));
+            let (timings, sound) = made().with_context(|| format!("Piper's clip for `{}` is unsound", request.id))?;
+            keep(request, timings, sound)
         });
         if kept.is_err() {
             let _ = child.kill();

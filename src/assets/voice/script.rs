@@ -66,7 +66,8 @@ pub(super) fn sentences_of(text: &str) -> Vec<&str> {
         let has_words = |text: &str| text.contains(char::is_alphanumeric);
         if !is_cut_short && !goes_on && has_words(before) && has_words(after) {
             let end = text.len() - after.len();
-            sentences.push(text[std::mem::replace(&mut start, end)..end].trim());
+            sentences.push(text[start..end].trim());
+            start = end;
         }
     }
     sentences.push(text[start..].trim());
@@ -83,7 +84,8 @@ pub(super) fn respell(text: &str, spellings: &BTreeMap<String, String>) -> Strin
         let (written, said) =
             entry.map_or((&rest[..letter.len_utf8()], None), |(word, said)| (&word[..], Some(&said[..])));
         spoken.push_str(said.unwrap_or(written));
-        (is_in_word, rest) = (written.ends_with(joins), &rest[written.len()..]);
+        is_in_word = written.ends_with(joins);
+        rest = &rest[written.len()..];
     }
     spoken
 }

@@ -40,7 +40,9 @@ impl Waveform {
         let mut recording = Self { samples, rate_hz };
         let level_db = recording.speech_db().context("is silent. Check that it is the right file")?;
         let gain = gain(Self::SPEECH_DB - level_db);
-        recording.samples.iter_mut().for_each(|sample| *sample *= gain);
+        for sample in &mut recording.samples {
+            *sample *= gain;
+        }
         Ok(recording)
     }
 

@@ -1,18 +1,32 @@
 //! The table `[guide.annealing]`.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use base::check::{Checked, check_range};
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// The parameters of the paper's simulated annealing.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Parameters {
+    /// How many steps the search takes.
+    #[schemars(range(min = 1, max = 5000))]
     pub iterations: u32,
+    /// The temperature at the start of the search. The higher it is, the more readily a step to a worse spot is
+    /// accepted.
+    #[schemars(range(min = 0, max = 10_000))]
     pub temperature: f32,
-    /// These two are taken off in each iteration.
+    /// How much each iteration takes off the temperature.
+    #[schemars(range(min = 0, max = 10_000))]
     pub cooling: f32,
+    /// How much each iteration takes off the length of a step, in metres.
+    #[schemars(range(min = 0, max = 1))]
     pub shortening_m: f32,
+    /// The length of the first step, in metres.
+    #[schemars(range(min = 0, max = 5))]
     pub step_m: f32,
+    /// The probability that the search takes a new direction in an iteration.
+    #[schemars(range(min = 0, max = 1))]
     pub turn_chance: f32,
 }
 

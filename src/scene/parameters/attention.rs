@@ -1,6 +1,7 @@
 //! The table `[attention]`, and the keys by which an agent or a state asks for a way of looking.
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::Span;
 use crate::parameters::strategy;
@@ -8,53 +9,93 @@ use base::check::{Checked, check_range, require};
 
 const MOST_AREAS: usize = 20;
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+/// How an agent perceives and chooses what to look at.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum GazeMode {
-    /// It has no senses: only the model of intent or a conversation turns its eyes.
+    /// The agent perceives nothing by itself. It looks only where the model of intent or a conversation makes it look.
     #[default]
     Intent,
-    /// Looks straight ahead, and reacts to whom it sees.
+    /// The agent looks straight ahead, stares at what it newly perceives, and reacts to the people whom it identifies.
     Stationary,
-    /// As that, and idle-views when it stands.
+    /// The agent behaves as with `"stationary"`, and also looks around idly while it stands.
     Autonomous,
-    /// Waits, walks and crosses as the people in the survey's tables did.
+    /// The agent looks about as observed pedestrians did while they waited, walked and crossed a road.
     Street,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+/// A pattern of looking.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum GazePattern {
+    /// The agent looks straight ahead.
     Ahead,
+    /// The agent looks slowly from one random point in its field of view to the next.
     Idle,
+    /// The agent looks from one edge of its field of view to the other, whether it stands or walks.
     Search,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+/// How agents perceive their surroundings.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Parameters {
-    /// False leaves every look at the user to the model of intent.
+    /// With `false`, nothing but the model of intent makes an agent look at the user. Agents then do not perceive the
+    /// user, a guide or an interviewer does not seek their eyes, and a look that would pass within 12° of their face is
+    /// lowered. A study that sets `intent` turns this off in its scenes, unless it sets this key too.
     pub heeds_user: bool,
-    /// The agent that the overlay tells of, and that can be steered.
+    /// The id of the agent whose perception `--overlay` shows, and whom you can steer in a window after pressing P. It
+    /// needs `gaze = "autonomous"` and no `needs`.
     pub protagonist: Option<String>,
+    /// How far an agent's field of view reaches to each side of where its head points, in degrees. The value is the
+    /// paper's example.
+    #[schemars(range(min = 1, max = 180))]
     pub half_angle_deg: f32,
+    /// How far up and down an agent looks while it looks around idly, in degrees.
+    #[schemars(range(min = 0, max = 60))]
     pub vertical_half_angle_deg: f32,
-    /// Each area's radius, and the odds of identifying in it.
+    /// The field of view is divided into areas by distance. These are the outer radii of 1 to 20 areas, in metres from
+    /// 0.1 to 1,000, with the nearest first.
     pub areas_m: Vec<f32>,
+    /// For each area in `areas_m`, the probability from 0 to 1 that an agent identifies someone or something in it.
+    /// After a failure, the agent tries again only in a nearer area.
     pub odds: Vec<f32>,
+    /// The half-angle of the blind cone straight behind an agent's head, in degrees. There, the agent notices only
+    /// speech and steps. The survey gives 45 to 75.
+    #[schemars(range(min = 0, max = 180))]
     pub blind_half_angle_deg: f32,
+    /// How near a movement outside the field of view has to be to catch an agent's eye, in metres.
+    #[schemars(range(min = 0, max = 100))]
     pub periphery_m: f32,
+    /// How far away an agent hears speech, in metres.
+    #[schemars(range(min = 0, max = 100))]
     pub hears_speech_m: f32,
-    /// At a walk.
+    /// How far away an agent hears steps at a walking pace, in metres. Faster steps carry further.
+    #[schemars(range(min = 0, max = 100))]
     pub hears_steps_m: f32,
+    /// An agent forgets someone or something after this many seconds without seeing or hearing them.
+    #[schemars(range(min = 1, max = 86_400))]
     pub forget_s: f32,
+    /// How long an agent stares at what it newly perceives, in seconds.
+    #[schemars(range(min = 0.1, max = 60))]
     pub fixation_s: f32,
-    /// After a fixation, mere novelty draws no other for this long.
+    /// After a stare, something that is merely new draws no other stare for this many seconds.
+    #[schemars(range(min = 0, max = 600))]
     pub rest_s: f32,
+    /// How long an agent looks away from someone whom it dislikes, in seconds.
+    #[schemars(range(min = 0.1, max = 60))]
     pub averted_s: f32,
+    /// An agent with `gaze = "autonomous"` begins to look around idly after it has stood for this many seconds.
+    #[schemars(range(min = 0, max = 3600))]
     pub idle_after_s: f32,
+    /// How long each idle look lasts, in seconds up to 600. With `[least, most]`, a time is drawn for each look.
     pub idle_look_s: Span,
+    /// Someone who is faster than this, in metres per second, and who would reach an agent within 1.5 s, is a threat
+    /// that startles it.
+    #[schemars(range(min = 0.1, max = 100))]
     pub rushing_mps: f32,
+    /// How long eye contact and looking away last under each `strategy` in a conversation. Each key is a time from 0.1
+    /// to 600 seconds, or `[least, most]` to draw a time for each look.
     pub talk: strategy::Parameters,
 }
 

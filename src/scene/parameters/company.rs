@@ -1,19 +1,28 @@
 //! The table `[guide.company]`.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use base::check::{Checked, check_range};
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// Where the guide walks between exhibits.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Parameters {
+    /// How far to the side of a walking user the guide keeps, in metres.
+    #[schemars(range(min = 0, max = 10))]
     pub beside_m: f32,
+    /// How far ahead of a walking user the guide keeps, in metres.
+    #[schemars(range(min = -10, max = 10))]
     pub ahead_m: f32,
-    /// Where there is no room beside the user.
+    /// How far behind the user the guide walks where there is no room beside them, in metres.
+    #[schemars(range(min = 0.5, max = 10))]
     pub behind_m: f32,
-    /// A guide who is further than this from a standing user comes up to them.
+    /// A guide who is further than this from a standing user, in metres, comes up to them.
+    #[schemars(range(min = 1, max = 100))]
     pub farthest_m: f32,
-    /// The user is going somewhere once they have moved this far.
+    /// The user counts as walking once they have moved this far, in metres. A smaller move is only a sway.
+    #[schemars(range(min = 0.1, max = 10))]
     pub stride_m: f32,
 }
 

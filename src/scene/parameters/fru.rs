@@ -1,13 +1,16 @@
 //! The table `[guide.fru]`.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use base::check::{Checked, check_range};
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// The parameter of FRU.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Parameters {
-    /// The user's direction is the mean of their head's over this long.
+    /// The guide goes by the mean direction of the user's head over this many seconds. The value is ours.
+    #[schemars(range(min = 0, max = 60))]
     pub smoothing_s: f32,
 }
 

@@ -1,37 +1,103 @@
 //! The table `[joint]`.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use base::check::{Checked, check_range};
 
-/// docs/models.md explains each, and how they were fitted.
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// The parameters of the joint model.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Parameters {
+    /// How far an agent sees the user, in metres. Nobody further away or behind an obstacle counts. The value is the
+    /// same as under `[atom]`.
+    #[schemars(range(min = 0))]
     pub sight_range_m: f32,
+    /// How far to each side an agent sees the user, in degrees. The value is the same as under `[atom]`.
+    #[schemars(range(min = 0, max = 180))]
     pub sight_half_angle_deg: f32,
+    /// An engaged agent looks at the user only if they are within this angle of straight ahead, in degrees. The value
+    /// is the same as under `[atom]`.
+    #[schemars(range(min = 0, max = 180))]
     pub response_half_angle_deg: f32,
+    /// An agent who sees the user is engaged once its probability reaches this value. At most one agent is engaged at a
+    /// time. The value is the same as under `[atom]`.
+    #[schemars(range(min = 0, max = 1))]
     pub threshold: f32,
+    /// An agent disengages when its probability stays below this value for `hold_s` seconds. The value is fitted.
+    #[schemars(range(min = 0, max = 1))]
     pub release: f32,
+    /// How long an agent's probability has to stay below `release` before it disengages, in seconds. The value is
+    /// fitted.
+    #[schemars(range(min = 0, max = 60))]
     pub hold_s: f32,
+    /// How often, per second, the model expects a user to start wanting to interact with someone. The value is fitted.
+    #[schemars(range(min = 0.0001, max = 10))]
     pub take_up_hz: f32,
+    /// How often, per second, the model expects a user to stop wanting to interact with someone. The value is fitted.
+    #[schemars(range(min = 0.0001, max = 10))]
     pub give_up_hz: f32,
+    /// The odds with which a person who comes into view is the one meant, against nobody being meant. The value is
+    /// ours, and is not fitted.
+    #[schemars(range(min = 0, max = 1))]
     pub newcomer_odds: f32,
+    /// The time constant with which the user's gaze is smoothed against the sway of each step, in seconds. The value is
+    /// fitted.
+    #[schemars(range(min = 0.001, max = 10))]
     pub gaze_smoothing_s: f32,
+    /// The standard deviation of the user's gaze around the person whom they mean, in degrees. The width of that
+    /// person's body is added. The value is fitted.
+    #[schemars(range(min = 0.5, max = 90))]
     pub gaze_spread_deg: f32,
+    /// The likelihood that is added to every gaze, so that a glance elsewhere does not rule a person out. The value is
+    /// fitted.
+    #[schemars(range(min = 0.001, max = 1))]
     pub glancing: f32,
+    /// How well a gaze along the user's own course fits any intent at all. The value is fitted.
+    #[schemars(range(min = 0, max = 1))]
     pub looking_ahead: f32,
+    /// How well any gaze fits the case that the user means nobody. The value is fitted.
+    #[schemars(range(min = 0, max = 1))]
     pub idle_gaze: f32,
+    /// How many independent observations of gaze the model counts in a second while the user walks. The value is
+    /// fitted.
+    #[schemars(range(min = 0, max = 100))]
     pub gaze_weight_hz: f32,
+    /// How many independent observations of gaze the model counts in a second while the user stands. The value is
+    /// fitted.
+    #[schemars(range(min = 0, max = 100))]
     pub standing_gaze_weight_hz: f32,
+    /// The time constant with which the user's course is smoothed against the sway of each step, in seconds. The value
+    /// is fitted.
+    #[schemars(range(min = 0.001, max = 10))]
     pub course_smoothing_s: f32,
+    /// The standard deviation of the user's course around the person whom they mean, in degrees. The width of that
+    /// person's body is added. The value is fitted.
+    #[schemars(range(min = 0.5, max = 90))]
     pub course_spread_deg: f32,
+    /// The likelihood that is added to every course, so that a course which leads elsewhere does not rule a person out.
+    /// The value is fitted.
+    #[schemars(range(min = 0.001, max = 1))]
     pub straying: f32,
+    /// How well a course that goes round someone fits the people behind them. The value is fitted.
+    #[schemars(range(min = 0, max = 1))]
     pub giving_way: f32,
+    /// How well a curved course fits a person whom the user keeps their eyes on. The value is fitted.
+    #[schemars(range(min = 0, max = 1))]
     pub curving: f32,
+    /// The standard deviation of a curved course around the person whom the user means, in degrees. The value is
+    /// fitted.
+    #[schemars(range(min = 0.5, max = 90))]
     pub curve_deg: f32,
+    /// The time constant of a second, slower smoothing of the gaze, in seconds. This slower gaze decides whether a
+    /// curved course counts. It also replaces the quicker gaze where it fits better. The value is fitted.
+    #[schemars(range(min = 0.001, max = 10))]
     pub stare_s: f32,
+    /// How well any course fits the case that the user means nobody. The value is fitted.
+    #[schemars(range(min = 0, max = 1))]
     pub idle_course: f32,
+    /// How many independent observations of the course the model counts in a second. The value is fitted.
+    #[schemars(range(min = 0, max = 100))]
     pub course_weight_hz: f32,
 }
 

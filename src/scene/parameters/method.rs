@@ -1,18 +1,26 @@
 //! The key `guide.method`, which chooses how the guide takes its place.
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, clap::ValueEnum)]
+/// A way for the guide to choose where to stand.
+// The help of the command line and the report quote a value's `help`, or else its doc comment.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum GuideMethod {
-    /// Fixed relative to the target: one spot at each exhibit
+    /// The spot is fixed relative to the target: the guide takes one spot at each exhibit, fixed to its front. With no
+    /// exhibit near, it walks beside the user.
+    #[value(help = "Fixed relative to the target: one spot at each exhibit")]
     Frt,
-    /// Fixed relative to the user: one spot in their view
+    /// The spot is fixed relative to the user: the guide keeps to one spot in their view, with or without an exhibit.
+    #[value(help = "Fixed relative to the user: one spot in their view")]
     Fru,
-    /// A spot that suits where the user stands at the exhibit
+    /// The guide's spot and heading depend on where the user stands at the exhibit. With no exhibit near, it walks
+    /// beside the user.
     #[default]
+    #[value(help = "A spot that suits where the user stands at the exhibit")]
     Paval,
-    /// The guide stays where the scene puts it
+    /// The guide stays where the scene puts it.
     Stand,
 }
 

@@ -1,23 +1,36 @@
 //! The table `[guide.moving]`.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use base::check::{Checked, check_range};
 
-/// All ours, and the same for every method.
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// When the guide moves, and how much room it leaves.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Parameters {
-    /// From one solution to the next.
+    /// How often the guide's spot is worked out anew, as the time in seconds from one solution to the next.
+    #[schemars(range(min = 0.01, max = 10))]
     pub interval_s: f32,
-    /// The guide sets off, or turns, once it has been this far out for `dead_band_s`. Then it goes all the way.
+    /// The guide sets off once it has been this far from its spot, in metres, for `dead_band_s` seconds. It then goes
+    /// all the way.
+    #[schemars(range(min = 0.15, max = 10))]
     pub dead_band_m: f32,
+    /// The guide turns once its heading has been this far out, in degrees, for `dead_band_s` seconds. It then turns all
+    /// the way.
+    #[schemars(range(min = 0, max = 180))]
     pub dead_band_deg: f32,
+    /// How long the guide has to be out by `dead_band_m` or `dead_band_deg` before it moves, in seconds.
+    #[schemars(range(min = 0, max = 60))]
     pub dead_band_s: f32,
-    /// From the middle of its spot to an obstacle, and to the user.
+    /// The least distance from the middle of the guide's spot to an obstacle, in metres.
+    #[schemars(range(min = 0.05, max = 2))]
     pub clearance_m: f32,
+    /// The least distance from the middle of the guide's spot to the user, in metres.
+    #[schemars(range(min = 0, max = 3))]
     pub personal_space_m: f32,
-    /// From the user, in passing them.
+    /// The distance that the guide keeps from the user as it walks past them, in metres.
+    #[schemars(range(min = 0.5, max = 3))]
     pub passing_m: f32,
 }
 

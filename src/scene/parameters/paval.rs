@@ -1,30 +1,46 @@
 //! The table `[guide.paval]`.
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use base::check::{Checked, check_range};
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+/// How the guide's spot is found.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Solver {
+    /// The best spot is computed directly. This is our method.
     Exact,
+    /// The spot is searched for by the paper's simulated annealing, which here returns the best point that it has seen.
     Annealing,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// The parameters of PAVAL.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Parameters {
+    /// How Eq. 8 is solved for the guide's spot.
     pub solver: Solver,
+    /// The standard deviation σ in Eq. 8, in metres. The value is the paper's.
+    #[schemars(range(min = 0.05, max = 10))]
     pub sigma_m: f32,
-    /// The solution lies within this many times the user's distance of the exhibit.
+    /// The spot is searched for in a circle around the exhibit, whose radius is this many times the user's distance d.
+    /// The value is the paper's.
+    #[schemars(range(min = 0.1, max = 100))]
     pub radius_ratio: f32,
-    /// The rest are ours. That circle is never smaller than this, so that it holds the predictions.
+    /// The smallest radius of the circle in which the spot is searched for, in metres. It matters when the user is very
+    /// near the exhibit. The value is ours.
+    #[schemars(range(min = 0, max = 100))]
     pub least_radius_m: f32,
-    /// The curves are not followed beyond this distance, where they bend back towards the line of sight.
+    /// A user's distance d that is greater than this, in metres, counts as this distance. The value is ours.
+    #[schemars(range(min = 0.5, max = 100))]
     pub farthest_m: f32,
-    /// The solution keeps this far from the user's line of sight to the exhibit.
+    /// The spot keeps this far from the user's line of sight to the exhibit, in metres. The value is ours.
+    #[schemars(range(min = 0, max = 3))]
     pub sight_line_m: f32,
-    /// The guide changes sides once obstacles push its own this much further from its prediction than the other.
+    /// The guide changes sides once obstacles push its spot this much further from the prediction than they would on
+    /// the other side, in metres. The value is ours.
+    #[schemars(range(min = 0, max = 10))]
     pub loyalty_m: f32,
 }
 

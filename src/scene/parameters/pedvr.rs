@@ -1,16 +1,23 @@
 //! The table `[pedvr]`.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use base::check::{Checked, check_range};
 
-/// PedVR's own thresholds are unpublished, so these are ours.
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// The parameters of PedVR.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Parameters {
+    /// An agent sees the user, and so looks at them, within this distance in metres.
+    #[schemars(range(min = 0))]
     pub sight_range_m: f32,
+    /// How far to each side an agent sees the user, in degrees.
+    #[schemars(range(min = 0, max = 180))]
     pub sight_half_angle_deg: f32,
-    /// Set to ATOM's, it leaves inference as the only difference between the two.
+    /// An agent looks at the user only if they are within this angle of straight ahead, in degrees. Give it the value
+    /// of the same key under `[atom]` to hold the looks of both models to the same angle.
+    #[schemars(range(min = 0, max = 180))]
     pub response_half_angle_deg: f32,
 }
 

@@ -1,30 +1,51 @@
 //! The table `[response]`.
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use base::check::{Checked, check_range};
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+/// How an agent greets the user.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Greeting {
-    /// Some people nod and others wave.
+    /// The agent smiles. Some agents also nod, and the others wave.
     Either,
+    /// The agent smiles and nods.
     Nod,
+    /// The agent smiles and waves.
     Wave,
+    /// The agent does not greet.
     None,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// How an engaged agent stops and greets.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Parameters {
+    /// How the agent greets the user.
     pub greeting: Greeting,
-    /// A belief has to last this long first, so that nobody stops for a passing glance.
+    /// How long the agent has to be engaged before it responds, in seconds. This keeps it from stopping for a passing
+    /// glance.
+    #[schemars(range(min = 0, max = 60))]
     pub after_s: f32,
+    /// The speed at which the agent comes up to the user, as a share of its usual speed.
+    #[schemars(range(min = 0, max = 1))]
     pub pace: f32,
+    /// How far from the user the agent stops, in metres. The distance is from the user's head to the middle of the
+    /// agent's body.
+    #[schemars(range(min = 0.1, max = 20))]
     pub distance_m: f32,
+    /// The agent greets once the user is this near, in metres.
+    #[schemars(range(min = 0, max = 100))]
     pub greeting_distance_m: f32,
-    /// The user has left once they are this much further off than they were.
+    /// The user counts as having left once they are this much further away than at their nearest, in metres. The agent
+    /// then goes on with its goal or state.
+    #[schemars(range(min = 0.1, max = 100))]
     pub leaving_m: f32,
+    /// How long the agent stays while it is no longer engaged, in seconds. Before it has met the user, it stays a
+    /// quarter as long.
+    #[schemars(range(min = 0, max = 3600))]
     pub patience_s: f32,
 }
 

@@ -1,38 +1,52 @@
 //! The strategies of gaze in conversation, and the table `[attention.talk]`.
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::Span;
 use base::check::{Checked, require};
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, clap::ValueEnum)]
+/// How an agent looks at the other person in a conversation.
+// The help of the command line and the report quote a value's `help`, or else its doc comment.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum GazeStrategy {
-    /// The agent looks at the other more in listening than in speaking, as most people do
+    /// The agent looks at the other more in listening than in speaking, as most people do.
     #[default]
     Natural,
-    /// The agent's eyes follow the other wherever they go, and never look away
+    /// The agent's eyes follow the other wherever they go, and never look away.
     MonaLisa,
-    /// The agent's eyes stay on one spot beside where the other first stood, and do not follow them
+    /// The agent's eyes stay on one spot, 16° beside where the other first stood, and do not follow them.
+    #[value(help = "The agent's eyes stay on one spot beside where the other first stood, and do not follow them")]
     MonaLisaOff,
-    /// The agent holds eye contact while speaking. In listening it looks at the other and past them by turns, with a
-    /// level head
+    /// The agent holds eye contact while speaking. In listening it looks at the other and past them by turns, with
+    /// a level head.
     Dominant,
-    /// The agent only glances at the other, and between glances looks down and aside, for longer while speaking
+    /// The agent only glances at the other, and between glances looks down and aside, for longer while speaking.
     Submissive,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// The durations of eye contact and of looking away in a conversation.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Parameters {
+    /// How long a submissive agent holds eye contact, whether it speaks or listens. The value is ours.
     submissive_contact_s: Span,
+    /// How long a submissive agent looks down while it speaks. The value is from the survey of Das and Hasan.
     submissive_speaking_averted_s: Span,
+    /// How long a submissive agent looks down while it listens. The value is from the survey of Das and Hasan.
     submissive_listening_averted_s: Span,
+    /// How long a dominant agent holds eye contact while it listens. The value is ours.
     dominant_listening_contact_s: Span,
+    /// How long a dominant agent looks past the other person while it listens. The value is ours.
     dominant_listening_averted_s: Span,
+    /// How long an agent with the natural strategy holds eye contact while it speaks. The value is ours.
     natural_speaking_contact_s: Span,
+    /// How long an agent with the natural strategy looks away while it speaks. The value is ours.
     natural_speaking_averted_s: Span,
+    /// How long an agent with the natural strategy holds eye contact while it listens. The value is ours.
     natural_listening_contact_s: Span,
+    /// How long an agent with the natural strategy looks away while it listens. The value is ours.
     natural_listening_averted_s: Span,
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Library;
@@ -58,12 +59,14 @@ pub(super) fn convert(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// What people's chests, arms and hands move by.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum MotionSource {
+    /// The program computes all motion. This needs no download.
     #[default]
     BuiltIn,
-    /// Rocketbox's clips.
+    /// People move by the motion capture clips of Microsoft Rocketbox, which `copresence cast fetch` downloads. Their
+    /// legs, gaze and face still move by the built-in motion.
     Captured,
 }
 

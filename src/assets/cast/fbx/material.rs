@@ -6,7 +6,7 @@ use anyhow::Result;
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageFormat};
 
-use super::maps::Maps;
+use super::textures::TextureFiles;
 use crate::cast::Surface;
 use crate::cast::glb::{Piece, Texture};
 
@@ -16,12 +16,16 @@ const PLAIN_SKIN: [f32; 4] = [0.52, 0.33, 0.24, 1.0];
 const PLAIN_CLOTH: [f32; 4] = [0.2, 0.23, 0.28, 1.0];
 
 /// A piece with no triangles yet. `None` for hair without its texture, which would be solid cards.
-pub fn dress(material: Option<&ufbx::Material>, maps: &Maps, warnings: &mut Vec<String>) -> Result<Option<Piece>> {
+pub fn convert(
+    material: Option<&ufbx::Material>,
+    textures: &TextureFiles,
+    warnings: &mut Vec<String>,
+) -> Result<Option<Piece>> {
     let name = material.map_or("", |material| &material.element.name);
     let surface = Surface::from_name(name);
     let is_cutout = surface == Surface::Hair || name.contains("opacity");
     let mut image = |map: Option<&ufbx::MaterialMap>, outcome: &str| {
-        let decoded = maps.decode(map?.texture.as_ref()?);
+        let decoded = textures.decode(map?.texture.as_ref()?);
         decoded.map_err(|error| warnings.push(format!("{error}, so `{name}` {outcome}"))).ok()
     };
     let diffuse = material.map(|material| &material.fbx.diffuse_color);

@@ -1,7 +1,7 @@
 //! Reads a person from an FBX file, in the pose that its nodes are in.
 
-mod maps;
 mod material;
+mod textures;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,7 +12,7 @@ use glam::{Mat4, Vec3};
 use super::glb::Model;
 use super::{Vertex, strongest_four};
 use animation::Joint;
-use maps::Maps;
+use textures::TextureFiles;
 
 /// Textures are looked for around `folder`. Those that cannot be had are noted in `warnings`.
 pub fn read(bytes: &[u8], folder: &Path, warnings: &mut Vec<String>) -> Result<Model> {
@@ -22,14 +22,14 @@ pub fn read(bytes: &[u8], folder: &Path, warnings: &mut Vec<String>) -> Result<M
     ensure!(scene.meshes.iter().any(|mesh| is_skinned(mesh)), "it has no skinned mesh. Export it with its skeleton");
     ensure!(scene.nodes.len() < u16::MAX.into(), "it has over 65,535 nodes. Export only the person");
 
-    let maps = Maps::around(folder);
+    let textures = TextureFiles::around(folder);
     let mut pieces = Vec::new();
     for node in &scene.nodes {
         let hangs_on_bone = node.parent.as_ref().is_some_and(|parent| parent.bone.is_some());
         let Some(mesh) = node.mesh.as_ref().filter(|mesh| is_skinned(mesh) || hangs_on_bone) else { continue };
         for part in mesh.material_parts.iter().filter(|part| part.num_triangles > 0) {
             let source = node.materials.get(part.index as usize).map(|material| &**material);
-            if let Some(mut piece) = material::dress(source, &maps, warnings)? {
+            if let Some(mut piece) = material::convert(source, &textures, warnings)? {
                 (piece.vertices, piece.indices) = triangles(node, mesh, part);
                 pieces.push(piece);
             }

@@ -29,7 +29,7 @@ pub const DEFAULT_AVATARS: [&str; 12] = [
 ];
 
 #[derive(Clone, Debug)]
-pub struct Remote {
+pub struct RemoteFile {
     pub commit: &'static str,
     /// From the repository's root.
     pub path: String,
@@ -37,9 +37,9 @@ pub struct Remote {
     pub blob_id: Option<String>,
 }
 
-impl Remote {
-    pub fn unchecked(path: &str) -> Remote {
-        Remote { commit: LATER_COMMIT, path: path.into(), blob_id: None }
+impl RemoteFile {
+    pub fn unchecked(path: &str) -> RemoteFile {
+        RemoteFile { commit: LATER_COMMIT, path: path.into(), blob_id: None }
     }
 
     pub fn file_name(&self) -> &str {
@@ -51,16 +51,16 @@ impl Remote {
 #[derive(Clone, Debug)]
 pub struct Item {
     pub name: String,
-    pub fbx: Remote,
-    pub textures: Vec<Remote>,
+    pub fbx: RemoteFile,
+    pub textures: Vec<RemoteFile>,
     pub is_clip: bool,
 }
 
 fn avatars() -> Vec<Item> {
-    let mut folders: Vec<(&str, Vec<Remote>)> = Vec::new();
+    let mut folders: Vec<(&str, Vec<RemoteFile>)> = Vec::new();
     for line in AVATARS.lines().filter(|line| !line.starts_with('#')) {
         match (line.trim_start().split_once(' '), folders.last_mut()) {
-            (Some((id, file)), Some((folder, files))) => files.push(Remote {
+            (Some((id, file)), Some((folder, files))) => files.push(RemoteFile {
                 commit: AVATAR_COMMIT,
                 path: format!("Assets/Avatars/{folder}/{file}"),
                 blob_id: Some(id.into()),
@@ -68,7 +68,7 @@ fn avatars() -> Vec<Item> {
             _ => folders.push((line, Vec::new())),
         }
     }
-    let item = |(_, mut files): (_, Vec<Remote>)| {
+    let item = |(_, mut files): (_, Vec<RemoteFile>)| {
         let fbx = files.remove(0);
         Item { name: fbx.file_name().trim_end_matches(".fbx").into(), fbx, textures: files, is_clip: false }
     };
@@ -86,13 +86,13 @@ pub fn avatar(name: &str) -> Result<Item> {
     if base.is_none() {
         return Ok(item);
     }
-    let fbx = Remote::unchecked(&item.fbx.path.replace(".fbx", "_facial.fbx"));
+    let fbx = RemoteFile::unchecked(&item.fbx.path.replace(".fbx", "_facial.fbx"));
     Ok(Item { name: format!("{}_facial", item.name), fbx, ..item })
 }
 
 pub fn clips() -> impl Iterator<Item = Item> {
     WANTED.iter().map(|path| {
-        let fbx = Remote::unchecked(path);
+        let fbx = RemoteFile::unchecked(path);
         Item { name: fbx.file_name().trim_end_matches(".max.fbx").into(), fbx, textures: Vec::new(), is_clip: true }
     })
 }

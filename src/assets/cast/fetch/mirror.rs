@@ -10,12 +10,12 @@ use indicatif::ProgressBar;
 use sha1::{Digest, Sha1};
 use ureq::http::Uri;
 
-use super::catalogue::Remote;
+use super::catalogue::RemoteFile;
 
 pub const MICROSOFT: &str = "https://raw.githubusercontent.com/microsoft/Microsoft-Rocketbox/{commit}";
 
 const ATTEMPTS: u32 = 4;
-const SILENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 /// Several times the largest file there.
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -50,8 +50,8 @@ impl Mirror {
             .tls_config(ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).build())
             // A proxy would take this computer's address for its own.
             .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local))
-            .timeout_connect(Some(SILENCE))
-            .timeout_per_read(Some(SILENCE))
+            .timeout_connect(Some(TIMEOUT))
+            .timeout_per_read(Some(TIMEOUT))
             .build();
         Ok(Mirror {
             address: address.trim_end_matches('/').into(),
@@ -60,11 +60,11 @@ impl Mirror {
         })
     }
 
-    pub fn url(&self, file: &Remote) -> String {
+    pub fn url(&self, file: &RemoteFile) -> String {
         format!("{}/{}", self.address.replace("{commit}", file.commit), file.path)
     }
 
-    pub fn download(&self, file: &Remote, bar: &ProgressBar) -> Result<Vec<u8>, Failure> {
+    pub fn download(&self, file: &RemoteFile, bar: &ProgressBar) -> Result<Vec<u8>, Failure> {
         let (url, mut attempt) = (self.url(file), 1);
         bar.set_message(file.file_name().to_owned());
         loop {
@@ -91,7 +91,9 @@ impl Mirror {
         bar.unset_length();
         bar.reset();
         let mut body = self.agent.get(url).call()?.into_body();
-        body.content_length().inspect(|&length| bar.set_length(length));
+        if let Some(length) = body.content_length() {
+            bar.set_length(length);
+        }
         let mut bytes = Vec::new();
         bar.wrap_read(body.with_config().limit(MAX_BYTES).reader()).read_to_end(&mut bytes)?;
         Ok(bytes)

@@ -17,7 +17,7 @@ pub use catalogue::avatar_names;
 pub use mirror::{MICROSOFT, Mirror};
 
 use super::Library;
-use catalogue::{DEFAULT_AVATARS, Item, Remote};
+use catalogue::{DEFAULT_AVATARS, Item, RemoteFile};
 use mirror::Failure;
 
 pub struct Fetch<'a> {
@@ -54,7 +54,9 @@ impl Fetch<'_> {
             let outcome = self.item(item, &bar).inspect_err(|_| bar.finish_and_clear())?;
             if let Err(error) = outcome {
                 self.say(&bar, &format!("skipped {}: {error:#}", item.name));
-                failed.extend((!item.is_clip).then_some(item.name.as_str()));
+                if !item.is_clip {
+                    failed.push(item.name.as_str());
+                }
             }
         }
         bar.finish_and_clear();
@@ -69,7 +71,7 @@ impl Fetch<'_> {
     /// The outer error ends the whole fetch, and the inner one only this item.
     fn item(&mut self, item: &Item, bar: &ProgressBar) -> Result<Result<()>> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder. Make room for one")?;
-        let save = |file: &Remote, bytes| -> Result<PathBuf> {
+        let save = |file: &RemoteFile, bytes| -> Result<PathBuf> {
             let path = folder.path().join(file.file_name());
             fs::write(&path, bytes).with_context(|| format!("cannot write `{}`. Make room there", path.display()))?;
             Ok(path)
@@ -80,7 +82,9 @@ impl Fetch<'_> {
         };
         for texture in &item.textures {
             match self.texture(texture, bar) {
-                Ok((file, bytes)) => drop(save(&file, bytes)?),
+                Ok((file, bytes)) => {
+                    save(&file, bytes)?;
+                }
                 // The import says what is lost by it.
                 Err(Failure::Missing) => {}
                 Err(failure) => return self.explain(failure, texture),
@@ -91,10 +95,10 @@ impl Fetch<'_> {
     }
 
     /// A mirror may hold a lighter copy in the place of a TGA.
-    fn texture(&mut self, tga: &Remote, bar: &ProgressBar) -> Result<(Remote, Vec<u8>), Failure> {
+    fn texture(&mut self, tga: &RemoteFile, bar: &ProgressBar) -> Result<(RemoteFile, Vec<u8>), Failure> {
         let copies = ["png", "jpg"].map(|extension| {
             let path = Path::new(&tga.path).with_extension(extension).to_string_lossy().into();
-            Remote { path, blob_id: None, ..*tga }
+            RemoteFile { path, blob_id: None, ..*tga }
         });
         for file in [tga.clone()].into_iter().chain(copies) {
             let bytes = match self.mirror.download(&file, bar) {
@@ -109,7 +113,7 @@ impl Fetch<'_> {
         Err(Failure::Missing)
     }
 
-    fn explain(&self, failure: Failure, file: &Remote) -> Result<Result<()>> {
+    fn explain(&self, failure: Failure, file: &RemoteFile) -> Result<Result<()>> {
         let url = self.mirror.url(file);
         match failure {
             Failure::Missing => Ok(Err(anyhow!("there is no {url}"))),

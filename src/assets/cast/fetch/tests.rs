@@ -67,7 +67,7 @@ fn content(path: &str) -> Vec<u8> {
 }
 
 fn person(name: &str) -> Item {
-    let remote = |path: String| Remote { commit: "abc", blob_id: Some(blob_id(&content(&path))), path };
+    let remote = |path: String| RemoteFile { commit: "abc", blob_id: Some(blob_id(&content(&path))), path };
     let (fbx, texture) = (format!("{name}/Export/{name}.fbx"), format!("{name}/Textures/body_color.tga"));
     Item { name: name.into(), fbx: remote(fbx), textures: vec![remote(texture)], is_clip: false }
 }
@@ -129,7 +129,7 @@ fn clips_that_a_mirror_lacks_or_has_wrong_are_done_without() {
 #[test]
 fn a_server_that_keeps_hanging_up_ends_the_fetch_and_leaves_nothing() {
     let (server, (_home, library)) = (Server::start(|path, _| Reply::Half(content(path))), empty_library());
-    let unchecked = Item { fbx: Remote::unchecked("Ann.fbx"), ..person("Ann") };
+    let unchecked = Item { fbx: RemoteFile::unchecked("Ann.fbx"), ..person("Ann") };
     let message = refusal(fetch(&library, &server.address, |fetch| fetch.items(&[unchecked, person("Bo")])).0);
     assert!(message.contains("Ann.fbx") && message.contains("after 4 tries"), "{message}");
     assert!(server.requests() == 4 && !library.folder.exists());

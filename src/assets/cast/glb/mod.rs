@@ -2,11 +2,10 @@
 //! inverse bind matrices, its joints' axes and any number of skins.
 
 mod bone_map;
-
 mod material;
 mod mesh;
 mod naming;
-mod stance;
+mod normalise;
 mod write;
 
 use std::path::Path;
@@ -61,7 +60,7 @@ fn read_parts(file: &File, nodes: &Nodes) -> Result<(Vec<Part>, Vec<image::RgbaI
 }
 
 /// For a model of our own that is no person: its parts, its images, and its nodes as joints.
-pub fn load_as_it_is(bytes: &[u8]) -> Result<(Vec<Part>, Vec<image::RgbaImage>, Vec<Joint>)> {
+pub fn load_non_human(bytes: &[u8]) -> Result<(Vec<Part>, Vec<image::RgbaImage>, Vec<Joint>)> {
     let file = File::parse(bytes)?;
     let nodes = Nodes::new(&file.document);
     let (parts, images) = read_parts(&file, &nodes)?;
@@ -77,12 +76,12 @@ pub fn load(bytes: &[u8]) -> Result<Character> {
         let usual = bone.names().map(|name| plain_name(&name));
         Some(nodes.to_world[names.iter().position(|name| usual.contains(&plain_name(name)))?].w_axis.truncate())
     };
-    let to_life = stance::to_life(&parts, position, &mut warnings);
-    ensure!(to_life.is_finite(), damaged("its mesh has no height"));
-    let skeleton = Skeleton::recognise(&nodes.joints(&file.document, names, to_life))?;
+    let to_standard = normalise::to_standard(&parts, position, &mut warnings);
+    ensure!(to_standard.is_finite(), damaged("its mesh has no height"));
+    let skeleton = Skeleton::recognise(&nodes.joints(&file.document, names, to_standard))?;
     for vertex in parts.iter_mut().flat_map(|part| &mut part.vertices) {
-        vertex.position = to_life.transform_point3(vertex.position.into()).into();
-        vertex.normal = to_life.transform_vector3(vertex.normal.into()).normalize_or(Vec3::Y).into();
+        vertex.position = to_standard.transform_point3(vertex.position.into()).into();
+        vertex.normal = to_standard.transform_vector3(vertex.normal.into()).normalize_or(Vec3::Y).into();
         let on_bones = vertex.joints.map(|node| skeleton.palette_index(node.into())).into_iter().zip(vertex.weights);
         (vertex.joints, vertex.weights) = strongest_four(on_bones).unwrap_or_default();
     }
@@ -113,28 +112,30 @@ impl Nodes {
         let count = document.nodes().len();
         let mut nodes = Nodes { parents: vec![None; count], to_world: Vec::new(), is_joint: vec![false; count] };
         for node in document.nodes() {
-            node.children().for_each(|child| nodes.parents[child.index()] = Some(node.index()));
+            for child in node.children() {
+                nodes.parents[child.index()] = Some(node.index());
+            }
         }
-        for skin in document.skins() {
-            skin.joints().for_each(|joint| nodes.is_joint[joint.index()] = true);
+        for joint in document.skins().flat_map(|skin| skin.joints()) {
+            nodes.is_joint[joint.index()] = true;
         }
         let local: Vec<_> = document.nodes().map(|node| Mat4::from_cols_array_2d(&node.transform().matrix())).collect();
-        let to_world = |node| nodes.lineage(node).fold(Mat4::IDENTITY, |below, at| local[at] * below);
+        let to_world = |node| nodes.ancestors(node).fold(Mat4::IDENTITY, |below, at| local[at] * below);
         nodes.to_world = (0..count).map(to_world).collect();
         nodes
     }
 
     /// A node and its ancestors. It ends even if the hierarchy loops.
-    fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+    fn ancestors(&self, node: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(node), |&at| self.parents[at]).take(self.parents.len())
     }
 
     /// Skinned, or hung on a bone like a hat: a floor that was exported by mistake is neither.
     fn is_worn(&self, node: &gltf::Node) -> bool {
-        node.skin().is_some() || self.lineage(node.index()).any(|at| self.is_joint[at])
+        node.skin().is_some() || self.ancestors(node.index()).any(|at| self.is_joint[at])
     }
 
-    fn joints(&self, document: &gltf::Document, names: Vec<String>, to_life: Mat4) -> Vec<Joint> {
+    fn joints(&self, document: &gltf::Document, names: Vec<String>, to_standard: Mat4) -> Vec<Joint> {
         #[derive(Deserialize)]
         struct Lid {
             closed_deg: f32,
@@ -142,7 +143,7 @@ impl Nodes {
         let joint = |(node, name): (gltf::Node, String)| Joint {
             name,
             parent: self.parents[node.index()],
-            position: (to_life * self.to_world[node.index()]).transform_point3(Vec3::ZERO),
+            position: (to_standard * self.to_world[node.index()]).transform_point3(Vec3::ZERO),
             closed_deg: extras::<Lid>(node.extras()).map(|lid| lid.closed_deg),
         };
         document.nodes().zip(names).map(joint).collect()

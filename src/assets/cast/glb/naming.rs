@@ -1,4 +1,4 @@
-//! Gives a file's bones the names that `body` knows, by its VRM humanoid and its bone map.
+//! Gives a file's bones the names that `animation` knows, by its VRM humanoid and its bone map.
 
 use std::collections::BTreeMap;
 

@@ -73,7 +73,9 @@ impl Container {
         };
         for view in objects(json, "bufferViews") {
             relocate(view)?;
-            compression::encoding(view).map_or(Ok(()), relocate)?;
+            if let Some(encoding) = compression::encoding(view) {
+                relocate(encoding)?;
+            }
         }
 
         let mut views = json.get("bufferViews").and_then(Value::as_array).cloned().unwrap_or_default();

@@ -112,6 +112,8 @@ fn uv_mapping(file: &File, material: &gltf::Material) -> (u32, Affine2) {
 fn add_normals(corners: &mut [Corner], indices: &[u32]) {
     for three in indices.as_chunks::<3>().0 {
         let [a, b, c] = three.map(|index| corners[index as usize].position);
-        three.iter().for_each(|&index| corners[index as usize].normal += (b - a).cross(c - a));
+        for &index in three {
+            corners[index as usize].normal += (b - a).cross(c - a);
+        }
     }
 }

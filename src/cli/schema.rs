@@ -1,0 +1,131 @@
+//! `schema`: the JSON Schema of each kind of file that users write.
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use schemars::transform::{RecursiveTransform, Transform};
+use serde_json::{Map, Value};
+
+use app::demo::Playlist;
+use assets::source::Kind;
+use base::console::say;
+
+/// The kinds of file that have a template and a schema.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FileKind {
+    Scene,
+    Study,
+    Playlist,
+}
+
+impl FileKind {
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Scene => Kind::Scene,
+            Self::Study => Kind::Study,
+            Self::Playlist => Kind::Playlist,
+        }
+    }
+
+    /// In draft 7, with every definition written out where it is used.
+    pub fn schema(self) -> Value {
+        let mut schema = match self {
+            Self::Scene => scene::json_schema(),
+            Self::Study => study::json_schema(),
+            Self::Playlist => Playlist::json_schema(),
+        };
+        let definitions = schema.remove("definitions").unwrap_or_default();
+        let tidy = |schema: &mut schemars::Schema| {
+            if let Some(keywords) = schema.as_object_mut() {
+                while unwrap_once(keywords, &definitions) {}
+                drop_null(keywords);
+                reword(keywords);
+            }
+        };
+        RecursiveTransform(tidy).transform(&mut schema);
+        schema.to_value()
+    }
+
+    pub fn schema_text(self) -> String {
+        format!("{:#}", self.schema())
+    }
+}
+
+/// Merges in the one schema that this one only refers to or wraps, and returns whether there was one. An editor then
+/// shows a key's own description, and names a wrong value without listing alternatives.
+fn unwrap_once(keywords: &mut Map<String, Value>, definitions: &Value) -> bool {
+    if let Some(Value::Array(alternatives)) = keywords.get_mut("anyOf") {
+        alternatives.retain(|alternative| alternative["type"] != "null");
+    }
+    let is_wrapper = |name: &&str| keywords.get(*name).and_then(Value::as_array).is_some_and(|list| list.len() == 1);
+    let inner = if let Some(name) = ["allOf", "anyOf"].into_iter().find(is_wrapper) {
+        keywords.remove(name).unwrap_or_default()[0].take()
+    } else if let Some(Value::String(reference)) = keywords.remove("$ref") {
+        definitions[reference.trim_start_matches("#/definitions/")].clone()
+    } else {
+        return false;
+    };
+    for (name, value) in inner.as_object().into_iter().flatten() {
+        keywords.entry(name).or_insert_with(|| value.clone());
+    }
+    true
+}
+
+/// TOML has no null: an optional key is left out.
+fn drop_null(keywords: &mut Map<String, Value>) {
+    if let Some(Value::Array(types)) = keywords.get_mut("type") {
+        types.retain(|name| name != "null");
+        if let [only] = &types[..] {
+            keywords["type"] = only.clone();
+        }
+    }
+    if keywords.get("default").is_some_and(Value::is_null) {
+        keywords.remove("default");
+    }
+}
+
+/// Takes out what shows only that the schema came from Rust.
+fn reword(keywords: &mut Map<String, Value>) {
+    keywords.remove("format");
+    if let Some(Value::String(description)) = keywords.get_mut("description") {
+        *description = description.split_whitespace().collect::<Vec<_>>().join(" ");
+    }
+    for name in ["default", "minimum", "maximum"] {
+        if let Some(value) = keywords.get_mut(name) {
+            write_numbers_plainly(value);
+        }
+    }
+}
+
+/// JSON widens an `f32` of 0.3 to 0.30000001192092896, and writes a whole one as 2.0.
+fn write_numbers_plainly(value: &mut Value) {
+    match value {
+        Value::Array(values) => values.iter_mut().for_each(write_numbers_plainly),
+        Value::Object(table) => table.values_mut().for_each(write_numbers_plainly),
+        Value::Number(number) if number.is_f64() => {
+            let wide = number.as_f64().unwrap_or_default();
+            let text = if f64::from(wide as f32) == wide { (wide as f32).to_string() } else { wide.to_string() };
+            if let Ok(plain) = text.parse() {
+                *number = plain;
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Print the JSON Schema of a scene, study or playlist, with which an editor completes and checks keys
+///
+/// `new` writes this schema beside the new file and links it. To link it in a file of your own, save it beside that
+/// file, and give the file a first line such as `#:schema ./copresence-scene.schema.json`.
+#[derive(Args)]
+#[command(after_help = "Example:\n  copresence schema scene > copresence-scene.schema.json")]
+pub struct Schema {
+    /// The kind of file to describe
+    kind: FileKind,
+}
+
+impl Schema {
+    pub fn run(self) -> Result<()> {
+        say(self.kind.schema_text());
+        Ok(())
+    }
+}

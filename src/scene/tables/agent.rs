@@ -1,0 +1,152 @@
+//! The table `[[agent]]`.
+
+use std::borrow::Cow;
+
+use glam::Vec2;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::action::ActionEntry;
+use crate::parameters::attention;
+use crate::parameters::needs::Needs;
+use crate::parameters::strategy::GazeStrategy;
+use crate::{Corner, Gender, point};
+use base::space::Placement;
+
+/// A virtual person.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Agent {
+    /// The agent's name in other keys and in the data. No two agents, areas, exhibits or objects may have the same id,
+    /// and the id `user` is taken.
+    pub id: String,
+    /// Where the agent starts.
+    #[serde(deserialize_with = "point")]
+    #[schemars(with = "crate::Corner")]
+    pub position: Vec2,
+    /// The direction that the agent faces at the start, in degrees.
+    #[serde(default)]
+    #[schemars(range(min = -720, max = 720))]
+    pub heading_deg: f32,
+    /// Where the agent walks to. With a position, it walks there and then stands. An agent has a `goal` or a `state`,
+    /// but not both.
+    #[serde(default)]
+    pub goal: Goal,
+    /// The id of the `[[state]]` that the agent starts in. Use this instead of a `goal` for behaviour that changes.
+    pub state: Option<String>,
+    /// The agent's walking speed, in metres per second.
+    #[serde(default = "walking_speed")]
+    #[schemars(range(min = 0, max = 5))]
+    pub speed: f32,
+    /// With `true`, a standing agent steps aside when the user or another agent is about to walk into it, or when a
+    /// walker cannot get past. It returns afterwards if the spot is its `position` or its goal. Without this key, only
+    /// an agent with `needs` gives way. An agent with a `sit` action never does.
+    pub gives_way: Option<bool>,
+    /// Who plays this agent: a name from `copresence cast list`, or the path of a `.glb`, `.gltf` or `.vrm` file.
+    /// Without this key, someone from the cast plays it.
+    pub character: Option<String>,
+    /// What the agent does with its body, listed in order of time. An agent may have up to 1,000 actions. Actions may
+    /// overlap each other and walking, except that `talk`, `eat` and `drink` cannot overlap each other. Where two
+    /// actions need the same arm, the later one has it. No action changes what the agent looks at.
+    #[serde(default)]
+    pub(crate) actions: Vec<ActionEntry>,
+    /// How the agent perceives its surroundings and chooses what to look at.
+    #[serde(default)]
+    pub gaze: attention::GazeMode,
+    /// How the agent looks at the other person in a conversation. Each turn begins with eye contact. The table
+    /// `[attention.talk]` has the durations.
+    #[serde(default)]
+    pub strategy: GazeStrategy,
+    /// The agent's gender. Agents with `gaze = "street"` look at women and at men as often as Table II of the survey of
+    /// Das and Hasan says. An agent without a gender counts as either.
+    pub gender: Option<Gender>,
+    /// The ids of the agents whom this agent likes, which may include `"user"`. It waves and smiles when it identifies
+    /// one of them. This needs `gaze = "stationary"` or `"autonomous"`.
+    #[serde(default)]
+    pub(crate) likes: Vec<String>,
+    /// The ids of the agents whom this agent dislikes, which may include `"user"`. It averts its gaze when it
+    /// identifies one of them. This needs `gaze = "stationary"` or `"autonomous"`.
+    #[serde(default)]
+    pub(crate) dislikes: Vec<String>,
+    /// The voice of this agent's lines, written like `voice` under `[speech]`. Without this key, the agent has the
+    /// scene's voice.
+    pub(crate) voice: Option<String>,
+    /// Needs make the agent a guest, who decides for itself where to go among the spots under `[life]`. Each need runs
+    /// from 0, fully met, to 1. A guest has no `goal`, `state` or `actions`, and its `gaze` must not be `"intent"`.
+    pub needs: Option<Needs>,
+}
+
+impl Agent {
+    pub fn standing(id: String, position: Vec2, heading_deg: f32) -> Self {
+        Self { id, position, heading_deg, speed: walking_speed(), ..Self::default() }
+    }
+
+    pub fn stays(&self) -> bool {
+        self.goal == Goal::Stand && self.state.is_none()
+    }
+
+    /// Unless its author says, only one who chooses its own spots does: a guest, or a guide who `follows` the user.
+    pub fn gives_way(&self, follows: bool) -> bool {
+        self.gives_way.unwrap_or(follows || self.needs.is_some()) && !self.sits()
+    }
+
+    /// Where it starts.
+    pub fn place(&self) -> Placement {
+        Placement { position: self.position, heading_rad: self.heading_deg.to_radians() }
+    }
+}
+
+pub(crate) fn walking_speed() -> f32 {
+    1.2
+}
+
+/// Where an agent without a state is going.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(try_from = "toml::Value")]
+pub enum Goal {
+    #[default]
+    Stand,
+    User,
+    Point(Vec2),
+}
+
+impl TryFrom<toml::Value> for Goal {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match value.as_str() {
+            Some("user") => Ok(Self::User),
+            Some("stand") => Ok(Self::Stand),
+            _ => point(value).map(Self::Point).map_err(|_| "a goal is [x, z], \"user\" or \"stand\""),
+        }
+    }
+}
+
+impl Serialize for Goal {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Stand => "stand".serialize(serializer),
+            Self::User => "user".serialize(serializer),
+            Self::Point(point) => point.serialize(serializer),
+        }
+    }
+}
+
+impl JsonSchema for Goal {
+    fn schema_name() -> Cow<'static, str> {
+        "Goal".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let stand = "The agent stays where it starts.";
+        let user = "The agent walks up to the user and stops at `talking_distance_m`, a key of `[walking]`. It follows \
+                    once the user is 15 cm further away than that.";
+        json_schema!({
+            "anyOf": [
+                generator.subschema_for::<Corner>(),
+                { "type": "string", "const": "stand", "description": stand },
+                { "type": "string", "const": "user", "description": user },
+            ],
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! The small values that many tables of a scene file share: ground positions and ranges of numbers.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use glam::Vec2;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+use toml::Value;
+
+use base::check::{Checked, check_range};
+
+const FARTHEST_M: f32 = 1000.0;
+
+/// Reads `[x, z]`, and refuses a third number rather than take a height for `z`.
+pub fn point<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec2, D::Error> {
+    match Vec::<f32>::deserialize(deserializer)?[..] {
+        [x, z] => Ok(Vec2::new(x, z)),
+        _ => Err(serde::de::Error::custom("a ground position is two numbers, [x, z]")),
+    }
+}
+
+/// A ground position, as a file gives it.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Corner(#[serde(deserialize_with = "point")] pub Vec2);
+
+impl JsonSchema for Corner {
+    fn schema_name() -> Cow<'static, str> {
+        "Position".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let coordinate = json_schema!({ "type": "number", "minimum": -FARTHEST_M, "maximum": FARTHEST_M });
+        json_schema!({ "title": "[x, z]", "type": "array", "items": coordinate, "minItems": 2, "maxItems": 2 })
+    }
+}
+
+pub fn check_point(key: impl Display, point: Vec2) -> Checked {
+    point.to_array().into_iter().try_for_each(|value| check_range(&key, value, -FARTHEST_M..=FARTHEST_M))
+}
+
+pub fn check_place(key: &str, position: Vec2, heading_deg: f32) -> Checked {
+    check_point(format!("{key}.position"), position)?;
+    check_range(format!("{key}.heading_deg"), heading_deg, -720.0..=720.0)
+}
+
+/// A number, or the least and the most to draw one from.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(try_from = "Value")]
+pub struct Span(pub f32, pub f32);
+
+impl TryFrom<Value> for Span {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        let both = f32::deserialize(value.clone()).map(Vec2::splat).or_else(|_| point(value));
+        both.map(|both| Self(both.x, both.y)).map_err(|_| "give a number, or [least, most]")
+    }
+}
+
+impl JsonSchema for Span {
+    fn schema_name() -> Cow<'static, str> {
+        "Span".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let number = json_schema!({ "type": "number", "minimum": 0 });
+        let pair =
+            json_schema!({ "title": "[least, most]", "type": "array", "items": number, "minItems": 2, "maxItems": 2 });
+        json_schema!({ "anyOf": [number, pair] })
+    }
+}
+
+impl Span {
+    pub fn at(self, share: f32) -> f32 {
+        self.0 + (self.1 - self.0) * share
+    }
+
+    pub fn check(self, key: &str, most: f32) -> Checked {
+        check_range(key, self.0, 0.0..=most)?;
+        check_range(key, self.1, self.0..=most)
+    }
+}
+
+/// For serde, as the default of a key that is on unless a file turns it off.
+pub fn yes() -> bool {
+    true
+}
