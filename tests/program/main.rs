@@ -12,6 +12,7 @@ mod frames;
 mod guide;
 mod kept;
 mod layers;
+mod manual;
 mod places;
 mod replay;
 mod schema;

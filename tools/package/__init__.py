@@ -1,4 +1,4 @@
-"""Makes the archives that users download, and tries them. docs/installing.md has the commands."""
+"""Makes the archives that users download, and tries them. See docs/reference/archives.md."""
 
 import subprocess
 from pathlib import Path

@@ -48,7 +48,7 @@ def check_imports(program: Path) -> None:
 
 def fill(folder: Path, system: str, program: Path) -> None:
     shutil.copytree(ROOT / "docs", folder / "docs")
-    shutil.copy(ROOT / "README.md", folder / "MANUAL.md")
+    shutil.copy(ROOT / "README.md", folder)
     shutil.copy(ROOT / "CHANGELOG.md", folder)
     shutil.copy(ROOT / "LICENSE", folder)
     packed = folder / ("copresence.exe" if system == "windows" else "copresence")

@@ -25,11 +25,7 @@ INSIDE = {
     },
     "ring": {"Fiat Cryptography": "third_party/fiat/LICENSE"},
 }
-ASSET_SOURCES = {
-    "cast-generator.md": "Sources",
-    "places-generator.md": "Credits",
-    "speech.md": "The built-in clips",
-}
+ASSET_SOURCES = "docs/models/sources.md"
 
 
 def read(path: Path) -> str:
@@ -97,19 +93,16 @@ def of_toolchain(system: str) -> Iterator[Notice]:
         )
 
 
-def of_assets() -> Iterator[Notice]:
-    for page, heading in ASSET_SOURCES.items():
-        _, found, rest = read(ROOT / "docs" / page).partition(f"\n## {heading}\n")
-        if not found:
-            sys.exit(f"error: docs/{page} no longer has the section `{heading}`. Mend the list in {__file__}")
-        yield f"Sources of the built-in assets, from docs/{page}", rest.split("\n## ")[0].strip()
+def of_assets() -> Notice:
+    _title, sections = read(ROOT / ASSET_SOURCES).split("\n\n", 1)
+    return f"Sources of the built-in assets, from {ASSET_SOURCES}", sections
 
 
 def notices(system: str) -> str:
     """Each text stands once, under all whom it covers."""
     of_crates = [notice for crate in linked_crates(system) for notice in of_crate(crate)]
     owners, texts = defaultdict(list), dict[str, str]()
-    for owner, text in [*of_assets(), *of_crates, *of_toolchain(system)]:
+    for owner, text in [of_assets(), *of_crates, *of_toolchain(system)]:
         owners[texts.setdefault(" ".join(text.split()), text)].append(owner)
     opening = (
         "Copresence holds the work below. Each Rust crate is unchanged, and its source is at\n"

@@ -203,7 +203,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         shutil.unpack_archive(arguments.archive, Path(scratch, "Program Files"))
         (unpacked,) = Path(scratch, "Program Files").iterdir()
-        assert all((unpacked / name).is_file() for name in ("README.txt", "LICENSE", "docs/installing.md"))
+        for name in ("README.txt", "README.md", "CHANGELOG.md", "LICENSE", "docs/tutorial.md"):
+            assert (unpacked / name).is_file(), name
         notices = (unpacked / "THIRD-PARTY.txt").read_text("utf-8")
         assert all(
             owner in notices for owner in ("wgpu ", "Khronos", "Bitstream", "Mozilla Public", "MakeHuman")

@@ -1,1 +1,1 @@
-"""Generates the built-in places. See docs/places-generator.md."""
+"""Generates the built-in places. See docs/models/places-generator.md."""
