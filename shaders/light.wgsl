@@ -45,7 +45,7 @@ struct Place {
 @group(2) @binding(7) var floor_map: texture_2d<f32>;
 @group(2) @binding(8) var reflection_map: texture_cube<f32>;
 
-// As in src/light/grid.rs.
+// As in src/assets/light/grid.rs.
 const BEYOND_M = vec3f(0.8, 2.8, 12.0);
 const RINGS = 2.0;
 const LAYERS = 6.0;

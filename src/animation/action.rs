@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::curve::ease;
 use super::face::Expression;
+use super::math::ease;
 use super::speech::Speech;
 
 /// `Words` is what a speaker says: the shapes of the mouth for a body, and the number of a line for the simulation.
@@ -81,7 +81,7 @@ impl<Words> Action<Words> {
 
 /// An action that is under way.
 #[derive(Clone, Copy)]
-pub struct Ongoing<'a> {
+pub struct ActiveAction<'a> {
     pub timed: &'a TimedAction,
     pub since_s: f32,
     /// From 0 to 1 and back, without a corner: this is what keeps actions from popping.
@@ -90,9 +90,10 @@ pub struct Ongoing<'a> {
 }
 
 impl TimedAction {
-    pub(super) fn ongoing(&self, time_s: f32, seed: u64) -> Option<Ongoing<'_>> {
-        let (since_s, fade_s) = (time_s - self.at_s, self.action.fade_s());
+    pub(super) fn active(&self, time_s: f32, seed: u64) -> Option<ActiveAction<'_>> {
+        let since_s = time_s - self.at_s;
+        let fade_s = self.action.fade_s();
         let weight = ease(0.0, fade_s, since_s) * (1.0 - ease(0.0, fade_s, since_s - self.for_s));
-        (weight > 0.0).then_some(Ongoing { timed: self, since_s, weight, seed })
+        (weight > 0.0).then_some(ActiveAction { timed: self, since_s, weight, seed })
     }
 }

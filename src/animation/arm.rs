@@ -4,8 +4,8 @@ use glam::{Quat, Vec3};
 
 use super::Body;
 use super::bone::{Bone, FINGERS, SEGMENTS, Side};
-use super::curve::{DEG, ease, frame, lerp, middle_joint, soft_max, soft_min};
 use super::hand::{Grip, Grips};
+use super::math::{DEG, ease, frame, lerp, middle_joint, soft_max, soft_min};
 use super::pose::Pose;
 use base::space::wrap;
 
@@ -71,14 +71,17 @@ impl Angles {
 /// Sets the clavicle, and returns the arm as it hangs and swings.
 pub fn hang(pose: &mut Pose, body: &Body, side: Side, level: Quat) -> ArmPose {
     let arm = pose.rig.arm(side);
-    let (manner, rhythm, sign) = (&body.manner, &body.gait.rhythm, side.sign());
+    let style = &body.style;
+    let rhythm = &body.gait.rhythm;
+    let sign = side.sign();
 
     // An arm swings with the opposite leg, and its forearm a little later.
     let walking = ease(0.1, 1.5, rhythm.speed_mps.value);
-    let vigour = -sign * manner.arm_swing[side as usize] * (0.65 + 0.35 * walking);
-    let (swing, late_swing) = (vigour * rhythm.scissor.value, vigour * rhythm.late_scissor.value);
+    let vigour = -sign * style.arm_swing[side as usize] * (0.65 + 0.35 * walking);
+    let swing = vigour * rhythm.scissor.value;
+    let late_swing = vigour * rhythm.late_scissor.value;
     let shoulder_rad = (19.0 * swing - 3.0 - 3.0 * walking) * DEG;
-    let elbow_rad = manner.elbow_rad[side as usize] + (4.0 * walking + 22.0 * soft_max(late_swing, -0.15, 0.6)) * DEG;
+    let elbow_rad = style.elbow_rad[side as usize] + (4.0 * walking + 22.0 * soft_max(late_swing, -0.15, 0.6)) * DEG;
 
     // The shoulder comes down with the arm, or the armpit would be crushed.
     let shrug_rad = 0.7 * DEG * body.gait.breath_rad.sin() - (0.2 * (arm.bind_rad - arm.hang_rad)).min(10.0 * DEG);
@@ -90,7 +93,7 @@ pub fn hang(pose: &mut Pose, body: &Body, side: Side, level: Quat) -> ArmPose {
     ArmPose {
         upper: level * forwards(shoulder_rad) * outwards(side, hang_rad) * inwards(side, 8.0 * DEG),
         elbow_rad,
-        pronation_rad: manner.pronation_rad[side as usize],
+        pronation_rad: style.pronation_rad[side as usize],
         wrist: forwards(9.0 * DEG * (late_swing - swing)),
         grips: Grip::Relaxed.into(),
     }
@@ -99,7 +102,8 @@ pub fn hang(pose: &mut Pose, body: &Body, side: Side, level: Quat) -> ArmPose {
 impl ArmPose {
     /// Puts the wrist as near a point as it reaches, with the elbow towards `elbow_way`.
     pub fn reach(pose: &Pose, side: Side, wrist: Vec3, hand: Quat, elbow_way: Vec3, grip: Grip) -> ArmPose {
-        let (arm, shoulder) = (pose.rig.arm(side), pose.joint(Bone::UpperArm(side)));
+        let arm = pose.rig.arm(side);
+        let shoulder = pose.joint(Bone::UpperArm(side));
         // It eases into its full stretch, or the elbow would snap straight.
         let span_m = soft_min(shoulder.distance(wrist), 0.995 * arm.length_m(), 0.03);
         let wrist = shoulder + (wrist - shoulder).clamp_length_max(span_m.max(0.0));
@@ -147,7 +151,8 @@ impl ArmPose {
 
 /// The hand must be set.
 pub fn set_fingers(pose: &mut Pose, side: Side, grips: Grips) {
-    let (hand, fingers) = (pose.rotation(Bone::Hand(side)), pose.rig.arm(side).hand.fingers(grips));
+    let hand = pose.rotation(Bone::Hand(side));
+    let fingers = pose.rig.arm(side).hand.fingers(grips);
     for (finger, segment) in (0..FINGERS).flat_map(|finger| (0..SEGMENTS).map(move |segment| (finger, segment))) {
         pose.set(Bone::Finger(side, finger, segment), hand * fingers[finger][segment]);
     }

@@ -4,12 +4,12 @@ use std::f32::consts::PI;
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
-use super::acting::Bearing;
 use super::arm::{ArmPose, forwards, hand_frame};
 use super::bone::{Bone, Side};
-use super::curve::{DEG, decay, ease, soft_max};
 use super::hand::Grip;
+use super::math::{DEG, decay, ease, soft_max};
 use super::pose::Pose;
+use super::posture::PostureOffset;
 use super::rig::Rig;
 use super::{Body, Motion};
 use base::input::UserInput;
@@ -45,6 +45,7 @@ struct TrackedHand {
     held: f32,
 }
 
+/// The user's animation state.
 pub struct Avatar {
     body: Body,
     /// In the rig's space, where the steps are of the rig's own size.
@@ -86,7 +87,8 @@ impl Avatar {
         self.eye_height_m = calibrated_m.unwrap_or(self.eye_height_m).clamp(*EYE_HEIGHT_M.start(), *EYE_HEIGHT_M.end());
         self.turn(input.head.on_ground().heading_rad, dt_s);
 
-        let (scale, bind) = (self.scale(rig), rig.skeleton.at(Bone::Head));
+        let scale = self.scale(rig);
+        let bind = rig.skeleton.at(Bone::Head);
         let head = input.head.rotation * Quat::from_rotation_y(PI);
         let ahead = at_height(direction(self.motion.heading_rad), 0.0);
         let neck = eyes - (head * (rig.between_eyes() - bind) + ahead * SETBACK_M) * scale;
@@ -95,7 +97,8 @@ impl Avatar {
         self.is_shown = eyes.y > LOWEST_SHARE * self.eye_height_m;
 
         let from_world = self.to_world(rig).inverse();
-        (self.tracking.head, self.tracking.neck) = (head, from_world.transform_point3(neck));
+        self.tracking.head = head;
+        self.tracking.neck = from_world.transform_point3(neck);
         for (hand, sensed) in self.tracking.hands.iter_mut().zip(input.hands) {
             let palm = sensed.palm_or_typical().filter(|it| it.position.is_finite() && it.rotation.is_normalized());
             hand.held = (hand.held + if palm.is_some() { dt_s } else { -dt_s } / TAKING_S).clamp(0.0, 1.0);
@@ -138,8 +141,10 @@ impl Avatar {
 
     /// Appends `rig.joint_count()` matrices. For the user's own eyes, the head is shrunk into the neck.
     pub fn write_skinning(&self, rig: &Rig, with_head: bool, out: &mut Vec<Mat4>) {
-        let (pose, to_world) = (Pose::solve(rig, &self.body, Some(&self.tracking)), self.to_world(rig));
-        let (neck, head) = (pose.joint(Bone::Neck), rig.skeleton.at(Bone::Head));
+        let pose = Pose::solve(rig, &self.body, Some(&self.tracking));
+        let to_world = self.to_world(rig);
+        let neck = pose.joint(Bone::Neck);
+        let head = rig.skeleton.at(Bone::Head);
         // Not to nothing, as the shader turns normals by the same matrix.
         let shrunk =
             Mat4::from_scale_rotation_translation(Vec3::splat(1e-3), pose.rotation(Bone::Neck), neck - head * 1e-3);
@@ -152,9 +157,9 @@ impl Avatar {
 
 impl Tracking {
     /// A lowered head bends the hips as well as the knees.
-    pub fn crouch(&self, rig: &Rig) -> Bearing {
+    pub fn crouch(&self, rig: &Rig) -> PostureOffset {
         let lean_rad = 50.0 * DEG * ease(0.02, 0.7, (rig.skeleton.at(Bone::Head).y - self.neck.y) / rig.size);
-        Bearing { lean_rad, hip_pitch_rad: 0.7 * lean_rad, ..Bearing::default() }
+        PostureOffset { lean_rad, hip_pitch_rad: 0.7 * lean_rad, ..PostureOffset::default() }
     }
 
     /// What takes the head's joint from `posed` to its place, short of lifting the body off its feet.
@@ -164,7 +169,8 @@ impl Tracking {
     }
 
     pub fn arm(&self, pose: &Pose, side: Side, level: Quat, hanging: ArmPose) -> ArmPose {
-        let (TrackedHand { handle, held }, sign) = (self.hands[side as usize], side.sign());
+        let TrackedHand { handle, held } = self.hands[side as usize];
+        let sign = side.sign();
         // A handle crosses the palm at a slant, from the heel of the hand to the forefinger.
         let hand = handle.rotation * hand_frame(Vec3::NEG_Y, Vec3::NEG_Z) * forwards(20.0 * DEG);
         let wrist = handle.position - hand * vec3(-sign * 0.03, -0.85 * pose.rig.arm(side).hand.palm_m, 0.0);

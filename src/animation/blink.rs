@@ -3,8 +3,8 @@
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::curve::{DEG, ease};
-use super::manner::{Stream, chance};
+use super::math::{DEG, ease};
+use super::random::{Stream, seeded_rng};
 
 /// Lids fall fast and rise slowly.
 const CLOSING_S: f32 = 0.08;
@@ -27,7 +27,7 @@ pub struct Blink {
 impl Blink {
     pub fn new(seed: u64) -> Blink {
         let mut blink =
-            Blink { is_conversing: false, since_s: 0.0, interval_s: 0.0, rng: chance(seed, Stream::Blinks) };
+            Blink { is_conversing: false, since_s: 0.0, interval_s: 0.0, rng: seeded_rng(seed, Stream::Blinks) };
         blink.begin(0.5);
         blink
     }
@@ -63,8 +63,8 @@ impl Blink {
     fn begin(&mut self, since_s: f32) {
         self.since_s = since_s;
         // The square of an even draw has a mean of a third: many short intervals and a few long ones.
-        let draw: f32 = self.rng.random();
-        self.interval_s = LEAST_INTERVAL_S + 3.0 * draw * draw * (MEAN_INTERVAL_S - LEAST_INTERVAL_S);
+        let hash_to_unit: f32 = self.rng.random();
+        self.interval_s = LEAST_INTERVAL_S + 3.0 * hash_to_unit * hash_to_unit * (MEAN_INTERVAL_S - LEAST_INTERVAL_S);
     }
 }
 

@@ -7,11 +7,11 @@ use std::f32::consts::TAU;
 use anyhow::{Result, ensure};
 use glam::{EulerRot, Quat, Vec2, Vec3, vec3};
 
-use super::acting::Bearing;
 use super::arm::{ArmPose, outwards};
 use super::bone::{Bone, Side};
-use super::curve::{DEG, ease, frame, soft_clamp};
 use super::hand::{Grip, Grips};
+use super::math::{DEG, ease, frame, soft_clamp};
+use super::posture::PostureOffset;
 use super::rig::Rig;
 
 pub const CLIP_HZ: f32 = 30.0;
@@ -64,19 +64,19 @@ impl Joints {
         ArmPose::through([at(Bone::UpperArm(side)), at(Bone::Forearm(side)), wrist], side, hand, grips)
     }
 
-    fn frame(&self) -> Frame {
+    fn frame(&self) -> ClipFrame {
         let chest_rad = self.attitude_rad(Bone::UpperArm, self.at(Bone::Neck) - self.at(Bone::Spine1));
         let to_eyes = self.at(Bone::Eye(Side::Left)).midpoint(self.at(Bone::Eye(Side::Right))) - self.at(Bone::Head);
         let arms = Side::BOTH.map(|side| self.arm(side, Quat::from_rotation_y(-chest_rad.x)));
         // The eyes are ahead of the head's joint as well as above it, which adds only a steady pitch.
         let across = self.across(Bone::Eye).normalize_or(Vec3::X);
         let head_rad = vec3(0.0, self.attitude_rad(Bone::Eye, to_eyes).y, across.y.asin());
-        Frame { chest_rad, head_rad, arms }
+        ClipFrame { chest_rad, head_rad, arms }
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub struct ClipFrame {
     /// Yaw, pitch and roll, from their means over the clip.
     pub chest_rad: Vec3,
     head_rad: Vec3,
@@ -84,9 +84,9 @@ pub struct Frame {
     arms: [ArmPose; 2],
 }
 
-impl Frame {
-    pub fn lerp(&self, to: &Frame, share: f32) -> Frame {
-        Frame {
+impl ClipFrame {
+    pub fn lerp(&self, to: &ClipFrame, share: f32) -> ClipFrame {
+        ClipFrame {
             chest_rad: self.chest_rad.lerp(to.chest_rad, share),
             head_rad: self.head_rad.lerp(to.head_rad, share),
             arms: [0, 1].map(|at| self.arms[at].lerp(to.arms[at], share)),
@@ -99,16 +99,16 @@ impl Frame {
         ArmPose { upper: level * outwards(side, rig.arm(side).hang_rad) * arm.upper, ..arm }
     }
 
-    pub fn turn_chest(&self, weight: f32, bearing: &mut Bearing) {
-        bearing.twist_rad += weight * soft_clamp(self.chest_rad.x, MOST_TURN_RAD);
-        bearing.lean_rad += weight * self.chest_rad.y;
-        bearing.roll_rad += weight * self.chest_rad.z;
+    pub fn turn_chest(&self, weight: f32, posture: &mut PostureOffset) {
+        posture.twist_rad += weight * soft_clamp(self.chest_rad.x, MOST_TURN_RAD);
+        posture.lean_rad += weight * self.chest_rad.y;
+        posture.roll_rad += weight * self.chest_rad.z;
     }
 
     /// The gaze keeps the head's yaw.
-    pub fn tip_head(&self, weight: f32, bearing: &mut Bearing) {
-        bearing.nod_rad += weight * soft_clamp(self.head_rad.y, MOST_NOD_RAD);
-        bearing.tilt_rad += weight * soft_clamp(self.head_rad.z, MOST_NOD_RAD);
+    pub fn tip_head(&self, weight: f32, posture: &mut PostureOffset) {
+        posture.nod_rad += weight * soft_clamp(self.head_rad.y, MOST_NOD_RAD);
+        posture.tilt_rad += weight * soft_clamp(self.head_rad.z, MOST_NOD_RAD);
     }
 }
 
@@ -124,7 +124,9 @@ impl Take {
             let is_whole = places.len() == bones.len() && places.iter().all(|place| place.length() < 1000.0);
             ensure!(is_whole, "a frame does not give a place for each joint");
             let mut joints = Joints([Vec3::ZERO; Bone::COUNT]);
-            bones.iter().zip(places).for_each(|(bone, &place)| joints.0[bone.index()] = place);
+            for (bone, &place) in bones.iter().zip(places) {
+                joints.0[bone.index()] = place;
+            }
             let apart = |pair: &[Vec3]| pair[0].distance(pair[1]) > 1e-3;
             let middle = joints.at(Bone::Finger(Side::Left, 2, 0)).distance(joints.at(Bone::Hand(Side::Left)));
             let other = joints.at(Bone::Finger(Side::Right, 2, 0)).distance(joints.at(Bone::Hand(Side::Right)));
@@ -140,7 +142,8 @@ impl Take {
 
     /// One cycle, from a footfall of the left foot, and its speed.
     pub fn walk(&self) -> (Clip, f32) {
-        let (frames, mut clip) = (&self.0, Clip::new(&self.0, 1));
+        let frames = &self.0;
+        let mut clip = Clip::new(&self.0, 1);
         let count = clip.frames.len() as f32;
         let swing =
             |(at, joints): (usize, &Joints)| Vec2::from_angle(TAU * at as f32 / count) * -joints.across(Bone::Hand).z;
@@ -161,7 +164,9 @@ impl Take {
         let end = self.0.iter().rposition(is_up).map_or(0, |last| last + 1).max(first + LEAST_FRAMES);
         let mut clip = Clip::new(&self.0[first..end], WAVE_SEAM_FRAMES);
         if side == Side::Left {
-            clip.frames.iter_mut().for_each(|frame| frame.arms[1] = frame.arms[0].mirrored());
+            for frame in clip.frames.iter_mut() {
+                frame.arms[1] = frame.arms[0].mirrored();
+            }
         }
         clip
     }
@@ -169,19 +174,22 @@ impl Take {
 
 /// A loop.
 pub struct Clip {
-    frames: Vec<Frame>,
+    frames: Vec<ClipFrame>,
 }
 
 impl Clip {
     fn new(captured: &[Joints], seam: usize) -> Clip {
         let mut frames: Vec<_> = captured.iter().map(Joints::frame).collect();
-        let mean = |part: fn(&Frame) -> Vec3| frames.iter().map(part).sum::<Vec3>() / frames.len() as f32;
-        let (chest_rad, head_rad) = (mean(|frame| frame.chest_rad), mean(|frame| frame.head_rad));
+        let mean = |part: fn(&ClipFrame) -> Vec3| frames.iter().map(part).sum::<Vec3>() / frames.len() as f32;
+        let chest_rad = mean(|frame| frame.chest_rad);
+        let head_rad = mean(|frame| frame.head_rad);
         let unhang = Side::BOTH.map(|side| outwards(side, -hang_rad(captured, side)));
         for frame in &mut frames {
             frame.chest_rad -= chest_rad;
             frame.head_rad -= head_rad;
-            frame.arms.iter_mut().zip(unhang).for_each(|(arm, unhang)| arm.upper = unhang * arm.upper);
+            for (arm, unhang) in frame.arms.iter_mut().zip(unhang) {
+                arm.upper = unhang * arm.upper;
+            }
         }
         for (at, end) in frames.split_off(frames.len() - seam).into_iter().enumerate() {
             frames[at] = end.lerp(&frames[at], ease(0.0, seam as f32, at as f32));
@@ -194,9 +202,10 @@ impl Clip {
     }
 
     /// A quadratic spline, as straight lines between frames would jolt at each of them.
-    pub fn sample(&self, time_s: f32) -> Frame {
+    pub fn sample(&self, time_s: f32) -> ClipFrame {
         let place = time_s.rem_euclid(self.length_s()) * CLIP_HZ + 0.5;
-        let (count, share) = (self.frames.len(), place.fract());
+        let count = self.frames.len();
+        let share = place.fract();
         let [before, nearest, after] = [count - 1, 0, 1].map(|on| &self.frames[(place as usize + on) % count]);
         before.lerp(nearest, 0.5 + 0.5 * share).lerp(&nearest.lerp(after, 0.5 * share), share)
     }

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::action::TimedAction;
-use super::manner::{Stream, chance};
+use super::random::{Stream, seeded_rng};
 
 /// An instruction to a body. Its times are on the clock of [`Body::set_time`](super::Body::set_time).
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +28,7 @@ impl Cue {
 
     /// For all that a new person is to do. Their seat, if they sit, is behind where they begin.
     pub fn scripted(mut script: Vec<TimedAction>, seed: u64) -> Vec<Self> {
-        let mut rng = chance(seed, Stream::Acting);
+        let mut rng = seeded_rng(seed, Stream::Actions);
         script.sort_by(|a, b| a.at_s.total_cmp(&b.at_s));
         script.into_iter().map(|timed| Self::Perform { timed, seed: rng.random(), is_scripted: true }).collect()
     }

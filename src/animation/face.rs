@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, vec3};
 use serde::Deserialize;
 
 use super::bone::{Bone, Side};
-use super::curve::DEG;
+use super::math::DEG;
 use super::pose::Pose;
 
 /// The jaw's turn for the most open vowel.
@@ -101,7 +101,7 @@ impl Face {
         let mut shift = |bone: Bone, rotation, offset: Vec3| {
             pose.set(bone, rotation);
             // Rigs differ in how firmly a bone holds the skin, which should move alike in all.
-            pose.shift(bone, head * offset / pose.rig.firmest[bone.index()].max(0.5));
+            pose.shift(bone, head * offset / pose.rig.max_weights[bone.index()].max(0.5));
         };
         shift(Bone::UpperLip, head, upper);
         shift(Bone::LowerLip, jaw, lower);

@@ -7,13 +7,14 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::bone::Side;
-use super::curve::{DEG, Spring, ease, leftward, lerp, soft_clamp, soft_max, soft_min, turn};
 use super::foot::Foot;
-use super::manner::{Manner, Stream, chance};
-use super::plan::Planner;
+use super::math::{DEG, Spring, ease, leftward, lerp, soft_clamp, soft_max, soft_min, turn};
+use super::random::{Stream, seeded_rng};
 use super::rig::{Leg, Rig};
+use super::step_planner::StepPlanner;
 use super::steps::Steps;
-use super::travel::Travel;
+use super::style::PersonalStyle;
+use super::trajectory::Trajectory;
 use base::space::{at_height, direction};
 
 /// How far the hips turn from the feet.
@@ -38,7 +39,7 @@ pub struct Gait {
     pub facing_rad: f32,
     pub breath_rad: f32,
     pub rhythm: Rhythm,
-    rest: Rest,
+    weight_shift: WeightShift,
 }
 
 #[derive(Default)]
@@ -63,14 +64,14 @@ pub struct Rhythm {
 }
 
 /// A standing person's slow shifts of weight.
-struct Rest {
+struct WeightShift {
     /// From -1 on the right leg to 1 on the left.
     weight: f32,
     next_shift_s: f32,
     rng: ChaCha8Rng,
 }
 
-impl Rest {
+impl WeightShift {
     fn advance(&mut self, dt_s: f32) {
         self.next_shift_s -= dt_s;
         if self.next_shift_s <= 0.0 {
@@ -89,54 +90,56 @@ impl Rest {
 }
 
 impl Gait {
-    pub fn new(rig: &Rig, manner: &Manner, travel: &Travel, seed: u64) -> Gait {
-        let mut rest = Rest { weight: 0.0, next_shift_s: 0.0, rng: chance(seed, Stream::Weight) };
-        rest.advance(0.0);
+    pub fn new(rig: &Rig, style: &PersonalStyle, trajectory: &Trajectory, seed: u64) -> Gait {
+        let mut weight_shift = WeightShift { weight: 0.0, next_shift_s: 0.0, rng: seeded_rng(seed, Stream::Weight) };
+        weight_shift.advance(0.0);
         let mut gait = Gait {
-            steps: Steps::standing(&Planner { rig, manner, travel, swivel_rad: 0.0 }),
+            steps: Steps::standing(&StepPlanner { rig, style, trajectory, swivel_rad: 0.0 }),
             pelvis: Vec3::ZERO,
             pelvis_rotation: Quat::IDENTITY,
-            facing_rad: travel.heading_rad,
-            breath_rad: manner.breath_start_rad,
+            facing_rad: trajectory.heading_rad,
+            breath_rad: style.breath_start_rad,
             rhythm: Rhythm::default(),
-            rest,
+            weight_shift,
         };
-        gait.stand(rig, manner, travel);
+        gait.stand(rig, style, trajectory);
         gait
     }
 
     /// Puts the person where `travel` is, without a step.
-    pub fn stand(&mut self, rig: &Rig, manner: &Manner, travel: &Travel) {
-        self.steps = Steps::standing(&Planner { rig, manner, travel, swivel_rad: 0.0 });
+    pub fn stand(&mut self, rig: &Rig, style: &PersonalStyle, trajectory: &Trajectory) {
+        self.steps = Steps::standing(&StepPlanner { rig, style, trajectory, swivel_rad: 0.0 });
         self.rhythm = Rhythm {
-            speed_mps: Spring::at(travel.velocity.length()),
-            sway_m: Spring::at(self.rest.sway_m() * rig.size),
-            roll_rad: Spring::at(self.rest.roll_rad()),
-            facing_rad: Spring::at(travel.heading_rad),
+            speed_mps: Spring::at(trajectory.velocity.length()),
+            sway_m: Spring::at(self.weight_shift.sway_m() * rig.size),
+            roll_rad: Spring::at(self.weight_shift.roll_rad()),
+            facing_rad: Spring::at(trajectory.heading_rad),
             ..Rhythm::default()
         };
-        self.carry_pelvis(rig, manner, travel, 0.0);
+        self.carry_pelvis(rig, style, trajectory, 0.0);
     }
 
-    pub fn advance(&mut self, rig: &Rig, manner: &Manner, travel: &Travel, dt_s: f32) {
-        self.breath_rad = (self.breath_rad + manner.breath_rad_per_s * dt_s) % TAU;
-        self.rest.advance(dt_s);
-        self.rhythm.swivel_rad.follow(swivel_rad(travel), 0.25, dt_s);
-        let plan = Planner { rig, manner, travel, swivel_rad: self.rhythm.swivel_rad.value };
+    pub fn advance(&mut self, rig: &Rig, style: &PersonalStyle, trajectory: &Trajectory, dt_s: f32) {
+        self.breath_rad = (self.breath_rad + style.breath_rad_per_s * dt_s) % TAU;
+        self.weight_shift.advance(dt_s);
+        self.rhythm.swivel_rad.follow(swivel_rad(trajectory), 0.25, dt_s);
+        let planner = StepPlanner { rig, style, trajectory, swivel_rad: self.rhythm.swivel_rad.value };
         let free = if self.rhythm.sway_m.value > 0.0 { Side::Right } else { Side::Left };
-        self.steps.advance(&plan, free, dt_s);
-        self.follow_steps(&plan, dt_s);
-        self.shift_weight(&plan, dt_s);
-        self.wait_for_feet(rig, travel, dt_s);
-        self.carry_pelvis(rig, manner, travel, dt_s);
+        self.steps.advance(&planner, free, dt_s);
+        self.follow_steps(&planner, dt_s);
+        self.shift_weight(&planner, dt_s);
+        self.wait_for_feet(rig, trajectory, dt_s);
+        self.carry_pelvis(rig, style, trajectory, dt_s);
     }
 
-    fn follow_steps(&mut self, plan: &Planner, dt_s: f32) {
-        let (rig, travel, rhythm) = (plan.rig, plan.travel, &mut self.rhythm);
+    fn follow_steps(&mut self, planner: &StepPlanner, dt_s: f32) {
+        let rig = planner.rig;
+        let trajectory = planner.trajectory;
+        let rhythm = &mut self.rhythm;
         let feet_rad = self.steps.yaw_rad();
-        rhythm.facing_rad.follow(feet_rad + soft_clamp(plan.facing_in(0.08) - feet_rad, HIP_TWIST_RAD), 0.1, dt_s);
+        rhythm.facing_rad.follow(feet_rad + soft_clamp(planner.facing_in(0.08) - feet_rad, HIP_TWIST_RAD), 0.1, dt_s);
         let ahead = direction(rhythm.facing_rad.value);
-        let speed = travel.velocity.dot(ahead);
+        let speed = trajectory.velocity.dot(ahead);
         rhythm.speed_mps.follow(speed.abs(), 0.2, dt_s);
 
         let [left, right] = Side::BOTH.map(|side| self.steps.feet[side as usize].ankle(&rig.leg(side).sole).xz());
@@ -144,22 +147,22 @@ impl Gait {
         rhythm.late_scissor.follow(rhythm.scissor.value, 0.06, dt_s);
 
         // The pelvis drops just enough for a straight leg to reach the next footfall.
-        let coming_mps = travel.velocity_in(0.15).dot(ahead).abs();
-        let heel_ahead_m = (0.46 * plan.step_length_m(coming_mps) - 0.04 * rig.size).max(0.0);
+        let coming_mps = trajectory.velocity_in(0.15).dot(ahead).abs();
+        let heel_ahead_m = (0.46 * planner.step_length_m(coming_mps) - 0.04 * rig.size).max(0.0);
         let drop_m = 0.4 * heel_ahead_m * heel_ahead_m / rig.legs[0].reach_m;
         rhythm.bob_m.follow(drop_m, 0.25, dt_s);
 
-        let push = travel.acceleration;
+        let push = trajectory.acceleration;
         rhythm.lean_rad.follow((1.8 * speed + 1.3 * push.dot(ahead)) * DEG, 0.25, dt_s);
         rhythm.bank_rad.follow(1.2 * DEG * push.dot(leftward(rhythm.facing_rad.value)), 0.25, dt_s);
     }
 
     /// Moves the pelvis towards the leg that bears it, and lets the other hip drop.
-    fn shift_weight(&mut self, plan: &Planner, dt_s: f32) {
+    fn shift_weight(&mut self, planner: &StepPlanner, dt_s: f32) {
         const STEP_LAG_S: f32 = 0.12;
         let (sway_m, roll_rad, lag_s) = match self.steps.step {
             Some(step) => {
-                let bearing = step.side.other().sign() * plan.manner.hip_sway;
+                let bearing = step.side.other().sign() * planner.style.hip_sway;
                 let phase = step.phase + STEP_LAG_S / step.duration_s;
                 // Slow steps need balance over each foot; quick ones fall from foot to foot.
                 let sway_m = lerp(0.018, 0.036, ease(0.45, 1.1, step.duration_s)) * (PI * (phase - 0.05)).sin();
@@ -169,21 +172,21 @@ impl Gait {
             None => {
                 // What is left of a walk dies away quickly; a shift of weight takes its time.
                 let lag_s = lerp(0.9, 0.3, ease(0.0, 0.2, self.rhythm.speed_mps.value));
-                (self.rest.sway_m(), self.rest.roll_rad(), lag_s)
+                (self.weight_shift.sway_m(), self.weight_shift.roll_rad(), lag_s)
             }
         };
-        self.rhythm.sway_m.follow(sway_m * plan.rig.size, lag_s, dt_s);
+        self.rhythm.sway_m.follow(sway_m * planner.rig.size, lag_s, dt_s);
         self.rhythm.roll_rad.follow(roll_rad, lag_s, dt_s);
     }
 
     /// The simulation can swerve faster than legs can follow. The body then hangs back a little, which
     /// shows far less than a lunge.
-    fn wait_for_feet(&mut self, rig: &Rig, travel: &Travel, dt_s: f32) {
+    fn wait_for_feet(&mut self, rig: &Rig, trajectory: &Trajectory, dt_s: f32) {
         let mut pull = Vec2::ZERO;
         for side in Side::BOTH.into_iter().filter(|&side| self.steps.swing(side).is_none()) {
-            let print = self.steps.feet[side as usize].print;
-            let offset = print.position - travel.position_in(0.06);
-            let behind = -offset.normalize_or_zero().dot(direction(print.yaw_rad));
+            let footprint = self.steps.feet[side as usize].footprint;
+            let offset = footprint.position - trajectory.position_in(0.06);
+            let behind = -offset.normalize_or_zero().dot(direction(footprint.yaw_rad));
             let easy_m = lerp(EASY_REACH_M, EASY_TRAIL_M, ease(0.5, 0.95, behind)) * rig.size;
             pull += offset - offset.clamp_length_max(easy_m);
         }
@@ -194,13 +197,13 @@ impl Gait {
     }
 
     /// Sets the pelvis as high as the rhythm asks and both legs allow, then rolls the planted feet to suit.
-    fn carry_pelvis(&mut self, rig: &Rig, manner: &Manner, travel: &Travel, dt_s: f32) {
+    fn carry_pelvis(&mut self, rig: &Rig, style: &PersonalStyle, trajectory: &Trajectory, dt_s: f32) {
         let rhythm = &self.rhythm;
         self.facing_rad = rhythm.facing_rad.value;
-        let yaw_rad = self.facing_rad - 7.0 * DEG * manner.hip_sway * rhythm.scissor.value;
+        let yaw_rad = self.facing_rad - 7.0 * DEG * style.hip_sway * rhythm.scissor.value;
         self.pelvis_rotation = turn(yaw_rad, 0.4 * rhythm.lean_rad.value, rhythm.roll_rad.value);
         let lag = Vec2::from(rhythm.lag_m.map(|axis| axis.value));
-        let ground = travel.position + lag + leftward(self.facing_rad) * rhythm.sway_m.value;
+        let ground = trajectory.position + lag + leftward(self.facing_rad) * rhythm.sway_m.value;
         let hips = Side::BOTH.map(|side| at_height(ground, 0.0) + self.pelvis_rotation * rig.leg(side).hip);
 
         let phase = self.steps.step.map_or(0.0, |step| step.phase);
@@ -236,9 +239,9 @@ impl Gait {
         if self.steps.swing(side).is_some() {
             return (foot.pitch_rad, foot.pitch_rad);
         }
-        let from_foot = (hip.xz() - foot.print.position) / leg.reach_m;
-        let behind_legs = from_foot.dot(direction(foot.print.yaw_rad));
-        let aside_legs = from_foot.dot(leftward(foot.print.yaw_rad)).abs();
+        let from_foot = (hip.xz() - foot.footprint.position) / leg.reach_m;
+        let behind_legs = from_foot.dot(direction(foot.footprint.yaw_rad));
+        let aside_legs = from_foot.dot(leftward(foot.footprint.yaw_rad)).abs();
         let rise_rad = HEEL_RISE_RAD * ease(0.08, 0.55, behind_legs);
         let side_rise_rad = 14.0 * DEG * ease(0.12, 0.4, aside_legs) * ease(-0.2, 0.0, behind_legs);
         let landing_rad = self.steps.landing_pitch_rad(side);
@@ -251,12 +254,12 @@ impl Gait {
 }
 
 /// Nobody side-steps fast: they turn their hips and walk, forwards if they can.
-fn swivel_rad(travel: &Travel) -> f32 {
-    let leftwards = travel.velocity.dot(leftward(travel.heading_rad));
-    let forwards = travel.velocity.normalize_or_zero().dot(direction(travel.heading_rad));
+fn swivel_rad(trajectory: &Trajectory) -> f32 {
+    let leftwards = trajectory.velocity.dot(leftward(trajectory.heading_rad));
+    let forwards = trajectory.velocity.normalize_or_zero().dot(direction(trajectory.heading_rad));
     let amount = ease(0.3, 1.1, leftwards.abs()) * lerp(-1.0, 1.0, ease(-0.6, -0.2, forwards));
     // Someone who is turning already will soon face the right way.
-    let steady = 1.0 - ease(0.8, 2.0, travel.turn_rad_per_s.abs());
+    let steady = 1.0 - ease(0.8, 2.0, trajectory.turn_rad_per_s.abs());
     SWIVEL_RAD * amount * steady * leftwards.signum()
 }
 
@@ -275,7 +278,11 @@ fn least_pitch_rad(leg: &Leg, foot: Foot, hip: Vec3, (mut least_rad, mut most_ra
     }
     for _ in 0..10 {
         let middle_rad = 0.5 * (least_rad + most_rad);
-        *(if reaches(middle_rad) { &mut most_rad } else { &mut least_rad }) = middle_rad;
+        if reaches(middle_rad) {
+            most_rad = middle_rad;
+        } else {
+            least_rad = middle_rad;
+        }
     }
     most_rad
 }

@@ -5,11 +5,11 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::blink::Blink;
-use super::curve::{DEG, Spring, ease, lerp, soft_clamp};
-use super::manner::{Stream, chance};
+use super::head_turn::{HEAD_YAW_LIMIT_RAD, Turn};
+use super::math::{DEG, Spring, ease, lerp, soft_clamp};
+use super::random::{Stream, seeded_rng};
 use super::rig::Rig;
-use super::travel::Travel;
-use super::turn::{HEAD_YAW_LIMIT_RAD, Turn};
+use super::trajectory::Trajectory;
 use base::space::{at_height, direction, wrap};
 
 /// A target that moves further than this at once gets a saccade; less, and the eyes pursue it.
@@ -67,7 +67,7 @@ pub struct Gaze {
 }
 
 impl Gaze {
-    pub fn new(rig: &Rig, travel: &Travel, look_at: Option<Vec3>, seed: u64) -> Gaze {
+    pub fn new(rig: &Rig, trajectory: &Trajectory, look_at: Option<Vec3>, seed: u64) -> Gaze {
         let mut gaze = Gaze {
             point: Vec3::ZERO,
             head_yaw_rad: Spring::default(),
@@ -82,34 +82,34 @@ impl Gaze {
             head_wait_s: 0.0,
             wander: Vec2::ZERO,
             next_wander_s: 0.0,
-            rng: chance(seed, Stream::Saccades),
+            rng: seeded_rng(seed, Stream::Saccades),
         };
         gaze.wander_on(0.0);
-        gaze.settle(rig, travel, look_at);
+        gaze.settle(rig, trajectory, look_at);
         gaze
     }
 
     /// Looks at once, as if the look had always been there.
-    pub fn settle(&mut self, rig: &Rig, travel: &Travel, look_at: Option<Vec3>) {
-        self.aim = self.goal(rig, travel, look_at);
+    pub fn settle(&mut self, rig: &Rig, trajectory: &Trajectory, look_at: Option<Vec3>) {
+        self.aim = self.goal(rig, trajectory, look_at);
         self.saccade = None;
         self.head_goal_rad = self.head_share(rig, self.aim);
         self.head_yaw_rad = Spring::at(self.head_goal_rad.x);
         self.head_pitch_rad = Spring::at(self.head_goal_rad.y);
-        self.point = self.aimed_point(rig, travel);
+        self.point = self.aimed_point(rig, trajectory);
     }
 
-    pub fn advance(&mut self, rig: &Rig, travel: &Travel, look_at: Option<Vec3>, dt_s: f32) {
+    pub fn advance(&mut self, rig: &Rig, trajectory: &Trajectory, look_at: Option<Vec3>, dt_s: f32) {
         self.blink.advance(dt_s);
         let was_on_target = self.on_target;
         let wandered = self.wander_on(dt_s);
-        let goal = self.goal(rig, travel, look_at);
+        let goal = self.goal(rig, trajectory, look_at);
         let shift_rad = goal.angles_rad.distance(self.aim.angles_rad);
         if was_on_target != self.on_target || (self.saccade.is_none() && (wandered || shift_rad > PURSUIT_RAD)) {
             self.begin_saccade(shift_rad);
         }
         self.move_eyes(goal, dt_s);
-        self.point = self.aimed_point(rig, travel);
+        self.point = self.aimed_point(rig, trajectory);
 
         self.head_wait_s = (self.head_wait_s - dt_s).max(0.0);
         if self.head_wait_s == 0.0 {
@@ -132,14 +132,14 @@ impl Gaze {
         due
     }
 
-    fn goal(&mut self, rig: &Rig, travel: &Travel, look_at: Option<Vec3>) -> Aim {
+    fn goal(&mut self, rig: &Rig, trajectory: &Trajectory, look_at: Option<Vec3>) -> Aim {
         let limit_rad = if self.on_target { LOST_RAD } else { FOUND_RAD };
         let target = look_at
-            .map(|point| point - self.origin(rig, travel))
+            .map(|point| point - self.origin(rig, trajectory))
             .filter(|offset| offset.length().is_normal() && offset.length() > 0.02)
             .map(|offset| Aim {
                 angles_rad: Vec2::new(
-                    wrap(offset.x.atan2(offset.z) - travel.heading_rad),
+                    wrap(offset.x.atan2(offset.z) - trajectory.heading_rad),
                     (-offset.y).atan2(offset.xz().length()),
                 ),
                 per_m: offset.length().clamp(NEAREST_M, 1000.0).recip(),
@@ -189,13 +189,13 @@ impl Gaze {
         Vec2::new(soft_clamp(angles_rad.x, HEAD_YAW_LIMIT_RAD), soft_clamp(angles_rad.y, HEAD_PITCH_LIMIT_RAD))
     }
 
-    fn aimed_point(&self, rig: &Rig, travel: &Travel) -> Vec3 {
+    fn aimed_point(&self, rig: &Rig, trajectory: &Trajectory) -> Vec3 {
         let (down, level) = self.aim.angles_rad.y.sin_cos();
-        let sight = at_height(direction(travel.heading_rad + self.aim.angles_rad.x) * level, -down);
-        self.origin(rig, travel) + sight / self.aim.per_m
+        let sight = at_height(direction(trajectory.heading_rad + self.aim.angles_rad.x) * level, -down);
+        self.origin(rig, trajectory) + sight / self.aim.per_m
     }
 
-    fn origin(&self, rig: &Rig, travel: &Travel) -> Vec3 {
-        at_height(travel.position, rig.eye_height_m) + self.shift
+    fn origin(&self, rig: &Rig, trajectory: &Trajectory) -> Vec3 {
+        at_height(trajectory.position, rig.eye_height_m) + self.shift
     }
 }

@@ -4,15 +4,15 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3, Vec3Swizzles, vec3};
 
-use super::acting::Bearing;
-use super::action::Ongoing;
+use super::action::ActiveAction;
 use super::arm::{Angles, ArmPose, hand_frame};
 use super::bone::{Bone, Side};
-use super::curve::{DEG, ease, soft_max, soft_min, turn};
 use super::face::{Face, Muscle};
 use super::hand::Grip;
-use super::manner::draw;
+use super::math::{DEG, ease, soft_max, soft_min, turn};
 use super::pose::Pose;
+use super::posture::PostureOffset;
+use super::random::hash_to_unit;
 
 /// A speaker makes one gesture a phrase, and takes a while to change to the next.
 const PHRASE_S: f32 = 2.4;
@@ -52,46 +52,47 @@ const SWEEP: Gesture = one_hand(arm([14.0, 2.0, 8.0], 82.0, -26.0, -4.0, Grip::R
 const GESTURES: [Gesture; 7] = [OFFER, SPREAD, CHOP, FRAME, INSIST, CALM, SWEEP];
 
 /// From 0 to 1 at each stressed word, unevenly in time and in strength.
-fn stress(ongoing: Ongoing, early_s: f32) -> f32 {
-    let time_s = ongoing.since_s + early_s + 20.0 * draw(ongoing.seed, 0);
+fn stress(active: ActiveAction, early_s: f32) -> f32 {
+    let time_s = active.since_s + early_s + 20.0 * hash_to_unit(active.seed, 0);
     let beats = BEAT_HZ * time_s + 0.22 * (2.3 * time_s).sin();
     (0.5 - 0.5 * (TAU * beats).cos()).powi(2) * (0.62 + 0.38 * (1.7 * time_s).sin())
 }
 
-pub fn talk(pose: &Pose, ongoing: Ongoing, side: Side, level: Quat, resting: ArmPose) -> ArmPose {
-    let pick = |key, choices: usize| (draw(ongoing.seed, key) * choices as f32) as usize;
-    let (first, stride) = (pick(1, GESTURES.len()), 1 + pick(2, GESTURES.len() - 1));
+pub fn talk(pose: &Pose, active: ActiveAction, side: Side, level: Quat, resting: ArmPose) -> ArmPose {
+    let pick = |key, choices: usize| (hash_to_unit(active.seed, key) * choices as f32) as usize;
+    let first = pick(1, GESTURES.len());
+    let stride = 1 + pick(2, GESTURES.len() - 1);
     let of_phrase = |phrase: usize| {
         let gesture = &GESTURES[(first + phrase * stride) % GESTURES.len()];
-        let leads = (side == Side::Right) == (phrase == 0 || draw(ongoing.seed, 10 + phrase as u64) < 0.75);
+        let leads = (side == Side::Right) == (phrase == 0 || hash_to_unit(active.seed, 10 + phrase as u64) < 0.75);
         if !leads && !gesture.both_hands {
             return resting;
         }
         // The other hand is lower, later and weaker: mirrored hands look mechanical.
         let (vigour, early_s, drop_deg) = if leads { (1.0, 0.0, 0.0) } else { (0.7, -0.05, 7.0) };
-        let through = ease(0.2, PHRASE_S, ongoing.since_s - phrase as f32 * PHRASE_S);
+        let through = ease(0.2, PHRASE_S, active.since_s - phrase as f32 * PHRASE_S);
         let mut arm = gesture.arm;
         arm.inwards -= gesture.sweep_deg * (through - 0.5);
-        arm.elbow -= drop_deg + vigour * gesture.beat_deg * (stress(ongoing, early_s) - 0.3);
-        arm.deviation -= vigour * gesture.beat_deg * stress(ongoing, early_s - 0.06);
+        arm.elbow -= drop_deg + vigour * gesture.beat_deg * (stress(active, early_s) - 0.3);
+        arm.deviation -= vigour * gesture.beat_deg * stress(active, early_s - 0.06);
         arm.pose(pose, side, level)
     };
     // No new gesture begins once the talk is ending.
-    let phrase = (ongoing.since_s.min(ongoing.timed.for_s - CHANGE_S).max(0.0) / PHRASE_S) as usize;
-    let changed = ease(0.0, CHANGE_S, ongoing.since_s - phrase as f32 * PHRASE_S);
+    let phrase = (active.since_s.min(active.timed.for_s - CHANGE_S).max(0.0) / PHRASE_S) as usize;
+    let changed = ease(0.0, CHANGE_S, active.since_s - phrase as f32 * PHRASE_S);
     of_phrase(phrase.saturating_sub(1)).lerp(of_phrase(phrase), changed)
 }
 
-pub fn stress_with_head(ongoing: Ongoing, bearing: &mut Bearing) {
-    let drift = (0.9 * ongoing.since_s + TAU * draw(ongoing.seed, 3)).sin();
-    bearing.nod_rad += ongoing.weight * 3.0 * DEG * (stress(ongoing, 0.04) - 0.3);
-    bearing.tilt_rad += ongoing.weight * 2.5 * DEG * drift;
-    bearing.lean_rad += ongoing.weight * 0.8 * DEG * stress(ongoing, 0.0);
+pub fn stress_with_head(active: ActiveAction, posture: &mut PostureOffset) {
+    let drift = (0.9 * active.since_s + TAU * hash_to_unit(active.seed, 3)).sin();
+    posture.nod_rad += active.weight * 3.0 * DEG * (stress(active, 0.04) - 0.3);
+    posture.tilt_rad += active.weight * 2.5 * DEG * drift;
+    posture.lean_rad += active.weight * 0.8 * DEG * stress(active, 0.0);
 }
 
-pub fn stress_with_brows(ongoing: Ongoing, face: &mut Face) {
-    let emphasis = ease(0.3, 1.0, (1.7 * (ongoing.since_s + 20.0 * draw(ongoing.seed, 0))).sin());
-    face.pull(&[(Muscle::InnerBrow, 0.35), (Muscle::OuterBrow, 0.35)], ongoing.weight * emphasis);
+pub fn stress_with_brows(active: ActiveAction, face: &mut Face) {
+    let emphasis = ease(0.3, 1.0, (1.7 * (active.since_s + 20.0 * hash_to_unit(active.seed, 0))).sin());
+    face.pull(&[(Muscle::InnerBrow, 0.35), (Muscle::OuterBrow, 0.35)], active.weight * emphasis);
 }
 
 fn dip(since_s: f32) -> f32 {
@@ -99,23 +100,24 @@ fn dip(since_s: f32) -> f32 {
 }
 
 /// Each nod is smaller than the one before.
-pub fn nod(ongoing: Ongoing, bearing: &mut Bearing) {
-    bearing.nod_rad += ongoing.weight * (5.0 + 10.0 * (-1.2 * ongoing.since_s).exp()) * DEG * dip(ongoing.since_s);
+pub fn nod(active: ActiveAction, posture: &mut PostureOffset) {
+    posture.nod_rad += active.weight * (5.0 + 10.0 * (-1.2 * active.since_s).exp()) * DEG * dip(active.since_s);
 }
 
 /// A listener leans in with the head on one side, and agrees now and then.
-pub fn attend(ongoing: Ongoing, bearing: &mut Bearing) {
+pub fn attend(active: ActiveAction, posture: &mut PostureOffset) {
     const SPELL_S: f32 = 3.5;
-    let spell = (ongoing.since_s / SPELL_S).floor();
-    let nodding_s = ongoing.since_s - spell * SPELL_S - 0.5 - 1.6 * draw(ongoing.seed, 10 + spell as u64);
-    bearing.nod_rad += ongoing.weight * 4.5 * DEG * dip(nodding_s.clamp(0.0, 2.0 / NOD_HZ));
-    bearing.tilt_rad += ongoing.weight * (4.5 * DEG).copysign(draw(ongoing.seed, 0) - 0.5);
-    bearing.lean_rad += ongoing.weight * 2.0 * DEG;
+    let spell = (active.since_s / SPELL_S).floor();
+    let nodding_s = active.since_s - spell * SPELL_S - 0.5 - 1.6 * hash_to_unit(active.seed, 10 + spell as u64);
+    posture.nod_rad += active.weight * 4.5 * DEG * dip(nodding_s.clamp(0.0, 2.0 / NOD_HZ));
+    posture.tilt_rad += active.weight * (4.5 * DEG).copysign(hash_to_unit(active.seed, 0) - 0.5);
+    posture.lean_rad += active.weight * 2.0 * DEG;
 }
 
 /// One hand over the other, below the belly.
 pub fn fold_hands(pose: &Pose, side: Side, level: Quat) -> ArmPose {
-    let (rig, sign) = (pose.rig, side.sign());
+    let rig = pose.rig;
+    let sign = side.sign();
     let over_m = if side == Side::Left { 0.03 } else { 0.0 };
     let from_pelvis = vec3(sign * 0.085 * rig.size, 0.085 * rig.size, rig.belly_m + 0.035 + over_m);
     let pelvis = pose.joint(Bone::Thigh(Side::Left)).midpoint(pose.joint(Bone::Thigh(Side::Right)));
@@ -123,15 +125,16 @@ pub fn fold_hands(pose: &Pose, side: Side, level: Quat) -> ArmPose {
     ArmPose::reach(pose, side, pelvis + level * from_pelvis, hand, level * vec3(sign, -0.2, -0.7), Grip::Relaxed)
 }
 
-pub fn wave(pose: &Pose, ongoing: Ongoing, level: Quat) -> ArmPose {
-    let swing = |late_s: f32| ongoing.weight * (TAU * WAVE_HZ * (ongoing.since_s - late_s)).sin();
+pub fn wave(pose: &Pose, active: ActiveAction, level: Quat) -> ArmPose {
+    let swing = |late_s: f32| active.weight * (TAU * WAVE_HZ * (active.since_s - late_s)).sin();
     let raised = arm([38.0, 16.0, -14.0 + 11.0 * swing(0.0)], 118.0, 68.0, -14.0, Grip::Open);
     Angles { deviation: 13.0 * swing(0.05), ..raised }.pose(pose, Side::Right, level)
 }
 
 /// The finger lies on the line from the shoulder. The arm comes down for a target that falls behind.
 pub fn point(pose: &Pose, side: Side, level: Quat, target: Vec3, resting: ArmPose) -> ArmPose {
-    let (shoulder, sign) = (pose.joint(Bone::UpperArm(side)), side.sign());
+    let shoulder = pose.joint(Bone::UpperArm(side));
+    let sign = side.sign();
     let offset = level.conjugate() * (target - shoulder);
     let out_rad = sign * offset.x.atan2(offset.z);
     let reached_rad = soft_max(soft_min(out_rad, 115.0 * DEG, 10.0 * DEG), -60.0 * DEG, 10.0 * DEG);

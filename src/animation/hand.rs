@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3, vec3};
 
 use super::bone::{Bone, FINGERS, SEGMENTS, Side};
-use super::curve::{DEG, frame, lerp};
+use super::math::{DEG, frame, lerp};
 use super::skeleton::Skeleton;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -119,7 +119,8 @@ impl Hand {
     }
 
     pub fn fingers(&self, grips: Grips) -> Fingers {
-        let (mut fingers, mut total) = (self.shapes[0], grips.0[0]);
+        let mut fingers = self.shapes[0];
+        let mut total = grips.0[0];
         for (shape, share) in self.shapes.iter().zip(grips.0).skip(1).filter(|&(_, share)| share > 0.0) {
             total += share;
             for (segment, to) in fingers.as_flattened_mut().iter_mut().zip(shape.as_flattened()) {

@@ -2,13 +2,13 @@
 
 use glam::{Mat4, Quat, Vec3, Vec3Swizzles};
 
-use super::acting::Bearing;
 use super::avatar::Tracking;
 use super::bone::{Bone, Side};
-use super::curve::{DEG, ease, lerp, soft_clamp, turn};
 use super::face::Muscle;
 use super::gaze::Gaze;
 use super::hand::Grips;
+use super::math::{DEG, ease, lerp, soft_clamp, turn};
+use super::posture::PostureOffset;
 use super::rig::Rig;
 use super::{Body, arm, leg};
 
@@ -37,7 +37,7 @@ impl<'a> Pose<'a> {
     /// `tracking` is for the user's own body.
     pub fn solve(rig: &'a Rig, body: &Body, tracking: Option<&Tracking>) -> Pose<'a> {
         let (mut pose, grips) = Pose::solve_large(rig, body, tracking);
-        let face = body.acting.face();
+        let face = body.actions.face();
         face.set(&mut pose);
         for side in Side::BOTH {
             pose.eye(&body.gaze, side, face.tension(Muscle::Squint));
@@ -49,22 +49,29 @@ impl<'a> Pose<'a> {
     /// The trunk and limbs alone, and how each hand is to close.
     pub fn solve_large(rig: &'a Rig, body: &Body, tracking: Option<&Tracking>) -> (Pose<'a>, [Grips; 2]) {
         let mut pose = Pose { rig, rotations: [Quat::IDENTITY; Bone::COUNT], positions: [Vec3::ZERO; Bone::COUNT] };
-        let (acting, clips, rhythm) = (&body.acting, &*body.playback.clips, &body.gait.rhythm);
-        let mut bearing = tracking.map_or_else(|| acting.bearing(rig, clips, body.gait.pelvis), |it| it.crouch(rig));
+        let actions = &body.actions;
+        let clips = &*body.clip_player.clips;
+        let rhythm = &body.gait.rhythm;
+        let mut posture = tracking.map_or_else(|| actions.posture(rig, clips, body.gait.pelvis), |it| it.crouch(rig));
         if body.has_still_chest {
-            bearing.twist_rad = 0.0;
+            posture.twist_rad = 0.0;
         }
-        let (idle, walk) = (body.playback.idle(), body.playback.walk());
+        let idle = body.clip_player.idle();
+        let walk = body.clip_player.walk();
         let walking = walk.map_or(0.0, |(_, weight)| weight);
         let captured = [idle.map(|frame| (frame, 1.0)), walk];
-        idle.inspect(|frame| frame.turn_chest(1.0 - walking, &mut bearing));
-        walk.inspect(|(frame, _)| frame.turn_chest(walking, &mut bearing));
+        if let Some(frame) = &idle {
+            frame.turn_chest(1.0 - walking, &mut posture);
+        }
+        if let Some((frame, _)) = &walk {
+            frame.turn_chest(walking, &mut posture);
+        }
         // The shoulders turn with the steps, and tip against the hips to keep the head over the feet.
-        bearing.twist_rad += (1.0 - walking) * 5.0 * DEG * rhythm.scissor.value;
-        bearing.roll_rad -= (1.0 - walking) * 0.45 * rhythm.roll_rad.value;
+        posture.twist_rad += (1.0 - walking) * 5.0 * DEG * rhythm.scissor.value;
+        posture.roll_rad -= (1.0 - walking) * 0.45 * rhythm.roll_rad.value;
 
-        let chest_yaw_rad = pose.trunk(body, &bearing);
-        pose.head(tracking.map_or_else(|| head_rotation(body, &bearing, chest_yaw_rad), |it| it.head));
+        let chest_yaw_rad = pose.trunk(body, &posture);
+        pose.head(tracking.map_or_else(|| head_rotation(body, &posture, chest_yaw_rad), |it| it.head));
         if let Some(tracking) = tracking {
             let correction = tracking.correction(pose.joint(Bone::Head));
             pose.positions[..=Bone::Head.index()].iter_mut().for_each(|position| *position += correction);
@@ -77,7 +84,7 @@ impl<'a> Pose<'a> {
                 arm = arm.lerp(frame.arm(rig, side, level), *weight);
             }
             arm = tracking
-                .map_or_else(|| acting.arm(&pose, clips, side, level, arm), |it| it.arm(&pose, side, level, arm));
+                .map_or_else(|| actions.arm(&pose, clips, side, level, arm), |it| it.arm(&pose, side, level, arm));
             arm.set(&mut pose, side);
             arm.grips
         });
@@ -117,19 +124,20 @@ impl<'a> Pose<'a> {
     }
 
     /// Returns the chest's yaw.
-    fn trunk(&mut self, body: &Body, bearing: &Bearing) -> f32 {
-        let (gait, rhythm) = (&body.gait, &body.gait.rhythm);
-        let hips = gait.pelvis_rotation * Quat::from_rotation_x(bearing.hip_pitch_rad);
+    fn trunk(&mut self, body: &Body, posture: &PostureOffset) -> f32 {
+        let gait = &body.gait;
+        let rhythm = &body.gait.rhythm;
+        let hips = gait.pelvis_rotation * Quat::from_rotation_x(posture.hip_pitch_rad);
         self.rotations[Bone::Hips.index()] = hips;
         self.positions[Bone::Hips.index()] =
-            gait.pelvis + bearing.shift + hips * (self.rig.skeleton.at(Bone::Hips) - self.rig.pelvis);
+            gait.pelvis + posture.shift + hips * (self.rig.skeleton.at(Bone::Hips) - self.rig.pelvis);
 
         let look_rad = if body.has_still_chest { 0.0 } else { body.gaze.head_yaw_rad.value };
         let look_rad = (CHEST_LOOK_RAD * ease(15.0 * DEG, 65.0 * DEG, look_rad.abs())).copysign(look_rad);
-        let twist_rad = soft_clamp(body.travel.heading_rad + look_rad - gait.facing_rad, WAIST_TWIST_RAD);
-        let yaw_rad = gait.facing_rad + twist_rad + bearing.twist_rad;
-        let pitch_rad = body.manner.stoop_rad + rhythm.lean_rad.value + bearing.lean_rad;
-        let roll_rad = bearing.roll_rad - rhythm.bank_rad.value;
+        let twist_rad = soft_clamp(body.trajectory.heading_rad + look_rad - gait.facing_rad, WAIST_TWIST_RAD);
+        let yaw_rad = gait.facing_rad + twist_rad + posture.twist_rad;
+        let pitch_rad = body.style.stoop_rad + rhythm.lean_rad.value + posture.lean_rad;
+        let roll_rad = posture.roll_rad - rhythm.bank_rad.value;
         let chest = turn(yaw_rad, pitch_rad, roll_rad);
         let breath = |amount_deg: f32| Quat::from_rotation_x(amount_deg * DEG * gait.breath_rad.sin());
         self.set(Bone::Spine, hips.lerp(chest, 0.45) * breath(0.3));
@@ -168,10 +176,10 @@ impl<'a> Pose<'a> {
 }
 
 /// The head is turned in the world, not from the chest, so the walk does not shake it.
-fn head_rotation(body: &Body, bearing: &Bearing, chest_yaw_rad: f32) -> Quat {
+fn head_rotation(body: &Body, posture: &PostureOffset, chest_yaw_rad: f32) -> Quat {
     let gaze = &body.gaze;
-    let twist_rad = soft_clamp(body.travel.heading_rad + gaze.head_yaw_rad.value - chest_yaw_rad, NECK_TWIST_RAD);
+    let twist_rad = soft_clamp(body.trajectory.heading_rad + gaze.head_yaw_rad.value - chest_yaw_rad, NECK_TWIST_RAD);
     let nod_rad = gaze.head_pitch_rad.value - 0.25 * DEG * body.gait.breath_rad.sin();
-    let tilt_rad = body.manner.head_tilt_rad - 0.15 * body.gait.rhythm.roll_rad.value;
-    turn(chest_yaw_rad + twist_rad, nod_rad + bearing.nod_rad, tilt_rad + bearing.tilt_rad)
+    let tilt_rad = body.style.head_tilt_rad - 0.15 * body.gait.rhythm.roll_rad.value;
+    turn(chest_yaw_rad + twist_rad, nod_rad + posture.nod_rad, tilt_rad + posture.tilt_rad)
 }

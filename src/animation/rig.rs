@@ -3,10 +3,10 @@
 use glam::{Quat, Vec3, Vec3Swizzles};
 
 use super::bone::{Bone, Side};
-use super::curve::{DEG, frame};
-use super::eye::Eyeball;
-use super::foot::{Sole, Tread};
+use super::eyeball::Eyeball;
+use super::foot::{Sole, SolePoint};
 use super::hand::Hand;
+use super::math::{DEG, frame};
 use super::skeleton::Skeleton;
 
 /// Hip to ankle in the adults that the gait's constants describe.
@@ -35,6 +35,7 @@ impl SkinPoint {
     }
 }
 
+/// A character as animation needs it.
 pub struct Rig {
     pub(super) skeleton: Skeleton,
     pub(super) legs: [Leg; 2],
@@ -52,7 +53,7 @@ pub struct Rig {
     /// How far the clothes stand out in front of the pelvis.
     pub(super) belly_m: f32,
     /// By [`Bone::index`], the most weight that any vertex gives a bone.
-    pub(super) firmest: [f32; Bone::COUNT],
+    pub(super) max_weights: [f32; Bone::COUNT],
 }
 
 pub(super) struct Leg {
@@ -99,20 +100,21 @@ impl Rig {
         let legs = Side::BOTH.map(|side| Leg::measure(&skeleton, side, pelvis, surface));
         let size = legs[0].reach_m / ADULT_LEG_M;
         let arms = Side::BOTH.map(|side| Arm::measure(&skeleton, side, size, surface));
-        let eye_height_m = match skeleton.has(Bone::Eye(Side::Left)) {
-            true => skeleton.at(Bone::Eye(Side::Left)).y,
-            false => skeleton.at(Bone::Head).y + 0.09 * size,
+        let eye_height_m = if skeleton.has(Bone::Eye(Side::Left)) {
+            skeleton.at(Bone::Eye(Side::Left)).y
+        } else {
+            skeleton.at(Bone::Head).y + 0.09 * size
         };
         let has_eyes = surface.iter().any(|point| point.follows(&Side::BOTH.map(Bone::Eye)));
-        let mut firmest = [0.0; Bone::COUNT];
+        let mut max_weights = [0.0; Bone::COUNT];
         for (joint, weight) in surface.iter().flat_map(|point| point.joints.into_iter().zip(point.weights)) {
-            firmest[usize::from(joint)] = weight.max(firmest[usize::from(joint)]);
+            max_weights[usize::from(joint)] = weight.max(max_weights[usize::from(joint)]);
         }
         let lips = lips(&skeleton, eye_height_m, surface);
         let belly = surface.iter().map(|point| point.position - pelvis);
         let belly = belly.filter(|offset| offset.x.abs() < 0.1 && (-0.05..0.14).contains(&offset.y));
         let belly_m = belly.map(|offset| offset.z).fold(0.08, f32::max).min(0.3);
-        Rig { skeleton, legs, arms, unbind_eyes, pelvis, eye_height_m, has_eyes, size, lips, belly_m, firmest }
+        Rig { skeleton, legs, arms, unbind_eyes, pelvis, eye_height_m, has_eyes, size, lips, belly_m, max_weights }
     }
 
     /// The length of the skinning palette.
@@ -130,9 +132,10 @@ impl Rig {
 
     /// In the bind pose. A rig without eye bones has them a little behind its lips.
     pub(super) fn between_eyes(&self) -> Vec3 {
-        match self.skeleton.has(Bone::Eye(Side::Left)) && self.skeleton.has(Bone::Eye(Side::Right)) {
-            true => self.skeleton.at(Bone::Eye(Side::Left)).midpoint(self.skeleton.at(Bone::Eye(Side::Right))),
-            false => Vec3::new(self.lips.x, self.eye_height_m, self.lips.z - 0.03),
+        if self.skeleton.has(Bone::Eye(Side::Left)) && self.skeleton.has(Bone::Eye(Side::Right)) {
+            self.skeleton.at(Bone::Eye(Side::Left)).midpoint(self.skeleton.at(Bone::Eye(Side::Right)))
+        } else {
+            Vec3::new(self.lips.x, self.eye_height_m, self.lips.z - 0.03)
         }
     }
 
@@ -156,9 +159,10 @@ impl Rig {
 /// The bones give the lips' height, if there are any, and the skin gives their depth.
 fn lips(skeleton: &Skeleton, eye_height_m: f32, surface: &[SkinPoint]) -> Vec3 {
     let head = skeleton.at(Bone::Head);
-    let height_m = match skeleton.has(Bone::UpperLip) && skeleton.has(Bone::LowerLip) {
-        true => skeleton.at(Bone::UpperLip).midpoint(skeleton.at(Bone::LowerLip)).y,
-        false => eye_height_m - 0.07,
+    let height_m = if skeleton.has(Bone::UpperLip) && skeleton.has(Bone::LowerLip) {
+        skeleton.at(Bone::UpperLip).midpoint(skeleton.at(Bone::LowerLip)).y
+    } else {
+        eye_height_m - 0.07
     };
     let near = points_of(surface, [Bone::Head, Bone::Jaw, Bone::UpperLip, Bone::LowerLip])
         .filter(|point| (point.x - head.x).abs() < 0.02 && (point.y - height_m).abs() < 0.008);
@@ -178,7 +182,7 @@ impl Leg {
         let unbind_foot = Quat::from_rotation_y(-to_ball.x.atan2(to_ball.z.max(1e-3)));
         let in_foot = |point: Vec3| (unbind_foot * (point - ankle.with_y(0.0))).zy();
         let shoe = (surface.iter().filter(|point| point.follows(&[Bone::Foot(side), Bone::Toes(side)])))
-            .map(|point| Tread { point: in_foot(point.position), toe_share: point.weight_of(Bone::Toes(side)) });
+            .map(|point| SolePoint { point: in_foot(point.position), toe_share: point.weight_of(Bone::Toes(side)) });
         let ball = skeleton.has(Bone::Toes(side)).then(|| in_foot(ball));
         let bent = 2.0 * thigh_m * calf_m * STRAIGHTEST_KNEE_RAD.cos();
         let mid_thigh = hip.midpoint(knee);

@@ -5,13 +5,13 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec2, Vec3, vec3};
 
 use super::Motion;
-use super::acting::Bearing;
 use super::action::{Action, TimedAction};
 use super::arm::{ArmPose, hand_frame};
 use super::bone::{Bone, Side};
-use super::curve::{DEG, ease};
 use super::hand::Grip;
+use super::math::{DEG, ease};
 use super::pose::Pose;
+use super::posture::PostureOffset;
 use super::rig::Rig;
 use base::space::{Placement, at_height};
 
@@ -30,18 +30,19 @@ pub fn backing(progress: f32) -> f32 {
     ease(0.0, 0.8, progress)
 }
 
+/// Where a person sits, and when.
 #[derive(Default)]
-pub struct Sittings {
+pub struct SeatState {
     home: Placement,
     /// When each sitting down and standing up begins.
     spans_s: Vec<(f32, f32)>,
     /// The progress of a sitting that the simulation leads. Its seat is behind wherever that has the feet.
-    pub led: f32,
+    pub simulated_progress: f32,
 }
 
-impl Sittings {
-    pub fn new(home: Placement) -> Sittings {
-        Sittings { home, ..Sittings::default() }
+impl SeatState {
+    pub fn new(home: Placement) -> SeatState {
+        SeatState { home, ..SeatState::default() }
     }
 
     /// Actions come in order of time.
@@ -64,7 +65,7 @@ impl Sittings {
     /// From 0, standing, to 1, evenly in time.
     fn progress(&self, time_s: f32) -> f32 {
         let since = |start_s: f32| ((time_s - start_s) / SITTING_DOWN_S).clamp(0.0, 1.0);
-        self.spans_s.iter().map(|&(down_s, up_s)| since(down_s) - since(up_s)).sum::<f32>() + self.led
+        self.spans_s.iter().map(|&(down_s, up_s)| since(down_s) - since(up_s)).sum::<f32>() + self.simulated_progress
     }
 
     /// How far the hands have gone to the lap.
@@ -83,27 +84,31 @@ impl Sittings {
         Motion { position: place.position, heading_rad: place.heading_rad, velocity, ..*motion }
     }
 
-    pub fn bearing(&self, time_s: f32, rig: &Rig, pelvis: Vec3) -> Bearing {
+    pub fn posture(&self, time_s: f32, rig: &Rig, pelvis: Vec3) -> PostureOffset {
         let progress = self.progress(time_s);
         let seat = self.home.point(Vec2::NEG_Y * SETBACK_M * rig.size.min(1.05));
         let to_seat = at_height(seat, SEAT_HEIGHT_M + rig.leg(Side::Left).haunch_m - SINKING_M) - pelvis;
-        let (back, down) = (backing(progress), ease(0.02, 0.8, progress));
+        let back = backing(progress);
+        let down = ease(0.02, 0.8, progress);
         // The trunk tips forwards to keep the weight over the feet, until the seat takes it.
         let balance_rad = 36.0 * DEG * (PI * progress).sin().powi(2);
         let settled = ease(0.6, 1.0, progress);
-        Bearing {
+        PostureOffset {
             shift: to_seat * vec3(back, down, back),
             hip_pitch_rad: 0.75 * balance_rad - 12.0 * DEG * settled,
             lean_rad: balance_rad + 3.0 * DEG * settled,
             nod_rad: 0.35 * balance_rad,
-            ..Bearing::default()
+            ..PostureOffset::default()
         }
     }
 }
 
 pub fn hand_on_thigh(pose: &Pose, side: Side, level: Quat) -> ArmPose {
-    let (hip, knee, sign) = (pose.joint(Bone::Thigh(side)), pose.joint(Bone::Calf(side)), side.sign());
-    let (along, left) = ((knee - hip).normalize_or(Vec3::NEG_Y), level * Vec3::X);
+    let hip = pose.joint(Bone::Thigh(side));
+    let knee = pose.joint(Bone::Calf(side));
+    let sign = side.sign();
+    let along = (knee - hip).normalize_or(Vec3::NEG_Y);
+    let left = level * Vec3::X;
     let top = along.cross(left);
     let wrist = hip.lerp(knee, 0.45) + top * (pose.rig.leg(side).lap_m + 0.028) + left * sign * 0.025;
     let hand = hand_frame(along - left * sign * 0.25 - top * 0.08, -left * sign + top * 0.15);

@@ -3,9 +3,9 @@
 use rand::RngExt;
 use serde::Deserialize;
 
-use super::curve::ease;
 use super::face::{Face, Muscle, Muscles};
-use super::manner::{Stream, chance};
+use super::math::ease;
+use super::random::{Stream, seeded_rng};
 
 /// The mouth starts for a sound this long before it, and arrives as long after.
 const GLIDE_S: f32 = 0.05;
@@ -64,7 +64,9 @@ impl Speech {
         use Viseme::*;
         const CONSONANTS: [Viseme; 12] = [Pp, Pp, Ff, Th, Dd, Dd, Kk, Ch, Ss, Nn, Nn, Rr];
         const VOWELS: [Viseme; 7] = [Aa, Aa, E, E, Ih, Oh, Ou];
-        let (mut rng, mut visemes, mut time_s) = (chance(seed, Stream::Acting), Vec::new(), 0.1);
+        let mut rng = seeded_rng(seed, Stream::Actions);
+        let mut visemes = Vec::new();
+        let mut time_s = 0.1;
         while time_s < for_s {
             for _ in 0..rng.random_range(6..15) {
                 visemes.push((time_s, CONSONANTS[rng.random_range(0..CONSONANTS.len())]));

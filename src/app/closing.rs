@@ -32,7 +32,7 @@ pub fn heed_signals() -> Result<()> {
     static IS_SECOND: AtomicBool = AtomicBool::new(false);
     let on_signal = || if IS_SECOND.swap(true, Ordering::Relaxed) { xr::end_process(130) } else { ask(TOLD) };
     ctrlc::set_handler(on_signal).context("cannot listen for Ctrl-C")?;
-    xr::outlast_the_console(|| ask(TOLD));
+    xr::on_console_close(|| ask(TOLD));
     Ok(())
 }
 
@@ -63,7 +63,7 @@ pub fn supervise(calls_runtime: bool, work: impl FnOnce(&Closing) + Send + 'stat
     let (sender, stages) = channel();
     std::thread::Builder::new().name("frames".into()).spawn(move || work(&Closing(sender)))?;
     let (mut stage, mut waited) = (Stage::Working, Duration::ZERO);
-    while waited < xr::CLOSING_TIME {
+    while waited < xr::SHUTDOWN_TIMEOUT {
         let is_timed = match stage {
             Stage::Working => calls_runtime && reason().is_some(),
             Stage::Saving => false,
@@ -78,7 +78,7 @@ pub fn supervise(calls_runtime: bool, work: impl FnOnce(&Closing) + Send + 'stat
             _ => {}
         }
     }
-    if waited >= xr::CLOSING_TIME {
+    if waited >= xr::SHUTDOWN_TIMEOUT {
         log::warn!("closing took too long, and was cut short");
     }
     let silent = "closing took too long, as when the OpenXR runtime has stopped answering. All that \

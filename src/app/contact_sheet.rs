@@ -11,7 +11,8 @@ use assets::cast::Character;
 use base::clock::{TICK_HZ, TICK_S};
 use base::space::{Pose, at_height, direction};
 use render::{
-    COLOR, Canvas, Eye, Gpu, Model, Painting, Person, Picture, Renderer, Scenery, Skin, describe, read_picture,
+    COLOR, CharacterMesh, CharacterModel, DrawList, EguiFrame, EguiRenderer, Eye, Gpu, Person, Renderer, Scenery,
+    read_picture, texture_descriptor,
 };
 use scene::mesh::{Finish, Mesh, Paint};
 use scene::scenery::SceneryData;
@@ -77,7 +78,7 @@ pub fn contact_sheet(character: &Character) -> Result<RgbImage> {
 struct Studio<'a> {
     character: &'a Character,
     renderer: Renderer,
-    model: Model,
+    model: CharacterModel,
     floor: Scenery,
 }
 
@@ -89,7 +90,7 @@ impl<'a> Studio<'a> {
         floor.face(&corners.map(|corner| at_height(Vec2::from(corner) * 2000.0, 0.0)), Paint(Finish::Plain, [0.3; 3]));
         Ok(Self {
             character,
-            model: renderer.upload_skin(&Skin::of_person(character)),
+            model: renderer.upload_character(&CharacterMesh::of_person(character)),
             floor: renderer.upload_scenery(&SceneryData { mesh: floor, ..SceneryData::default() }),
             renderer,
         })
@@ -106,10 +107,10 @@ impl<'a> Studio<'a> {
             Eye { pose: Pose::facing(from, HEADING_RAD + tile.around_rad + PI, 0.0), edges: [-right, right, -up, up] };
         let speed_mps = if tile.is_walking { WALK_MPS } else { 0.0 };
         let eyes = [eye];
-        let picture = Picture {
+        let picture = DrawList {
             people: &[Person { level: Some(tile.level), ..Person::new(&self.model, 0) }],
             joints: &self.pose(speed_mps, tile.is_close.then_some(from)),
-            ..Picture::of(&self.floor, &eyes)
+            ..DrawList::of(&self.floor, &eyes)
         };
         let gpu = self.renderer.gpu.clone();
         let (target, mut encoder) = (target(&gpu, size), gpu.encoder());
@@ -145,7 +146,7 @@ impl<'a> Studio<'a> {
 
 fn target(gpu: &Gpu, size: [u32; 2]) -> wgpu::Texture {
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-    gpu.device.create_texture(&describe(size, 1, COLOR, usage))
+    gpu.device.create_texture(&texture_descriptor(size, 1, COLOR, usage))
 }
 
 /// White on black, each caption centred on its point.
@@ -161,6 +162,6 @@ fn lettering(gpu: &Gpu, size: [u32; 2], captions: &[(String, [u32; 2])]) -> Resu
     });
     let target = target(gpu, size);
     let view = target.create_view(&Default::default());
-    Canvas::new(gpu, COLOR).paint(gpu, Painting::new(&context, output), Some(&view));
+    EguiRenderer::new(gpu, COLOR).paint(gpu, EguiFrame::new(&context, output), Some(&view));
     read_picture(gpu, &target)
 }

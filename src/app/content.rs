@@ -17,7 +17,7 @@ use assets::cast::{DogModel, Library};
 use assets::model::StaticModel;
 use assets::voice::ClipWarning;
 use audio::dog_voice;
-use render::{Packed, Skin, TextureName, pack_textures};
+use render::{CharacterMesh, CompressedTexture, TextureName, compress_textures};
 use scene::Scene;
 use scene::scenery::{self, SceneryData};
 use study::Study;
@@ -39,14 +39,14 @@ pub struct SessionRequest {
 }
 
 pub struct Assets {
-    pub characters: BTreeMap<String, (Rig, Skin)>,
+    pub characters: BTreeMap<String, (Rig, CharacterMesh)>,
     /// By `scenery::key`.
     pub sceneries: BTreeMap<String, SceneryData>,
     /// With their pictures decoded.
     pub shapes: Vec<Arc<StaticModel>>,
-    pub textures: BTreeMap<TextureName, Packed>,
+    pub textures: BTreeMap<TextureName, CompressedTexture>,
     pub motion: MotionSet,
-    pub dog: Option<(DogRig, Skin)>,
+    pub dog: Option<(DogRig, CharacterMesh)>,
 }
 
 pub enum Programme {
@@ -102,15 +102,15 @@ impl Assets {
 
     pub fn add(&mut self, library: &Library, scene: &Scene, casting: Vec<String>) -> Result<()> {
         scene.decode_pictures()?;
-        scene.shapes().for_each(|shape| pack_textures(shape, &mut self.textures));
+        scene.shapes().for_each(|shape| compress_textures(shape, &mut self.textures));
         scene.decode_clips()?;
         for placed in scene.placed() {
             placed.shape.tracer(); // or the first touch would stall a frame
         }
         if scene.sidekick.is_some() && self.dog.is_none() {
             let dog = DogModel::load()?;
-            let skin = Skin::of_dog(&dog);
-            self.dog = Some((dog.rig, skin));
+            let mesh = CharacterMesh::of_dog(&dog);
+            self.dog = Some((dog.rig, mesh));
             dog_voice(Emotion::Happy); // or the first bark would stall a frame
         }
         self.shapes.extend(scene.shapes().cloned());
@@ -121,8 +121,8 @@ impl Assets {
         let names: BTreeSet<_> = names.filter(|name| !self.characters.contains_key(name)).collect();
         let load = |name: String| {
             let character = library.load(&name)?;
-            let skin = Skin::of_person(&character);
-            Ok((name, (character.rig, skin)))
+            let mesh = CharacterMesh::of_person(&character);
+            Ok((name, (character.rig, mesh)))
         };
         // In order, so that the first failure is always the one that is told.
         for loaded in names.into_par_iter().map(load).collect::<Vec<Result<_>>>() {

@@ -57,7 +57,7 @@ mod tests {
         let gpu = Gpu::open().unwrap();
         let watch = GpuWatch::over(&gpu);
         assert!(watch.check().is_ok());
-        let empty = render::describe([0, 0], 1, render::COLOR, wgpu::TextureUsages::COPY_DST);
+        let empty = render::texture_descriptor([0, 0], 1, render::COLOR, wgpu::TextureUsages::COPY_DST);
         drop(gpu.device.create_texture(&empty));
         assert_eq!(watch.check().unwrap_err().to_string(), REFUSED);
     }

@@ -21,7 +21,7 @@ impl Hearing {
     /// Without a soundscape there is silence, and no need of a device.
     pub fn follow(&mut self, soundscape: Option<Soundscape>, session: Option<&mut Session>) {
         self.logged.take_if(|_| session.is_none());
-        let Some(soundscape) = soundscape else { return self.speakers.hush() };
+        let Some(soundscape) = soundscape else { return self.speakers.silence() };
         self.speakers.play(soundscape);
         self.status = self.speakers.status();
         if let Some(notice) = self.notice().filter(|_| !self.has_warned) {

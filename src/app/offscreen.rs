@@ -6,7 +6,7 @@ use super::content::Assets;
 use super::stage::{SceneView, View};
 use crate::ui::panel::Panel;
 use base::space::Pose;
-use render::{COLOR, Eye, Gpu, Renderer, describe, read_picture};
+use render::{COLOR, Eye, Gpu, Renderer, read_picture, texture_descriptor};
 use scene::mesh::Mesh;
 
 pub struct Offscreen {
@@ -25,7 +25,7 @@ impl Offscreen {
         let mut stage = SceneView::new(&mut renderer);
         stage.load(&mut renderer, assets);
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let target = gpu.device.create_texture(&describe(size, 1, COLOR, usage));
+        let target = gpu.device.create_texture(&texture_descriptor(size, 1, COLOR, usage));
         Ok(Self { stage, note: None, renderer, panel: Panel::new(None, Default::default())?, target })
     }
 
@@ -34,7 +34,7 @@ impl Offscreen {
             Some(note) => self.panel.note(note, &camera, f32::INFINITY),
             None => self.panel.subtitle(subtitle, &camera, f32::INFINITY),
         }
-        self.panel.repaint().into_iter().for_each(|painting| self.renderer.paint_panel(painting));
+        self.panel.repaint().into_iter().for_each(|egui_frame| self.renderer.paint_panel(egui_frame));
         let eyes = &[Eye::flat(camera, [self.target.width(), self.target.height()])];
         let (mut encoder, view) = (self.renderer.gpu.encoder(), View { eyes, props, panel: self.panel.matrix() });
         self.stage.draw(&mut self.renderer, &mut encoder, view, &[self.target.create_view(&Default::default())]);

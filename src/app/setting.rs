@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use assets::cache;
 use base::hash::fingerprint;
-use render::{Packed, TextureName, pack_textures};
+use render::{CompressedTexture, TextureName, compress_textures};
 use scene::Scene;
 use scene::scenery::{self, SceneryData};
 
@@ -37,14 +37,14 @@ pub fn lit(scene: &Scene) -> Result<SceneryData> {
 
 pub struct Lobby {
     pub setting: SceneryData,
-    pub textures: BTreeMap<TextureName, Packed>,
+    pub textures: BTreeMap<TextureName, CompressedTexture>,
 }
 
 impl Lobby {
     pub fn load() -> Result<Self> {
         let (scene, mut textures) = (Scene::built_in("lobby")?, BTreeMap::new());
         scene.decode_pictures()?;
-        scene.shapes().for_each(|shape| pack_textures(shape, &mut textures));
+        scene.shapes().for_each(|shape| compress_textures(shape, &mut textures));
         Ok(Self { setting: lit(&scene)?, textures })
     }
 }

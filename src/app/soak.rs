@@ -13,7 +13,7 @@ use audio::Output;
 use base::console::say;
 use base::locomotion::AllowedLocomotion;
 use bench::Table;
-use render::{COLOR, Eye, Gpu, Renderer, describe};
+use render::{COLOR, Eye, Gpu, Renderer, texture_descriptor};
 
 /// The agents tick at their usual rate.
 const FRAME_S: f64 = 1.0 / 30.0;
@@ -29,7 +29,7 @@ pub fn soak(bill: DemoContent, locomotion: &AllowedLocomotion, minutes: f64) -> 
     director.locomotion.clone_from(locomotion);
     let renderer = Renderer::new(&gpu, COLOR, 1, SIZE[1]);
     let mut show = Show::new(director, renderer, Hearing::new(Output::Muted), true)?;
-    let target = gpu.device.create_texture(&describe(SIZE, 1, COLOR, wgpu::TextureUsages::RENDER_ATTACHMENT));
+    let target = gpu.device.create_texture(&texture_descriptor(SIZE, 1, COLOR, wgpu::TextureUsages::RENDER_ATTACHMENT));
     let (target, mut used_mb) = (target.create_view(&Default::default()), Vec::new());
     for frame in 0..(minutes * 60.0 / FRAME_S) as u64 {
         show.director.open_what_is_ready(show.time_s, || None)?;

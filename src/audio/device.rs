@@ -18,9 +18,9 @@ const BUFFER_FRAMES: u32 = 1024;
 /// A headset's speakers can appear some time after its runtime has started.
 const RETRY: Duration = Duration::from_secs(2);
 /// How soon the loss of a device is seen.
-const GLANCE: Duration = Duration::from_millis(100);
-/// A device that has taken no samples for this many glances is gone, though it has reported no error.
-const MOST_SILENT_GLANCES: u32 = 30;
+const POLL: Duration = Duration::from_millis(100);
+/// A device that has taken no samples for this many polls is gone, though it has reported no error.
+const MAX_SILENT_POLLS: u32 = 30;
 const MOST_WAITING_FOOTFALLS: usize = 64;
 
 /// Where the sound is to go.
@@ -33,6 +33,7 @@ pub enum Output {
     Muted,
 }
 
+/// Whether sound is playing.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Status {
     /// On this device, at this rate.
@@ -53,17 +54,18 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Plays soundscapes on a device, and opens that again whenever it is lost.
 pub struct Speakers {
     output: Output,
     shared: Arc<Shared>,
     /// Dropping it closes the device.
-    keeper: Option<Sender<()>>,
+    device_thread: Option<Sender<()>>,
 }
 
 impl Speakers {
     /// No device is touched before the first `play`.
     pub fn new(output: Output) -> Self {
-        Self { output, shared: Arc::default(), keeper: None }
+        Self { output, shared: Arc::default(), device_thread: None }
     }
 
     /// Never waits for the device.
@@ -72,7 +74,9 @@ impl Speakers {
             *lock(&self.shared.status) = Some(Status::Muted);
             return;
         }
-        self.keeper.get_or_insert_with(|| keep_open(self.output.clone(), self.shared.clone()));
+        if self.device_thread.is_none() {
+            self.device_thread = Some(keep_open(self.output.clone(), self.shared.clone()));
+        }
         let mut waiting = lock(&self.shared.soundscape);
         if let Some(unheard) = waiting.take() {
             soundscape.footfalls.extend(unheard.footfalls.into_iter().take(MOST_WAITING_FOOTFALLS));
@@ -83,14 +87,18 @@ impl Speakers {
     /// Waits for the device, and returns what it is.
     pub fn open(&mut self) -> Result<String> {
         self.play(Soundscape::default());
-        match (0..100).find_map(|_| (std::thread::sleep(GLANCE), self.status()).1) {
+        let status = (0..100).find_map(|_| {
+            std::thread::sleep(POLL);
+            self.status()
+        });
+        match status {
             Some(Status::Playing(device)) => Ok(device),
             Some(Status::Failed(why)) => bail!("{why}. Plug one in, or start SteamVR for the headset's own"),
             _ => bail!("the sound device does not answer. Choose another with `--sound-device`"),
         }
     }
 
-    pub fn hush(&mut self) {
+    pub fn silence(&mut self) {
         *lock(&self.shared.soundscape) = Some(Soundscape::default());
     }
 
@@ -102,7 +110,7 @@ impl Speakers {
 
 /// How one opening of a device is doing.
 #[derive(Default)]
-struct Pulse {
+struct StreamHealth {
     has_played: AtomicBool,
     is_lost: AtomicBool,
 }
@@ -112,30 +120,34 @@ fn keep_open(output: Output, shared: Arc<Shared>) -> Sender<()> {
     let (sender, closing) = channel();
     std::thread::spawn(move || {
         let goes_on_after = |wait| closing.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
-        let tell = |status: Status| {
+        let set_status = |status: Status| {
             let before = lock(&shared.status).replace(status.clone());
             if before.as_ref() != Some(&status) {
                 log::info!("sound: {status:?}");
             }
         };
         loop {
-            let pulse = Arc::new(Pulse::default());
-            let wait = match open(&output, &shared, &pulse) {
+            let health = Arc::new(StreamHealth::default());
+            let wait = match open(&output, &shared, &health) {
                 Ok((_sink, description)) => {
-                    tell(Status::Playing(description));
-                    let (mut glances, mut silent) = (0, 0);
-                    while !pulse.is_lost.load(Ordering::Relaxed) && silent < MOST_SILENT_GLANCES {
-                        if !goes_on_after(GLANCE) {
+                    set_status(Status::Playing(description));
+                    let mut polls = 0;
+                    let mut silent = 0;
+                    while !health.is_lost.load(Ordering::Relaxed) && silent < MAX_SILENT_POLLS {
+                        if !goes_on_after(POLL) {
                             return;
                         }
-                        silent = if pulse.has_played.swap(false, Ordering::Relaxed) { 0 } else { silent + 1 };
-                        glances += 1;
+                        silent = if health.has_played.swap(false, Ordering::Relaxed) { 0 } else { silent + 1 };
+                        polls += 1;
                     }
-                    tell(Status::Failed("the sound device was unplugged or changed".into()));
+                    set_status(Status::Failed("the sound device was unplugged or changed".into()));
                     // Windows ends a stream when its default device changes, and the new one is there at once.
-                    RETRY.saturating_sub(GLANCE * glances).max(GLANCE)
+                    RETRY.saturating_sub(POLL * polls).max(POLL)
                 }
-                Err(error) => (tell(Status::Failed(error.to_string())), RETRY).1,
+                Err(error) => {
+                    set_status(Status::Failed(error.to_string()));
+                    RETRY
+                }
             };
             if !goes_on_after(wait) {
                 return;
@@ -179,14 +191,14 @@ fn find(wanted: &str) -> Result<cpal::Device> {
     Ok(devices.swap_remove(index.ok_or_else(unknown)?))
 }
 
-fn open(output: &Output, shared: &Arc<Shared>, pulse: &Arc<Pulse>) -> Result<(MixerDeviceSink, String)> {
+fn open(output: &Output, shared: &Arc<Shared>, health: &Arc<StreamHealth>) -> Result<(MixerDeviceSink, String)> {
     let (device, refusal) = match output {
         Output::Named(wanted) => (find(wanted)?, format!("the sound device `{wanted}` does not open")),
         _ => {
             (quiet_host().default_output_device().context("there is no sound device")?, "no sound device opens".into())
         }
     };
-    let watched = pulse.clone();
+    let watched = health.clone();
     let on_error = move |error: cpal::Error| {
         use cpal::ErrorKind::{DeviceChanged, RealtimeDenied, Xrun};
         watched.is_lost.fetch_or(!matches!(error.kind(), Xrun | DeviceChanged | RealtimeDenied), Ordering::Relaxed);
@@ -195,13 +207,17 @@ fn open(output: &Output, shared: &Arc<Shared>, pulse: &Arc<Pulse>) -> Result<(Mi
     let builder = builder.with_buffer_size(cpal::BufferSize::Fixed(BUFFER_FRAMES)).with_error_callback(on_error);
     let mut sink = builder.open_sink_or_fallback().context(refusal)?;
     sink.log_on_drop(false);
-    let (channels, rate) = (sink.config().channel_count(), sink.config().sample_rate());
-    lock(&shared.soundscape).iter_mut().for_each(|stale| stale.footfalls.clear());
-    let (mixer, block) = (Mixer::new(rate.get()), [[0.0; BLOCK]; 2]);
-    sink.mixer().add(Feed {
+    let channels = sink.config().channel_count();
+    let rate = sink.config().sample_rate();
+    if let Some(stale) = lock(&shared.soundscape).as_mut() {
+        stale.footfalls.clear();
+    }
+    let mixer = Mixer::new(rate.get());
+    let block = [[0.0; BLOCK]; 2];
+    sink.mixer().add(MixerSource {
         mixer,
         shared: shared.clone(),
-        pulse: pulse.clone(),
+        health: health.clone(),
         channels,
         rate,
         block,
@@ -212,10 +228,10 @@ fn open(output: &Output, shared: &Arc<Shared>, pulse: &Arc<Pulse>) -> Result<(Mi
 }
 
 /// The mixer as a source for rodio, in the device's own rate and channels, so that nothing is converted.
-struct Feed {
+struct MixerSource {
     mixer: Mixer,
     shared: Arc<Shared>,
-    pulse: Arc<Pulse>,
+    health: Arc<StreamHealth>,
     channels: ChannelCount,
     rate: SampleRate,
     block: Stereo,
@@ -223,17 +239,18 @@ struct Feed {
     channel: u16,
 }
 
-impl Iterator for Feed {
+impl Iterator for MixerSource {
     type Item = f32;
 
     fn next(&mut self) -> Option<f32> {
         if self.frame == BLOCK {
             // If the frames hold the lock, the next block will do.
             if let Some(soundscape) = self.shared.soundscape.try_lock().ok().and_then(|mut waiting| waiting.take()) {
-                self.mixer.hear(soundscape);
+                self.mixer.set_soundscape(soundscape);
             }
-            (self.block, self.frame) = (self.mixer.block(), 0);
-            self.pulse.has_played.store(true, Ordering::Relaxed);
+            self.block = self.mixer.block();
+            self.frame = 0;
+            self.health.has_played.store(true, Ordering::Relaxed);
         }
         let sample = match (self.channels.get(), self.channel) {
             (1, _) => 0.5 * (self.block[0][self.frame] + self.block[1][self.frame]),
@@ -245,7 +262,7 @@ impl Iterator for Feed {
     }
 }
 
-impl rodio::Source for Feed {
+impl rodio::Source for MixerSource {
     fn current_span_len(&self) -> Option<usize> {
         None
     }

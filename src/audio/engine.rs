@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use super::filter::{Hiss, approach, ramp};
+use super::filter::{BandNoise, approach, ramp};
 use super::{BLOCK, Mono};
 use assets::voice::gain;
 
@@ -20,13 +20,14 @@ pub struct Engine {
     /// Of the beat and of the tyres.
     gains: [f32; 2],
     phase: f32,
-    rattle: Hiss,
-    tyres: Hiss,
+    rattle: BandNoise,
+    tyres: BandNoise,
 }
 
 impl Engine {
     pub fn new(rate_hz: f32, seed: u64) -> Self {
-        let (rattle, mut tyres) = (Hiss::new(420.0, 0.7, rate_hz, seed), Hiss::new(850.0, 0.55, rate_hz, !seed));
+        let rattle = BandNoise::new(420.0, 0.7, rate_hz, seed);
+        let mut tyres = BandNoise::new(850.0, 0.55, rate_hz, !seed);
         Self { rate_hz, tuning: 1.0 + 0.12 * tyres.white(), pace: None, gains: [0.0; 2], phase: 0.0, rattle, tyres }
     }
 
@@ -46,7 +47,8 @@ impl Engine {
             self.phase = (self.phase + step).fract();
             let (sine, cosine) = (TAU * self.phase).sin_cos();
             // Each harmonic follows from the two below it.
-            let (mut beat, mut pair) = (0.0, [0.0, sine]);
+            let mut beat = 0.0;
+            let mut pair = [0.0, sine];
             for strength in HARMONICS {
                 beat += strength * pair[1];
                 pair = [pair[1], 2.0 * cosine * pair[1] - pair[0]];

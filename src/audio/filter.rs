@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::BLOCK;
 
-pub fn chance(seed: u64) -> ChaCha8Rng {
+pub fn seeded_rng(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)
 }
 
@@ -54,8 +54,10 @@ impl Filter {
     }
 
     fn step(&mut self, input: f32) -> (f32, f32) {
-        let ([a, b, c], [band, low]) = (self.weights, self.state);
-        let (next_band, next_low) = (a * band + b * (input - low), low + b * band + c * (input - low));
+        let [a, b, c] = self.weights;
+        let [band, low] = self.state;
+        let next_band = a * band + b * (input - low);
+        let next_low = low + b * band + c * (input - low);
         self.state = [flush(2.0 * next_band - band), flush(2.0 * next_low - low)];
         (next_band, next_low)
     }
@@ -72,13 +74,13 @@ impl Filter {
 
 /// A band of noise whose RMS is about 1. Its generator repeats after millions of years.
 #[derive(Clone, Copy)]
-pub struct Hiss {
+pub struct BandNoise {
     state: u64,
     filters: [Filter; 2],
     scale: f32,
 }
 
-impl Hiss {
+impl BandNoise {
     pub fn new(hz: f32, q: f32, rate_hz: f32, seed: u64) -> Self {
         // Uniform noise has a power of a third, of which two such filters pass a band of pi/4 of hz/q.
         let scale = (3.0 * 0.5 * rate_hz / (0.25 * PI * hz / q)).sqrt();

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::shot::{Part, Timbre};
+use super::one_shot::{Part, Timbre};
 use scene::Ambience;
 
 const THUD: Timbre = Timbre::Tone { glide: -4.0 };

@@ -8,19 +8,19 @@ use rand_chacha::ChaCha8Rng;
 
 use super::background::Background;
 use super::engine::Engine;
-use super::filter::{chance, ease, ramp};
+use super::filter::{ease, ramp, seeded_rng};
 use super::footstep::footstep;
 use super::murmur::Murmur;
+use super::one_shot::{OneShot, Part};
 use super::panner::Panner;
 use super::playhead::Playhead;
 use super::reverb::Reverb;
-use super::shot::{Part, Shot};
-use super::{BLOCK, Emitter, Mono, Noise, Soundscape, Stereo};
+use super::{BLOCK, Emitter, Mono, SoundSource, Soundscape, Stereo};
 use scene::Ambience;
 
 /// Only the nearest are played, which bounds the work in a crowd.
 const MOST_EMITTERS: usize = 12;
-const MOST_SHOTS: usize = 20;
+const MAX_ONE_SHOTS: usize = 20;
 const FOOTSTEPS_WITHIN_M: f32 = 14.0;
 /// Of one sound, and of everything.
 const FADE_S: f32 = 0.02;
@@ -29,11 +29,11 @@ const BACKGROUND_RISE_S: f32 = 0.6;
 /// A recording that is further than this from the mouth's time is taken up afresh.
 const MOST_DRIFT_S: f32 = 0.12;
 /// With no word from the frames for this long, the picture has frozen, and the sound stops too.
-const PATIENCE_S: f32 = 1.0;
+const STALE_AFTER_S: f32 = 1.0;
 /// Above this, peaks are rounded off and never reach full scale.
 const KNEE: f32 = 0.7;
 
-enum Player {
+enum Generator {
     Murmur(Box<Murmur>),
     Engine(Engine),
     Recording(Playhead),
@@ -41,7 +41,7 @@ enum Player {
 
 struct Channel {
     emitter: Emitter,
-    player: Player,
+    generator: Generator,
     panner: Panner,
     is_wanted: bool,
     gain: f32,
@@ -49,35 +49,41 @@ struct Channel {
 
 impl Channel {
     fn new(emitter: &Emitter, rate_hz: f32) -> Self {
-        let player = match &emitter.noise {
-            Noise::Murmur { .. } => Player::Murmur(Box::new(Murmur::new(rate_hz, emitter.id))),
-            Noise::Engine { .. } => Player::Engine(Engine::new(rate_hz, emitter.id)),
-            Noise::Recording { recording, at_s, .. } => {
-                Player::Recording(Playhead::new(recording.clone(), *at_s, rate_hz))
+        let generator = match &emitter.source {
+            SoundSource::Murmur { .. } => Generator::Murmur(Box::new(Murmur::new(rate_hz, emitter.id))),
+            SoundSource::Engine { .. } => Generator::Engine(Engine::new(rate_hz, emitter.id)),
+            SoundSource::Recording { recording, at_s, .. } => {
+                Generator::Recording(Playhead::new(recording.clone(), *at_s, rate_hz))
             }
         };
-        Self { emitter: emitter.clone(), player, panner: Panner::new(rate_hz), is_wanted: true, gain: 0.0 }
+        Self { emitter: emitter.clone(), generator, panner: Panner::new(rate_hz), is_wanted: true, gain: 0.0 }
     }
 
     fn continues(&self, emitter: &Emitter) -> bool {
-        let is_same_noise = match (&self.player, &emitter.noise) {
-            (Player::Murmur(_), Noise::Murmur { .. }) | (Player::Engine(_), Noise::Engine { .. }) => true,
-            (Player::Recording(playhead), Noise::Recording { recording, at_s, .. }) => {
+        let is_same_source = match (&self.generator, &emitter.source) {
+            (Generator::Murmur(_), SoundSource::Murmur { .. }) | (Generator::Engine(_), SoundSource::Engine { .. }) => {
+                true
+            }
+            (Generator::Recording(playhead), SoundSource::Recording { recording, at_s, .. }) => {
                 Arc::ptr_eq(&playhead.recording, recording) && (playhead.at_s() - at_s).abs() < MOST_DRIFT_S
             }
             _ => false,
         };
-        self.is_wanted && self.emitter.id == emitter.id && is_same_noise
+        self.is_wanted && self.emitter.id == emitter.id && is_same_source
     }
 
     fn play(&mut self, fade_step: f32) -> Mono {
         let mut sound = [0.0; BLOCK];
-        match (&mut self.player, &self.emitter.noise) {
-            (Player::Murmur(murmur), &Noise::Murmur { viseme, pitch_hz }) => murmur.add(viseme, pitch_hz, &mut sound),
-            (Player::Engine(engine), &Noise::Engine { speed_mps, is_heavy }) => {
+        match (&mut self.generator, &self.emitter.source) {
+            (Generator::Murmur(murmur), &SoundSource::Murmur { viseme, pitch_hz }) => {
+                murmur.add(viseme, pitch_hz, &mut sound)
+            }
+            (Generator::Engine(engine), &SoundSource::Engine { speed_mps, is_heavy }) => {
                 engine.add(speed_mps, is_heavy, &mut sound)
             }
-            (Player::Recording(playhead), &Noise::Recording { until_s, .. }) => playhead.add(until_s, &mut sound),
+            (Generator::Recording(playhead), &SoundSource::Recording { until_s, .. }) => {
+                playhead.add(until_s, &mut sound)
+            }
             _ => {}
         }
         fade([&mut sound], &mut self.gain, self.is_wanted, fade_step);
@@ -89,21 +95,30 @@ impl Channel {
 fn fade<'a>(sounds: impl IntoIterator<Item = &'a mut Mono>, gain: &mut f32, is_wanted: bool, step: f32) {
     let before = std::mem::replace(gain, (*gain + if is_wanted { step } else { -step }).clamp(0.0, 1.0));
     for sound in sounds.into_iter().filter(|_| before + *gain < 2.0) {
-        sound.iter_mut().zip(ramp(before, *gain)).for_each(|(sample, gain)| *sample *= ease(gain));
+        for (sample, gain) in sound.iter_mut().zip(ramp(before, *gain)) {
+            *sample *= ease(gain);
+        }
     }
 }
 
+struct PlacedOneShot {
+    shot: OneShot,
+    position: Vec3,
+    panner: Panner,
+}
+
+/// Makes stereo samples, a block at a time, from the latest soundscape.
 pub struct Mixer {
     rate_hz: f32,
     latest: Soundscape,
-    unheard_s: f32,
+    since_update_s: f32,
     /// The ambience and seed that are sounding. They change only in silence.
     place: (Ambience, u64),
     background: Background,
     background_gain: f32,
     reverb: Reverb,
     channels: Vec<Channel>,
-    shots: Vec<(Shot, Vec3, Panner)>,
+    one_shots: Vec<PlacedOneShot>,
     gain: f32,
     rng: ChaCha8Rng,
 }
@@ -114,19 +129,19 @@ impl Mixer {
         Self {
             rate_hz,
             latest: Soundscape::default(),
-            unheard_s: 0.0,
+            since_update_s: 0.0,
             place: (Ambience::None, 0),
             background: Background::new(Ambience::None, 0, rate_hz),
             background_gain: 0.0,
             reverb: Reverb::new(rate_hz),
             channels: Vec::with_capacity(2 * MOST_EMITTERS),
-            shots: Vec::with_capacity(MOST_SHOTS),
+            one_shots: Vec::with_capacity(MAX_ONE_SHOTS),
             gain: 0.0,
-            rng: chance(0),
+            rng: seeded_rng(0),
         }
     }
 
-    pub fn hear(&mut self, mut soundscape: Soundscape) {
+    pub fn set_soundscape(&mut self, mut soundscape: Soundscape) {
         // One NaN would stay in the filters for good.
         let is_placed = soundscape.listener.position.is_finite() && soundscape.listener.rotation.is_finite();
         if !soundscape.is_running || !is_placed {
@@ -136,38 +151,41 @@ impl Mixer {
         let away_m = |position: Vec3| position.distance(soundscape.listener.position);
         soundscape.emitters.retain(|emitter| emitter.position.is_finite());
         // A recording is never the one that is left out.
-        let rank = |it: &Emitter| if matches!(it.noise, Noise::Recording { .. }) { 0.0 } else { away_m(it.position) };
+        let rank =
+            |it: &Emitter| if matches!(it.source, SoundSource::Recording { .. }) { 0.0 } else { away_m(it.position) };
         soundscape.emitters.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
         soundscape.emitters.truncate(MOST_EMITTERS);
         soundscape.footfalls.retain(|footfall| away_m(footfall.position) < FOOTSTEPS_WITHIN_M);
         soundscape.footfalls.sort_by(|a, b| away_m(a.position).total_cmp(&away_m(b.position)));
-        (self.latest, self.unheard_s) = (soundscape, 0.0);
+        self.latest = soundscape;
+        self.since_update_s = 0.0;
         if self.gain == 0.0 {
-            self.start_afresh();
+            self.reset();
         }
-        self.follow_emitters();
+        self.update_channels();
         for footfall in std::mem::take(&mut self.latest.footfalls) {
             // The further off, the less room it may take, so that a crowd never crowds out a neighbour.
             let room = 1.0 - 0.7 * footfall.position.distance(self.latest.listener.position) / FOOTSTEPS_WITHIN_M;
-            if (self.shots.len() as f32) < room * MOST_SHOTS as f32 {
+            if (self.one_shots.len() as f32) < room * MAX_ONE_SHOTS as f32 {
                 let parts = footstep(self.place.0, footfall.speed_mps, &mut self.rng);
-                self.shoot(parts, footfall.position);
+                self.play_once(parts, footfall.position);
             }
         }
     }
 
-    fn start_afresh(&mut self) {
+    fn reset(&mut self) {
         let place = (self.latest.ambience, self.latest.seed);
         if place != self.place {
-            (self.place, self.background) = (place, Background::new(place.0, place.1, self.rate_hz));
+            self.place = place;
+            self.background = Background::new(place.0, place.1, self.rate_hz);
         }
         self.reverb.enter(place.0);
         self.channels.clear();
-        self.shots.clear();
+        self.one_shots.clear();
         self.background_gain = 0.0;
     }
 
-    fn follow_emitters(&mut self) {
+    fn update_channels(&mut self) {
         for channel in &mut self.channels {
             match self.latest.emitters.iter().find(|emitter| channel.continues(emitter)) {
                 Some(emitter) => channel.emitter = emitter.clone(),
@@ -181,25 +199,29 @@ impl Mixer {
         }
     }
 
-    fn shoot(&mut self, parts: Vec<Part>, position: Vec3) {
-        if self.shots.len() < MOST_SHOTS {
-            self.shots.push((Shot::new(parts, self.rate_hz, self.rng.random()), position, Panner::new(self.rate_hz)));
+    fn play_once(&mut self, parts: Vec<Part>, position: Vec3) {
+        if self.one_shots.len() < MAX_ONE_SHOTS {
+            let shot = OneShot::new(parts, self.rate_hz, self.rng.random());
+            self.one_shots.push(PlacedOneShot { shot, position, panner: Panner::new(self.rate_hz) });
         }
     }
 
     pub fn block(&mut self) -> Stereo {
-        let (mut out, block_s) = ([[0.0; BLOCK]; 2], BLOCK as f32 / self.rate_hz);
-        self.unheard_s += block_s;
+        let mut out = [[0.0; BLOCK]; 2];
+        let block_s = BLOCK as f32 / self.rate_hz;
+        self.since_update_s += block_s;
         let is_here = self.place == (self.latest.ambience, self.latest.seed);
-        let is_wanted = self.latest.is_running && is_here && self.unheard_s < PATIENCE_S;
+        let is_wanted = self.latest.is_running && is_here && self.since_update_s < STALE_AFTER_S;
         if !is_wanted && self.gain == 0.0 {
             return out;
         }
         self.background.add(&mut out);
         fade(&mut out, &mut self.background_gain, true, block_s / BACKGROUND_RISE_S);
-        if let Some((mut parts, way)) = self.background.incident() {
-            parts.iter_mut().for_each(|part| part.level_db += 20.0 * Background::DISTANCE_M.log10());
-            self.shoot(parts, self.latest.listener.position + way * Background::DISTANCE_M);
+        if let Some((mut parts, way)) = self.background.next_event() {
+            for part in parts.iter_mut() {
+                part.level_db += 20.0 * Background::DISTANCE_M.log10();
+            }
+            self.play_once(parts, self.latest.listener.position + way * Background::DISTANCE_M);
         }
         self.add_sources(block_s, &mut out);
         fade(&mut out, &mut self.gain, is_wanted, block_s / if is_wanted { FADE_S } else { PAUSE_S });
@@ -211,16 +233,19 @@ impl Mixer {
     }
 
     fn add_sources(&mut self, block_s: f32, out: &mut Stereo) {
-        let (mut echoing, listener) = ([0.0; BLOCK], self.latest.listener);
+        let mut echoing = [0.0; BLOCK];
+        let listener = self.latest.listener;
         let mut place = |sound: &Mono, position: Vec3, panner: &mut Panner| {
             panner.add(sound, position, &listener, out);
-            echoing.iter_mut().zip(sound).for_each(|(sum, sample)| *sum += sample);
+            for (sum, sample) in echoing.iter_mut().zip(sound) {
+                *sum += sample;
+            }
         };
         self.channels.retain_mut(|channel| {
             place(&channel.play(block_s / FADE_S), channel.emitter.position, &mut channel.panner);
             channel.is_wanted || channel.gain > 0.0
         });
-        self.shots.retain_mut(|(shot, position, panner)| {
+        self.one_shots.retain_mut(|PlacedOneShot { shot, position, panner }| {
             let mut sound = [0.0; BLOCK];
             let goes_on = shot.add(&mut sound);
             place(&sound, *position, panner);

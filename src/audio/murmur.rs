@@ -2,7 +2,7 @@
 
 use rand_chacha::ChaCha8Rng;
 
-use super::filter::{Drift, Filter, Hiss, approach, chance, ramp};
+use super::filter::{BandNoise, Drift, Filter, approach, ramp, seeded_rng};
 use super::{BLOCK, Mono};
 use animation::Viseme;
 
@@ -40,7 +40,7 @@ pub struct Murmur {
     melody: Drift,
     formants: [Filter; 2],
     muffle: Filter,
-    breath: Hiss,
+    breath: BandNoise,
     rng: ChaCha8Rng,
 }
 
@@ -54,13 +54,14 @@ impl Murmur {
             melody: Drift::default(),
             formants: Default::default(),
             muffle: Filter::new(MUFFLE_HZ, 0.7, rate_hz),
-            breath: Hiss::new(3600.0, 1.2, rate_hz, seed),
-            rng: chance(seed),
+            breath: BandNoise::new(3600.0, 1.2, rate_hz, seed),
+            rng: seeded_rng(seed),
         }
     }
 
     pub fn add(&mut self, viseme: Viseme, pitch_hz: f32, out: &mut Mono) {
-        let (before, blocks_per_s) = (self.shape, self.rate_hz / BLOCK as f32);
+        let before = self.shape;
+        let blocks_per_s = self.rate_hz / BLOCK as f32;
         for (now, wanted) in self.shape.iter_mut().zip(shape(viseme)) {
             *now += (wanted - *now) * approach(GLIDE_S, blocks_per_s);
         }

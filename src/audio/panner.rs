@@ -73,7 +73,8 @@ impl Panner {
         self.history[HISTORY..].copy_from_slice(sound);
         let offset = listener.rotation.conjugate() * (position - listener.position);
         let wanted = [-1.0, 1.0].map(|side| Ear::hearing(offset, side));
-        let (before, share) = (self.ears.unwrap_or(wanted), approach(LAG_S, self.rate_hz / BLOCK as f32));
+        let before = self.ears.unwrap_or(wanted);
+        let share = approach(LAG_S, self.rate_hz / BLOCK as f32);
         let after = [0, 1].map(|ear| before[ear].lerp(wanted[ear], share));
         self.ears = Some(after);
         let shadow = approach((TAU * SHADOW_HZ).recip(), self.rate_hz);

@@ -37,13 +37,15 @@ impl Playhead {
     }
 
     pub fn add(&mut self, until_s: f32, out: &mut Mono) {
-        let (Waveform { samples, rate_hz }, kernel) = (&*self.recording, &KERNEL[..]);
+        let Waveform { samples, rate_hz } = &*self.recording;
+        let kernel = &KERNEL[..];
         // For a slower device the kernel is widened, to take out what that cannot play.
         let squeeze = (self.rate_hz / *rate_hz as f32).min(1.0);
         let reach = (REACH as f32 / squeeze) as usize;
         for out in out {
             let at = self.at_s * f64::from(*rate_hz);
-            let (whole, part) = (at as usize, at.fract() as f32);
+            let whole = at as usize;
+            let part = at.fract() as f32;
             let mut sum = 0.0;
             for (index, sample) in
                 samples.iter().enumerate().take(whole + reach + 1).skip((whole + 1).saturating_sub(reach))

@@ -67,8 +67,11 @@ impl Reverb {
 
     /// Forgets every echo, and takes on the place's acoustics.
     pub fn enter(&mut self, ambience: Ambience) {
-        self.delays.iter_mut().chain(&mut self.diffusers).for_each(|delay| delay.samples.fill(0.0));
-        (self.lows, self.level) = ([0.0; 8], 0.0);
+        for delay in self.delays.iter_mut().chain(&mut self.diffusers) {
+            delay.samples.fill(0.0);
+        }
+        self.lows = [0.0; 8];
+        self.level = 0.0;
         if let Some((decay_s, critical_m)) = acoustics(ambience) {
             self.feedback = DELAYS_MS.map(|delay_ms| 10f32.powf(-3e-3 * delay_ms / decay_s));
             // The longer the decay, the more passes add up.
@@ -83,7 +86,8 @@ impl Reverb {
         }
         for (index, &sample) in sound.iter().enumerate() {
             let input = self.diffusers.iter_mut().fold(sample, |input, diffuser| {
-                let (delayed, fed) = (diffuser.oldest(), input + DIFFUSION * diffuser.oldest());
+                let delayed = diffuser.oldest();
+                let fed = input + DIFFUSION * diffuser.oldest();
                 diffuser.push(fed);
                 delayed - DIFFUSION * fed
             });

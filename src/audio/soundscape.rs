@@ -9,6 +9,7 @@ use assets::voice::Waveform;
 use base::space::Pose;
 use scene::Ambience;
 
+/// What one frame tells the mixer.
 #[derive(Clone, Default)]
 pub struct Soundscape {
     /// False while a trial waits or is paused, and between scenes.
@@ -25,14 +26,15 @@ pub struct Soundscape {
 /// Something that sounds for as long as each soundscape lists it.
 #[derive(Clone)]
 pub struct Emitter {
-    /// Tells it from others with the same kind of noise.
+    /// Tells it from others with the same kind of source.
     pub id: u64,
     pub position: Vec3,
-    pub noise: Noise,
+    pub source: SoundSource,
 }
 
+/// What an emitter plays.
 #[derive(Clone)]
-pub enum Noise {
+pub enum SoundSource {
     /// A voice without words.
     Murmur {
         viseme: Viseme,

@@ -9,7 +9,7 @@ use clap::Args;
 use glam::Vec3;
 
 use assets::voice::Waveform;
-use audio::{Emitter, Noise, Output, Soundscape, Speakers, device_names};
+use audio::{Emitter, Output, SoundSource, Soundscape, Speakers, device_names};
 use base::console::say;
 
 const DEVICE_VARIABLE: &str = "COPRESENCE_SOUND_DEVICE";
@@ -48,9 +48,12 @@ impl Sound {
             #[expect(clippy::disallowed_methods, reason = "the chime plays in real time")]
             let (began, until_s) = (std::time::Instant::now(), recording.length_s());
             while began.elapsed().as_secs_f32() < until_s {
-                let noise =
-                    Noise::Recording { recording: recording.clone(), at_s: began.elapsed().as_secs_f32(), until_s };
-                let emitters = vec![Emitter { id: 0, position, noise }];
+                let source = SoundSource::Recording {
+                    recording: recording.clone(),
+                    at_s: began.elapsed().as_secs_f32(),
+                    until_s,
+                };
+                let emitters = vec![Emitter { id: 0, position, source }];
                 speakers.play(Soundscape { is_running: true, emitters, ..Soundscape::default() });
                 std::thread::sleep(STEP);
             }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3};
 
+use super::culling::Frustum;
 use super::pass::Pass;
-use super::pieces::{Store, Uploaded};
-use super::sight::Frustum;
+use super::pieces::{GpuPiece, ModelStore};
 use assets::model::{Aspect, ModelInstance, Sheerness};
 
 /// `Copy` in `shaders/models.wgsl`.
@@ -23,14 +23,14 @@ pub struct Instance {
 }
 
 pub struct Batch {
-    piece: Arc<Uploaded>,
+    piece: Arc<GpuPiece>,
     /// Each with its middle and radius.
     copies: Vec<(Instance, Vec3, f32)>,
     has_mirror_image: bool,
 }
 
-/// A thing whose shape has not been uploaded is left out.
-pub fn batches(store: &Store, instances: &[ModelInstance]) -> Vec<Batch> {
+/// A model whose shape has not been uploaded is left out.
+pub fn batches(store: &ModelStore, instances: &[ModelInstance]) -> Vec<Batch> {
     let mut batches = BTreeMap::new();
     for instance in instances {
         let uploaded = store.shapes.get(&instance.shape.fingerprint).into_iter().flatten();
@@ -51,18 +51,18 @@ pub fn batches(store: &Store, instances: &[ModelInstance]) -> Vec<Batch> {
 }
 
 pub struct Draw<'a> {
-    piece: &'a Uploaded,
+    piece: &'a GpuPiece,
     pipeline: usize,
     instances: Range<u32>,
 }
 
-/// What is to go into the frame's buffer of instances.
+/// Collects the frame's buffer of instances, and the draws that refer to it.
 #[derive(Default)]
-pub struct Gathering {
+pub struct InstanceCollector {
     pub instances: Vec<Instance>,
 }
 
-impl Gathering {
+impl InstanceCollector {
     /// What lets light through is left out. `frame` says which of the globals' projections `clip_from_world` is.
     pub fn shadows<'a>(&mut self, batches: &'a [Batch], clip_from_world: &Mat4, frame: u32) -> Vec<Draw<'a>> {
         let frustum = Frustum::of(clip_from_world);
@@ -85,7 +85,8 @@ impl Gathering {
     ) -> [Vec<Draw<'a>>; 2] {
         let mut draws = Vec::new();
         for batch in batches {
-            let (material, mut order_m) = (&batch.piece.material, f32::MAX);
+            let material = &batch.piece.material;
+            let mut order_m = f32::MAX;
             let pipeline = match material.sheerness {
                 Sheerness::Blended => 2,
                 Sheerness::Opaque if !material.two_sided && !batch.has_mirror_image => 0,

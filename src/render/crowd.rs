@@ -5,9 +5,9 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec4};
 
-use super::model::Part;
-use super::pass::{Batch, Pass};
-use super::{Model, Sight};
+use super::character_model::Part;
+use super::pass::{IndirectDraw, Pass};
+use super::{CharacterModel, Culler};
 use assets::cast::Dyes;
 
 /// How many times the error is allowed in someone whose face is too small to read.
@@ -15,28 +15,29 @@ pub const DISTANT_TOLERANCE: f32 = 2.0;
 /// The error that a mesh may have in each shadow layer, in its texels. The light is sampled two texels off the skin.
 const SHADOW_ERROR_TEXELS: [f32; 2] = [1.1, 0.5];
 
+/// One posed character in a draw list.
 pub struct Person<'a> {
-    pub model: &'a Model,
-    /// The index of their first matrix in the picture's joints.
+    pub model: &'a CharacterModel,
+    /// The index of their first matrix in the draw list's joints.
     pub first_joint: u32,
     /// They have only the large bones' matrices there.
     pub is_distant: bool,
     pub outfit: Dyes,
     /// A level of detail to draw, whatever their size on screen.
     pub level: Option<usize>,
-    pub showing: Showing,
+    pub mode: DrawMode,
 }
 
 impl<'a> Person<'a> {
-    pub fn new(model: &'a Model, first_joint: usize) -> Self {
+    pub fn new(model: &'a CharacterModel, first_joint: usize) -> Self {
         let first_joint = first_joint as u32;
-        Self { model, first_joint, is_distant: false, outfit: Dyes::default(), level: None, showing: Showing::Both }
+        Self { model, first_joint, is_distant: false, outfit: Dyes::default(), level: None, mode: DrawMode::Both }
     }
 }
 
 /// The user's own body is drawn without its head, but its shadow has one.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Showing {
+pub enum DrawMode {
     Both,
     OnlyBody,
     OnlyShadow,
@@ -77,7 +78,7 @@ pub struct Call<'a> {
 #[derive(Default)]
 pub struct Crowd<'a> {
     pub instances: Vec<Instance>,
-    pub batches: Vec<Batch>,
+    pub batches: Vec<IndirectDraw>,
     pub in_view: Vec<Call<'a>>,
     pub people_in_view: usize,
     /// For each of the people's shadow layers.
@@ -85,20 +86,22 @@ pub struct Crowd<'a> {
 }
 
 impl<'a> Crowd<'a> {
-    pub fn new(people: &'a [Person<'a>], joints: &[Mat4], sight: &Sight, tolerance_px: f32) -> Self {
-        let (mut in_view, mut casting) = (Vec::new(), [Vec::new(), Vec::new()]);
+    pub fn new(people: &'a [Person<'a>], joints: &[Mat4], culler: &Culler, tolerance_px: f32) -> Self {
+        let mut in_view = Vec::new();
+        let mut casting = [Vec::new(), Vec::new()];
         for person in people {
             // The first joint is the hips.
-            let (model, hips) = (person.model, joints[person.first_joint as usize]);
-            let regard = sight.regard(hips.transform_point3(model.middle), model.reach_m);
-            let (tolerance_m, leeway) =
-                (tolerance_px * regard.pixel_m, if person.is_distant { DISTANT_TOLERANCE } else { 1.0 });
+            let model = person.model;
+            let hips = joints[person.first_joint as usize];
+            let visibility = culler.visibility(hips.transform_point3(model.middle), model.reach_m);
+            let tolerance_m = tolerance_px * visibility.pixel_m;
+            let leeway = if person.is_distant { DISTANT_TOLERANCE } else { 1.0 };
             let level = |error_m| person.level.unwrap_or_else(|| model.level_within(leeway * error_m));
-            let entry = |error_m| Entry { person, level: level(error_m), distance_m: regard.distance_m };
-            for layer in (0..2).filter(|&layer| regard.casts[layer] && person.showing != Showing::OnlyBody) {
-                casting[layer].push(entry(tolerance_m.max(SHADOW_ERROR_TEXELS[layer] * sight.shadows[layer + 1].1)));
+            let entry = |error_m| Entry { person, level: level(error_m), distance_m: visibility.distance_m };
+            for layer in (0..2).filter(|&layer| visibility.casts[layer] && person.mode != DrawMode::OnlyBody) {
+                casting[layer].push(entry(tolerance_m.max(SHADOW_ERROR_TEXELS[layer] * culler.shadows[layer + 1].1)));
             }
-            if regard.is_in_view && person.showing != Showing::OnlyShadow {
+            if visibility.is_in_view && person.mode != DrawMode::OnlyShadow {
                 in_view.push(entry(tolerance_m));
             }
         }
@@ -120,10 +123,12 @@ impl<'a> Crowd<'a> {
             let first_of_cast = self.instances.len() as u32;
             self.instances.extend(cast.iter().map(|entry| Instance::of(entry.person)));
             for part in &cast[0].person.model.parts {
-                let (start, mut first_instance) = (self.batches.len(), first_of_cast);
+                let start = self.batches.len();
+                let mut first_instance = first_of_cast;
                 for run in cast.chunk_by(|a, b| mesh(a) == mesh(b)) {
-                    let (indices, instance_count) = (&part.levels[run[0].level], run.len() as u32);
-                    self.batches.extend((!indices.is_empty()).then(|| Batch {
+                    let indices = &part.levels[run[0].level];
+                    let instance_count = run.len() as u32;
+                    self.batches.extend((!indices.is_empty()).then(|| IndirectDraw {
                         index_count: indices.len() as u32,
                         instance_count,
                         first_index: indices.start,

@@ -6,6 +6,7 @@ use base::space::Pose;
 
 const NEAR_M: f32 = 0.05;
 
+/// A camera: one eye of a headset, or the view in a window.
 #[derive(Clone, Copy, Debug)]
 pub struct Eye {
     pub pose: Pose,

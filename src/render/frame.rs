@@ -3,11 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
 
-use super::batches::{self, Gathering};
+use super::batches::{self, InstanceCollector};
 use super::crowd::Crowd;
 use super::gpu::{GrowingBuffer, bind};
 use super::targets::{drawn_size, kind_of};
-use super::{Contact, Eye, Gpu, Picture, Renderer, Scenery, Sight, Tally, pipelines, shadow};
+use super::{ContactShadow, Culler, DrawList, Eye, FrameStats, Gpu, Renderer, Scenery, pipelines, shadow};
 
 /// A piece that looks smaller than this would only flicker.
 const SMALLEST_PX: f32 = 0.7;
@@ -57,10 +57,11 @@ impl Buffers {
 
 impl Renderer {
     /// What `draw` will make of these eyes, for whoever would rather not pose a person that it leaves out.
-    pub fn sight(&self, eyes: &[Eye], scenery: &Scenery, target: &wgpu::TextureView) -> Sight {
-        let (detail, shadows) = (self.preset.detail(), self.shadows.frames(scenery, eyes[0].pose.position));
+    pub fn culler(&self, eyes: &[Eye], scenery: &Scenery, target: &wgpu::TextureView) -> Culler {
+        let detail = self.preset.detail();
+        let shadows = self.shadows.frames(scenery, eyes[0].pose.position);
         let [_, height_px] = drawn_size(target, detail.resolution);
-        Sight::new(eyes, height_px, scenery.to_sun, shadows, 1 + usize::from(detail.has_fine_shadows))
+        Culler::new(eyes, height_px, scenery.to_sun, shadows, 1 + usize::from(detail.has_fine_shadows))
     }
 
     pub(super) fn write_globals(&mut self, pass: usize, globals: &Globals) -> wgpu::BindGroup {
@@ -68,98 +69,107 @@ impl Renderer {
         if self.sampler.0 != anisotropy {
             self.sampler = (anisotropy, pipelines::sampler(&self.gpu.device, anisotropy));
         }
-        let (buffer, joints) = (&mut self.buffers.globals[pass], self.buffers.joints.buffer.as_entire_binding());
-        self.tally.uploaded_bytes += buffer.write(&self.gpu, &[*globals]);
+        let buffer = &mut self.buffers.globals[pass];
+        let joints = self.buffers.joints.buffer.as_entire_binding();
+        self.stats.uploaded_bytes += buffer.write(&self.gpu, &[*globals]);
         let resources = [buffer.buffer.as_entire_binding(), joints, wgpu::BindingResource::Sampler(&self.sampler.1)];
         bind(&self.gpu.device, &self.layouts.frame, resources)
     }
 
-    fn globals(&self, picture: &Picture, eyes: &[Eye], sight: &Sight) -> Globals {
+    fn globals(&self, list: &DrawList, eyes: &[Eye], culler: &Culler) -> Globals {
         let eyes = [eyes[0], eyes[eyes.len() - 1]];
         Globals {
-            clip_from_world: eyes.map(|eye| eye.clip_below(picture.cut_m)),
+            clip_from_world: eyes.map(|eye| eye.clip_below(list.cut_m)),
             world_from_clip: eyes.map(|eye| eye.clip_from_world().inverse()),
             eyes: eyes.map(|eye| eye.pose.position.extend(1.0)),
-            shadow_from_world: sight.shadows.map(|(matrix, _)| matrix),
-            world_from_panel: picture.panel.unwrap_or_default(),
-            shadow_texel_m: sight.shadows.map(|(_, texel_m)| texel_m).into(),
-            brightness: picture.brightness,
-            has_reflection: picture.scenery.has_reflection.into(),
+            shadow_from_world: culler.shadows.map(|(matrix, _)| matrix),
+            world_from_panel: list.panel.unwrap_or_default(),
+            shadow_texel_m: culler.shadows.map(|(_, texel_m)| texel_m).into(),
+            brightness: list.brightness,
+            has_reflection: list.scenery.has_reflection.into(),
             has_fine_shadows: self.preset.detail().has_fine_shadows.into(),
             padding: [0; 2],
         }
     }
 
     fn stamp(&self, encoder: &mut wgpu::CommandEncoder, index: u32) {
-        self.timestamps.iter().for_each(|set| encoder.write_timestamp(set, index));
+        if let Some(set) = &self.timestamps {
+            encoder.write_timestamp(set, index);
+        }
     }
 
     /// `targets` are one with a layer for each eye, or one for each eye. Submit `encoder` before drawing again.
-    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, picture: &Picture, targets: &[wgpu::TextureView]) {
-        let (&Picture { eyes, scenery, .. }, detail) = (picture, self.preset.detail());
+    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, list: &DrawList, targets: &[wgpu::TextureView]) {
+        let &DrawList { eyes, scenery, .. } = list;
+        let detail = self.preset.detail();
         self.ensure_sun_shadows(scenery);
-        let sight = self.sight(eyes, scenery, &targets[0]);
-        let crowd = Crowd::new(picture.people, picture.joints, &sight, detail.tolerance_px);
-        let (moving, mut gathering) = (batches::batches(&self.store, picture.instances), Gathering::default());
+        let culler = self.culler(eyes, scenery, &targets[0]);
+        let crowd = Crowd::new(list.people, list.joints, &culler, detail.tolerance_px);
+        let moving = batches::batches(&self.store, list.instances);
+        let mut collector = InstanceCollector::default();
         let layers = 1..=1 + u32::from(detail.has_fine_shadows);
-        let casting: Vec<_> = layers.map(|at| gathering.shadows(&moving, &sight.shadows[at as usize].0, at)).collect();
+        let casting: Vec<_> = layers.map(|at| collector.shadows(&moving, &culler.shadows[at as usize].0, at)).collect();
         let is_seen = |middle: Vec3, radius_m| {
-            radius_m > SMALLEST_PX / 2.0 * sight.pixel_m * middle.distance(sight.viewer)
-                && sight.view.touches(middle, radius_m)
+            radius_m > SMALLEST_PX / 2.0 * culler.pixel_m * middle.distance(culler.viewer)
+                && culler.view.touches(middle, radius_m)
         };
         let [solid, blended] =
-            gathering.view(scenery.batches.iter().chain(&moving), sight.viewer, is_seen, picture.signals);
+            collector.view(scenery.batches.iter().chain(&moving), culler.viewer, is_seen, list.signals);
         let contacts: Vec<_> =
-            picture.instances.iter().filter_map(Contact::under_thing).chain(picture.contacts.iter().copied()).collect();
+            list.instances.iter().filter_map(ContactShadow::under_model).chain(list.contacts.iter().copied()).collect();
 
-        let (gpu, buffers) = (&self.gpu, &mut self.buffers);
-        let uploaded_bytes = buffers.joints.write(gpu, picture.joints)
+        let gpu = &self.gpu;
+        let buffers = &mut self.buffers;
+        let uploaded_bytes = buffers.joints.write(gpu, list.joints)
             + buffers.people.write(gpu, &crowd.instances)
             + buffers.batches.write(gpu, &crowd.batches)
-            + buffers.copies.write(gpu, &gathering.instances)
+            + buffers.copies.write(gpu, &collector.instances)
             + buffers.contacts.write(gpu, &contacts)
-            + buffers.props.write(gpu, picture.props);
-        let (people_in_view, view_passes) = (crowd.people_in_view, targets.len());
-        self.tally = Tally { uploaded_bytes, people_in_view, view_passes, ..Tally::default() };
+            + buffers.props.write(gpu, list.props);
+        let people_in_view = crowd.people_in_view;
+        let view_passes = targets.len();
+        self.stats = FrameStats { uploaded_bytes, people_in_view, view_passes, ..FrameStats::default() };
         let passes = eyes.chunks(eyes.len() / targets.len()).enumerate();
         let frames: Vec<_> =
-            passes.map(|(pass, eyes)| self.write_globals(pass, &self.globals(picture, eyes, &sight))).collect();
+            passes.map(|(pass, eyes)| self.write_globals(pass, &self.globals(list, eyes, &culler))).collect();
         let (format, layers) = kind_of(&targets[0]);
-        let (easel, buffers) = (self.prepare(format, layers), &self.buffers);
+        let targets_index = self.prepare(format, layers);
+        let buffers = &self.buffers;
         let of_people = [&buffers.people.buffer, &buffers.batches.buffer];
 
         self.stamp(encoder, 0);
         for (layer, instances) in casting.iter().enumerate() {
-            let pass = &mut shadow::begin(encoder, &self.shadows.people, layer as u32, &mut self.tally.shadows);
+            let pass = &mut shadow::begin(encoder, &self.shadows.people, layer as u32, &mut self.stats.shadows);
             pass.set_bind_group(0, &frames[0], &[]);
-            crowd.draw(pass, &crowd.casting_shadows[layer], of_people, &self.casters.people[layer]);
-            batches::draw(pass, instances, &buffers.copies.buffer, &self.casters.models);
+            crowd.draw(pass, &crowd.casting_shadows[layer], of_people, &self.shadow_pipelines.people[layer]);
+            batches::draw(pass, instances, &buffers.copies.buffer, &self.shadow_pipelines.models);
         }
         self.stamp(encoder, 1);
         for (frame, target) in frames.iter().zip(targets) {
             let target = (target, drawn_size(target, detail.resolution));
-            self.tally.view = self.easels[easel].paint(&self.gpu, encoder, target, |pass, pipelines| {
-                pass.set_bind_group(0, frame, &[]);
-                pass.set_bind_group(2, &scenery.lights.group, &[]);
-                crowd.draw(pass, &crowd.in_view, of_people, &pipelines.people);
-                batches::draw(pass, &solid, &buffers.copies.buffer, &pipelines.models);
-                pass.set_bind_group(1, &self.panel_material, &[]);
-                pass.set_pipeline(&pipelines.scenery);
-                pass.set_vertex_buffer(0, buffers.props.buffer.slice(..));
-                pass.draw(0..picture.props.len() as u32, if picture.cut_m.is_some() { 1..2 } else { 0..1 });
-                scenery.draw_mesh(pass, &pipelines.scenery);
-                pass.set_pipeline(&pipelines.sky);
-                pass.draw(0..3, 0..1);
-                pass.set_pipeline(&pipelines.contact);
-                pass.set_vertex_buffer(0, buffers.contacts.buffer.slice(..));
-                pass.draw(0..6, 0..contacts.len() as u32);
-                batches::draw(pass, &blended, &buffers.copies.buffer, &pipelines.models);
-                if picture.panel.is_some() {
+            self.stats.view =
+                self.render_targets[targets_index].paint(&self.gpu, encoder, target, |pass, pipelines| {
+                    pass.set_bind_group(0, frame, &[]);
+                    pass.set_bind_group(2, &scenery.lights.group, &[]);
+                    crowd.draw(pass, &crowd.in_view, of_people, &pipelines.people);
+                    batches::draw(pass, &solid, &buffers.copies.buffer, &pipelines.models);
                     pass.set_bind_group(1, &self.panel_material, &[]);
-                    pass.set_pipeline(&pipelines.panel);
-                    pass.draw(0..6, if picture.is_urgent { 1..2 } else { 0..1 });
-                }
-            });
+                    pass.set_pipeline(&pipelines.scenery);
+                    pass.set_vertex_buffer(0, buffers.props.buffer.slice(..));
+                    pass.draw(0..list.props.len() as u32, if list.cut_m.is_some() { 1..2 } else { 0..1 });
+                    scenery.draw_mesh(pass, &pipelines.scenery);
+                    pass.set_pipeline(&pipelines.sky);
+                    pass.draw(0..3, 0..1);
+                    pass.set_pipeline(&pipelines.contact);
+                    pass.set_vertex_buffer(0, buffers.contacts.buffer.slice(..));
+                    pass.draw(0..6, 0..contacts.len() as u32);
+                    batches::draw(pass, &blended, &buffers.copies.buffer, &pipelines.models);
+                    if list.panel.is_some() {
+                        pass.set_bind_group(1, &self.panel_material, &[]);
+                        pass.set_pipeline(&pipelines.panel);
+                        pass.draw(0..6, if list.is_panel_on_top { 1..2 } else { 0..1 });
+                    }
+                });
         }
         self.stamp(encoder, 2);
     }

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use wgpu::util::DeviceExt;
 
+/// Handles to one device. A clone shares it.
 #[derive(Clone)]
 pub struct Gpu {
     pub queue: wgpu::Queue,

@@ -1,23 +1,23 @@
 //! Drawing with wgpu: one forward pass for one eye or both, after a shadow pass.
 
 mod batches;
-mod canvas;
-mod contact;
+mod blitter;
+mod character_mesh;
+mod character_model;
+mod compressed_texture;
+mod contact_shadow;
 mod crowd;
+mod culling;
+mod egui_renderer;
 mod eye;
 mod frame;
 mod gpu;
 mod lighting;
-mod model;
-mod packed;
 mod pass;
 mod pieces;
 mod pipelines;
 mod scenery;
 mod shadow;
-mod shrinker;
-mod sight;
-mod skin;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -27,28 +27,28 @@ use glam::Mat4;
 
 use assets::model::{Aspect, ModelInstance};
 use base::preset::Preset;
-pub use canvas::{Canvas, Painting};
-pub use contact::Contact;
-pub use crowd::{Person, Showing};
+pub use blitter::Blitter;
+pub use character_mesh::CharacterMesh;
+pub use character_model::CharacterModel;
+pub use compressed_texture::CompressedTexture;
+pub use contact_shadow::ContactShadow;
+pub use crowd::{DrawMode, Person};
+pub use culling::{Culler, Visibility};
+pub use egui_renderer::{EguiFrame, EguiRenderer};
 pub use eye::Eye;
 use frame::{Buffers, Globals};
 pub use gpu::Gpu;
-pub use model::Model;
-pub use packed::Packed;
-pub use pass::Tally;
-pub use pieces::{TextureName, pack_textures};
-use pipelines::{Casters, Layouts};
+pub use pass::FrameStats;
+pub use pieces::{TextureName, compress_textures};
+use pipelines::{Layouts, ShadowPipelines};
 use scene::mesh::Vertex;
 pub use scenery::Scenery;
 use shadow::Shadows;
-pub use shrinker::Shrinker;
-pub use sight::{Sight, Visibility};
-pub use skin::Skin;
 use targets::RenderTargets;
-pub use texture::{COLOR, Readback, describe, read_layer, read_picture};
+pub use texture::{COLOR, Readback, read_layer, read_picture, texture_descriptor};
 
 /// All that one frame shows, in the scene's frame.
-pub struct Picture<'a> {
+pub struct DrawList<'a> {
     pub eyes: &'a [Eye],
     pub scenery: &'a Scenery,
     pub people: &'a [Person<'a>],
@@ -56,19 +56,19 @@ pub struct Picture<'a> {
     pub props: &'a [Vertex],
     /// Models that move. Their shapes must have been uploaded.
     pub instances: &'a [ModelInstance],
-    pub contacts: &'a [Contact],
+    pub contacts: &'a [ContactShadow],
     /// What each signal shows, by its id.
     pub signals: &'a [(&'a str, Aspect)],
     /// Takes a unit square about the origin to where the panel hangs.
     pub panel: Option<Mat4>,
     /// Nothing hides the panel, not even what is nearer.
-    pub is_urgent: bool,
+    pub is_panel_on_top: bool,
     /// All above this height is left out, but for the props. The eyes have to be higher still.
     pub cut_m: Option<f32>,
     pub brightness: f32,
 }
 
-impl<'a> Picture<'a> {
+impl<'a> DrawList<'a> {
     /// The scenery alone.
     pub fn of(scenery: &'a Scenery, eyes: &'a [Eye]) -> Self {
         Self {
@@ -81,74 +81,76 @@ impl<'a> Picture<'a> {
             contacts: &[],
             signals: &[],
             panel: None,
-            is_urgent: false,
+            is_panel_on_top: false,
             cut_m: None,
             brightness: 1.0,
         }
     }
 }
 
+/// Draws a [`DrawList`], and owns what lasts from frame to frame: pipelines, shadow maps and uploaded models.
 pub struct Renderer {
     pub gpu: Gpu,
     pub preset: Preset,
     /// Takes the time as a frame begins, after its shadows, and as it ends.
     pub timestamps: Option<wgpu::QuerySet>,
     /// Of the latest frame.
-    pub tally: Tally,
+    pub stats: FrameStats,
     layouts: Layouts,
-    casters: Casters,
-    easels: Vec<RenderTargets>,
+    shadow_pipelines: ShadowPipelines,
+    render_targets: Vec<RenderTargets>,
     /// The format and layers of most targets.
-    usual: (wgpu::TextureFormat, u32),
-    store: pieces::Store,
+    main_target_kind: (wgpu::TextureFormat, u32),
+    store: pieces::ModelStore,
     models_uploaded: u32,
     shadows: Shadows,
     /// The light of the scenery whose shadows are in the sun's map.
-    shaded: Option<wgpu::BindGroup>,
+    sun_shadows_of: Option<wgpu::BindGroup>,
     buffers: Buffers,
     /// With its anisotropy.
     sampler: (u16, wgpu::Sampler),
-    shrinker: Shrinker,
+    blitter: Blitter,
     white: wgpu::TextureView,
-    panel: canvas::Sheet,
+    panel: egui_renderer::PanelTexture,
     panel_material: wgpu::BindGroup,
 }
 
 impl Renderer {
     /// For targets of this format and number of layers. `height` sets the shadows' detail.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, layers: u32, height: u32) -> Self {
-        let (layouts, panel) = (Layouts::new(&gpu.device), canvas::Sheet::new(gpu));
+        let layouts = Layouts::new(&gpu.device);
+        let panel = egui_renderer::PanelTexture::new(gpu);
         Self {
             gpu: gpu.clone(),
             preset: Preset::default(),
             timestamps: None,
-            tally: Tally::default(),
-            casters: Casters::new(&gpu.device, &layouts),
-            easels: vec![RenderTargets::new(gpu, &layouts, (format, layers))],
-            usual: (format, layers),
+            stats: FrameStats::default(),
+            shadow_pipelines: ShadowPipelines::new(&gpu.device, &layouts),
+            render_targets: vec![RenderTargets::new(gpu, &layouts, (format, layers))],
+            main_target_kind: (format, layers),
             store: Default::default(),
             models_uploaded: 0,
             shadows: Shadows::new(&gpu.device, height),
-            shaded: None,
+            sun_shadows_of: None,
             buffers: Buffers::new(gpu),
             sampler: (1, pipelines::sampler(&gpu.device, 1)),
-            shrinker: Shrinker::new(&gpu.device, COLOR),
-            white: Packed::white(true).upload(gpu),
-            panel_material: model::plain_material(gpu, &layouts.material, &panel.view),
+            blitter: Blitter::new(&gpu.device, COLOR),
+            white: CompressedTexture::white(true).upload(gpu),
+            panel_material: character_model::plain_material(gpu, &layouts.material, &panel.view),
             panel,
             layouts,
         }
     }
 
-    /// Compiles the shaders for another kind of target, so that no frame has to. Returns its easel's index.
+    /// Compiles the shaders for another kind of target, so that no frame has to. Returns its index in `render_targets`.
     pub fn prepare(&mut self, format: wgpu::TextureFormat, layers: u32) -> usize {
-        self.easels.iter().position(|easel| easel.kind == (format, layers)).unwrap_or_else(|| {
-            self.easels.push(RenderTargets::new(&self.gpu, &self.layouts, (format, layers)));
-            self.easels.len() - 1
+        self.render_targets.iter().position(|targets| targets.kind == (format, layers)).unwrap_or_else(|| {
+            self.render_targets.push(RenderTargets::new(&self.gpu, &self.layouts, (format, layers)));
+            self.render_targets.len() - 1
         })
     }
 
-    pub fn paint_panel(&mut self, painting: Painting) {
-        self.panel.paint(&self.gpu, &self.shrinker, painting);
+    pub fn paint_panel(&mut self, egui_frame: EguiFrame) {
+        self.panel.paint(&self.gpu, &self.blitter, egui_frame);
     }
 }

@@ -7,7 +7,7 @@ use wgpu::util::DeviceExt;
 
 use super::gpu::{bind, buffer};
 use super::texture::{self, COLOR, view_as};
-use super::{Renderer, describe, shadow};
+use super::{Renderer, shadow, texture_descriptor};
 use assets::light::{Bake, Daylight, MOST_LIVE_SPOTS};
 use assets::model::Lamp;
 use base::space::at_height;
@@ -97,9 +97,13 @@ fn place(daylight: &Daylight, bake: Option<&Bake>) -> Place {
         ..Place::zeroed()
     };
     let Some(Bake { grid, floor, live_spots, viewpoint, .. }) = bake else { return place };
-    (place.low, place.high, place.viewpoint) = (grid.low.extend(0.0), grid.high.extend(0.0), viewpoint.extend(0.0));
+    place.low = grid.low.extend(0.0);
+    place.high = grid.high.extend(0.0);
+    place.viewpoint = viewpoint.extend(0.0);
     place.floor = (floor.low, floor.high).into();
-    place.spots.iter_mut().zip(live_spots).for_each(|(slot, lamp)| *slot = spot(lamp, exposure * daylight.gain));
+    for (slot, lamp) in place.spots.iter_mut().zip(live_spots) {
+        *slot = spot(lamp, exposure * daylight.gain);
+    }
     let column_m = (floor.high - floor.low) / COLUMNS as f32;
     place.columns = std::array::from_fn(|z| {
         let middle = |x| floor.low + (Vec2::new(x as f32, z as f32) + 0.5) * column_m;
@@ -130,9 +134,10 @@ impl Renderer {
     pub(super) fn upload_lights(&self, daylight: &Daylight, bake: Option<&Bake>) -> Lights {
         use wgpu::BindingResource::{Sampler, TextureView};
         use wgpu::TextureViewDimension::{Cube, D2, D2Array, D3};
-        let (gpu, place) = (&self.gpu, place(daylight, bake));
+        let gpu = &self.gpu;
+        let place = place(daylight, bake);
         let filled = |[width, height, depth]: [u32; 3], dimension, format, bytes: &[u8]| {
-            let plain = describe([width, height], depth, format, wgpu::TextureUsages::TEXTURE_BINDING);
+            let plain = texture_descriptor([width, height], depth, format, wgpu::TextureUsages::TEXTURE_BINDING);
             gpu.device.create_texture_with_data(
                 &gpu.queue,
                 &wgpu::TextureDescriptor { dimension, ..plain },

@@ -4,17 +4,17 @@ use std::ops::{Deref, DerefMut, Range};
 
 /// What one frame asked of the GPU.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
-    pub shadows: Count,
+pub struct FrameStats {
+    pub shadows: PassStats,
     /// Of each pass for the eyes.
-    pub view: Count,
+    pub view: PassStats,
     pub view_passes: usize,
     pub people_in_view: usize,
     pub uploaded_bytes: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Count {
+pub struct PassStats {
     pub draw_calls: usize,
     /// The runs of copies of one mesh. A draw call for people holds one for each level of detail.
     pub batches: usize,
@@ -23,14 +23,14 @@ pub struct Count {
 
 pub struct Pass<'a> {
     pub raw: wgpu::RenderPass<'a>,
-    pub count: &'a mut Count,
+    pub stats: &'a mut PassStats,
 }
 
 impl Pass<'_> {
     fn add(&mut self, batches: usize, corners: usize) {
-        self.count.draw_calls += 1;
-        self.count.batches += batches;
-        self.count.triangles += corners / 3;
+        self.stats.draw_calls += 1;
+        self.stats.batches += batches;
+        self.stats.triangles += corners / 3;
     }
 
     pub fn draw(&mut self, vertices: Range<u32>, instances: Range<u32>) {
@@ -44,14 +44,18 @@ impl Pass<'_> {
     }
 
     /// `buffer` holds `all`.
-    pub fn draw_batches(&mut self, buffer: &wgpu::Buffer, all: &[Batch], which: Range<usize>) {
+    pub fn draw_batches(&mut self, buffer: &wgpu::Buffer, all: &[IndirectDraw], which: Range<usize>) {
         let corners = all[which.clone()].iter().map(|it| it.index_count as usize * it.instance_count as usize);
         self.add(which.len(), corners.sum());
-        self.raw.multi_draw_indexed_indirect(buffer, (which.start * size_of::<Batch>()) as u64, which.len() as u32);
+        self.raw.multi_draw_indexed_indirect(
+            buffer,
+            (which.start * size_of::<IndirectDraw>()) as u64,
+            which.len() as u32,
+        );
     }
 }
 
-pub type Batch = wgpu::util::DrawIndexedIndirectArgs;
+pub type IndirectDraw = wgpu::util::DrawIndexedIndirectArgs;
 
 impl<'a> Deref for Pass<'a> {
     type Target = wgpu::RenderPass<'a>;

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::gpu::{bind, buffer};
-use super::{Packed, Renderer};
+use super::{CompressedTexture, Renderer};
 use assets::model::{Material, Piece, Sheerness, StaticModel};
 
 const IS_BLENDED: u32 = 32;
@@ -25,7 +25,7 @@ struct Surface {
     flags: u32,
 }
 
-pub struct Uploaded {
+pub struct GpuPiece {
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub count: u32,
@@ -36,9 +36,9 @@ pub struct Uploaded {
 }
 
 #[derive(Default)]
-pub struct Store {
+pub struct ModelStore {
     /// By fingerprint.
-    pub shapes: BTreeMap<String, Vec<Arc<Uploaded>>>,
+    pub shapes: BTreeMap<String, Vec<Arc<GpuPiece>>>,
     textures: BTreeMap<TextureName, wgpu::TextureView>,
 }
 
@@ -54,23 +54,23 @@ fn pictures(material: &Material) -> [Option<(TextureName, &image::RgbaImage)>; 5
 }
 
 /// Adds those of the shape's that are not there yet.
-pub fn pack_textures(shape: &StaticModel, textures: &mut BTreeMap<TextureName, Packed>) {
+pub fn compress_textures(shape: &StaticModel, textures: &mut BTreeMap<TextureName, CompressedTexture>) {
     for (name, pixels) in shape.pieces.iter().flat_map(|piece| pictures(&piece.material)).flatten() {
-        textures.entry(name).or_insert_with_key(|(_, is_color)| Packed::new(pixels, *is_color));
+        textures.entry(name).or_insert_with_key(|(_, is_color)| CompressedTexture::new(pixels, *is_color));
     }
 }
 
 impl Renderer {
     /// Lets go of the models that no scenery holds.
     pub fn forget_shapes(&mut self) {
-        self.store = Store::default();
+        self.store = ModelStore::default();
     }
 
-    pub fn upload_texture(&mut self, name: TextureName, packed: &Packed) {
-        self.store.textures.insert(name, packed.upload(&self.gpu));
+    pub fn upload_texture(&mut self, name: TextureName, compressed: &CompressedTexture) {
+        self.store.textures.insert(name, compressed.upload(&self.gpu));
     }
 
-    /// A texture of its that has not been uploaded is packed now, which is slow.
+    /// A texture of its that has not been uploaded is compressed now, which is slow.
     pub fn upload_shape(&mut self, shape: &StaticModel) {
         if !self.store.shapes.contains_key(&shape.fingerprint) {
             let pieces = shape.pieces.iter().map(|piece| Arc::new(self.upload_piece(piece))).collect();
@@ -78,11 +78,11 @@ impl Renderer {
         }
     }
 
-    fn upload_piece(&mut self, Piece { geometry, material, .. }: &Piece) -> Uploaded {
+    fn upload_piece(&mut self, Piece { geometry, material, .. }: &Piece) -> GpuPiece {
         let positions = geometry.corners.iter().map(|corner| corner.position);
         let middle =
             positions.clone().fold(Vec3::MAX, Vec3::min).midpoint(positions.clone().fold(Vec3::MIN, Vec3::max));
-        Uploaded {
+        GpuPiece {
             vertices: buffer(&self.gpu, wgpu::BufferUsages::VERTEX, &geometry.corners),
             indices: buffer(&self.gpu, wgpu::BufferUsages::INDEX, &geometry.indices),
             count: geometry.indices.len() as u32,
@@ -98,7 +98,7 @@ impl Renderer {
         let [color, normals, metal, emission, occlusion] = std::array::from_fn(|slot| {
             let Some((name, pixels)) = pictures[slot].take() else { return self.white.clone() };
             flags |= 1 << slot;
-            let upload = |(_, is_color): &TextureName| Packed::new(pixels, *is_color).upload(&self.gpu);
+            let upload = |(_, is_color): &TextureName| CompressedTexture::new(pixels, *is_color).upload(&self.gpu);
             self.store.textures.entry(name).or_insert_with_key(upload).clone()
         });
         let surface = Surface {

@@ -32,7 +32,7 @@ const COPY: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     attributes: &wgpu::vertex_attr_array![4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Uint32],
 };
 const CONTACT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
-    array_stride: size_of::<super::Contact>() as u64,
+    array_stride: size_of::<super::ContactShadow>() as u64,
     step_mode: wgpu::VertexStepMode::Instance,
     attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32x2],
 };
@@ -57,8 +57,8 @@ pub struct Layouts {
     pub surface: wgpu::BindGroupLayout,
 }
 
-/// For the shadow maps.
-pub struct Casters {
+/// For drawing into the shadow maps.
+pub struct ShadowPipelines {
     pub scenery: wgpu::RenderPipeline,
     /// For each of their layers: one-sided, then two-sided.
     pub people: [[wgpu::RenderPipeline; 2]; 2],
@@ -80,7 +80,7 @@ pub struct Pipelines {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Way {
+enum PipelineMode {
     Solid,
     Cutout,
     Blended,
@@ -95,8 +95,8 @@ impl Layouts {
             view_dimension,
             multisampled: false,
         };
-        let (uniform, storage) =
-            (buffer(wgpu::BufferBindingType::Uniform), buffer(wgpu::BufferBindingType::Storage { read_only: true }));
+        let uniform = buffer(wgpu::BufferBindingType::Uniform);
+        let storage = buffer(wgpu::BufferBindingType::Storage { read_only: true });
         let color = |dimension| texture(wgpu::TextureSampleType::Float { filterable: true }, dimension);
         let [map, volume, cube] =
             [wgpu::TextureViewDimension::D2, wgpu::TextureViewDimension::D3, wgpu::TextureViewDimension::Cube]
@@ -160,14 +160,15 @@ impl<'a> Builder<'a> {
 
     fn build(
         &self,
-        way: Way,
+        mode: PipelineMode,
         bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
         vertices: &[wgpu::VertexBufferLayout],
         vertex: &str,
         fragment: Option<&str>,
     ) -> wgpu::RenderPipeline {
-        let (&Self { device, ref module, format, eye_mask }, shadow) = (self, way == Way::Shadow);
-        let blend = (way == Way::Blended).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let &Self { device, ref module, format, eye_mask } = self;
+        let shadow = mode == PipelineMode::Shadow;
+        let blend = (mode == PipelineMode::Blended).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         // Alpha stays at 1, or a compositor could show through hair.
         let target = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })];
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -191,12 +192,12 @@ impl<'a> Builder<'a> {
                 targets: if shadow { &[] } else { &target },
             }),
             primitive: wgpu::PrimitiveState {
-                cull_mode: (way == Way::Solid).then_some(wgpu::Face::Back),
+                cull_mode: (mode == PipelineMode::Solid).then_some(wgpu::Face::Back),
                 ..Default::default()
             },
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH,
-                depth_write_enabled: Some(way != Way::Blended),
+                depth_write_enabled: Some(mode != PipelineMode::Blended),
                 depth_compare: Some(if shadow {
                     wgpu::CompareFunction::Less
                 } else {
@@ -212,7 +213,7 @@ impl<'a> Builder<'a> {
             multisample: wgpu::MultisampleState {
                 count: if shadow { 1 } else { SAMPLES },
                 mask: !0,
-                alpha_to_coverage_enabled: way == Way::Cutout,
+                alpha_to_coverage_enabled: mode == PipelineMode::Cutout,
             },
             multiview_mask: eye_mask,
             cache: None,
@@ -220,34 +221,44 @@ impl<'a> Builder<'a> {
     }
 }
 
-impl Casters {
+impl ShadowPipelines {
     pub fn new(device: &wgpu::Device, layouts: &Layouts) -> Self {
-        let (builder, [plain, pbr]) = (Builder::new(device, DEPTH, 1), layouts.groups());
+        let builder = Builder::new(device, DEPTH, 1);
+        let [plain, pbr] = layouts.groups();
         Self {
-            scenery: builder.build(Way::Shadow, &plain[..1], &[SCENERY], "scenery_shadow", None),
+            scenery: builder.build(PipelineMode::Shadow, &plain[..1], &[SCENERY], "scenery_shadow", None),
             people: ["person_shadow", "person_near_shadow"].map(|vertex| {
-                [None, Some("cutout_shadow")]
-                    .map(|fragment| builder.build(Way::Shadow, &plain[..2], &[PERSON, INSTANCE], vertex, fragment))
+                [None, Some("cutout_shadow")].map(|fragment| {
+                    builder.build(PipelineMode::Shadow, &plain[..2], &[PERSON, INSTANCE], vertex, fragment)
+                })
             }),
-            models: [None, Some("model_cutout_shadow")]
-                .map(|fragment| builder.build(Way::Shadow, &pbr[..2], &[CORNER, COPY], "model_shadow", fragment)),
+            models: [None, Some("model_cutout_shadow")].map(|fragment| {
+                builder.build(PipelineMode::Shadow, &pbr[..2], &[CORNER, COPY], "model_shadow", fragment)
+            }),
         }
     }
 }
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device, layouts: &Layouts, format: wgpu::TextureFormat, eyes: u32) -> Self {
-        let (builder, [plain, pbr]) = (Builder::new(device, format, eyes), layouts.groups());
+        let builder = Builder::new(device, format, eyes);
+        let [plain, pbr] = layouts.groups();
         Self {
             eye_mask: builder.eye_mask,
-            scenery: builder.build(Way::Solid, &plain, &[SCENERY], "scenery_vertex", Some("scenery_fragment")),
-            people: [Way::Solid, Way::Cutout]
-                .map(|way| builder.build(way, &plain, &[PERSON, INSTANCE], "person_vertex", Some("person_fragment"))),
-            sky: builder.build(Way::Solid, &plain, &[], "sky_vertex", Some("sky_fragment")),
-            panel: builder.build(Way::Blended, &plain, &[], "panel_vertex", Some("panel_fragment")),
-            models: [Way::Solid, Way::Cutout, Way::Blended]
-                .map(|way| builder.build(way, &pbr, &[CORNER, COPY], "model_vertex", Some("model_fragment"))),
-            contact: builder.build(Way::Blended, &plain, &[CONTACT], "contact_vertex", Some("contact_fragment")),
+            scenery: builder.build(PipelineMode::Solid, &plain, &[SCENERY], "scenery_vertex", Some("scenery_fragment")),
+            people: [PipelineMode::Solid, PipelineMode::Cutout]
+                .map(|mode| builder.build(mode, &plain, &[PERSON, INSTANCE], "person_vertex", Some("person_fragment"))),
+            sky: builder.build(PipelineMode::Solid, &plain, &[], "sky_vertex", Some("sky_fragment")),
+            panel: builder.build(PipelineMode::Blended, &plain, &[], "panel_vertex", Some("panel_fragment")),
+            models: [PipelineMode::Solid, PipelineMode::Cutout, PipelineMode::Blended]
+                .map(|mode| builder.build(mode, &pbr, &[CORNER, COPY], "model_vertex", Some("model_fragment"))),
+            contact: builder.build(
+                PipelineMode::Blended,
+                &plain,
+                &[CONTACT],
+                "contact_vertex",
+                Some("contact_fragment"),
+            ),
         }
     }
 }

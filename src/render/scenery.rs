@@ -1,15 +1,16 @@
-//! A setting on the GPU, and what is drawn of it only once: its shadows and its reflection.
+//! A place on the GPU, and what is drawn of it only once: its shadows and its reflection.
 
 use glam::{Mat3, Mat4, Quat, Vec3};
 
-use super::batches::{self, Batch, Gathering, batches};
+use super::batches::{self, Batch, InstanceCollector, batches};
 use super::gpu::buffer;
 use super::lighting::Lights;
-use super::pass::{Count, Pass};
-use super::{Eye, Globals, Picture, Renderer, describe, shadow, texture};
+use super::pass::{Pass, PassStats};
+use super::{DrawList, Eye, Globals, Renderer, shadow, texture, texture_descriptor};
 use base::space::{Pose, at_height};
 use scene::scenery::SceneryData;
 
+/// The uploaded parts of a scene that never move, with their light.
 pub struct Scenery {
     /// Of the generated triangles.
     vertices: wgpu::Buffer,
@@ -44,21 +45,23 @@ fn shadowed_sphere(SceneryData { mesh, bake, .. }: &SceneryData) -> (Vec3, f32) 
 }
 
 impl Renderer {
-    pub fn upload_scenery(&mut self, setting: &SceneryData) -> Scenery {
-        setting.instances.iter().for_each(|instance| self.upload_shape(&instance.shape));
+    pub fn upload_scenery(&mut self, data: &SceneryData) -> Scenery {
+        for instance in data.instances.iter() {
+            self.upload_shape(&instance.shape);
+        }
         let mut scenery = Scenery {
-            vertices: buffer(&self.gpu, wgpu::BufferUsages::VERTEX, &setting.mesh.vertices),
-            count: setting.mesh.vertices.len() as u32,
-            batches: batches(&self.store, &setting.instances),
-            lights: self.upload_lights(&setting.daylight, setting.bake.as_ref()),
-            to_sun: setting.daylight.to_sun,
-            sphere: shadowed_sphere(setting),
+            vertices: buffer(&self.gpu, wgpu::BufferUsages::VERTEX, &data.mesh.vertices),
+            count: data.mesh.vertices.len() as u32,
+            batches: batches(&self.store, &data.instances),
+            lights: self.upload_lights(&data.daylight, data.bake.as_ref()),
+            to_sun: data.daylight.to_sun,
+            sphere: shadowed_sphere(data),
             has_reflection: false,
         };
         for (layer, projection) in (0..).zip(&scenery.lights.spots) {
             self.draw_still_shadows(&scenery, projection, &scenery.lights.spot_shadows, layer);
         }
-        if let Some(bake) = &setting.bake {
+        if let Some(bake) = &data.bake {
             self.draw_reflection(&scenery, bake.viewpoint);
             scenery.has_reflection = true;
         }
@@ -67,23 +70,24 @@ impl Renderer {
 
     /// All sceneries share the sun's map, which is large.
     pub(super) fn ensure_sun_shadows(&mut self, scenery: &Scenery) {
-        if self.shaded.replace(scenery.lights.group.clone()).as_ref() != Some(&scenery.lights.group) {
+        if self.sun_shadows_of.replace(scenery.lights.group.clone()).as_ref() != Some(&scenery.lights.group) {
             let (projection, _) = self.shadows.frames(scenery, Vec3::ZERO)[0];
             self.draw_still_shadows(scenery, &projection, &self.shadows.scenery.clone(), 0);
         }
     }
 
     fn draw_still_shadows(&mut self, scenery: &Scenery, projection: &Mat4, maps: &wgpu::Texture, layer: u32) {
-        let mut gathering = Gathering::default();
-        let draws = gathering.shadows(&scenery.batches, projection, 0);
-        self.buffers.copies.write(&self.gpu, &gathering.instances);
+        let mut collector = InstanceCollector::default();
+        let draws = collector.shadows(&scenery.batches, projection, 0);
+        self.buffers.copies.write(&self.gpu, &collector.instances);
         let frame =
             self.write_globals(0, &Globals { shadow_from_world: [*projection; 3], ..bytemuck::Zeroable::zeroed() });
-        let (mut encoder, mut count) = (self.gpu.encoder(), Count::default());
-        let mut pass = shadow::begin(&mut encoder, maps, layer, &mut count);
+        let mut encoder = self.gpu.encoder();
+        let mut stats = PassStats::default();
+        let mut pass = shadow::begin(&mut encoder, maps, layer, &mut stats);
         pass.set_bind_group(0, &frame, &[]);
-        scenery.draw_mesh(&mut pass, &self.casters.scenery);
-        batches::draw(&mut pass, &draws, &self.buffers.copies.buffer, &self.casters.models);
+        scenery.draw_mesh(&mut pass, &self.shadow_pipelines.scenery);
+        batches::draw(&mut pass, &draws, &self.buffers.copies.buffer, &self.shadow_pipelines.models);
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);
     }
@@ -95,22 +99,23 @@ impl Renderer {
             let rotation = Quat::from_mat3(&Mat3::from_cols(ahead.cross(up), up, -ahead));
             Eye { pose: Pose { position, rotation }, edges: [-1.0, 1.0, -1.0, 1.0] }
         });
-        let (gpu, cube) = (self.gpu.clone(), &scenery.lights.reflection);
+        let gpu = self.gpu.clone();
+        let cube = &scenery.lights.reflection;
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        let (format, layers) = self.usual;
-        let target = gpu.device.create_texture(&describe([cube.width(); 2], layers, format, usage));
+        let (format, layers) = self.main_target_kind;
+        let target = gpu.device.create_texture(&texture_descriptor([cube.width(); 2], layers, format, usage));
         // The same under every preset, as the lobby outlives them.
         let preset = std::mem::take(&mut self.preset);
         for (first, eyes) in (0..).step_by(layers as usize).zip(faces.chunks(layers as usize)) {
             let mut encoder = gpu.encoder();
-            self.draw(&mut encoder, &Picture::of(scenery, eyes), &[target.create_view(&Default::default())]);
+            self.draw(&mut encoder, &DrawList::of(scenery, eyes), &[target.create_view(&Default::default())]);
             for eye in 0..layers {
                 let (from, to) = (texture::slice(&target, eye, 0), texture::slice(cube, first + eye, 0));
-                self.shrinker.copy(&gpu.device, &mut encoder, &from, &to);
+                self.blitter.copy(&gpu.device, &mut encoder, &from, &to);
             }
             gpu.queue.submit([encoder.finish()]);
         }
         self.preset = preset;
-        texture::fill_mipmaps(&gpu, &self.shrinker, cube);
+        texture::fill_mipmaps(&gpu, &self.blitter, cube);
     }
 }

@@ -3,9 +3,9 @@
 
 use glam::{Mat4, Vec3};
 
-use super::pass::{Count, Pass};
+use super::pass::{Pass, PassStats};
 use super::pipelines::DEPTH;
-use super::{Scenery, describe, texture};
+use super::{Scenery, texture, texture_descriptor};
 
 pub const PEOPLE_RADII_M: [f32; 2] = [12.0, 2.5];
 /// Of a tall person, on the ground.
@@ -20,14 +20,14 @@ pub struct Shadows {
 
 pub fn maps(device: &wgpu::Device, size: u32, layers: u32) -> wgpu::Texture {
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-    device.create_texture(&describe([size; 2], layers, DEPTH, usage))
+    device.create_texture(&texture_descriptor([size; 2], layers, DEPTH, usage))
 }
 
 pub fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     maps: &wgpu::Texture,
     layer: u32,
-    count: &'a mut Count,
+    stats: &'a mut PassStats,
 ) -> Pass<'a> {
     let raw = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
@@ -37,7 +37,7 @@ pub fn begin<'a>(
         }),
         ..Default::default()
     });
-    Pass { raw, count }
+    Pass { raw, stats }
 }
 
 impl Shadows {

@@ -1,13 +1,13 @@
 //! What it takes to draw into targets of one format and number of layers.
 
-use super::pass::{Count, Pass};
+use super::pass::{Pass, PassStats};
 use super::pipelines::{DEPTH, Layouts, Pipelines, SAMPLES};
-use super::{Gpu, Shrinker, describe, texture};
+use super::{Blitter, Gpu, texture, texture_descriptor};
 
 pub struct RenderTargets {
     pub kind: (wgpu::TextureFormat, u32),
     pub pipelines: Pipelines,
-    enlarger: Shrinker,
+    upscaler: Blitter,
     /// For the two latest sizes, as a headset's and its spectator's take turns. The latest is last.
     attachments: Vec<Attachments>,
 }
@@ -32,7 +32,7 @@ pub fn drawn_size(target: &wgpu::TextureView, resolution: f32) -> [u32; 2] {
 impl RenderTargets {
     pub fn new(gpu: &Gpu, layouts: &Layouts, kind @ (format, layers): (wgpu::TextureFormat, u32)) -> Self {
         let pipelines = Pipelines::new(&gpu.device, layouts, format, layers);
-        Self { kind, pipelines, enlarger: Shrinker::new(&gpu.device, format), attachments: Vec::new() }
+        Self { kind, pipelines, upscaler: Blitter::new(&gpu.device, format), attachments: Vec::new() }
     }
 
     /// Has `paint` fill the target, by way of a picture of `size`.
@@ -42,13 +42,14 @@ impl RenderTargets {
         encoder: &mut wgpu::CommandEncoder,
         (target, size): (&wgpu::TextureView, [u32; 2]),
         paint: impl FnOnce(&mut Pass, &Pipelines),
-    ) -> Count {
-        let ((format, layers), is_smaller) = (self.kind, size != drawn_size(target, 1.0));
+    ) -> PassStats {
+        let (format, layers) = self.kind;
+        let is_smaller = size != drawn_size(target, 1.0);
         let fits = |it: &mut Attachments| drawn_size(&it.color, 1.0) == size && it.draft.is_some() == is_smaller;
         let kept = self.attachments.extract_if(.., fits).next();
         self.attachments.drain(..self.attachments.len().saturating_sub(1));
         let make = |format, sample_count, usage| {
-            let plain = describe(size, layers, format, wgpu::TextureUsages::RENDER_ATTACHMENT | usage);
+            let plain = texture_descriptor(size, layers, format, wgpu::TextureUsages::RENDER_ATTACHMENT | usage);
             gpu.device
                 .create_texture(&wgpu::TextureDescriptor { sample_count, ..plain })
                 .create_view(&Default::default())
@@ -73,12 +74,14 @@ impl RenderTargets {
             multiview_mask: self.pipelines.eye_mask,
             ..Default::default()
         });
-        let mut count = Count::default();
-        paint(&mut Pass { raw, count: &mut count }, &self.pipelines);
-        for (draft, layer) in draft.iter().flat_map(|draft| (0..layers).map(move |layer| (draft, layer))) {
-            let [from, to] = [draft, target].map(|view| texture::slice(view.texture(), layer, 0));
-            self.enlarger.copy(&gpu.device, encoder, &from, &to);
+        let mut stats = PassStats::default();
+        paint(&mut Pass { raw, stats: &mut stats }, &self.pipelines);
+        if let Some(draft) = &*draft {
+            for layer in 0..layers {
+                let [from, to] = [draft, target].map(|view| texture::slice(view.texture(), layer, 0));
+                self.upscaler.copy(&gpu.device, encoder, &from, &to);
+            }
         }
-        count
+        stats
     }
 }

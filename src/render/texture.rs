@@ -3,11 +3,11 @@
 use anyhow::{Context, Result};
 use image::RgbImage;
 
-use super::{Gpu, Shrinker};
+use super::{Blitter, Gpu};
 
 pub const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
-pub fn describe(
+pub fn texture_descriptor(
     [width, height]: [u32; 2],
     layers: u32,
     format: wgpu::TextureFormat,
@@ -28,7 +28,7 @@ pub fn describe(
 pub fn with_mipmaps(gpu: &Gpu, size: [u32; 2], layers: u32, format: wgpu::TextureFormat) -> wgpu::Texture {
     let usage =
         wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_DST;
-    let plain = describe(size, layers, format, usage);
+    let plain = texture_descriptor(size, layers, format, usage);
     gpu.device
         .create_texture(&wgpu::TextureDescriptor { mip_level_count: plain.size.max_mips(plain.dimension), ..plain })
 }
@@ -50,11 +50,11 @@ pub fn view_as(texture: &wgpu::Texture, dimension: wgpu::TextureViewDimension) -
 }
 
 /// For a texture in [`COLOR`] that was drawn into.
-pub fn fill_mipmaps(gpu: &Gpu, shrinker: &Shrinker, texture: &wgpu::Texture) {
+pub fn fill_mipmaps(gpu: &Gpu, blitter: &Blitter, texture: &wgpu::Texture) {
     let mut encoder = gpu.encoder();
     for layer in 0..texture.depth_or_array_layers() {
         for mip in 1..texture.mip_level_count() {
-            shrinker.copy(&gpu.device, &mut encoder, &slice(texture, layer, mip - 1), &slice(texture, layer, mip));
+            blitter.copy(&gpu.device, &mut encoder, &slice(texture, layer, mip - 1), &slice(texture, layer, mip));
         }
     }
     gpu.queue.submit([encoder.finish()]);

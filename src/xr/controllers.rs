@@ -39,10 +39,12 @@ fn is_squeezed(was_squeezed: bool, force: f32) -> bool {
 /// A thumb rests on a trackpad, so that counts only while pressed. A push lasts as long as the press, also if the
 /// thumb rolls to the middle, or a teleport would go off early.
 fn pad_as_stick(before: Vec2, thumb: Vec2, is_pressed: bool) -> Vec2 {
-    match is_pressed {
-        false => Vec2::ZERO,
-        true if thumb.length() <= 0.5 && before.length() > 0.5 => before,
-        true => thumb,
+    if !is_pressed {
+        Vec2::ZERO
+    } else if thumb.length() <= 0.5 && before.length() > 0.5 {
+        before
+    } else {
+        thumb
     }
 }
 
@@ -118,10 +120,11 @@ impl Controllers {
         time: xr::Time,
     ) -> xr::Result<[Hand; 2]> {
         for (Spaces { path, aim, palm }, hand) in self.hands.iter().zip(&mut self.latest) {
-            let (stick, click) =
-                (self.stick.state(session, *path)?.current_state, self.pad_click.state(session, *path)?);
+            let stick = self.stick.state(session, *path)?.current_state;
+            let click = self.pad_click.state(session, *path)?;
             let thumb = Vec2::new(stick.x, stick.y);
-            let (aim, palm) = (aim.locate(stage, time)?, palm.locate(stage, time)?);
+            let aim = aim.locate(stage, time)?;
+            let palm = palm.locate(stage, time)?;
             *hand = Hand {
                 aim: valid_pose(aim),
                 palm: valid_pose(palm),
@@ -142,7 +145,7 @@ impl Controllers {
         Some(session.instance().path_to_string(path).ok()?.trim_start_matches("/interaction_profiles/").into())
     }
 
-    pub fn buzz(&self, session: &xr::Session<xr::Vulkan>, hand: usize, strength: f32) {
+    pub fn vibrate(&self, session: &xr::Session<xr::Vulkan>, hand: usize, strength: f32) {
         let pulse = xr::HapticVibration::new().amplitude(strength).duration(xr::Duration::from_nanos(20_000_000));
         // A controller that cannot vibrate still works.
         let _ = self.vibration.apply_feedback(session, self.hands[hand].path, &pulse);
@@ -156,16 +159,21 @@ mod tests {
     #[test]
     fn a_trackpad_is_pushed_from_its_press_to_its_release() {
         let mut stick = Vec2::ZERO;
-        let pushes = [(0.9, false), (0.8, true), (0.1, true), (0.7, true), (0.7, false), (0.1, true)]
-            .map(|(up, is_pressed)| (stick = super::pad_as_stick(stick, Vec2::Y * up, is_pressed), stick.y).1);
+        let pushes =
+            [(0.9, false), (0.8, true), (0.1, true), (0.7, true), (0.7, false), (0.1, true)].map(|(up, is_pressed)| {
+                stick = super::pad_as_stick(stick, Vec2::Y * up, is_pressed);
+                stick.y
+            });
         assert_eq!(pushes, [0.0, 0.8, 0.8, 0.7, 0.0, 0.1]);
     }
 
     #[test]
     fn a_trembling_finger_pulls_once() {
         let mut pulled = false;
-        let states =
-            [0.0, 0.55, 0.65, 0.5, 0.7, 0.35, 0.1].map(|travel| (pulled = super::is_pulled(pulled, travel), pulled).1);
+        let states = [0.0, 0.55, 0.65, 0.5, 0.7, 0.35, 0.1].map(|travel| {
+            pulled = super::is_pulled(pulled, travel);
+            pulled
+        });
         assert_eq!(states, [false, false, true, true, true, true, false]);
     }
 }

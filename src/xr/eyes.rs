@@ -25,14 +25,14 @@ pub fn find_tracker(instance: &xr::Instance, system: xr::SystemId) -> EyeTracker
     if gaze.supports_eye_gaze_interaction.into() { EyeTracker::Supported } else { EyeTracker::Unsupported }
 }
 
-pub struct Eyes {
+pub struct EyeGaze {
     /// A set of its own, which is active only for a study that asks for gaze.
     pub set: xr::ActionSet,
     space: xr::Space,
     _action: xr::Action<xr::Posef>,
 }
 
-impl Eyes {
+impl EyeGaze {
     pub fn new(session: &xr::Session<xr::Vulkan>) -> Result<Self> {
         let instance = session.instance();
         let set = instance.create_action_set("eyes", "Eyes", 0)?;
@@ -46,8 +46,8 @@ impl Eyes {
 
     /// Relative to the head. A sample that is valid but not tracked is one that the runtime itself doubts.
     pub fn read(&self, head: &xr::Space, time: xr::Time) -> Option<Quat> {
-        let sound = xr::SpaceLocationFlags::ORIENTATION_VALID | xr::SpaceLocationFlags::ORIENTATION_TRACKED;
+        let required = xr::SpaceLocationFlags::ORIENTATION_VALID | xr::SpaceLocationFlags::ORIENTATION_TRACKED;
         let location = self.space.locate(head, time).ok()?;
-        location.location_flags.contains(sound).then(|| pose(location.pose).rotation)
+        location.location_flags.contains(required).then(|| pose(location.pose).rotation)
     }
 }

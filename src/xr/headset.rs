@@ -7,17 +7,17 @@ use glam::Vec2;
 use openxr as xr;
 
 use super::controllers::Controllers;
-use super::eyes::Eyes;
-use super::jumps::Jumps;
+use super::eyes::EyeGaze;
+use super::frame_pacer::FramePacer;
+use super::jump_detector::JumpDetector;
 use super::lifecycle::Lifecycle;
-use super::pacing::Pacing;
-use super::stillness::Stillness;
+use super::stillness_detector::StillnessDetector;
 use super::swapchain::Swapchains;
 use super::{Runtime, STEREO, Stereo, is_tracked, pose, valid_pose};
-use base::input::EyeTracker;
-use base::input::UserInput;
+use base::input::{EyeTracker, UserInput};
 use render::{Eye, Gpu};
 
+/// How the operator wants the headset to be used.
 #[derive(Clone, Copy, Debug)]
 pub struct Preferences {
     pub render_scale: f32,
@@ -26,11 +26,13 @@ pub struct Preferences {
     pub ignores_wear_sensor: bool,
 }
 
+/// A running OpenXR session.
+///
 /// Fields drop in order: the swapchains before their session, and that before the GPU and instance.
 pub struct Headset {
     swapchains: Swapchains,
     controllers: Controllers,
-    eyes: Option<Eyes>,
+    eyes: Option<EyeGaze>,
     stage: xr::Space,
     head: xr::Space,
     stream: xr::FrameStream<xr::Vulkan>,
@@ -41,10 +43,10 @@ pub struct Headset {
     blend: xr::EnvironmentBlendMode,
     ignores_wear_sensor: bool,
     lifecycle: Lifecycle,
-    pacing: Pacing,
-    jumps: Jumps,
+    pacer: FramePacer,
+    jump_detector: JumpDetector,
     /// Stands in for a wear sensor that the runtime lacks.
-    stillness: Option<Stillness>,
+    stillness_detector: Option<StillnessDetector>,
     /// The play area's size as last told, and when it was last asked for.
     bounds: (Option<Vec2>, f64),
     last: UserInput,
@@ -54,7 +56,7 @@ pub struct Headset {
     has_time: bool,
     /// Frames in a row whose time or pose the runtime has refused.
     refusals: u32,
-    /// For how long frames have been refused or had no sound time.
+    /// For how long frames have been refused or had no valid time.
     failing_s: f64,
 }
 
@@ -88,8 +90,13 @@ impl Headset {
         let (session, waiter, stream) = runtime.create_session()?;
         let space = |kind| session.create_reference_space(kind, xr::Posef::IDENTITY);
         // A tracker that cannot be set up must not cost the session.
-        let eyes = (runtime.eye_tracker == EyeTracker::Supported).then(|| Eyes::new(&session));
-        let eyes = eyes.and_then(|eyes| eyes.inspect_err(|_| runtime.eye_tracker = EyeTracker::Unsupported).ok());
+        let mut eyes = None;
+        if runtime.eye_tracker == EyeTracker::Supported {
+            match EyeGaze::new(&session) {
+                Ok(created) => eyes = Some(created),
+                Err(_) => runtime.eye_tracker = EyeTracker::Unsupported,
+            }
+        }
         let size = runtime.eye_size(preferences.render_scale)?;
         Ok(Self {
             swapchains: Swapchains::new(&session, &runtime.gpu, size, stereo)
@@ -101,7 +108,7 @@ impl Headset {
                 .context("the runtime knows no play area. Run its room setup")?,
             head: space(xr::ReferenceSpaceType::VIEW)?,
             blend: runtime.blend_mode()?,
-            stillness: (!runtime.tells_wear()).then(Stillness::default),
+            stillness_detector: (!runtime.has_wear_sensor()).then(StillnessDetector::default),
             stream,
             waiter,
             session,
@@ -109,9 +116,9 @@ impl Headset {
             stereo,
             ignores_wear_sensor: preferences.ignores_wear_sensor,
             lifecycle: Lifecycle::new(),
-            pacing: Pacing::default(),
+            pacer: FramePacer::default(),
             last: UserInput { focused: false, ..UserInput::default() },
-            jumps: Jumps::default(),
+            jump_detector: JumpDetector::default(),
             bounds: (None, f64::MIN),
             started: Instant::now(),
             sensed_s: 0.0,
@@ -131,13 +138,14 @@ impl Headset {
     }
 
     pub fn describe(&self) -> String {
-        let (Runtime { headset, name, .. }, [width, height]) = (&self.runtime, self.swapchains.size);
+        let Runtime { headset, name, .. } = &self.runtime;
+        let [width, height] = self.swapchains.size;
         format!("{headset} on {name}, {width}x{height} an eye, {}", self.stereo.describe())
     }
 
     /// Known from the first frame on.
     pub fn rate_hz(&self) -> Option<f64> {
-        self.pacing.rate_hz()
+        self.pacer.rate_hz()
     }
 
     /// Width and depth, if the runtime knows them.
@@ -163,27 +171,34 @@ impl Headset {
 
     /// Waits for the next frame. None, after a short wait, while the session is not running.
     pub fn begin_frame(&mut self, with_eyes: bool) -> Result<Option<Frame>> {
-        self.lifecycle.follow(&self.session)?;
+        self.lifecycle.poll_events(&self.session)?;
         if !self.lifecycle.is_running() {
-            self.pacing.rest();
+            self.pacer.pause();
             self.failing_s = 0.0;
             std::thread::sleep(Self::IDLE);
             return Ok(None);
         }
         let state = self.waiter.wait()?;
-        let (told_ns, period_ns) = (state.predicted_display_time.as_nanos(), state.predicted_display_period.as_nanos());
-        let pace = self.pacing.frame(told_ns, period_ns, self.started.elapsed().as_secs_f64());
+        let told_ns = state.predicted_display_time.as_nanos();
+        let period_ns = state.predicted_display_period.as_nanos();
+        let timing = self.pacer.frame(told_ns, period_ns, self.started.elapsed().as_secs_f64());
         self.stream.begin()?;
-        let time = xr::Time::from_nanos(pace.display_ns);
-        let sensed = self.sense(time, with_eyes).map(Some).or_else(|error| self.forgive(error).map(|()| None))?;
+        let time = xr::Time::from_nanos(timing.display_ns);
+        let sensed = match self.read_input(time, with_eyes) {
+            Ok(sensed) => Some(sensed),
+            Err(error) => {
+                self.tolerate(error)?;
+                None
+            }
+        };
         let now_s = self.started.elapsed().as_secs_f64();
         // By either clock, a head has had this long to move.
-        let dt_s = (now_s - std::mem::replace(&mut self.sensed_s, now_s)).max(pace.since_s.unwrap_or(0.0));
-        let loses_time = std::mem::replace(&mut self.has_time, pace.is_sound) && !pace.is_sound;
+        let dt_s = (now_s - std::mem::replace(&mut self.sensed_s, now_s)).max(timing.since_s.unwrap_or(0.0));
+        let loses_time = std::mem::replace(&mut self.has_time, timing.is_valid) && !timing.is_valid;
         if loses_time {
-            log::warn!("the runtime predicts a display time of {told_ns} ns, where {} was due", pace.display_ns);
+            log::warn!("the runtime predicts a display time of {told_ns} ns, where {} was due", timing.display_ns);
         }
-        let is_failing = !pace.is_sound || sensed.is_none() || self.refusals >= Self::MOST_REFUSALS;
+        let is_failing = !timing.is_valid || sensed.is_none() || self.refusals >= Self::MOST_REFUSALS;
         self.failing_s = if is_failing { self.failing_s + dt_s.min(1.0) } else { 0.0 };
         ensure!(self.failing_s < Self::LONGEST_FAILING_S, "the runtime's clock has been wrong for a minute");
 
@@ -191,7 +206,8 @@ impl Headset {
         input.focused = self.is_worn(&input, dt_s) && self.lifecycle.is_focused() && state.should_render && !is_failing;
         if !input.focused {
             // A controller that is put down on its trigger must not answer a question.
-            (input.eyes, input.hands) = Default::default();
+            input.eyes = None;
+            input.hands = Default::default();
         }
         // A runtime slows down a program that nobody sees, and nobody misses those frames.
         let is_seen = std::mem::replace(&mut self.last, input).focused && input.focused;
@@ -200,22 +216,25 @@ impl Headset {
             views: views.filter(|_| state.should_render),
             is_sensed: sensed.is_some(),
             input,
-            since_s: pace.since_s,
-            missed: if is_seen { pace.missed } else { 0 },
+            since_s: timing.since_s,
+            missed: if is_seen { timing.missed } else { 0 },
             space_change: self.space_change(time, dt_s),
             loses_time,
         }))
     }
 
     fn is_worn(&mut self, input: &UserInput, dt_s: f64) -> bool {
-        let lies_still = self.stillness.as_mut().is_some_and(|stillness| stillness.follow(input.head, dt_s as f32));
+        let lies_still = self
+            .stillness_detector
+            .as_mut()
+            .is_some_and(|stillness_detector| stillness_detector.update(input.head, dt_s as f32));
         self.ignores_wear_sensor || self.lifecycle.is_worn() && !lies_still
     }
 
     /// It is not known that SteamVR announces each change, so their effects are watched for too.
     fn space_change(&mut self, time: xr::Time, dt_s: f64) -> Option<&'static str> {
         let is_announced = self.lifecycle.take_space_change(time);
-        let has_jumped = self.jumps.follow(self.last.tracked.then_some(self.last.head), dt_s as f32);
+        let has_jumped = self.jump_detector.update(self.last.tracked.then_some(self.last.head), dt_s as f32);
         let (size, asked_s) = self.bounds;
         let mut is_resized = false;
         if is_announced || self.sensed_s - asked_s >= Self::BOUNDS_EVERY_S {
@@ -223,15 +242,18 @@ impl Headset {
             is_resized = size.zip(told).is_some_and(|(size, told)| size.distance(told) > 0.02);
             self.bounds = (told.or(size), self.sensed_s);
         }
-        let signs = [
-            (is_announced, "the runtime announced a change"),
-            (is_resized, "its size has changed"),
-            (has_jumped, "the head jumped, as it does at SteamVR's Recenter"),
-        ];
-        signs.into_iter().find_map(|(holds, cause)| holds.then_some(cause))
+        if is_announced {
+            Some("the runtime announced a change")
+        } else if is_resized {
+            Some("its size has changed")
+        } else if has_jumped {
+            Some("the head jumped, as it does at SteamVR's Recenter")
+        } else {
+            None
+        }
     }
 
-    fn sense(&mut self, time: xr::Time, with_eyes: bool) -> xr::Result<(UserInput, Option<[xr::View; 2]>)> {
+    fn read_input(&mut self, time: xr::Time, with_eyes: bool) -> xr::Result<(UserInput, Option<[xr::View; 2]>)> {
         let (flags, views) = self.session.locate_views(STEREO, time, &self.stage)?;
         let located = flags.contains(xr::ViewStateFlags::ORIENTATION_VALID | xr::ViewStateFlags::POSITION_VALID);
         let location = self.head.locate(&self.stage, time)?;
@@ -246,7 +268,7 @@ impl Headset {
     }
 
     /// A runtime may refuse the time or pose that it gave itself, as after a long stall. That costs only the frame.
-    fn forgive(&mut self, error: xr::sys::Result) -> xr::Result<()> {
+    fn tolerate(&mut self, error: xr::sys::Result) -> xr::Result<()> {
         let passes = matches!(error, xr::sys::Result::ERROR_TIME_INVALID | xr::sys::Result::ERROR_POSE_INVALID);
         log::warn!("a frame failed with {error:?}");
         self.refusals += 1;
@@ -280,11 +302,11 @@ impl Headset {
         if ended.is_ok() && frame.is_sensed {
             self.refusals = 0;
         }
-        Ok(ended.or_else(|error| self.forgive(error))?)
+        Ok(ended.or_else(|error| self.tolerate(error))?)
     }
 
-    pub fn buzz(&self, hand: usize, strength: f32) {
-        self.controllers.buzz(&self.session, hand, strength);
+    pub fn vibrate(&self, hand: usize, strength: f32) {
+        self.controllers.vibrate(&self.session, hand, strength);
     }
 
     /// The controller's kind, as in `htc/vive_controller`.
@@ -293,7 +315,7 @@ impl Headset {
     }
 
     /// Leaves the session as the runtime expects, which keeps it fit for the next launch. A runtime that never lets go
-    /// keeps this waiting, so it belongs under `closing::supervise`.
+    /// keeps this waiting, so it belongs under the app's `shutdown::supervise`.
     pub fn close(&mut self) {
         let mut leave = || -> Result<()> {
             if self.lifecycle.is_running() {
@@ -301,7 +323,7 @@ impl Headset {
             }
             while self.lifecycle.is_running() {
                 if let Some(frame) = self.begin_frame(false)? {
-                    self.stream.end(frame.time, self.blend, &[]).or_else(|error| self.forgive(error))?;
+                    self.stream.end(frame.time, self.blend, &[]).or_else(|error| self.tolerate(error))?;
                 }
             }
             self.stop()

@@ -1,35 +1,35 @@
-//! The headset, through OpenXR 1.0 on Vulkan. This is the only module with `unsafe` code.
+//! The headset, through OpenXR 1.0 on Vulkan. This is the only crate with `unsafe` code.
 #![allow(unsafe_code)]
 
 mod controllers;
-mod discard;
 mod eyes;
+mod frame_pacer;
 #[expect(clippy::disallowed_methods, reason = "the display's clock is checked against the computer's")]
 mod headset;
-mod jumps;
+mod jump_detector;
 mod lifecycle;
 mod loader;
-mod pacing;
 mod process;
 mod profiles;
 mod runtime;
 mod stereo;
-mod stillness;
+mod stillness_detector;
 mod swapchain;
+mod timeout;
 mod vulkan;
 
 use glam::{Quat, Vec3};
 use openxr as xr;
 
 use base::space::Pose;
-pub use discard::{CLOSING_TIME, discard};
 pub use headset::{Headset, Preferences};
 pub use loader::load_loader;
 #[cfg(windows)]
 pub use process::keep_display_awake;
-pub use process::{end_process, outlast_the_console};
+pub use process::{end_process, on_console_close};
 pub use runtime::{Connection, Runtime};
 pub use stereo::Stereo;
+pub use timeout::{SHUTDOWN_TIMEOUT, drop_with_timeout};
 
 const STEREO: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
 

@@ -25,7 +25,7 @@ impl Lifecycle {
     }
 
     /// Reads no further than STOPPING, which waits for `stop`.
-    pub fn follow(&mut self, session: &xr::Session<xr::Vulkan>) -> Result<()> {
+    pub fn poll_events(&mut self, session: &xr::Session<xr::Vulkan>) -> Result<()> {
         let mut buffer = xr::EventDataBuffer::new();
         while !self.is_stopping()
             && let Some(event) = session.instance().poll_event(&mut buffer)?
@@ -35,7 +35,10 @@ impl Lifecycle {
                     self.state = change.state();
                     log::info!("the session is {:?}", self.state);
                     match self.state {
-                        State::READY => self.is_begun = session.begin(STEREO).map(|_| true)?,
+                        State::READY => {
+                            session.begin(STEREO)?;
+                            self.is_begun = true;
+                        }
                         State::LOSS_PENDING => bail!("the runtime lost the headset"),
                         _ => {}
                     }

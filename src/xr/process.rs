@@ -10,7 +10,7 @@ pub fn end_process(code: u8) -> ! {
 
 #[cfg(windows)]
 pub use system::keep_display_awake;
-pub use system::outlast_the_console;
+pub use system::on_console_close;
 
 #[cfg(unix)]
 mod system {
@@ -23,7 +23,7 @@ mod system {
     }
 
     /// A terminal that closes sends a signal, and does not end the process itself.
-    pub fn outlast_the_console(_: fn()) {}
+    pub fn on_console_close(_: fn()) {}
 }
 
 #[cfg(windows)]
@@ -57,7 +57,7 @@ mod system {
 
     /// Windows ends a process as soon as its handler returns from the console's closing. This one never returns, which
     /// leaves 5 s for what `on_close` sets off.
-    pub fn outlast_the_console(on_close: fn()) {
+    pub fn on_console_close(on_close: fn()) {
         const CTRL_CLOSE_EVENT: u32 = 2;
         static ON_CLOSE: OnceLock<fn()> = OnceLock::new();
         extern "system" fn handle(event: u32) -> i32 {

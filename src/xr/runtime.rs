@@ -8,6 +8,7 @@ use super::{STEREO, eyes, vulkan};
 use base::input::EyeTracker;
 use render::Gpu;
 
+/// An OpenXR runtime that has found a headset, with the GPU that the headset is plugged into.
 pub struct Runtime {
     pub gpu: Gpu,
     handles: vulkan::Handles,
@@ -70,8 +71,8 @@ impl Connection {
         let Self { name, instance } = self.clone();
         let (gpu, handles) =
             vulkan::open(&instance, system).context("cannot use the headset's GPU. Update the graphics driver")?;
-        let (headset, eye_tracker) =
-            (instance.system_properties(system)?.system_name, eyes::find_tracker(&instance, system));
+        let headset = instance.system_properties(system)?.system_name;
+        let eye_tracker = eyes::find_tracker(&instance, system);
         Ok(Runtime { gpu, handles, system, name, headset, eye_tracker, instance })
     }
 }
@@ -80,7 +81,7 @@ impl Runtime {
     pub fn open() -> Result<Self> {
         let connection = Connection::open(&load_loader()?)?;
         let opened = connection.check_vulkan().and_then(|()| connection.open_gpu(connection.find_headset()?));
-        super::discard(connection);
+        super::drop_with_timeout(connection);
         opened
     }
 
@@ -90,7 +91,7 @@ impl Runtime {
     }
 
     /// Whether the runtime tells when the headset is taken off.
-    pub fn tells_wear(&self) -> bool {
+    pub fn has_wear_sensor(&self) -> bool {
         let mut presence = xr::sys::SystemUserPresencePropertiesEXT {
             ty: xr::sys::SystemUserPresencePropertiesEXT::TYPE,
             next: std::ptr::null_mut(),

@@ -7,7 +7,7 @@ use wgpu::hal;
 use wgpu::hal::api::Vulkan;
 
 use super::Stereo;
-use render::{Gpu, describe};
+use render::{Gpu, texture_descriptor};
 
 /// Best first. A runtime takes every format but sRGB as linear, which is what the shaders write.
 const FORMATS: [(vk::Format, wgpu::TextureFormat); 6] = [
@@ -50,7 +50,7 @@ impl Swapchain {
             array_size: layers,
             mip_count: 1,
         })?;
-        let ours = describe(
+        let ours = texture_descriptor(
             size,
             layers,
             format,

@@ -57,7 +57,8 @@ pub fn open(xr: &xr::Instance, system: xr::SystemId) -> Result<(Gpu, Handles)> {
         );
 
         let extensions = hal::vulkan::Instance::desired_extensions(&entry, loader_version, flags)?;
-        let (names, application) = (pointers(&extensions), vk::ApplicationInfo::default().api_version(API_VERSION));
+        let names = pointers(&extensions);
+        let application = vk::ApplicationInfo::default().api_version(API_VERSION);
         let info = vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&names);
         let raw_instance =
             xr.create_vulkan_instance(system, get_proc, (&raw const info).cast())?.map_err(vk::Result::from_raw)?;
@@ -87,8 +88,8 @@ pub fn open(xr: &xr::Instance, system: xr::SystemId) -> Result<(Gpu, Handles)> {
         let draws = |family: &vk::QueueFamilyProperties| family.queue_flags.contains(vk::QueueFlags::GRAPHICS);
         let queue_family = families.iter().position(draws).context("it has no graphics queue")? as u32;
         let extensions = exposed.adapter.required_device_extensions(features);
-        let (names, mut enabled) =
-            (pointers(&extensions), exposed.adapter.physical_device_features(&extensions, features));
+        let names = pointers(&extensions);
+        let mut enabled = exposed.adapter.physical_device_features(&extensions, features);
         let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
         let info = enabled.add_to_device_create(
             vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&names),

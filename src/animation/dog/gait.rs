@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{Vec2, Vec3Swizzles};
 
 use super::rig::{DogRig, Leg};
-use crate::curve::{decay, ease, lerp};
+use crate::math::{decay, ease, lerp};
 use base::space::{Placement, wrap};
 
 /// When each of `Leg::ALL` lifts, as a share of a stride. A walk has four beats, and a trot moves diagonal pairs.
@@ -24,7 +24,7 @@ const TUCKED: Vec2 = Vec2::new(0.03, 0.3);
 
 #[derive(Clone, Copy)]
 pub struct Paw {
-    pub print: Placement,
+    pub footprint: Placement,
     /// Where it left the ground, and how far through the air it is, from 0 to 1.
     swing: Option<(Placement, f32)>,
     beat: f32,
@@ -57,7 +57,7 @@ pub fn home(rig: &DogRig, leg: Leg, sitting: f32) -> Vec2 {
 impl Gait {
     pub fn new(rig: &DogRig, place: Placement) -> Self {
         let paw = |leg| Paw {
-            print: Placement { position: place.point(home(rig, leg, 0.0)), ..place },
+            footprint: Placement { position: place.point(home(rig, leg, 0.0)), ..place },
             swing: None,
             beat: 0.9,
         };
@@ -81,15 +81,13 @@ impl Gait {
         let swing_s = strides_hz.recip() - stance_s;
         self.phase = (self.phase + strides_hz * dt_s).fract();
         for (index, (paw, leg)) in self.paws.iter_mut().zip(Leg::ALL).enumerate() {
-            let (home, beat) = (
-                home(rig, leg, f32::from(sits)),
-                (self.phase - lerp(WALK[index], TROT[index], self.trot)).rem_euclid(1.0),
-            );
+            let home = home(rig, leg, f32::from(sits));
+            let beat = (self.phase - lerp(WALK[index], TROT[index], self.trot)).rem_euclid(1.0);
             let is_due = beat + 0.5 < std::mem::replace(&mut paw.beat, beat);
-            let off_m = paw.print.position.distance(place.point(home));
+            let off_m = paw.footprint.position.distance(place.point(home));
             let steps = if is_due { pace_mps > 0.1 || off_m > SLACK_M[0] } else { off_m > SLACK_M[1] };
             if paw.swing.is_none() && steps {
-                paw.swing = Some((paw.print, 0.0));
+                paw.swing = Some((paw.footprint, 0.0));
             }
             let Some((from, share)) = paw.swing else { continue };
             let share = (share + dt_s / swing_s).min(1.0);
@@ -98,7 +96,8 @@ impl Gait {
             let heading_rad = place.heading_rad + (self.turn_rps * ahead_s).clamp(-0.6, 0.6);
             let body = Placement { position: place.position + velocity * ahead_s, heading_rad };
             let narrowed = home * Vec2::new(1.0 - 0.3 * ease(0.2, 1.5, self.speed_mps), 1.0);
-            paw.print = from.lerp(&Placement { position: body.point(narrowed), heading_rad }, ease(0.0, 1.0, share));
+            paw.footprint =
+                from.lerp(&Placement { position: body.point(narrowed), heading_rad }, ease(0.0, 1.0, share));
             paw.swing = (share < 1.0).then_some((from, share));
         }
     }

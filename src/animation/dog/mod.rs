@@ -1,22 +1,22 @@
 //! Animation of the sidekick. As with people, `advance` moves a little state on, and `pose` makes bones of it.
 
-mod bearing;
 mod gait;
 pub mod pose;
+mod posture;
 pub mod rig;
 
 use std::f32::consts::{PI, TAU};
 
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
-use super::curve::{DEG, Spring, decay, ease};
+use super::math::{DEG, Spring, decay, ease};
 use super::{MAX_FRAME_S, MAX_SUBSTEP_S};
 use base::space::{Placement, heading};
-use bearing::Bearing;
-pub use bearing::Emotion;
-pub use bearing::{BARKS, Beats, GROWLS, PANTS, WHIMPERS};
 use gait::Gait;
 use pose::Pose;
+use posture::DogPosture;
+pub use posture::Emotion;
+pub use posture::{BARKS, CallPattern, GROWLS, PANTS, WHIMPERS};
 pub use rig::DogRig;
 
 const SITS_AFTER_S: f32 = 2.5;
@@ -36,9 +36,10 @@ pub struct DogMotion {
     pub feeling: Option<(Emotion, f32)>,
 }
 
+/// The dog's animation state.
 pub struct Dog {
     pub gait: Gait,
-    bearing: Bearing,
+    posture: DogPosture,
     feeling: Option<(Emotion, f32)>,
     /// The head's yaw and pitch.
     look: [Spring; 2],
@@ -51,12 +52,15 @@ pub struct Dog {
 
 impl Dog {
     pub fn new(rig: &DogRig, place: Placement) -> Self {
-        let (gait, bearing, look) = (Gait::new(rig, place), Bearing::at_ease(0.0), Default::default());
-        Self { gait, bearing, feeling: None, look, wag_rad: 0.0, idle_s: 0.0, seated: 0.0, time_s: 1.0 }
+        let gait = Gait::new(rig, place);
+        let posture = DogPosture::at_ease(0.0);
+        let look = Default::default();
+        Self { gait, posture, feeling: None, look, wag_rad: 0.0, idle_s: 0.0, seated: 0.0, time_s: 1.0 }
     }
 
     pub fn advance(&mut self, rig: &DogRig, motion: &DogMotion, dt_s: f32) {
-        let (from, dt_s) = (self.gait.place, dt_s.min(MAX_FRAME_S));
+        let from = self.gait.place;
+        let dt_s = dt_s.min(MAX_FRAME_S);
         if from.position.distance(motion.place.position) > 0.3 + 4.0 * dt_s {
             *self = Self::new(rig, motion.place);
             return;
@@ -77,10 +81,10 @@ impl Dog {
         self.seated = (self.seated + if sits { dt_s / SITTING_S[0] } else { -dt_s / SITTING_S[1] }).clamp(0.0, 1.0);
         self.gait.advance(rig, motion.place, motion.velocity, self.seated > if sits { 0.3 } else { 0.7 }, dt_s);
 
-        let at_ease = Bearing::at_ease(ease(0.1, 1.4, self.gait.speed_mps));
+        let at_ease = DogPosture::at_ease(ease(0.1, 1.4, self.gait.speed_mps));
         let wanted = motion.feeling.map_or(at_ease, |(emotion, _)| at_ease.showing(emotion));
-        self.bearing = self.bearing.lerp(&wanted, decay(dt_s, 0.16));
-        self.wag_rad = (self.wag_rad + TAU * self.bearing.wags_hz * dt_s) % TAU;
+        self.posture = self.posture.lerp(&wanted, decay(dt_s, 0.16));
+        self.wag_rad = (self.wag_rad + TAU * self.posture.wags_hz * dt_s) % TAU;
 
         let head = rig.bind[rig::HEAD];
         let wanted_rad = motion.look_at.map_or([0.15 * self.gait.turn_rps, 0.0], |point| {
@@ -93,7 +97,9 @@ impl Dog {
                 (head.y - point.y).atan2(level.length()).clamp(-0.8, 0.6),
             ]
         });
-        self.look.iter_mut().zip(wanted_rad).for_each(|(look, wanted_rad)| look.follow(wanted_rad, 0.2, dt_s));
+        for (look, wanted_rad) in self.look.iter_mut().zip(wanted_rad) {
+            look.follow(wanted_rad, 0.2, dt_s);
+        }
     }
 
     fn sitting(&self) -> f32 {

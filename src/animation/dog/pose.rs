@@ -5,11 +5,11 @@ use std::f32::consts::{PI, TAU};
 use glam::{Mat4, Quat, Vec3, vec3};
 
 use super::Dog;
-use super::bearing::Bearing;
 use super::gait::{Paw, home};
+use super::posture::DogPosture;
 use super::rig::{self, BONES, CHEST, DogRig, HEAD, HIPS, JAW, LIP, Leg, NECK, SPINE, TAIL, TONGUE};
 use crate::Side;
-use crate::curve::{DEG, ease, lerp, middle_joint, turn};
+use crate::math::{DEG, ease, lerp, middle_joint, turn};
 use base::space::{at_height, wrap};
 
 /// Between the shoulders. The trunk pitches about it.
@@ -27,12 +27,14 @@ pub struct Pose<'a> {
 
 impl<'a> Pose<'a> {
     pub fn solve(rig: &'a DogRig, dog: &Dog) -> Self {
-        let bearing = dog.feeling.map_or(dog.bearing, |(emotion, since_s)| dog.bearing.voicing(emotion, since_s));
+        let posture = dog.feeling.map_or(dog.posture, |(emotion, since_s)| dog.posture.voicing(emotion, since_s));
         let mut pose = Self { rig, at: rig.bind, turns: [Quat::IDENTITY; BONES] };
-        pose.trunk(dog, &bearing);
-        pose.head(dog, &bearing);
-        pose.tail(dog, &bearing);
-        Leg::ALL.into_iter().zip(&dog.gait.paws).for_each(|(leg, paw)| pose.leg(dog, &bearing, leg, paw));
+        pose.trunk(dog, &posture);
+        pose.head(dog, &posture);
+        pose.tail(dog, &posture);
+        for (leg, paw) in Leg::ALL.into_iter().zip(&dog.gait.paws) {
+            pose.leg(dog, &posture, leg, paw);
+        }
         pose
     }
 
@@ -49,21 +51,25 @@ impl<'a> Pose<'a> {
     }
 
     fn hang(&mut self, bone: usize, parent: usize, turn: Quat) {
-        (self.at[bone], self.turns[bone]) = (self.carried(bone, parent), turn);
+        self.at[bone] = self.carried(bone, parent);
+        self.turns[bone] = turn;
     }
 
-    fn trunk(&mut self, dog: &Dog, bearing: &Bearing) {
-        let (gait, sitting) = (&dog.gait, dog.sitting());
-        let (pace, stride_rad) = (ease(0.05, 1.0, gait.speed_mps), TAU * gait.phase);
+    fn trunk(&mut self, dog: &Dog, posture: &DogPosture) {
+        let gait = &dog.gait;
+        let sitting = dog.sitting();
+        let pace = ease(0.05, 1.0, gait.speed_mps);
+        let stride_rad = TAU * gait.phase;
         // It is lowest in the middle of each stance.
         let bounce_m = pace * lerp(0.003, 0.009, gait.trot) * (2.0 * stride_rad).cos();
         let breath_m = 0.0015 * (TAU * 0.4 * dog.time_s).sin();
-        let (fore_m, hind_m) = (bearing.fore_m * (1.0 - sitting), lerp(bearing.hind_m, SEATED_M, sitting));
+        let fore_m = posture.fore_m * (1.0 - sitting);
+        let hind_m = lerp(posture.hind_m, SEATED_M, sitting);
         let pitch_rad = ((fore_m - hind_m) / TRUNK_M).asin();
         let bend_rad = (0.07 * gait.turn_rps).clamp(-0.25, 0.25);
         let sway_rad =
-            pace * lerp(4.0, 1.5, gait.trot) * DEG * stride_rad.cos() + 0.1 * bearing.wag * DEG * dog.wag_rad.sin();
-        let tuck_rad = -18.0 * DEG * sitting - 2.5 * (bearing.hind_m - 0.02).max(0.0);
+            pace * lerp(4.0, 1.5, gait.trot) * DEG * stride_rad.cos() + 0.1 * posture.wag * DEG * dog.wag_rad.sin();
+        let tuck_rad = -18.0 * DEG * sitting - 2.5 * (posture.hind_m - 0.02).max(0.0);
         self.turns[CHEST] = turn(0.5 * bend_rad, pitch_rad + 5.0 * DEG * sitting, 0.4 * pace * sway_rad);
         self.turns[SPINE] = turn(-0.3 * bend_rad, pitch_rad - 4.0 * DEG * sitting, 0.0);
         self.turns[HIPS] = turn(sway_rad - bend_rad, pitch_rad + tuck_rad, -sway_rad);
@@ -74,61 +80,64 @@ impl<'a> Pose<'a> {
         }
     }
 
-    fn head(&mut self, dog: &Dog, bearing: &Bearing) {
-        let (yaw_rad, look_rad) = (dog.look[0].value, dog.look[1].value * bearing.regard);
-        let neck_rad = (bearing.neck - 14.0 * dog.sitting()) * DEG + 0.25 * look_rad;
+    fn head(&mut self, dog: &Dog, posture: &DogPosture) {
+        let yaw_rad = dog.look[0].value;
+        let look_rad = dog.look[1].value * posture.look_share;
+        let neck_rad = (posture.neck - 14.0 * dog.sitting()) * DEG + 0.25 * look_rad;
         self.hang(
             NECK,
             CHEST,
             turn(0.3 * yaw_rad, neck_rad, 0.0) * Quat::from_axis_angle(vec3(0.0, 0.8, 0.6), 0.2 * yaw_rad),
         );
-        let pitch_rad = bearing.head * DEG + look_rad;
-        let head = turn(yaw_rad, pitch_rad, bearing.tilt * DEG);
+        let pitch_rad = posture.head * DEG + look_rad;
+        let head = turn(yaw_rad, pitch_rad, posture.tilt * DEG);
         self.hang(HEAD, NECK, head);
-        self.hang(JAW, HEAD, head * Quat::from_rotation_x(bearing.jaw * DEG));
-        self.hang(TONGUE, JAW, self.turns[JAW] * Quat::from_rotation_x(32.0 * DEG * bearing.tongue));
-        self.at[TONGUE] += self.turns[JAW] * vec3(0.0, 0.004, 0.036) * bearing.tongue;
+        self.hang(JAW, HEAD, head * Quat::from_rotation_x(posture.jaw * DEG));
+        self.hang(TONGUE, JAW, self.turns[JAW] * Quat::from_rotation_x(32.0 * DEG * posture.tongue));
+        self.at[TONGUE] += self.turns[JAW] * vec3(0.0, 0.004, 0.036) * posture.tongue;
         self.hang(LIP, HEAD, head);
-        self.at[LIP] += head * vec3(0.0, 0.012, -0.003) * bearing.snarl;
+        self.at[LIP] += head * vec3(0.0, 0.012, -0.003) * posture.snarl;
         let flap_deg =
             7.0 * dog.gait.speed_mps.min(2.0) * dog.gait.trot * (0.6 + (2.0 * TAU * dog.gait.phase - 1.0).cos());
         for side in Side::BOTH {
             // Ears hang, however the head is held.
-            let out_rad = (bearing.ears_out + flap_deg + (-side.sign() * bearing.tilt).max(0.0)).max(0.0) * DEG;
-            let back_rad = bearing.ears_back * DEG - 0.5 * pitch_rad;
+            let out_rad = (posture.ears_out + flap_deg + (-side.sign() * posture.tilt).max(0.0)).max(0.0) * DEG;
+            let back_rad = posture.ears_back * DEG - 0.5 * pitch_rad;
             self.hang(rig::ear(side), HEAD, head * turn(0.0, back_rad, side.sign() * out_rad));
-            let shut_rad = lerp(bearing.lids, 80.0, dog.blink()) * DEG;
-            let slant = Quat::from_rotation_z(side.sign() * 22.0 * DEG * bearing.snarl);
+            let shut_rad = lerp(posture.lids, 80.0, dog.blink()) * DEG;
+            let slant = Quat::from_rotation_z(side.sign() * 22.0 * DEG * posture.snarl);
             let hinge = Quat::from_rotation_y(side.sign() * 20.0 * DEG) * Vec3::X;
             self.hang(rig::lid(side), HEAD, head * slant * Quat::from_axis_angle(hinge, shut_rad));
         }
     }
 
-    fn tail(&mut self, dog: &Dog, bearing: &Bearing) {
+    fn tail(&mut self, dog: &Dog, posture: &DogPosture) {
         for (link, bone) in TAIL.enumerate() {
             let seated_deg = [-24.0, -8.0, 3.0, 12.0][link];
-            let up_rad = lerp(bearing.tail + bearing.curl * link as f32, seated_deg, dog.sitting()) * DEG;
+            let up_rad = lerp(posture.tail + posture.curl * link as f32, seated_deg, dog.sitting()) * DEG;
             // A wave runs down it.
-            let wag_rad = bearing.wag * DEG * (0.7 + 0.3 * link as f32) * (dog.wag_rad - 0.55 * link as f32).sin();
+            let wag_rad = posture.wag * DEG * (0.7 + 0.3 * link as f32) * (dog.wag_rad - 0.55 * link as f32).sin();
             let parent = if link == 0 { HIPS } else { bone - 1 };
             self.hang(bone, parent, Quat::from_rotation_x(up_rad) * Quat::from_rotation_y(wag_rad));
         }
     }
 
-    fn leg(&mut self, dog: &Dog, bearing: &Bearing, leg: Leg, paw: &Paw) {
-        let (bind, [upper, lower, cannon, foot]) = (&self.rig.bind, leg.bones());
-        let print = dog.gait.place.inverse().place(&paw.print);
-        let toes = at_height(print.position, bind[foot].y + dog.gait.lift_m(paw));
+    fn leg(&mut self, dog: &Dog, posture: &DogPosture, leg: Leg, paw: &Paw) {
+        let bind = &self.rig.bind;
+        let [upper, lower, cannon, foot] = leg.bones();
+        let footprint = dog.gait.place.inverse().place(&paw.footprint);
+        let toes = at_height(footprint.position, bind[foot].y + dog.gait.lift_m(paw));
         let ahead_m = toes.z - home(self.rig, leg, dog.sitting()).y;
         // In the air the wrist or the hock folds early, and opens again for the landing.
         let folded = paw.swung().map_or(0.0, |share| (PI * share.powf(0.75)).sin())
             * (0.45 + 0.55 * ease(0.0, 1.2, dog.gait.speed_mps));
         let leaning_rad = -(ahead_m / LEG_M).atan();
-        let pitch_rad = match leg.is_fore {
-            true => leaning_rad + 80.0 * DEG * folded - 3.0 * bearing.fore_m,
-            false => lerp(1.2 * leaning_rad + 20.0 * DEG * folded - 4.0 * bearing.hind_m, -80.0 * DEG, dog.sitting()),
+        let pitch_rad = if leg.is_fore {
+            leaning_rad + 80.0 * DEG * folded - 3.0 * posture.fore_m
+        } else {
+            lerp(1.2 * leaning_rad + 20.0 * DEG * folded - 4.0 * posture.hind_m, -80.0 * DEG, dog.sitting())
         };
-        let yaw_rad = wrap(print.heading_rad).clamp(-0.7, 0.7);
+        let yaw_rad = wrap(footprint.heading_rad).clamp(-0.7, 0.7);
         self.turns[foot] = turn(yaw_rad, if leg.is_fore { 95.0 } else { 50.0 } * DEG * folded, 0.0);
         self.turns[cannon] = turn(yaw_rad, pitch_rad, 0.0);
         let wrist = toes + self.turns[cannon] * (bind[cannon] - bind[foot]);
@@ -139,7 +148,10 @@ impl<'a> Pose<'a> {
         let root = wrist + (root - wrist).clamp_length_max(0.99 * (upper_m + lower_m));
         let way = if leg.is_fore { Vec3::NEG_Z } else { vec3(leg.side.sign() * (0.1 + 0.3 * dog.sitting()), 0.3, 1.0) };
         let middle = middle_joint(root, wrist, way, upper_m, lower_m);
-        (self.at[upper], self.at[lower], self.at[cannon], self.at[foot]) = (root, middle, wrist, toes);
+        self.at[upper] = root;
+        self.at[lower] = middle;
+        self.at[cannon] = wrist;
+        self.at[foot] = toes;
         for (bone, next) in [(upper, lower), (lower, cannon)] {
             let [from, to] = [bind, &self.at].map(|joints| (joints[next] - joints[bone]).normalize());
             self.turns[bone] = Quat::from_rotation_arc(from, to);

@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 
 use super::surface::Surface;
 use crate::logbook;
-use render::{Gpu, Readback, Shrinker, describe};
+use render::{Blitter, Gpu, Readback, texture_descriptor};
 
 /// Gives the window a new surface, on a new device.
 pub type Reopen = Box<dyn Fn() -> Result<Surface> + Send>;
@@ -69,7 +69,7 @@ impl Mirror {
         self.sheet.take_if(|(_, picture)| picture.size != size);
         let (view, picture) = self.sheet.get_or_insert_with(|| {
             let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-            let texture = self.gpu.device.create_texture(&describe(size, 1, Self::FORMAT, usage));
+            let texture = self.gpu.device.create_texture(&texture_descriptor(size, 1, Self::FORMAT, usage));
             (texture.create_view(&Default::default()), Readback::new(&self.gpu, size))
         });
         paint(Some(view));
@@ -111,7 +111,7 @@ fn show_all(first: Surface, reopen: &Reopen, delivered: &Receiver<Option<Deliver
 /// The mirror's own device, with the window on it.
 struct Monitor {
     picture: Option<wgpu::Texture>,
-    shrinker: Shrinker,
+    blitter: Blitter,
     has_failed: Arc<AtomicBool>,
     surface: Surface,
 }
@@ -122,7 +122,7 @@ impl Monitor {
         let (of_loss, of_errors) = (has_failed.clone(), has_failed.clone());
         device.set_device_lost_callback(move |_, _| of_loss.store(true, Ordering::Relaxed));
         device.on_uncaptured_error(Arc::new(move |_| of_errors.store(true, Ordering::Relaxed)));
-        Self { picture: None, shrinker: Shrinker::new(device, surface.format()), has_failed, surface }
+        Self { picture: None, blitter: Blitter::new(device, surface.format()), has_failed, surface }
     }
 
     fn show(&mut self, Delivery { picture, window }: &Delivery) -> Result<()> {
@@ -131,14 +131,15 @@ impl Monitor {
         // A window that encodes its colours has to be given them decoded.
         let format = if self.surface.format().is_srgb() { Mirror::FORMAT.add_srgb_suffix() } else { Mirror::FORMAT };
         self.picture.take_if(|texture| [texture.width(), texture.height()] != picture.size);
-        let texture =
-            self.picture.get_or_insert_with(|| gpu.device.create_texture(&describe(picture.size, 1, format, usage)));
+        let texture = self
+            .picture
+            .get_or_insert_with(|| gpu.device.create_texture(&texture_descriptor(picture.size, 1, format, usage)));
         let bytes = picture.bytes()?;
         self.surface.show(*window, |target| {
             let Some(target) = target else { return };
             gpu.queue.write_texture(texture.as_image_copy(), &bytes, picture.layout(), texture.size());
             let mut encoder = gpu.encoder();
-            self.shrinker.copy(&gpu.device, &mut encoder, &texture.create_view(&Default::default()), target);
+            self.blitter.copy(&gpu.device, &mut encoder, &texture.create_view(&Default::default()), target);
             gpu.queue.submit([encoder.finish()]);
         });
         ensure!(!self.has_failed.load(Ordering::Relaxed) && !self.surface.is_lost, "its device or window was lost");

@@ -11,7 +11,7 @@ use super::Controls;
 use super::mirror::Mirror;
 use super::surface::Surface;
 use crate::ui::billboard::Billboard;
-use render::{COLOR, Canvas, Gpu, Painting, Shrinker, describe};
+use render::{Blitter, COLOR, EguiFrame, EguiRenderer, Gpu, texture_descriptor};
 
 /// egui works on encoded colours, so it sees the picture's bytes as they are.
 const ENCODED: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -29,8 +29,8 @@ pub struct Screen {
     picture: Option<(wgpu::TextureView, egui::TextureId)>,
     billboard: Option<Billboard>,
     is_full: bool,
-    shrinker: Shrinker,
-    canvas: Canvas,
+    blitter: Blitter,
+    egui_renderer: EguiRenderer,
     state: egui_winit::State,
     events: Receiver<WindowEvent>,
     /// The window's, in pixels. Nothing while Windows has it minimised.
@@ -65,8 +65,8 @@ impl Screen {
             picture: None,
             billboard: None,
             is_full: false,
-            shrinker: Shrinker::new(&gpu.device, COLOR),
-            canvas: Canvas::new(&gpu, format),
+            blitter: Blitter::new(&gpu.device, COLOR),
+            egui_renderer: EguiRenderer::new(&gpu, format),
             state: egui_winit::State::new(
                 context,
                 egui::ViewportId::ROOT,
@@ -126,18 +126,26 @@ impl Screen {
         let is_stale =
             |(view, _): &mut (wgpu::TextureView, _)| [view.texture().width(), view.texture().height()] != size;
         if let Some((_, id)) = self.picture.take_if(is_stale) {
-            self.canvas.renderer.free_texture(&id);
+            self.egui_renderer.renderer.free_texture(&id);
         }
         let make = || {
-            let plain =
-                describe(size, 1, COLOR, wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING);
+            let plain = texture_descriptor(
+                size,
+                1,
+                COLOR,
+                wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+            );
             let texture =
                 self.gpu.device.create_texture(&wgpu::TextureDescriptor { view_formats: &[ENCODED], ..plain });
             let encoded =
                 texture.create_view(&wgpu::TextureViewDescriptor { format: Some(ENCODED), ..Default::default() });
             (
                 texture.create_view(&Default::default()),
-                self.canvas.renderer.register_native_texture(&self.gpu.device, &encoded, wgpu::FilterMode::Linear),
+                self.egui_renderer.renderer.register_native_texture(
+                    &self.gpu.device,
+                    &encoded,
+                    wgpu::FilterMode::Linear,
+                ),
             )
         };
         self.picture.get_or_insert_with(make).0.clone()
@@ -153,7 +161,7 @@ impl Screen {
         });
         let shrink = eyes.width().div_ceil(1200);
         let picture = self.picture([eyes.width() / shrink, eyes.height() / shrink]);
-        self.shrinker.copy(&self.gpu.device, encoder, &left, &picture);
+        self.blitter.copy(&self.gpu.device, encoder, &left, &picture);
     }
 
     /// Shows the picture with the desk, which may be a strip at its foot, and returns what the user did on the picture.
@@ -197,12 +205,14 @@ impl Screen {
             controls = Controls::read(&area, !was_typing && !ui.ctx().egui_wants_keyboard_input());
         });
         self.state.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
-        let painting = Painting::new(&context, output);
+        let egui_frame = EguiFrame::new(&context, output);
         match &mut self.outlet {
-            Outlet::Direct(surface) => surface.show(self.size, |target| self.canvas.paint(&self.gpu, painting, target)),
+            Outlet::Direct(surface) => {
+                surface.show(self.size, |target| self.egui_renderer.paint(&self.gpu, egui_frame, target))
+            }
             Outlet::Mirror(mirror) => {
-                let painting = painting.shrunk(Mirror::shrinkage(self.size));
-                mirror.show(self.size, |target| self.canvas.paint(&self.gpu, painting, target));
+                let egui_frame = egui_frame.shrunk(Mirror::shrinkage(self.size));
+                mirror.show(self.size, |target| self.egui_renderer.paint(&self.gpu, egui_frame, target));
             }
         }
         controls

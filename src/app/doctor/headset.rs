@@ -25,7 +25,7 @@ pub fn examine(asked: &Examination, report: &mut Report) -> (Option<Headset>, Op
         && let Some(seen) = report.need("Tracking", Seen::gather(headset, asked.wait_s))
     {
         report.tell("Tracking", seen.tracking(headset.rate_hz()));
-        report.tell("Wear sensor", wear_sensor(headset.runtime.tells_wear()));
+        report.tell("Wear sensor", wear_sensor(headset.runtime.has_wear_sensor()));
         report.tell("Controllers", seen.controllers());
         report.tell("Play area", play_area(asked.play_area.or_else(|| headset.play_area())));
         report.tell("Eye tracking", seen.eye_tracking(headset.runtime.eye_tracker, asked.needs_eyes));

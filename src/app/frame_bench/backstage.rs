@@ -44,7 +44,7 @@ impl Backstage {
             let (mut mixer, mut owed) = (Mixer::new(RATE_HZ), 0.0);
             loop {
                 match to_mix.try_recv() {
-                    Ok(soundscape) => mixer.hear(soundscape),
+                    Ok(soundscape) => mixer.set_soundscape(soundscape),
                     Err(TryRecvError::Disconnected) => return,
                     Err(TryRecvError::Empty) => {
                         owed += BUFFER.as_secs_f64() * f64::from(RATE_HZ);

@@ -1,7 +1,7 @@
 //! What was measured, as tables.
 
 use bench::Table;
-use render::Tally;
+use render::FrameStats;
 
 const MB: f64 = 1e6;
 
@@ -14,7 +14,7 @@ pub struct Frame {
     pub drawing_ms: f64,
     /// The shadows, and the eyes.
     pub gpu_ms: Option<[f64; 2]>,
-    pub tally: Tally,
+    pub stats: FrameStats,
 }
 
 impl Frame {
@@ -69,7 +69,8 @@ pub fn tables(frames: &[Frame], load: &Load, hz: f64, gpu_bytes: Option<u64>) ->
     gpu.add(&["all"], spread(times().map(|[shadows, eyes]| shadows + eyes)));
 
     let mut counts = Table::new("counts", "In a frame", &["count"], &["median", "p99", "most"]);
-    let mut count = |name, figure: &dyn Fn(&Tally) -> usize| counts.add(&[name], of(&|it| figure(&it.tally) as f64));
+    let mut count =
+        |name, figure: &dyn Fn(&FrameStats) -> usize| counts.add(&[name], of(&|it| figure(&it.stats) as f64));
     count("people_in_view", &|it| it.people_in_view);
     count("draw_calls", &|it| it.shadows.draw_calls + it.view_passes * it.view.draw_calls);
     count("batches", &|it| it.shadows.batches + it.view_passes * it.view.batches);

@@ -22,7 +22,7 @@ use base::preset::Preset;
 use base::space::Pose;
 use bench::Table;
 use figures::{Frame, Load};
-use render::{COLOR, Eye, Gpu, Renderer, describe, read_layer};
+use render::{COLOR, Eye, Gpu, Renderer, read_layer, texture_descriptor};
 use scene::Scene;
 use scene::mesh::Mesh;
 use timer::Timer;
@@ -76,7 +76,7 @@ impl FrameBench {
         let has_multiview = gpu.device.features().contains(Gpu::STEREO_FEATURES);
         let (layers, usage) = (self.stereo.layers(), wgpu::TextureUsages::RENDER_ATTACHMENT);
         ensure!(layers == 1 || has_multiview, "`{}` cannot draw both eyes at once. Add `--stereo per-eye`", gpu.name());
-        let plan = describe(self.size, layers, COLOR, usage | wgpu::TextureUsages::COPY_SRC);
+        let plan = texture_descriptor(self.size, layers, COLOR, usage | wgpu::TextureUsages::COPY_SRC);
         let targets: Vec<_> =
             (0..2 / layers).map(|_| gpu.device.create_texture(&plan).create_view(&Default::default())).collect();
         let (mut renderer, timer) = (Renderer::new(&gpu, COLOR, layers, self.size[1]), Timer::new(&gpu));
@@ -161,7 +161,7 @@ impl FrameBench {
             });
             gpu.wait();
             let gpu_ms = timer.map(|timer| timer.read(&gpu)).transpose()?;
-            (frame.gpu_ms, frame.tally) = (gpu_ms.filter(|_| !gpu.is_software()), renderer.tally);
+            (frame.gpu_ms, frame.stats) = (gpu_ms.filter(|_| !gpu.is_software()), renderer.stats);
             load.note(number, &frame);
             frames.extend((number >= WARM_UP_FRAMES).then_some(frame));
             std::thread::sleep(Duration::from_secs_f64(dt_s).saturating_sub(began.elapsed()));

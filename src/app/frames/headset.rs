@@ -46,7 +46,7 @@ impl App {
         }
         show.director.open_what_is_ready(show.time_s + dt_s, play_area)?;
         for (hand, pulse) in show.advance(dt_s, &frame.input, frame.missed, "")?.into_iter().enumerate() {
-            pulse.into_iter().for_each(|strength| headset.buzz(hand, strength));
+            pulse.into_iter().for_each(|strength| headset.vibrate(hand, strength));
         }
         let is_mirrored = mirror_due && !show.director.has_onlookers();
         let draw = |encoder: &mut _, eyes: [Eye; 2], targets: &[wgpu::TextureView]| {

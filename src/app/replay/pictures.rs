@@ -25,7 +25,7 @@ impl FrameSequence {
         mut keep: impl FnMut(image::RgbImage) -> Result<()>,
     ) -> Result<()> {
         let mut offscreen = Offscreen::new(assets, self.size)?;
-        offscreen.stage.is_urgent = true;
+        offscreen.stage.is_panel_on_top = true;
         for time_s in times_s {
             replay.time_s = time_s;
             replay.stage(&mut offscreen.stage, false);

@@ -89,8 +89,8 @@ impl Show {
         if typed.contains(['m', 'M']) {
             director.obey(OperatorCommand::ToggleMenu)?;
         }
-        if let Some(painting) = director.panel.repaint() {
-            self.renderer.paint_panel(painting);
+        if let Some(egui_frame) = director.panel.repaint() {
+            self.renderer.paint_panel(egui_frame);
         }
         let (head, hand) = (director.input.head.on_ground(), director.panel.pointing_hand());
         self.curtain.is_called = director.act().is_none() && self.lobby.as_ref().is_some_and(Loading::is_ready);
@@ -133,7 +133,7 @@ impl Show {
         }
         if carriage.is_some() {
             // Its viewer may stand at a wall, and must still see the panel.
-            (self.stage.is_urgent, self.clearness) = (true, 1.0);
+            (self.stage.is_panel_on_top, self.clearness) = (true, 1.0);
             return [None; 2];
         }
         let director = &self.director;
@@ -146,7 +146,7 @@ impl Show {
         }
         let trial = director.trial();
         let must_be_read = director.panel.is_open() && director.session().is_none() || director.caption().is_some();
-        self.stage.is_urgent =
+        self.stage.is_panel_on_top =
             trial.is_some_and(|trial| must_be_read || trial.locomotion.prompt(&trial.simulation).is_some());
         self.stage
             .instances

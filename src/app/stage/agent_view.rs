@@ -11,7 +11,7 @@ use animation::{Body, Motion};
 use assets::cast::Dyes;
 use base::seed;
 use base::space::at_height;
-use render::{Person, Sight};
+use render::{Culler, Person};
 use scene::Agent;
 use scene::target::Target;
 use sim::actions::CueFeed;
@@ -96,7 +96,7 @@ impl SceneView {
                 player.body.cue(cue);
             }
             if scene.agents[index].needs.is_some() {
-                player.body.carry_on(agent.actions.is_seated, agent.actions.has_mug, passed_s);
+                player.body.update_seat_and_mug(agent.actions.is_seated, agent.actions.has_mug, passed_s);
             }
             player.body.set_turn(agent.look.turn());
             let advance = if player.pace.is_full() { Body::advance } else { Body::advance_roughly };
@@ -112,9 +112,9 @@ impl AgentView {
     }
 
     /// Appends their skinning, unless neither they nor their shadow can be seen.
-    pub fn pose(&mut self, sight: &Sight, joints: &mut Vec<Mat4>) -> Option<(Person<'_>, &Self)> {
+    pub fn pose(&mut self, culler: &Culler, joints: &mut Vec<Mat4>) -> Option<(Person<'_>, &Self)> {
         let Actor { rig, model, .. } = &*self.actor;
-        let regard = sight.regard(at_height(self.position, model.middle.y), model.reach_m);
+        let regard = culler.visibility(at_height(self.position, model.middle.y), model.reach_m);
         let is_watched = self.agent.look.target == Target::User || self.is_guide || self.body.is_acting();
         let remoteness = remoteness(&regard, is_watched);
         self.pace.regard(remoteness);

@@ -20,8 +20,8 @@ impl SceneView {
         renderer.forget_shapes();
         (self.actors, self.sceneries, self.uploads) = Default::default();
         (self.motion, self.kennel) = (assets.motion, None);
-        for (name, packed) in assets.textures {
-            self.queue(move |_, renderer| renderer.upload_texture(name, &packed));
+        for (name, compressed) in assets.textures {
+            self.queue(move |_, renderer| renderer.upload_texture(name, &compressed));
         }
         for shape in assets.shapes {
             self.queue(move |_, renderer| renderer.upload_shape(&shape));
@@ -29,18 +29,20 @@ impl SceneView {
         for (key, setting) in assets.sceneries {
             self.queue(move |stage, renderer| _ = stage.sceneries.insert(key, renderer.upload_scenery(&setting)));
         }
-        for (name, (rig, skin)) in assets.characters {
+        for (name, (rig, mesh)) in assets.characters {
             self.queue(move |stage, renderer| {
-                stage.actors.insert(name.clone(), Arc::new(Actor { name, rig, model: renderer.upload_skin(&skin) }));
+                stage
+                    .actors
+                    .insert(name.clone(), Arc::new(Actor { name, rig, model: renderer.upload_character(&mesh) }));
             });
         }
-        if let Some((rig, skin)) = assets.dog {
-            self.queue(move |stage, renderer| stage.kennel = Some(Kennel::new(rig, renderer.upload_skin(&skin))));
+        if let Some((rig, mesh)) = assets.dog {
+            self.queue(move |stage, renderer| stage.kennel = Some(Kennel::new(rig, renderer.upload_character(&mesh))));
         }
     }
 
     pub fn furnish_lobby(&mut self, renderer: &mut Renderer, lobby: Lobby) {
-        lobby.textures.into_iter().for_each(|(name, packed)| renderer.upload_texture(name, &packed));
+        lobby.textures.into_iter().for_each(|(name, compressed)| renderer.upload_texture(name, &compressed));
         self.lobby = renderer.upload_scenery(&lobby.setting);
     }
 

@@ -20,7 +20,7 @@ use assets::model::ModelInstance;
 use assets::model::StaticModel;
 use base::clock::TICK_S;
 use base::input::UserInput;
-use render::{Contact, Eye, Model, Person, Picture, Renderer, Scenery, Showing};
+use render::{CharacterModel, ContactShadow, DrawList, DrawMode, Eye, Person, Renderer, Scenery};
 use scene::mesh::Mesh;
 use scene::{Scene, props, scenery};
 use sim::Snapshot;
@@ -46,7 +46,7 @@ pub struct SceneView {
     /// From 0, black, to 1.
     pub brightness: f32,
     /// The panel tells the user to stop, so no wall may hide it.
-    pub is_urgent: bool,
+    pub is_panel_on_top: bool,
     /// What hangs before the user's eyes is left out.
     pub is_seen_by_onlookers: bool,
     /// The height at which roofs and trees are cut away, for eyes above it.
@@ -57,7 +57,7 @@ pub struct SceneView {
 pub struct Actor {
     name: String,
     rig: Rig,
-    model: Model,
+    model: CharacterModel,
 }
 
 struct OwnBody {
@@ -90,7 +90,7 @@ impl SceneView {
             time_s: 0.0,
             instances: Vec::new(),
             brightness: 1.0,
-            is_urgent: false,
+            is_panel_on_top: false,
             is_seen_by_onlookers: false,
             cut_m: None,
         }
@@ -154,19 +154,21 @@ impl SceneView {
         renderer: &mut Renderer,
         view: View,
         target: &wgpu::TextureView,
-        draw: impl FnOnce(&mut Renderer, &Picture),
+        draw: impl FnOnce(&mut Renderer, &DrawList),
     ) {
         let scenery = self.scenery.as_ref().map_or(&self.lobby, |key| &self.sceneries[key]);
-        let sight = renderer.sight(view.eyes, scenery, target);
+        let culler = renderer.culler(view.eyes, scenery, target);
         self.joints.clear();
         let (mut contacts, mut instances) = (Vec::new(), self.instances.clone());
         let mug = self.showing.as_ref().and_then(|(scene, _)| scene.life.mug_shape.as_ref());
         let (mut people, mut props) = (Vec::new(), Mesh { vertices: view.props.vertices.clone() });
         for player in self.players.iter_mut().filter(|player| player.agent.is_present) {
-            let Some((person, AgentView { actor, body, .. })) = player.pose(&sight, &mut self.joints) else { continue };
+            let Some((person, AgentView { actor, body, .. })) = player.pose(&culler, &mut self.joints) else {
+                continue;
+            };
             let (rig, skinning) = (&actor.rig, &self.joints[person.first_joint as usize..]);
             people.push(person);
-            contacts.extend(Contact::under_person(rig, skinning));
+            contacts.extend(ContactShadow::under_person(rig, skinning));
             for (held, frame) in body.held(rig, skinning) {
                 match mug.filter(|_| held == Held::Mug) {
                     Some(shape) => instances.push(mug_model(shape, frame)),
@@ -182,16 +184,16 @@ impl SceneView {
         if let Some(user) = self.user.as_ref().filter(|user| user.avatar.is_shown()) {
             let Actor { rig, model, .. } = &*user.actor;
             let is_seen_whole = view.eyes.iter().all(|eye| eye.pose.position.distance(user.eyes) > Self::OWN_VIEW_M);
-            for (showing, with_head) in [(Showing::OnlyBody, is_seen_whole), (Showing::OnlyShadow, true)] {
-                people.push(Person { level: Some(0), showing, ..Person::new(model, self.joints.len()) });
+            for (mode, with_head) in [(DrawMode::OnlyBody, is_seen_whole), (DrawMode::OnlyShadow, true)] {
+                people.push(Person { level: Some(0), mode, ..Person::new(model, self.joints.len()) });
                 user.avatar.write_skinning(rig, with_head, &mut self.joints);
             }
-            contacts.extend(Contact::under_person(rig, &self.joints[self.joints.len() - rig.joint_count()..]));
+            contacts.extend(ContactShadow::under_person(rig, &self.joints[self.joints.len() - rig.joint_count()..]));
         }
         let (View { eyes, panel, .. }, brightness) = (view, self.brightness);
         let signals = self.showing.iter().flat_map(|(scene, _)| &scene.signals);
         let signals: Vec<_> = signals.map(|signal| (&signal.id[..], signal.aspect(self.time_s.into()))).collect();
-        let picture = Picture {
+        let picture = DrawList {
             eyes,
             scenery,
             people: &people,
@@ -201,7 +203,7 @@ impl SceneView {
             contacts: &contacts,
             signals: &signals,
             panel,
-            is_urgent: self.is_urgent,
+            is_panel_on_top: self.is_panel_on_top,
             cut_m: self.cut_m.filter(|cut_m| eyes.iter().all(|eye| eye.pose.position.y > cut_m + 0.2)),
             brightness,
         };

@@ -3,9 +3,9 @@
 use glam::{Mat4, Vec3};
 
 use animation::dog::{Dog, DogMotion, DogRig};
-use audio::{Emitter, Noise, dog_voice};
+use audio::{Emitter, SoundSource, dog_voice};
 use base::space::at_height;
-use render::{Contact, Model, Person};
+use render::{CharacterModel, ContactShadow, Person};
 use sim::Snapshot;
 use sim::sidekick::DogFocus;
 
@@ -14,14 +14,14 @@ const TARGET_HEIGHT_M: f32 = 1.2;
 
 pub struct Kennel {
     rig: DogRig,
-    model: Model,
+    model: CharacterModel,
     /// While a scene with a dog is shown.
     pub body: Option<Dog>,
     motion: DogMotion,
 }
 
 impl Kennel {
-    pub fn new(rig: DogRig, model: Model) -> Self {
+    pub fn new(rig: DogRig, model: CharacterModel) -> Self {
         Self { rig, model, body: None, motion: DogMotion::default() }
     }
 
@@ -37,16 +37,16 @@ impl Kennel {
         self.body.get_or_insert_with(|| Dog::new(&self.rig, dog.place)).advance(&self.rig, &self.motion, dt_s);
     }
 
-    pub fn draw<'a>(&'a self, people: &mut Vec<Person<'a>>, joints: &mut Vec<Mat4>, contacts: &mut Vec<Contact>) {
+    pub fn draw<'a>(&'a self, people: &mut Vec<Person<'a>>, joints: &mut Vec<Mat4>, contacts: &mut Vec<ContactShadow>) {
         let Some(body) = &self.body else { return };
         people.push(Person::new(&self.model, joints.len()));
         body.write_skinning(&self.rig, joints);
-        contacts.push(Contact::under_dog(&body.place()));
+        contacts.push(ContactShadow::under_dog(&body.place()));
     }
 
     pub fn voice(&self) -> Option<Emitter> {
         let (body, (emotion, at_s)) = self.body.as_ref().zip(self.motion.feeling)?;
-        let noise = Noise::Recording { recording: dog_voice(emotion), at_s, until_s: f32::MAX };
-        Some(Emitter { id: 0, position: body.mouth(&self.rig), noise })
+        let source = SoundSource::Recording { recording: dog_voice(emotion), at_s, until_s: f32::MAX };
+        Some(Emitter { id: 0, position: body.mouth(&self.rig), source })
     }
 }

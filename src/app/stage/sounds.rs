@@ -3,7 +3,7 @@
 use super::{AgentView, SceneView};
 use assets::cast::clips::is_woman;
 use assets::voice::{Commentary, VoiceSource};
-use audio::{Emitter, Noise, Soundscape};
+use audio::{Emitter, SoundSource, Soundscape};
 use base::seed;
 use base::space::{Pose, at_height};
 use scene::Ambience;
@@ -41,35 +41,38 @@ impl SceneView {
                 let commentary = speaking.commentary(scene);
                 (commentary, speaking.clip_time_s(self.time_s), commentary.script.sentences[speaking.sentence].end_s)
             });
-            let noise = match lecture.or(line) {
+            let source = match lecture.or(line) {
                 Some((commentary, at_s, until_s)) => self.voice(player, commentary, at_s.max(0.0), until_s),
                 None => self.murmur(player).filter(|_| ambience != Ambience::None && guide != Some(index)),
             };
             let mouth = || player.body.mouth(&player.actor.rig);
-            heard.emitters.extend(noise.map(|noise| Emitter { id: player.seed, position: mouth(), noise }));
+            heard.emitters.extend(source.map(|source| Emitter { id: player.seed, position: mouth(), source }));
             let is_new = ambience != Ambience::None && player.pace.has_just_advanced();
             heard.footfalls.extend(player.body.footfall().filter(|_| is_new));
         }
         let engine = |vehicle: &Vehicle| Emitter {
             id: vehicle.number,
             position: at_height(vehicle.place.position, ENGINE_HEIGHT_M),
-            noise: Noise::Engine { speed_mps: vehicle.speed_mps, is_heavy: 2.0 * vehicle.make.half.y > LONGEST_CAR_M },
+            source: SoundSource::Engine {
+                speed_mps: vehicle.speed_mps,
+                is_heavy: 2.0 * vehicle.make.half.y > LONGEST_CAR_M,
+            },
         };
         heard.emitters.extend(snapshot.vehicles.iter().filter(|_| ambience != Ambience::None).map(engine));
         heard.emitters.extend(self.kennel.iter().filter_map(|kennel| kennel.voice()));
         Some(heard)
     }
 
-    fn murmur(&self, player: &AgentView) -> Option<Noise> {
+    fn murmur(&self, player: &AgentView) -> Option<SoundSource> {
         let (viseme, rig) = (player.body.viseme()?, &player.actor.rig);
         let usual_hz = if is_woman(&player.actor.name, rig) { WOMANS_HZ } else { MANS_HZ };
-        Some(Noise::Murmur { viseme, pitch_hz: usual_hz * (0.88 + 0.24 * seed::unit(player.seed, "pitch")) })
+        Some(SoundSource::Murmur { viseme, pitch_hz: usual_hz * (0.88 + 0.24 * seed::unit(player.seed, "pitch")) })
     }
 
-    fn voice(&self, player: &AgentView, commentary: &Commentary, at_s: f32, until_s: f32) -> Option<Noise> {
+    fn voice(&self, player: &AgentView, commentary: &Commentary, at_s: f32, until_s: f32) -> Option<SoundSource> {
         match (&commentary.clip, &commentary.origin) {
             (Some(clip), _) => {
-                Some(Noise::Recording { recording: clip.recording().ok()?, at_s, until_s: until_s + OVERRUN_S })
+                Some(SoundSource::Recording { recording: clip.recording().ok()?, at_s, until_s: until_s + OVERRUN_S })
             }
             (None, VoiceSource::Unvoiced) => None,
             (None, _) => self.murmur(player),

@@ -11,7 +11,7 @@ use assets::source::Source;
 use base::check::{Checked, Problem, require};
 use base::input::UserInput;
 use base::space::{Placement, Pose, at_height, wrap};
-use render::Painting;
+use render::EguiFrame;
 use scene::Scene;
 use study::Study;
 use study::item::ItemKind;
@@ -219,7 +219,7 @@ impl Panel {
     }
 
     /// None while the panel's texture is up to date.
-    pub fn repaint(&mut self) -> Option<Painting> {
+    pub fn repaint(&mut self) -> Option<EguiFrame> {
         if let Some(subtitle) = self.subtitle.as_mut().filter(|subtitle| !subtitle.is_painted) {
             subtitle.is_painted = true;
             return Some(self.typesetter.paint(|painter| subtitle.layout.paint(painter, None)));

@@ -10,7 +10,7 @@ use unicode_bidi::{BidiClass, BidiInfo, bidi_class};
 use unicode_linebreak::{BreakOpportunity, linebreaks};
 
 use assets::source::Source;
-use render::Painting;
+use render::EguiFrame;
 
 /// The panel's size in points, whatever its size in the room.
 pub const PANEL: egui::Vec2 = egui::vec2(1200.0, 800.0);
@@ -76,15 +76,15 @@ impl Typesetter {
             ..Default::default()
         };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
-            Some(Painting::PANEL_PIXELS[0] as f32 / PANEL.x);
+            Some(EguiFrame::PANEL_PIXELS[0] as f32 / PANEL.x);
         self.context.run_ui(input, |ui| draw(ui.painter()))
     }
 
-    pub fn paint(&mut self, draw: impl Fn(&egui::Painter)) -> Painting {
+    pub fn paint(&mut self, draw: impl Fn(&egui::Painter)) -> EguiFrame {
         let mut output = self.run(draw);
         self.unpainted.append(std::mem::take(&mut output.textures_delta));
         output.textures_delta = std::mem::take(&mut self.unpainted);
-        Painting::new(&self.context, output)
+        EguiFrame::new(&self.context, output)
     }
 
     pub fn missing_glyphs(&self, text: &str) -> String {

@@ -15,7 +15,8 @@ fn each_sound_has_its_own_rhythm_and_pitch_and_ends_in_silence() {
         let voice = dog_voice(emotion);
         let levels_db = voice.levels_db(0.04);
         let loud_db = levels_db.iter().copied().fold(f32::MIN, f32::max);
-        let (mut is_loud, mut count) = (false, 0);
+        let mut is_loud = false;
+        let mut count = 0;
         for level_db in &levels_db {
             let was_loud = is_loud;
             is_loud = *level_db > loud_db - if was_loud { 12.0 } else { 5.0 };

@@ -1,8 +1,8 @@
 //! Listens to the mixer by measuring.
 
+mod ambiences;
 mod dog;
-mod places;
-mod placing;
+mod panning;
 mod voices;
 
 use std::f32::consts::TAU;
@@ -11,7 +11,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::mixer::Mixer;
-use super::{BLOCK, Emitter, Noise, Soundscape};
+use super::{BLOCK, Emitter, SoundSource, Soundscape};
 use assets::voice::Waveform;
 use base::space::Pose;
 
@@ -19,12 +19,15 @@ const RATES_HZ: [u32; 2] = [44_100, 48_000];
 
 /// Both ears' samples, with a new soundscape about 90 times a second.
 fn listen(rate_hz: u32, for_s: f32, mut at: impl FnMut(f32) -> Soundscape) -> [Vec<f32>; 2] {
-    let (mut mixer, mut ears) = (Mixer::new(rate_hz), [Vec::new(), Vec::new()]);
+    let mut mixer = Mixer::new(rate_hz);
+    let mut ears = [Vec::new(), Vec::new()];
     for block in 0..(for_s * rate_hz as f32) as usize / BLOCK {
         if block % 4 == 0 {
-            mixer.hear(at((block * BLOCK) as f32 / rate_hz as f32));
+            mixer.set_soundscape(at((block * BLOCK) as f32 / rate_hz as f32));
         }
-        ears.iter_mut().zip(mixer.block()).for_each(|(ear, samples)| ear.extend(samples));
+        for (ear, samples) in ears.iter_mut().zip(mixer.block()) {
+            ear.extend(samples);
+        }
     }
     ears
 }
@@ -40,8 +43,8 @@ fn tone(hz: f32, for_s: f32, rate_hz: u32) -> Arc<Waveform> {
 }
 
 fn playing(recording: &Arc<Waveform>, at_s: f32, position: Vec3) -> Soundscape {
-    let noise = Noise::Recording { recording: recording.clone(), at_s, until_s: f32::MAX };
-    Soundscape { emitters: vec![Emitter { id: 0, position, noise }], ..running() }
+    let source = SoundSource::Recording { recording: recording.clone(), at_s, until_s: f32::MAX };
+    Soundscape { emitters: vec![Emitter { id: 0, position, source }], ..running() }
 }
 
 fn between(samples: &[f32], rate_hz: u32, from_s: f32, to_s: f32) -> &[f32] {
@@ -72,7 +75,7 @@ fn amplitude(samples: &[f32], hz: f32, rate_hz: u32) -> f32 {
 }
 
 /// The correlation of `a` with `b` this many samples later.
-fn likeness(a: &[f32], b: &[f32], lag: usize) -> f32 {
+fn correlation(a: &[f32], b: &[f32], lag: usize) -> f32 {
     let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
     dot(a, &b[lag..]) / (dot(a, a) * dot(b, b)).sqrt()
 }

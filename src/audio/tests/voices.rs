@@ -3,7 +3,7 @@ use animation::Viseme;
 
 fn murmuring(viseme: Viseme, pitch_hz: f32) -> Soundscape {
     Soundscape {
-        emitters: vec![Emitter { id: 1, position: Vec3::Z, noise: Noise::Murmur { viseme, pitch_hz } }],
+        emitters: vec![Emitter { id: 1, position: Vec3::Z, source: SoundSource::Murmur { viseme, pitch_hz } }],
         ..running()
     }
 }
@@ -30,7 +30,8 @@ fn a_murmur_has_its_speakers_pitch_and_its_vowels_colour_at_both_rates() {
             between(&left, rate_hz, 0.24, 0.29).to_vec()
         });
         let lags = rate_hz as usize / 400..rate_hz as usize / 70;
-        let period = lags.max_by(|&a, &b| likeness(&open, &open, a).total_cmp(&likeness(&open, &open, b))).unwrap();
+        let period =
+            lags.max_by(|&a, &b| correlation(&open, &open, a).total_cmp(&correlation(&open, &open, b))).unwrap();
         assert!((rate_hz as f32 / period as f32 / pitch_hz).log2().abs() < 0.35, "{period}");
         let band = |samples: &[f32], from_hz: u32| -> f32 {
             (from_hz..from_hz + 300).step_by(20).map(|hz| amplitude(samples, hz as f32, rate_hz)).sum()
@@ -41,10 +42,14 @@ fn a_murmur_has_its_speakers_pitch_and_its_vowels_colour_at_both_rates() {
 
 #[test]
 fn a_recording_stops_where_it_is_told_to_even_if_the_frames_do_not_say_so_again() {
-    let (recording, mut mixer) = (tone(500.0, 1.0, 22_050), Mixer::new(48_000));
-    let emitters =
-        vec![Emitter { id: 0, position: Vec3::Z, noise: Noise::Recording { recording, at_s: 0.1, until_s: 0.3 } }];
-    mixer.hear(Soundscape { emitters, ..running() });
+    let recording = tone(500.0, 1.0, 22_050);
+    let mut mixer = Mixer::new(48_000);
+    let emitters = vec![Emitter {
+        id: 0,
+        position: Vec3::Z,
+        source: SoundSource::Recording { recording, at_s: 0.1, until_s: 0.3 },
+    }];
+    mixer.set_soundscape(Soundscape { emitters, ..running() });
     let left: Vec<_> = (0..150).flat_map(|_| mixer.block()[0]).collect();
     assert!(peak(between(&left, 48_000, 0.15, 0.18)) > 0.09 && peak(between(&left, 48_000, 0.205, 0.4)) < 1e-5);
 }

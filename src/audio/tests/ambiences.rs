@@ -17,7 +17,7 @@ fn each_place_has_a_soft_wide_background_of_the_same_level_at_both_rates() {
         let levels_db = RATES_HZ.map(|rate_hz| {
             let ears = listen(rate_hz, 1.6, |_| place(ambience));
             let [left, right] = [0, 1].map(|ear| between(&ears[ear], rate_hz, 0.6, 1.6));
-            assert!(likeness(left, right, 0).abs() < 0.6, "{ambience:?}");
+            assert!(correlation(left, right, 0).abs() < 0.6, "{ambience:?}");
             level_db(left)
         });
         assert!((-56.0..-35.0).contains(&levels_db[0]), "{ambience:?}: {levels_db:?}");
@@ -32,7 +32,7 @@ fn each_place_has_a_soft_wide_background_of_the_same_level_at_both_rates() {
 fn a_background_follows_its_seed() {
     let [one, same, other] =
         [1, 1, 2].map(|seed| listen(16_000, 1.0, |_| Soundscape { seed, ..place(Garden) })[0].clone());
-    assert!(one == same && likeness(&one, &other, 0).abs() < 0.2);
+    assert!(one == same && correlation(&one, &other, 0).abs() < 0.2);
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn sound_ends_with_its_place_and_when_the_frames_freeze() {
     let [left, _] = listen(16_000, 1.0, |time_s| place(if time_s < 0.6 { City } else { Quiet }));
     assert!(peak(between(&left, 16_000, 0.5, 0.6)) > 0.005 && peak(between(&left, 16_000, 0.72, 1.0)) == 0.0);
     let mut mixer = Mixer::new(16_000);
-    mixer.hear(place(City));
+    mixer.set_soundscape(place(City));
     let left: Vec<_> = (0..160).flat_map(|_| mixer.block()[0]).collect();
     assert!(peak(between(&left, 16_000, 0.8, 1.0)) > 0.005 && peak(between(&left, 16_000, 1.1, 1.28)) == 0.0);
 }
@@ -61,7 +61,9 @@ fn footstep(ambience: Ambience, speed_mps: f32) -> [Vec<f32>; 2] {
         ..place(ambience)
     });
     for (ear, background) in ears.iter_mut().zip(listen(48_000, 0.4, |_| place(ambience))) {
-        ear.iter_mut().zip(background).for_each(|(sample, background)| *sample -= background);
+        for (sample, background) in ear.iter_mut().zip(background) {
+            *sample -= background;
+        }
     }
     ears
 }
@@ -105,9 +107,9 @@ fn a_hall_rings_for_its_time_and_a_garden_does_not() {
 fn a_passing_car_crosses_from_left_to_right_and_is_louder_than_one_that_idles() {
     let drive = |speed_mps: f32, is_heavy| {
         listen(24_000, 1.5, |time_s| {
-            let (position, noise) =
-                (vec3(speed_mps * (0.75 - time_s), 0.0, 3.0), Noise::Engine { speed_mps, is_heavy });
-            Soundscape { emitters: vec![Emitter { id: 3, position, noise }], ..place(Quiet) }
+            let position = vec3(speed_mps * (0.75 - time_s), 0.0, 3.0);
+            let source = SoundSource::Engine { speed_mps, is_heavy };
+            Soundscape { emitters: vec![Emitter { id: 3, position, source }], ..place(Quiet) }
         })
     };
     let levels_db = |ears: &[Vec<f32>; 2], from_s: f32| {

@@ -1,6 +1,6 @@
 //! The ways in which a head goes after the eyes.
 
-use super::curve::{DEG, decay, soft_clamp};
+use super::math::{DEG, decay, soft_clamp};
 
 pub(super) const HEAD_YAW_LIMIT_RAD: f32 = 72.0 * DEG;
 

@@ -10,7 +10,7 @@ const MAX_SUBSTEP_S: f32 = 1.0 / 15.0;
 
 /// For each bone, the large one that stands in for it, and what brings its skin to rest there in the bind pose:
 /// the fingers loosely curled, and the eyes ahead.
-pub fn folding(rig: &Rig) -> Vec<(u16, Mat4)> {
+pub fn large_bone_map(rig: &Rig) -> Vec<(u16, Mat4)> {
     let still = Motion { position: Vec2::ZERO, heading_rad: 0.0, velocity: Vec2::ZERO, look_at: None };
     let mut resting = Vec::new();
     Body::new(rig, &still, 0).write_skinning(rig, &mut resting);
@@ -36,6 +36,6 @@ impl Body {
 
     /// Whether its face or hands are doing more than those of anyone who stands or walks.
     pub fn is_acting(&self) -> bool {
-        self.acting.has_mug || self.acting.all_ongoing().next().is_some()
+        self.actions.has_mug || self.actions.active_actions().next().is_some()
     }
 }

@@ -90,9 +90,12 @@ mod tests {
 
     #[test]
     fn a_spring_ends_up_the_same_however_time_is_cut() {
-        let (mut whole, mut pieces) = (Spring::at(1.0), Spring::at(1.0));
+        let mut whole = Spring::at(1.0);
+        let mut pieces = Spring::at(1.0);
         whole.follow(3.0, 0.2, 0.25);
-        (0..25).for_each(|_| pieces.follow(3.0, 0.2, 0.01));
+        for _ in 0..25 {
+            pieces.follow(3.0, 0.2, 0.01);
+        }
         assert!((whole.value - pieces.value).abs() < 1e-5);
     }
 

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use super::filter::{Hiss, ramp};
+use super::filter::{BandNoise, ramp};
 use super::{BLOCK, Mono};
 use assets::voice::gain;
 
@@ -44,29 +44,29 @@ impl Part {
     }
 }
 
-struct Sounding {
+struct ActivePart {
     part: Part,
-    hiss: Hiss,
+    band_noise: BandNoise,
     phase: f32,
     /// The loudness of the latest grain.
     grain: f32,
 }
 
-pub struct Shot {
-    parts: Vec<Sounding>,
+pub struct OneShot {
+    parts: Vec<ActivePart>,
     rate_hz: f32,
     blocks: u32,
 }
 
-impl Shot {
+impl OneShot {
     const GRAIN_S: f32 = 0.002;
 
     pub fn new(parts: impl IntoIterator<Item = Part>, rate_hz: f32, seed: u64) -> Self {
-        let sounding = |(part, number): (Part, u64)| {
+        let activate = |(part, number): (Part, u64)| {
             let q = if let Timbre::Band { q } = part.timbre { q } else { 0.6 };
-            Sounding { part, hiss: Hiss::new(part.hz, q, rate_hz, seed ^ number), phase: 0.0, grain: 0.0 }
+            ActivePart { part, band_noise: BandNoise::new(part.hz, q, rate_hz, seed ^ number), phase: 0.0, grain: 0.0 }
         };
-        Self { parts: parts.into_iter().zip(0..).map(sounding).collect(), rate_hz, blocks: 0 }
+        Self { parts: parts.into_iter().zip(0..).map(activate).collect(), rate_hz, blocks: 0 }
     }
 
     /// Adds to `out`, and returns whether there is more to come.
@@ -74,7 +74,7 @@ impl Shot {
         let rate_hz = self.rate_hz;
         let [from_s, to_s] = [0, 1].map(|ahead| (self.blocks + ahead) as f32 * BLOCK as f32 / rate_hz);
         self.blocks += 1;
-        for Sounding { part, hiss, phase, grain } in &mut self.parts {
+        for ActivePart { part, band_noise, phase, grain } in &mut self.parts {
             let (from, to) = (part.envelope(from_s), part.envelope(to_s));
             if from + to == 0.0 {
                 continue;
@@ -88,17 +88,17 @@ impl Shot {
                         *out += level * (TAU * *phase).sin();
                     }
                 }
-                Timbre::Band { .. } => samples.for_each(|(out, level)| *out += level * hiss.sample()),
+                Timbre::Band { .. } => samples.for_each(|(out, level)| *out += level * band_noise.sample()),
                 Timbre::Grit { per_s } => {
                     for (out, level) in samples {
-                        let is_struck = hiss.white().abs() < per_s / rate_hz;
+                        let is_struck = band_noise.white().abs() < per_s / rate_hz;
                         *grain *= 1.0 - 1.0 / (Self::GRAIN_S * rate_hz);
-                        *grain = grain.max(if is_struck { 2.0 * hiss.white().powi(2) } else { 0.05 });
-                        *out += level * *grain * hiss.sample();
+                        *grain = grain.max(if is_struck { 2.0 * band_noise.white().powi(2) } else { 0.05 });
+                        *out += level * *grain * band_noise.sample();
                     }
                 }
             }
         }
-        self.parts.iter().any(|Sounding { part, .. }| to_s < part.at_s + part.rise_s + part.fall_s)
+        self.parts.iter().any(|ActivePart { part, .. }| to_s < part.at_s + part.rise_s + part.fall_s)
     }
 }

@@ -2,15 +2,16 @@
 
 use super::gpu::bind;
 
-pub struct Shrinker {
+/// Copies one texture into another of any size, with linear filtering.
+pub struct Blitter {
     pipeline: wgpu::RenderPipeline,
     sampler: wgpu::Sampler,
 }
 
-impl Shrinker {
+impl Blitter {
     /// `format` is that of the copies.
     pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
-        let module = &device.create_shader_module(wgpu::include_wgsl!("../../shaders/shrink.wgsl"));
+        let module = &device.create_shader_module(wgpu::include_wgsl!("../../shaders/blit.wgsl"));
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: None,

@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::crowd::shader_dyes;
 use super::gpu::{bind, buffer};
-use super::{Gpu, Renderer, Skin};
+use super::{CharacterMesh, Gpu, Renderer};
 use assets::cast::{Surface, Wardrobe};
 
 /// As in `shaders/common.wgsl`.
@@ -33,7 +33,8 @@ pub struct Part {
     pub two_sided: bool,
 }
 
-pub struct Model {
+/// An uploaded [`CharacterMesh`].
+pub struct CharacterModel {
     pub wardrobe: Wardrobe,
     /// In the bind pose. No pose takes any of it further from there than `reach_m`.
     pub middle: Vec3,
@@ -45,7 +46,7 @@ pub struct Model {
     pub(super) errors_m: Vec<f32>,
 }
 
-impl Model {
+impl CharacterModel {
     /// The coarsest level of detail that is this true to the full mesh.
     pub(super) fn level_within(&self, error_m: f32) -> usize {
         self.errors_m.iter().rposition(|&level_m| level_m <= error_m).unwrap_or(0)
@@ -75,12 +76,13 @@ pub fn plain_material(gpu: &Gpu, layout: &wgpu::BindGroupLayout, view: &wgpu::Te
 }
 
 impl Renderer {
-    pub fn upload_skin(&mut self, skin: &Skin) -> Model {
+    pub fn upload_character(&mut self, mesh: &CharacterMesh) -> CharacterModel {
         self.models_uploaded += 1;
         let gpu = &self.gpu;
-        let views: BTreeMap<_, _> = skin.pictures.iter().map(|(&key, packed)| (key, packed.upload(gpu))).collect();
+        let views: BTreeMap<_, _> =
+            mesh.pictures.iter().map(|(&key, compressed)| (key, compressed.upload(gpu))).collect();
         let view = |image: Option<usize>, is_color| image.map_or(&self.white, |index| &views[&(index, is_color)]);
-        let parts = skin.parts.iter().map(|part| {
+        let parts = mesh.parts.iter().map(|part| {
             let source = &part.material;
             let values = Material {
                 base_color: source.base_color,
@@ -105,14 +107,14 @@ impl Renderer {
                 two_sided: source.two_sided,
             }
         });
-        let (low, high) = skin.bounds;
-        Model {
-            wardrobe: skin.wardrobe,
+        let (low, high) = mesh.bounds;
+        CharacterModel {
+            wardrobe: mesh.wardrobe,
             middle: low.midpoint(high),
             reach_m: 0.8 * (high - low).max_element(),
             serial: self.models_uploaded,
             parts: parts.collect(),
-            errors_m: skin.errors_m.clone(),
+            errors_m: mesh.errors_m.clone(),
         }
     }
 }

@@ -8,21 +8,22 @@ const SWAY_DEG: f32 = 0.3;
 const LYING_S: f32 = 5.0;
 
 #[derive(Default)]
-pub struct Stillness {
+pub struct StillnessDetector {
     /// As of the last movement.
     rested: Pose,
     latest: Pose,
     still_s: f32,
 }
 
-impl Stillness {
+impl StillnessDetector {
     /// Returns whether the headset is lying somewhere.
-    pub fn follow(&mut self, head: Pose, dt_s: f32) -> bool {
+    pub fn update(&mut self, head: Pose, dt_s: f32) -> bool {
         // Real tracking always jitters. A pose that repeats exactly is simulated or stale, and tells nothing.
         let is_measured = std::mem::replace(&mut self.latest, head) != head;
         let turn_deg = ((self.rested.rotation.inverse() * head.rotation).xyz().length() * 2.0).to_degrees();
         if self.rested.position.distance(head.position) > SWAY_M || turn_deg > SWAY_DEG {
-            (self.rested, self.still_s) = (head, 0.0);
+            self.rested = head;
+            self.still_s = 0.0;
         } else if is_measured {
             self.still_s += dt_s.min(1.0);
         }
@@ -38,11 +39,12 @@ mod tests {
 
     #[test]
     fn a_headset_that_only_jitters_is_lying_until_it_is_lifted_and_one_that_sways_is_worn() {
-        let mut stillness = Stillness::default();
+        let mut stillness_detector = StillnessDetector::default();
         let mut lying_s = |swing_m: f32, hz: f32| {
             let head =
                 |frame: u32| Vec3::new(swing_m * (frame as f32 / 90.0 * hz * std::f32::consts::TAU).sin(), 1.6, 0.0);
-            (0..900).filter(|&frame| stillness.follow(Pose::facing(head(frame), 0.0, 0.0), 1.0 / 90.0)).count() / 89
+            (0..900).filter(|&frame| stillness_detector.update(Pose::facing(head(frame), 0.0, 0.0), 1.0 / 90.0)).count()
+                / 89
         };
         assert_eq!([lying_s(0.0, 0.0), lying_s(0.0005, 17.0), lying_s(0.05, 5.0), lying_s(0.005, 0.3)], [0, 5, 0, 0]);
     }

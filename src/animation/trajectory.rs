@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Motion;
-use super::curve::decay;
+use super::math::decay;
 use base::space::wrap;
 
 const SMOOTHING_S: f32 = 0.07;
@@ -14,7 +14,7 @@ const SPEEDING_HORIZON_S: f32 = 0.3;
 const BRAKING_HORIZON_S: f32 = 0.6;
 const TURNING_HORIZON_S: f32 = 0.3;
 
-pub struct Travel {
+pub struct Trajectory {
     pub position: Vec2,
     /// Not wrapped: it counts whole turns.
     pub heading_rad: f32,
@@ -23,9 +23,9 @@ pub struct Travel {
     pub turn_rad_per_s: f32,
 }
 
-impl Travel {
-    pub fn new(motion: &Motion) -> Travel {
-        Travel {
+impl Trajectory {
+    pub fn new(motion: &Motion) -> Trajectory {
+        Trajectory {
             position: motion.position,
             heading_rad: wrap(motion.heading_rad),
             velocity: motion.velocity,

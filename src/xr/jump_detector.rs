@@ -9,23 +9,24 @@ use base::space::{Pose, wrap};
 /// What a head can do along a line, in metres, or about an axis, in degrees.
 struct Limits {
     /// The speed that a head is granted after a long wait, each second.
-    brisk: f32,
+    max_speed: f32,
     acceleration: f32,
     /// Tracking itself can jump by this much.
     slack: f32,
     /// How near a recentring puts the head to the origin.
     centred: f32,
     /// The slack for a head that lands there.
-    fine: f32,
+    centred_slack: f32,
 }
 
-const MOVING: Limits = Limits { brisk: 3.0, acceleration: 15.0, slack: 0.15, centred: 0.02, fine: 0.08 };
-const TURNING: Limits = Limits { brisk: 700.0, acceleration: 5000.0, slack: 15.0, centred: 2.0, fine: 5.0 };
+const MOVING: Limits = Limits { max_speed: 3.0, acceleration: 15.0, slack: 0.15, centred: 0.02, centred_slack: 0.08 };
+const TURNING: Limits =
+    Limits { max_speed: 700.0, acceleration: 5000.0, slack: 15.0, centred: 2.0, centred_slack: 5.0 };
 /// After this long unseen, a head could be anywhere in the room.
 const GAP_S: f32 = 0.5;
 
 #[derive(Default)]
-pub struct Jumps {
+pub struct JumpDetector {
     /// As last tracked.
     head: Option<Pose>,
     unseen_s: f32,
@@ -39,31 +40,34 @@ fn is_centred(head: &Pose) -> bool {
     place.position.length() < MOVING.centred && wrap(place.heading_rad - PI).abs().to_degrees() < TURNING.centred
 }
 
-impl Jumps {
+impl JumpDetector {
     /// `head` is absent while it is not tracked. Returns whether it has jumped.
-    pub fn follow(&mut self, head: Option<Pose>, dt_s: f32) -> bool {
+    pub fn update(&mut self, head: Option<Pose>, dt_s: f32) -> bool {
         self.unseen_s += dt_s;
         let Some(head) = head else { return false };
         let dt_s = std::mem::take(&mut self.unseen_s).max(1e-3);
         let Some(before) = self.head.replace(head) else {
-            self.speeds = [MOVING.brisk, TURNING.brisk];
+            self.speeds = [MOVING.max_speed, TURNING.max_speed];
             return false;
         };
         // A recentring turns the room only about the vertical, so a nod at the origin is none.
-        let turn_rad = match is_centred(&head) {
-            true => wrap(head.on_ground().heading_rad - before.on_ground().heading_rad).abs(),
-            false => before.rotation.angle_between(head.rotation),
+        let turn_rad = if is_centred(&head) {
+            wrap(head.on_ground().heading_rad - before.on_ground().heading_rad).abs()
+        } else {
+            before.rotation.angle_between(head.rotation)
         };
         let ways = [before.position.distance(head.position), turn_rad.to_degrees()];
         let mut has_jumped = false;
         for ((limits, way), speed) in [MOVING, TURNING].iter().zip(ways).zip(&mut self.speeds) {
-            let reach = dt_s * (*speed + limits.acceleration * dt_s).min(speed.max(limits.brisk));
-            let is_too_far = match is_centred(&head) {
-                false => way > reach + limits.slack,
-                true if dt_s > GAP_S => way > limits.slack,
-                true => way > reach + limits.fine,
+            let reach = dt_s * (*speed + limits.acceleration * dt_s).min(speed.max(limits.max_speed));
+            let is_too_far = if !is_centred(&head) {
+                way > reach + limits.slack
+            } else if dt_s > GAP_S {
+                way > limits.slack
+            } else {
+                way > reach + limits.centred_slack
             };
-            *speed = if is_too_far { limits.brisk } else { way / dt_s };
+            *speed = if is_too_far { limits.max_speed } else { way / dt_s };
             has_jumped |= is_too_far;
         }
         has_jumped
@@ -81,16 +85,18 @@ mod tests {
     #[test]
     fn a_nod_at_the_origin_in_a_slow_frame_is_no_recentring_but_a_turn_to_it_is() {
         for (heading_rad, pitch_rad, has_jumped) in [(PI, -0.6, false), (PI - 0.6, 0.0, true)] {
-            let (mut jumps, eyes) = (Jumps::default(), Vec3::Y * 1.7);
-            jumps.follow(Some(Pose::facing(eyes, heading_rad, pitch_rad)), 0.01);
-            assert_eq!(jumps.follow(Some(Pose::facing(eyes, PI, 0.0)), 0.7), has_jumped);
+            let mut jump_detector = JumpDetector::default();
+            let eyes = Vec3::Y * 1.7;
+            jump_detector.update(Some(Pose::facing(eyes, heading_rad, pitch_rad)), 0.01);
+            assert_eq!(jump_detector.update(Some(Pose::facing(eyes, PI, 0.0)), 0.7), has_jumped);
         }
     }
 
     /// The frames, of two seconds, on which a jump is noticed.
     fn noticed(fps: u32, head_at: impl Fn(f32) -> Option<Pose>) -> Vec<u32> {
-        let (mut jumps, dt_s) = (Jumps::default(), 1.0 / fps as f32);
-        (0..2 * fps).filter(|&frame| jumps.follow(head_at(frame as f32 / fps as f32), dt_s)).collect()
+        let mut jump_detector = JumpDetector::default();
+        let dt_s = 1.0 / fps as f32;
+        (0..2 * fps).filter(|&frame| jump_detector.update(head_at(frame as f32 / fps as f32), dt_s)).collect()
     }
 
     fn standing(x: f32, heading_rad: f32) -> Pose {
@@ -127,10 +133,7 @@ mod tests {
         fn f48_a_shift_or_turn_of_the_room_is_noticed_once_in_the_middle_of_a_walk(
             fps in 45u32..145, way_rad in -PI..PI, shift_m in 0.25f32..3.0, turn_rad in 0.35f32..PI, shifts: bool,
         ) {
-            let moved = match shifts {
-                true => Placement { position: Vec2::from_angle(way_rad) * shift_m, heading_rad: 0.0 },
-                false => Placement { position: Vec2::ZERO, heading_rad: turn_rad.copysign(way_rad) },
-            };
+            let moved = if shifts { Placement { position: Vec2::from_angle(way_rad) * shift_m, heading_rad: 0.0 } } else { Placement { position: Vec2::ZERO, heading_rad: turn_rad.copysign(way_rad) } };
             let head = |time_s: f32| standing(time_s - 1.0, 1.0);
             let frames = noticed(fps, |time_s| Some(if time_s < 1.0 { head(time_s) } else { moved.pose(&head(time_s)) }));
             prop_assert_eq!(frames, [fps]);

@@ -3,12 +3,12 @@
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::shot::{Part, Timbre};
+use super::one_shot::{Part, Timbre};
 
 const STEADY: Timbre = Timbre::Tone { glide: 0.0 };
 
 #[derive(Clone, Copy)]
-pub enum Incident {
+pub enum AmbientEvent {
     Bird,
     /// Mugs that meet.
     Clink,
@@ -22,10 +22,11 @@ pub enum Incident {
     FarHorn,
 }
 
-impl Incident {
+impl AmbientEvent {
     /// Its parts, with levels as they are to be heard.
     pub fn parts(self, rng: &mut ChaCha8Rng) -> Vec<Part> {
-        let (pitch, louder_db) = (rng.random_range(0.8..1.25), rng.random_range(-5.0..2.0));
+        let pitch = rng.random_range(0.8..1.25);
+        let louder_db = rng.random_range(-5.0..2.0);
         let struck = |hz: f32, level_db: f32, fall_s: f32, ratios: &[f32]| {
             let mode = |(index, ratio): (usize, &f32)| {
                 Part::new(STEADY, hz * ratio, level_db - 3.0 * index as f32, [0.0, 0.003, fall_s / ratio.sqrt()])
@@ -59,9 +60,11 @@ impl Incident {
 /// Two notes in turn, a few times over.
 fn song(rng: &mut ChaCha8Rng) -> Vec<Part> {
     let notes = [(); 2].map(|()| (rng.random_range(2800.0..4600.0), rng.random_range(-5.0..4.0)));
-    let (count, gap_s) = (rng.random_range(2..8), rng.random_range(0.1..0.22));
+    let count = rng.random_range(2..8);
+    let gap_s = rng.random_range(0.1..0.22);
     let chirp = |index: usize| {
-        let ((hz, glide), at_s) = (notes[index % 2], gap_s * (index as f32 + rng.random_range(0.0..0.15)));
+        let (hz, glide) = notes[index % 2];
+        let at_s = gap_s * (index as f32 + rng.random_range(0.0..0.15));
         Part::new(Timbre::Tone { glide }, hz, rng.random_range(-40.0..-35.0), [at_s, 0.025, 0.14])
     };
     (0..count).map(chirp).collect()

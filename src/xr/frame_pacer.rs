@@ -10,11 +10,11 @@ const MOST_GAIN_S: f64 = 1.0;
 const SETTLING_S: f64 = 2.0;
 
 #[derive(Default)]
-pub struct Pacing {
-    /// The latest frame whose time was sound.
-    sound: Option<Moment>,
+pub struct FramePacer {
+    /// The latest frame whose time was valid.
+    last_valid: Option<ClockSample>,
     /// The first frame of an even run since a leap.
-    leap: Option<Moment>,
+    leap: Option<ClockSample>,
     /// The latest display time that has been counted. None after a gap.
     counted_ns: Option<i64>,
     /// When the frame before came.
@@ -24,35 +24,36 @@ pub struct Pacing {
 }
 
 #[derive(Clone, Copy)]
-struct Moment {
+struct ClockSample {
     display_ns: i64,
     wall_s: f64,
 }
 
-impl Moment {
+impl ClockSample {
     /// The display's time at `wall_s`, if the two clocks keep in step.
     fn expected_ns(&self, wall_s: f64) -> i64 {
         self.display_ns.saturating_add(((wall_s - self.wall_s) * 1e9) as i64)
     }
 }
 
-pub struct Pace {
+/// When one frame is shown.
+pub struct FrameTiming {
     /// Whether the runtime's time can be believed. If not, `display_ns` is our own estimate.
-    pub is_sound: bool,
+    pub is_valid: bool,
     pub display_ns: i64,
-    /// Since the frame before; none after a gap, or around a time that is not sound.
+    /// Since the frame before; none after a gap, or around a time that is not valid.
     pub since_s: Option<f64>,
     /// Periods that had no new frame.
     pub missed: u64,
 }
 
-impl Pacing {
+impl FramePacer {
     /// `wall_s` is the time at which the runtime told these.
-    pub fn frame(&mut self, display_ns: i64, period_ns: i64, wall_s: f64) -> Pace {
-        if !self.believes(Moment { display_ns, wall_s }) {
+    pub fn frame(&mut self, display_ns: i64, period_ns: i64, wall_s: f64) -> FrameTiming {
+        if !self.is_plausible(ClockSample { display_ns, wall_s }) {
             self.counted_ns = None;
-            let display_ns = self.sound.map_or(display_ns, |sound| sound.expected_ns(wall_s));
-            return Pace { is_sound: false, display_ns, since_s: None, missed: 0 };
+            let display_ns = self.last_valid.map_or(display_ns, |last_valid| last_valid.expected_ns(wall_s));
+            return FrameTiming { is_valid: false, display_ns, since_s: None, missed: 0 };
         }
         // A runtime that halves its rate reports a multiple, and those frames are missed too. Any other period
         // means that the display's rate has been changed.
@@ -67,13 +68,13 @@ impl Pacing {
         self.counted_ns = self.counted_ns.max(Some(display_ns));
         let periods = since_ns.zip(self.period_ns).map_or(0.0, |(since_ns, period_ns)| since_ns / period_ns as f64);
         let missed = (periods.round() as u64).saturating_sub(1);
-        Pace { is_sound: true, display_ns, since_s: since_ns.map(|since_ns| since_ns / 1e9), missed }
+        FrameTiming { is_valid: true, display_ns, since_s: since_ns.map(|since_ns| since_ns / 1e9), missed }
     }
 
     /// SteamVR 2.14 tells a time of about -1.8e16 ns for a run of frames (ValveSoftware/openvr 1917).
-    fn believes(&mut self, now: Moment) -> bool {
+    fn is_plausible(&mut self, now: ClockSample) -> bool {
         let leeway_s = MOST_GAIN_S + now.wall_s - std::mem::replace(&mut self.wall_s, now.wall_s);
-        let follows = |then: &Moment| {
+        let follows = |then: &ClockSample| {
             let passed_s = (now.display_ns as f64 - then.display_ns as f64) / 1e9;
             (passed_s - (now.wall_s - then.wall_s)).abs() <= leeway_s
         };
@@ -81,18 +82,19 @@ impl Pacing {
         if now.display_ns <= 0 {
             return false;
         }
-        let is_sound = self.sound.as_ref().is_none_or(follows) || now.wall_s - leap.wall_s >= SETTLING_S;
-        match is_sound {
-            // A clock that stands still must fall behind.
-            true if self.sound.is_some_and(|sound| sound.display_ns == now.display_ns) => {}
-            true => self.sound = Some(now),
-            false => self.leap = Some(leap),
+        let is_valid = self.last_valid.as_ref().is_none_or(follows) || now.wall_s - leap.wall_s >= SETTLING_S;
+        // A clock that stands still must fall behind.
+        let stands_still = self.last_valid.is_some_and(|last_valid| last_valid.display_ns == now.display_ns);
+        if !is_valid {
+            self.leap = Some(leap);
+        } else if !stands_still {
+            self.last_valid = Some(now);
         }
-        is_sound
+        is_valid
     }
 
     /// The session has a gap, in which no frame is missed.
-    pub fn rest(&mut self) {
+    pub fn pause(&mut self) {
         self.counted_ns = None;
     }
 
@@ -110,24 +112,24 @@ mod tests {
 
     /// Each frame is the rate at which it came, and the rate that the runtime told.
     fn missed(frames: &[[f64; 2]]) -> Vec<u64> {
-        let (mut pacing, mut now_ns) = (Pacing::default(), 0);
+        let mut pacer = FramePacer::default();
+        let mut now_ns = 0;
         let frame = |[came_hz, told_hz]: &[f64; 2]| {
             now_ns += (1e9 / came_hz) as i64;
-            pacing.frame(now_ns, (1e9 / told_hz) as i64, now_ns as f64 / 1e9).missed
+            pacer.frame(now_ns, (1e9 / told_hz) as i64, now_ns as f64 / 1e9).missed
         };
         frames.iter().map(frame).collect()
     }
 
     /// Ten seconds at 100 Hz, in which `told` changes the time of each frame by its number.
-    fn paces(told: impl Fn(i64, i64) -> i64) -> Vec<Pace> {
-        let mut pacing = Pacing::default();
-        let frame =
-            |number| pacing.frame(told(number, START_NS + number * PERIOD_NS), PERIOD_NS, number as f64 / 100.0);
+    fn timings(told: impl Fn(i64, i64) -> i64) -> Vec<FrameTiming> {
+        let mut pacer = FramePacer::default();
+        let frame = |number| pacer.frame(told(number, START_NS + number * PERIOD_NS), PERIOD_NS, number as f64 / 100.0);
         (0..1000).map(frame).collect()
     }
 
-    fn lasted_s(paces: &[Pace]) -> f64 {
-        paces.iter().map(|pace| pace.since_s.unwrap_or(0.01)).sum()
+    fn lasted_s(timings: &[FrameTiming]) -> f64 {
+        timings.iter().map(|timing| timing.since_s.unwrap_or(0.01)).sum()
     }
 
     #[test]
@@ -141,11 +143,11 @@ mod tests {
     fn f49_a_run_of_wild_times_moves_no_clock_and_misses_no_frame() {
         for wild_ns in [-17_855_724_683_963_200, 0, 1, START_NS + 60_000_000_000, i64::MIN, i64::MAX] {
             for run in [100..101, 100..250, 100..900] {
-                let paces = paces(|number, true_ns| if run.contains(&number) { wild_ns } else { true_ns });
-                assert!((lasted_s(&paces) - 10.0).abs() < 1e-6, "{wild_ns} in {run:?}");
-                for (number, pace) in (0..).zip(paces) {
-                    assert_eq!((pace.is_sound, pace.missed), (!run.contains(&number), 0), "{wild_ns} at {number}");
-                    assert!(pace.display_ns.abs_diff(START_NS + number * PERIOD_NS) < 1000);
+                let timings = timings(|number, true_ns| if run.contains(&number) { wild_ns } else { true_ns });
+                assert!((lasted_s(&timings) - 10.0).abs() < 1e-6, "{wild_ns} in {run:?}");
+                for (number, timing) in (0..).zip(timings) {
+                    assert_eq!((timing.is_valid, timing.missed), (!run.contains(&number), 0), "{wild_ns} at {number}");
+                    assert!(timing.display_ns.abs_diff(START_NS + number * PERIOD_NS) < 1000);
                 }
             }
         }
@@ -154,15 +156,18 @@ mod tests {
     #[test]
     fn f49_a_clock_that_is_set_anew_is_followed_without_its_leap() {
         for leap_ns in [-400_000_000_000, 3_600_000_000_000] {
-            let paces = paces(|number, true_ns| if number < 100 { true_ns } else { true_ns + leap_ns });
-            assert!((lasted_s(&paces) - 10.0).abs() < 1e-6 && paces.iter().all(|pace| pace.missed == 0));
-            assert_eq!([99, 100, 290, 310, 999].map(|number| paces[number].is_sound), [true, false, false, true, true]);
+            let timings = timings(|number, true_ns| if number < 100 { true_ns } else { true_ns + leap_ns });
+            assert!((lasted_s(&timings) - 10.0).abs() < 1e-6 && timings.iter().all(|timing| timing.missed == 0));
+            assert_eq!(
+                [99, 100, 290, 310, 999].map(|number| timings[number].is_valid),
+                [true, false, false, true, true]
+            );
         }
     }
 
     #[test]
     fn f49_a_step_back_is_not_counted_twice() {
-        let paces = paces(|number, true_ns| if number == 100 { true_ns - 500_000_000 } else { true_ns });
-        assert!((lasted_s(&paces) - 10.0).abs() < 1e-6);
+        let timings = timings(|number, true_ns| if number == 100 { true_ns - 500_000_000 } else { true_ns });
+        assert!((lasted_s(&timings) - 10.0).abs() < 1e-6);
     }
 }

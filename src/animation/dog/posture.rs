@@ -2,22 +2,23 @@
 
 use std::f32::consts::{PI, TAU};
 
-use crate::curve::lerp;
+use crate::math::lerp;
 use serde::Deserialize;
 
 /// The jaw and the voice both keep to these. Each is the first one's time, the time between, and their number.
-pub const BARKS: Beats = Beats { first_s: 0.55, every_s: 0.38, count: 5 };
-pub const PANTS: Beats = Beats { first_s: 0.25, every_s: 0.3, count: 8 };
-pub const WHIMPERS: Beats = Beats { first_s: 0.35, every_s: 0.75, count: 3 };
-pub const GROWLS: Beats = Beats { first_s: 0.2, every_s: 1.2, count: 2 };
+pub const BARKS: CallPattern = CallPattern { first_s: 0.55, every_s: 0.38, count: 5 };
+pub const PANTS: CallPattern = CallPattern { first_s: 0.25, every_s: 0.3, count: 8 };
+pub const WHIMPERS: CallPattern = CallPattern { first_s: 0.35, every_s: 0.75, count: 3 };
+pub const GROWLS: CallPattern = CallPattern { first_s: 0.2, every_s: 1.2, count: 2 };
 
-pub struct Beats {
+/// The timing of a run of barks, pants, whimpers or growls.
+pub struct CallPattern {
     first_s: f32,
     pub every_s: f32,
     count: u32,
 }
 
-impl Beats {
+impl CallPattern {
     /// Which one is under way, and how far through it is, from 0 to 1.
     pub fn at(&self, since_s: f32) -> Option<(u32, f32)> {
         let beats = (since_s - self.first_s) / self.every_s;
@@ -30,13 +31,13 @@ impl Beats {
     }
 }
 
-macro_rules! bearing {
+macro_rules! posture {
     ($($(#[$doc:meta])* $key:ident,)*) => {
-        /// Angles are in degrees, with the signs of `body`.
+        /// Angles are in degrees, with the same signs as for people.
         #[derive(Clone, Copy, Default)]
-        pub struct Bearing { $($(#[$doc])* pub $key: f32,)* }
+        pub struct DogPosture { $($(#[$doc])* pub $key: f32,)* }
 
-        impl Bearing {
+        impl DogPosture {
             pub fn lerp(&self, other: &Self, share: f32) -> Self {
                 Self { $($key: lerp(self.$key, other.$key, share),)* }
             }
@@ -44,7 +45,7 @@ macro_rules! bearing {
     };
 }
 
-bearing! {
+posture! {
     /// How far the shoulders and the hips are lowered.
     fore_m,
     hind_m,
@@ -53,7 +54,7 @@ bearing! {
     head,
     tilt,
     /// How much of the way up to what it looks at the head goes, from 0 to 1.
-    regard,
+    look_share,
     jaw,
     /// These two are from 0 to 1.
     tongue,
@@ -68,7 +69,7 @@ bearing! {
     wags_hz,
 }
 
-impl Bearing {
+impl DogPosture {
     /// `pace` is from 0, standing, to 1.
     pub fn at_ease(pace: f32) -> Self {
         Self {
@@ -76,7 +77,7 @@ impl Bearing {
             hind_m: 0.004 + 0.012 * pace,
             neck: 6.0 + 20.0 * pace,
             head: 6.0,
-            regard: 0.8,
+            look_share: 0.8,
             jaw: 11.0 * pace,
             tongue: 0.5 * pace,
             tail: 2.0 + 16.0 * pace,
@@ -92,7 +93,7 @@ impl Bearing {
             Emotion::Happy => Self {
                 neck: -14.0,
                 head: -52.0,
-                regard: 0.0,
+                look_share: 0.0,
                 jaw: 5.0,
                 tongue: 0.0,
                 ears_back: 14.0,
@@ -123,7 +124,7 @@ impl Bearing {
                 neck: 62.0,
                 head: 20.0,
                 tilt: 17.0,
-                regard: 0.25,
+                look_share: 0.25,
                 jaw: 0.0,
                 tongue: 0.0,
                 lids: 8.0,
@@ -138,7 +139,7 @@ impl Bearing {
                 hind_m: 0.02,
                 neck: 42.0,
                 head: 2.0,
-                regard: 0.5,
+                look_share: 0.5,
                 jaw: 13.0,
                 tongue: 0.0,
                 snarl: 1.0,
@@ -158,13 +159,15 @@ impl Bearing {
         match emotion {
             Emotion::Happy => {
                 let bark = BARKS.pulse(since_s, 0.6);
-                (self.jaw, self.head, self.fore_m) =
-                    (self.jaw + 26.0 * bark, self.head - 9.0 * bark, self.fore_m + 0.012 * bark);
+                self.jaw = self.jaw + 26.0 * bark;
+                self.head = self.head - 9.0 * bark;
+                self.fore_m = self.fore_m + 0.012 * bark;
                 self.ears_out += 14.0 * bark;
             }
             Emotion::Surprised => {
                 let breath = PANTS.pulse(since_s, 1.0);
-                (self.jaw, self.neck) = (self.jaw + 4.0 * breath, self.neck + 2.0 * breath);
+                self.jaw = self.jaw + 4.0 * breath;
+                self.neck = self.neck + 2.0 * breath;
             }
             Emotion::Confused => self.head -= 4.0 * WHIMPERS.pulse(since_s, 0.7),
             Emotion::Angry => self.snarl *= 1.0 + 0.12 * GROWLS.pulse(since_s, 0.9) * (TAU * 9.0 * since_s).sin(),

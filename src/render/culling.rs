@@ -28,7 +28,8 @@ impl Frustum {
                 if ray.z > -0.01 {
                     return Self::default();
                 }
-                (low, high) = (low.min(ray.xy() / -ray.z), high.max(ray.xy() / -ray.z));
+                low = low.min(ray.xy() / -ray.z);
+                high = high.max(ray.xy() / -ray.z);
             }
         }
         let inwards = [[1.0, 0.0, low.x], [-1.0, 0.0, -high.x], [0.0, 1.0, low.y], [0.0, -1.0, -high.y]];
@@ -44,7 +45,8 @@ impl Frustum {
     }
 }
 
-pub struct Sight {
+/// Tells what the eyes of one frame can see.
+pub struct Culler {
     pub(super) viewer: Vec3,
     pub(super) view: Frustum,
     /// What a pixel in the middle of the view covers, a metre off.
@@ -75,7 +77,7 @@ impl Visibility {
     }
 }
 
-impl Sight {
+impl Culler {
     pub(super) fn new(eyes: &[Eye], height_px: u32, to_sun: Vec3, shadows: [(Mat4, f32); 3], layers: usize) -> Self {
         let [_, _, bottom, top] = eyes[0].edges;
         let shadow = (-to_sun.with_y(0.0) * 2.0 / to_sun.y.max(0.01)).clamp_length_max(LONGEST_SHADOW_M);
@@ -90,7 +92,7 @@ impl Sight {
     }
 
     /// For someone who is all within `reach_m` of `middle`.
-    pub fn regard(&self, middle: Vec3, reach_m: f32) -> Visibility {
+    pub fn visibility(&self, middle: Vec3, reach_m: f32) -> Visibility {
         let distance_m = (self.viewer.distance(middle) - reach_m / 2.0).max(0.0);
         let is_in_view = self.view.touches(middle, reach_m);
         let may_shade = is_in_view || self.view.touches(middle + self.to_shadow, reach_m + self.to_shadow.length());
@@ -126,9 +128,9 @@ mod tests {
         let eye = Eye { pose: Pose::facing(Vec3::Y * 1.6, 0.0, 0.0), edges: [-1.0, 1.0, -1.0, 1.0] };
         let wide = (Mat4::from_scale(Vec3::splat(0.01)), 0.01);
         let casts = |sun_z: f32| {
-            let sight = Sight::new(&[eye], 1000, Vec3::new(0.0, 0.3, sun_z).normalize(), [wide; 3], 1);
-            let regard = sight.regard(Vec3::new(0.0, 0.9, -5.0), 1.4);
-            (regard.is_in_view, regard.casts)
+            let culler = Culler::new(&[eye], 1000, Vec3::new(0.0, 0.3, sun_z).normalize(), [wide; 3], 1);
+            let visibility = culler.visibility(Vec3::new(0.0, 0.9, -5.0), 1.4);
+            (visibility.is_in_view, visibility.casts)
         };
         assert_eq!([casts(-1.0), casts(1.0)], [(false, [true, false]), (false, [false; 2])]);
     }

@@ -3,7 +3,7 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::curve::DEG;
+use super::math::DEG;
 
 const RADIUS_M: std::ops::Range<f32> = 0.006..0.04;
 /// As a share of the radius. An eye with a modelled cornea is less round, and its bone is trusted.
@@ -29,7 +29,8 @@ impl Eyeball {
     fn fit(points: &[Vec3]) -> Option<Eyeball> {
         let count = points.len() as f32;
         let middle = points.iter().sum::<Vec3>() / count;
-        let (mut spread, mut skew) = (Mat3::ZERO, Vec3::ZERO);
+        let mut spread = Mat3::ZERO;
+        let mut skew = Vec3::ZERO;
         for offset in points.iter().map(|&point| point - middle) {
             spread += Mat3::from_cols(offset * offset.x, offset * offset.y, offset * offset.z);
             skew += offset * offset.length_squared();
@@ -60,7 +61,8 @@ mod tests {
 
     #[test]
     fn a_cap_gives_its_own_centre_and_axis() {
-        let (centre, askew) = (JOINT + Vec3::Y * 0.005, Quat::from_rotation_y(6.0 * DEG));
+        let centre = JOINT + Vec3::Y * 0.005;
+        let askew = Quat::from_rotation_y(6.0 * DEG);
         let spoke = |n: u8| {
             Quat::from_rotation_z(f32::from(n % 12) * 30.0 * DEG)
                 * Quat::from_rotation_x(f32::from(n / 12) * 15.0 * DEG)

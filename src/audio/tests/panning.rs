@@ -43,7 +43,8 @@ fn the_far_ear_hears_two_thirds_of_a_millisecond_later() {
     let click = Arc::new(Waveform { samples, rate_hz: 48_000 });
     for rate_hz in RATES_HZ {
         let [left, right] = listen(rate_hz, 0.1, |time_s| playing(&click, time_s, Vec3::X));
-        let lag = (0..100).max_by(|&a, &b| likeness(&left, &right, a).total_cmp(&likeness(&left, &right, b))).unwrap();
+        let lag =
+            (0..100).max_by(|&a, &b| correlation(&left, &right, a).total_cmp(&correlation(&left, &right, b))).unwrap();
         assert!((lag as f32 / rate_hz as f32 - 0.66e-3).abs() < 0.04e-3, "{lag}");
     }
 }
@@ -72,7 +73,8 @@ fn what_a_slow_device_cannot_play_is_left_out_rather_than_folded_down() {
 
 #[test]
 fn nothing_clicks_at_a_snap_turn_a_leap_a_skip_a_stop_or_a_pause() {
-    let (tone, place) = (tone(210.0, 1.0, 22_050), vec3(1.0, 0.0, 0.3));
+    let tone = tone(210.0, 1.0, 22_050);
+    let place = vec3(1.0, 0.0, 0.3);
     let changes: [&dyn Fn(f32) -> Soundscape; 5] = [
         &|time_s| Soundscape { listener: Pose::facing(Vec3::ZERO, PI, 0.0), ..playing(&tone, time_s, place) },
         &|time_s| playing(&tone, time_s, place * 20.0),

@@ -9,6 +9,7 @@ use base::space::{at_height, direction};
 const LIPS_BELOW_EYES_M: f32 = 0.07;
 const LIPS_AHEAD_M: f32 = 0.11;
 
+/// A foot that has just come down.
 #[derive(Clone, Copy, Debug)]
 pub struct Footfall {
     pub position: Vec3,
@@ -19,13 +20,13 @@ impl Body {
     /// The foot that came down in the latest `advance`, if one did.
     pub fn footfall(&self) -> Option<Footfall> {
         let position = at_height(self.gait.steps.landed?, 0.0);
-        Some(Footfall { position, speed_mps: self.travel.velocity.length() })
+        Some(Footfall { position, speed_mps: self.trajectory.velocity.length() })
     }
 
     /// To within a few centimetres, without the cost of a pose.
     pub fn mouth(&self, rig: &Rig) -> Vec3 {
-        let ahead = direction(self.travel.heading_rad + self.gaze.head_yaw_rad.value) * LIPS_AHEAD_M * rig.size;
-        at_height(self.travel.position + ahead, rig.eye_height_m - LIPS_BELOW_EYES_M * rig.size) + self.gaze.shift
+        let ahead = direction(self.trajectory.heading_rad + self.gaze.head_yaw_rad.value) * LIPS_AHEAD_M * rig.size;
+        at_height(self.trajectory.position + ahead, rig.eye_height_m - LIPS_BELOW_EYES_M * rig.size) + self.gaze.shift
     }
 
     /// Where others look to meet its eyes.
@@ -35,8 +36,8 @@ impl Body {
 
     /// The mouth's shape in a `talk` action.
     pub fn viseme(&self) -> Option<Viseme> {
-        let sounds = self.acting.all_ongoing().filter_map(|ongoing| match &ongoing.timed.action {
-            Action::Talk(Some(speech)) if ongoing.since_s < ongoing.timed.for_s => Some(speech.at(ongoing.since_s)),
+        let sounds = self.actions.active_actions().filter_map(|active| match &active.timed.action {
+            Action::Talk(Some(speech)) if active.since_s < active.timed.for_s => Some(speech.at(active.since_s)),
             _ => None,
         });
         sounds.last()

@@ -7,7 +7,7 @@ use image::{RgbaImage, imageops};
 use rayon::prelude::*;
 use wgpu::util::DeviceExt;
 
-use super::{Gpu, describe};
+use super::{Gpu, texture_descriptor};
 use assets::cache;
 use base::hash::fingerprint;
 
@@ -23,7 +23,8 @@ static TO_SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
     (0..LINEAR_STEPS).map(srgb).collect()
 });
 
-pub struct Packed {
+/// A texture that is ready to upload.
+pub struct CompressedTexture {
     /// Powers of two, so that each level halves evenly.
     size: [u32; 2],
     is_color: bool,
@@ -31,7 +32,7 @@ pub struct Packed {
     blocks: Vec<u8>,
 }
 
-impl Packed {
+impl CompressedTexture {
     /// It takes a tenth of a second a megapixel, the first time. So it belongs on the loader's thread.
     pub fn new(image: &RgbaImage, is_color: bool) -> Self {
         let size = [image.width(), image.height()].map(|side| side.next_power_of_two().max(BLOCK_PX));
@@ -41,14 +42,15 @@ impl Packed {
     }
 
     pub fn white(is_color: bool) -> Self {
-        let (size, white) = ([BLOCK_PX; 2], RgbaImage::from_pixel(1, 1, image::Rgba([255; 4])));
+        let size = [BLOCK_PX; 2];
+        let white = RgbaImage::from_pixel(1, 1, image::Rgba([255; 4]));
         Self { size, is_color, blocks: compress(&white, size, is_color) }
     }
 
     pub(super) fn upload(&self, gpu: &Gpu) -> wgpu::TextureView {
         let format =
             if self.is_color { wgpu::TextureFormat::Bc7RgbaUnormSrgb } else { wgpu::TextureFormat::Bc7RgbaUnorm };
-        let plain = describe(self.size, 1, format, wgpu::TextureUsages::TEXTURE_BINDING);
+        let plain = texture_descriptor(self.size, 1, format, wgpu::TextureUsages::TEXTURE_BINDING);
         let all = wgpu::TextureDescriptor { mip_level_count: plain.size.max_mips(plain.dimension), ..plain };
         let texture = gpu.device.create_texture_with_data(&gpu.queue, &all, Default::default(), &self.blocks);
         texture.create_view(&Default::default())
@@ -58,9 +60,10 @@ impl Packed {
 fn compress(image: &RgbaImage, [width, height]: [u32; 2], is_color: bool) -> Vec<u8> {
     // The search for blocks with alpha takes five times as long.
     let is_opaque = image.pixels().all(|pixel| pixel[3] == 255);
-    let variant = CompressionVariant::BC7(match is_opaque {
-        true => BC7Settings::opaque_ultra_fast(),
-        false => BC7Settings::alpha_ultrafast(),
+    let variant = CompressionVariant::BC7(if is_opaque {
+        BC7Settings::opaque_ultra_fast()
+    } else {
+        BC7Settings::alpha_ultrafast()
     });
     let first = imageops::resize(image, width, height, imageops::FilterType::CatmullRom);
     let levels = std::iter::successors(Some(first), |level| (level.len() > 4).then(|| halved(level, is_color)));
@@ -71,7 +74,8 @@ fn compress(image: &RgbaImage, [width, height]: [u32; 2], is_color: bool) -> Vec
             level =
                 RgbaImage::from_fn(width.max(BLOCK_PX), height.max(BLOCK_PX), |x, y| level[(x % width, y % height)]);
         }
-        let (start, width) = (blocks.len(), level.width());
+        let start = blocks.len();
+        let width = level.width();
         blocks.resize(start + variant.blocks_byte_size(width, level.height()), 0);
         let rows = blocks[start..].par_chunks_mut(variant.bytes_per_row(width) as usize);
         rows.zip(level.par_chunks((4 * width * BLOCK_PX) as usize))
@@ -82,9 +86,12 @@ fn compress(image: &RgbaImage, [width, height]: [u32; 2], is_color: bool) -> Vec
 
 /// Colours are averaged in linear light, or fine stripes would darken with distance.
 fn halved(image: &RgbaImage, is_color: bool) -> RgbaImage {
-    let ((width, height), to_linear, to_srgb) = (image.dimensions(), &*TO_LINEAR, &*TO_SRGB);
+    let (width, height) = image.dimensions();
+    let to_linear = &*TO_LINEAR;
+    let to_srgb = &*TO_SRGB;
     RgbaImage::from_fn(width.div_ceil(2), height.div_ceil(2), |x, y| {
-        let (right, below) = ((2 * x + 1).min(width - 1), (2 * y + 1).min(height - 1));
+        let right = (2 * x + 1).min(width - 1);
+        let below = (2 * y + 1).min(height - 1);
         let four = [image[(2 * x, 2 * y)], image[(right, 2 * y)], image[(2 * x, below)], image[(right, below)]];
         let mut mean = [0; 4];
         for (channel, level) in mean.iter_mut().enumerate() {
@@ -103,28 +110,34 @@ fn halved(image: &RgbaImage, is_color: bool) -> RgbaImage {
 #[cfg(test)]
 mod tests {
     use super::super::texture::{COLOR, slice};
-    use super::super::{Shrinker, read_picture};
+    use super::super::{Blitter, read_picture};
     use super::*;
 
     /// One level, as the GPU decodes it.
-    fn seen(gpu: &Gpu, packed: &Packed, level: u32) -> image::RgbImage {
+    fn seen(gpu: &Gpu, compressed: &CompressedTexture, level: u32) -> image::RgbImage {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let target = gpu.device.create_texture(&describe(packed.size.map(|it| (it >> level).max(1)), 1, COLOR, usage));
-        let (mut encoder, from) = (gpu.encoder(), slice(packed.upload(gpu).texture(), 0, level));
-        Shrinker::new(&gpu.device, COLOR).copy(&gpu.device, &mut encoder, &from, &slice(&target, 0, 0));
+        let target = gpu.device.create_texture(&texture_descriptor(
+            compressed.size.map(|it| (it >> level).max(1)),
+            1,
+            COLOR,
+            usage,
+        ));
+        let mut encoder = gpu.encoder();
+        let from = slice(compressed.upload(gpu).texture(), 0, level);
+        Blitter::new(&gpu.device, COLOR).copy(&gpu.device, &mut encoder, &from, &slice(&target, 0, 0));
         gpu.queue.submit([encoder.finish()]);
         read_picture(gpu, &target).unwrap()
     }
 
-    fn packed(image: &RgbaImage) -> Packed {
+    fn compressed(image: &RgbaImage) -> CompressedTexture {
         let size = [image.width(), image.height()].map(|side| side.next_power_of_two().max(BLOCK_PX));
-        Packed { size, is_color: true, blocks: compress(image, size, true) }
+        CompressedTexture { size, is_color: true, blocks: compress(image, size, true) }
     }
 
     #[test]
     fn a_mipmap_of_fine_stripes_is_their_mean_in_linear_light() {
         let level = |x| if x % 2 == 0 { 255 } else { 0 };
-        let stripes = packed(&RgbaImage::from_fn(16, 16, |x, _| image::Rgba([level(x), level(x), level(x), 255])));
+        let stripes = compressed(&RgbaImage::from_fn(16, 16, |x, _| image::Rgba([level(x), level(x), level(x), 255])));
         assert!(seen(&Gpu::open().unwrap(), &stripes, 2).iter().all(|level| level.abs_diff(188) <= 2));
     }
 
@@ -132,11 +145,11 @@ mod tests {
     fn a_picture_of_any_shape_keeps_its_colours_down_to_the_last_level() {
         let gpu = Gpu::open().unwrap();
         for (width, height) in [(1, 1), (3, 70), (64, 5), (33, 33)] {
-            let packed = packed(&RgbaImage::from_pixel(width, height, image::Rgba([200, 90, 30, 255])));
-            for level in [0, packed.size[0].max(packed.size[1]).ilog2()] {
+            let compressed = compressed(&RgbaImage::from_pixel(width, height, image::Rgba([200, 90, 30, 255])));
+            for level in [0, compressed.size[0].max(compressed.size[1]).ilog2()] {
                 let is_true =
                     |pixel: &image::Rgb<u8>| pixel.0.iter().zip([200, 90, 30]).all(|(a, b)| a.abs_diff(b) <= 2);
-                assert!(seen(&gpu, &packed, level).pixels().all(is_true), "{width}x{height}, level {level}");
+                assert!(seen(&gpu, &compressed, level).pixels().all(is_true), "{width}x{height}, level {level}");
             }
         }
     }
@@ -145,7 +158,7 @@ mod tests {
     fn a_face_survives_at_over_45_decibels() {
         let face = assets::cast::Library::open().unwrap().load("anna").unwrap().images.swap_remove(0);
         let face = imageops::crop_imm(&face, 384, 384, 256, 256).to_image();
-        let back = seen(&Gpu::open().unwrap(), &packed(&face), 0);
+        let back = seen(&Gpu::open().unwrap(), &compressed(&face), 0);
         let errors = face.pixels().zip(back.pixels()).flat_map(|(a, b)| (0..3).map(|at| a[at].abs_diff(b[at])));
         let mean_square = errors.map(|error| f64::from(error).powi(2)).sum::<f64>() / back.len() as f64;
         assert!(10.0 * (255.0 * 255.0 / mean_square).log10() > 45.0, "{mean_square}");

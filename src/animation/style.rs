@@ -2,37 +2,13 @@
 
 use std::f32::consts::TAU;
 
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::RngExt;
 
-use super::curve::DEG;
-
-/// Each use of chance has its own stream, so the order of draws within a frame cannot matter.
-#[derive(Clone, Copy)]
-pub enum Stream {
-    Manner,
-    Weight,
-    Saccades,
-    Blinks,
-    Acting,
-}
-
-pub fn chance(seed: u64, stream: Stream) -> ChaCha8Rng {
-    let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    rng.set_stream(stream as u64);
-    rng
-}
-
-/// A number from 0 up to 1 for each `key`, for what is decided anew in every frame (SplitMix64).
-pub fn draw(seed: u64, key: u64) -> f32 {
-    let mut bits = seed.wrapping_add(key.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    (bits >> 40) as f32 / (1 << 24) as f32
-}
+use super::math::DEG;
+use super::random::{Stream, seeded_rng};
 
 /// Pairs are left, then right.
-pub struct Manner {
+pub struct PersonalStyle {
     /// From the midline to each ankle when standing, for an adult.
     pub stance_m: f32,
     /// How far the left foot stands ahead of the right.
@@ -51,14 +27,14 @@ pub struct Manner {
     pub breath_start_rad: f32,
 }
 
-impl Manner {
-    pub fn new(seed: u64) -> Manner {
-        let mut rng = chance(seed, Stream::Manner);
+impl PersonalStyle {
+    pub fn new(seed: u64) -> PersonalStyle {
+        let mut rng = seeded_rng(seed, Stream::Style);
         let mut pair = |low: f32, high: f32, asymmetry: f32| {
             let shared = rng.random_range(low..high);
             [(); 2].map(|()| shared + asymmetry * rng.random_range(-1.0..1.0))
         };
-        Manner {
+        PersonalStyle {
             toe_out_rad: pair(6.0 * DEG, 11.0 * DEG, 2.5 * DEG),
             elbow_rad: pair(13.0 * DEG, 21.0 * DEG, 3.0 * DEG),
             pronation_rad: pair(12.0 * DEG, 28.0 * DEG, 5.0 * DEG),

@@ -7,10 +7,10 @@ use animation::{Bone, Rig, Side};
 use assets::model::ModelInstance;
 use base::space::Placement;
 
-/// As `contact_vertex` in `shaders/backdrop.wgsl` reads it.
+/// A dark patch on the ground, as `contact_vertex` in `shaders/backdrop.wgsl` reads it.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Contact {
+pub struct ContactShadow {
     middle: Vec2,
     /// From the middle to two edges.
     ahead: Vec2,
@@ -20,7 +20,7 @@ pub struct Contact {
     core: f32,
 }
 
-impl Contact {
+impl ContactShadow {
     /// A wide one under the hips, and one under each foot that fades as it lifts.
     pub fn under_person(rig: &Rig, skinning: &[Mat4]) -> [Self; 3] {
         let at = |bone: Bone| skinning[bone.index()].transform_point3(rig.bind_position(bone));
@@ -57,9 +57,10 @@ impl Contact {
     }
 
     /// Only what stands on the floor has one.
-    pub(super) fn under_thing(instance: &ModelInstance) -> Option<Self> {
+    pub(super) fn under_model(instance: &ModelInstance) -> Option<Self> {
         let (low, high) = instance.shape.bounds;
-        let (middle, half) = (instance.matrix.transform_point3(low.midpoint(high).with_y(low.y)), (high - low) / 2.0);
+        let middle = instance.matrix.transform_point3(low.midpoint(high).with_y(low.y));
+        let half = (high - low) / 2.0;
         let [ahead, aside] =
             [Vec3::Z, Vec3::X].map(|axis| instance.matrix.transform_vector3(axis * (half + 0.35 * half.x)).xz());
         (middle.y < 0.05).then_some(Self { middle: middle.xz(), ahead, aside, strength: 0.8, core: 0.55 })

@@ -5,20 +5,21 @@ use std::ops::Range;
 
 use glam::{Mat4, Vec3};
 
-use super::Packed;
+use super::CompressedTexture;
 use assets::cast::{self, Character, DogModel, Level, Material, Vertex, Wardrobe};
 
-pub struct Skin {
+/// A person's or the dog's vertices and textures, ready to upload.
+pub struct CharacterMesh {
     pub(super) wardrobe: Wardrobe,
     pub(super) bounds: (Vec3, Vec3),
-    pub(super) parts: Vec<SkinPart>,
+    pub(super) parts: Vec<MeshPart>,
     /// By the image's index, and whether it holds colours.
-    pub(super) pictures: BTreeMap<(usize, bool), Packed>,
+    pub(super) pictures: BTreeMap<(usize, bool), CompressedTexture>,
     /// Of each level of detail, rising.
     pub(super) errors_m: Vec<f32>,
 }
 
-pub struct SkinPart {
+pub struct MeshPart {
     /// For all the bones, and then for a person the same again for the large ones alone.
     pub vertices: Vec<Vertex>,
     pub first_distant_vertex: i32,
@@ -28,16 +29,18 @@ pub struct SkinPart {
     pub material: Material,
 }
 
-impl Skin {
+impl CharacterMesh {
     pub fn of_person(character: &Character) -> Self {
-        let mut skin = Self::new(&character.parts, &character.images, &character.levels);
-        let folding = animation::folding(&character.rig);
-        for part in &mut skin.parts {
+        let mut mesh = Self::new(&character.parts, &character.images, &character.levels);
+        let bone_map = animation::large_bone_map(&character.rig);
+        for part in &mut mesh.parts {
             part.first_distant_vertex = part.vertices.len() as i32;
             part.vertices.extend_from_within(..);
-            part.vertices[part.first_distant_vertex as usize..].iter_mut().for_each(|vertex| fold(vertex, &folding));
+            for vertex in part.vertices[part.first_distant_vertex as usize..].iter_mut() {
+                bind_to_large_bones(vertex, &bone_map);
+            }
         }
-        Self { wardrobe: Wardrobe::of(character), ..skin }
+        Self { wardrobe: Wardrobe::of(character), ..mesh }
     }
 
     pub fn of_dog(dog: &DogModel) -> Self {
@@ -47,18 +50,23 @@ impl Skin {
     fn new(parts: &[cast::Part], images: &[image::RgbaImage], details: &[Level]) -> Self {
         let mut pictures = BTreeMap::new();
         for Material { base_color_image, normal_image, .. } in parts.iter().map(|part| part.material) {
-            for key in base_color_image.zip(Some(true)).into_iter().chain(normal_image.zip(Some(false))) {
-                pictures.entry(key).or_insert_with(|| Packed::new(&images[key.0], key.1));
+            for (image, is_color) in [(base_color_image, true), (normal_image, false)] {
+                if let Some(index) = image {
+                    pictures
+                        .entry((index, is_color))
+                        .or_insert_with(|| CompressedTexture::new(&images[index], is_color));
+                }
             }
         }
         let prepare = |(number, part): (usize, &cast::Part)| {
-            let (mut indices, mut levels) = (Vec::<u32>::new(), Vec::new());
+            let mut indices = Vec::<u32>::new();
+            let mut levels = Vec::new();
             for level in details {
                 let start = indices.len() as u32;
                 indices.extend(meshopt::optimize_vertex_cache(&level.indices[number], part.vertices.len()));
                 levels.push(start..indices.len() as u32);
             }
-            SkinPart {
+            MeshPart {
                 vertices: part.vertices.clone(),
                 first_distant_vertex: 0,
                 indices,
@@ -77,10 +85,10 @@ impl Skin {
 }
 
 /// Hands a vertex over to the large bones, in the place where the small ones have it at rest.
-fn fold(vertex: &mut Vertex, folding: &[(u16, Mat4)]) {
+fn bind_to_large_bones(vertex: &mut Vertex, bone_map: &[(u16, Mat4)]) {
     let pulls = vertex.joints.iter().zip(vertex.weights);
-    let to_rest: Mat4 = pulls.map(|(&joint, weight)| folding[usize::from(joint)].1 * weight).sum();
+    let to_rest: Mat4 = pulls.map(|(&joint, weight)| bone_map[usize::from(joint)].1 * weight).sum();
     vertex.position = (to_rest * Vec3::from(vertex.position).extend(1.0)).truncate().into();
     vertex.normal = (to_rest * Vec3::from(vertex.normal).extend(0.0)).truncate().normalize_or(Vec3::Y).into();
-    vertex.joints = vertex.joints.map(|joint| folding[usize::from(joint)].0);
+    vertex.joints = vertex.joints.map(|joint| bone_map[usize::from(joint)].0);
 }
