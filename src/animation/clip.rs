@@ -164,7 +164,7 @@ impl Take {
         let end = self.0.iter().rposition(is_up).map_or(0, |last| last + 1).max(first + LEAST_FRAMES);
         let mut clip = Clip::new(&self.0[first..end], WAVE_SEAM_FRAMES);
         if side == Side::Left {
-            for frame in clip.frames.iter_mut() {
+            for frame in &mut clip.frames {
                 frame.arms[1] = frame.arms[0].mirrored();
             }
         }

@@ -74,7 +74,9 @@ impl<'a> Pose<'a> {
         pose.head(tracking.map_or_else(|| head_rotation(body, &posture, chest_yaw_rad), |it| it.head));
         if let Some(tracking) = tracking {
             let correction = tracking.correction(pose.joint(Bone::Head));
-            pose.positions[..=Bone::Head.index()].iter_mut().for_each(|position| *position += correction);
+            for position in &mut pose.positions[..=Bone::Head.index()] {
+                *position += correction;
+            }
         }
         let level = Quat::from_rotation_y(chest_yaw_rad);
         let grips = Side::BOTH.map(|side| {

@@ -88,7 +88,11 @@ impl OneShot {
                         *out += level * (TAU * *phase).sin();
                     }
                 }
-                Timbre::Band { .. } => samples.for_each(|(out, level)| *out += level * band_noise.sample()),
+                Timbre::Band { .. } => {
+                    for (out, level) in samples {
+                        *out += level * band_noise.sample();
+                    }
+                }
                 Timbre::Grit { per_s } => {
                     for (out, level) in samples {
                         let is_struck = band_noise.white().abs() < per_s / rate_hz;

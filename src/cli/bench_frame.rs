@@ -59,14 +59,15 @@ impl Options {
         let results = FrameBench { size, hz, at_s, seconds, preset, stereo, seed }.run(open)?;
         if self.csv {
             say("metric,value");
-            results
-                .tables
-                .iter()
-                .flat_map(Table::metrics)
-                .for_each(|(metric, value)| say(format!("{metric},{value:.4}")));
+            for (metric, value) in results.tables.iter().flat_map(Table::metrics) {
+                say(format!("{metric},{value:.4}"));
+            }
         } else {
-            results.tables.iter().for_each(|table| say(table.text()));
-            let ([width, height], quality) = (size, preset.name());
+            for table in results.tables.iter() {
+                say(table.text());
+            }
+            let [width, height] = size;
+            let quality = preset.name();
             say(format!("{}, {width}x{height} an eye, quality {quality}, with a simulated user.", results.gpu));
             if results.is_software {
                 say("That is no graphics card: only the last frame was drawn, and the GPU's time is unmeasured.");

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use app::{LoadedContent, leaving_cores};
+use app::{LoadedContent, with_spare_cores};
 use base::console::say;
 use bench::Table;
 use scene::Scene;
@@ -26,14 +26,16 @@ impl Options {
         for scene in &self.scenes {
             let time = || -> Result<_> {
                 let began_s = now_s();
-                let _production = leaving_cores(|| LoadedContent::scene(Scene::open(scene)?, 0))?;
+                let _content = with_spare_cores(|| LoadedContent::scene(Scene::open(scene)?, 0))?;
                 Ok(Some(now_s() - began_s))
             };
             table.add(&[&scene.file_stem().unwrap_or_default().to_string_lossy()], [time()?, time()?]);
         }
         if self.csv {
             say("metric,value");
-            table.metrics().for_each(|(metric, value)| say(format!("{metric},{value:.4}")));
+            for (metric, value) in table.metrics() {
+                say(format!("{metric},{value:.4}"));
+            }
         } else {
             say(table.text() + "The first load finds nothing cached only if COPRESENCE_CACHE names an empty folder.");
         }

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::{DisplayArgs, LocomotionArgs, values};
 use app::demo::Playlist;
-use app::{DemoContent, LoadedContent, Settings, soak, watchdog};
+use app::{DemoContent, LoadedContent, Settings, soak_test, watchdog};
 use assets::source::Document;
 
 /// Give a captioned tour to whoever puts the headset on, unattended, with a view for onlookers on the desktop
@@ -36,27 +36,29 @@ pub struct Demo {
 }
 
 pub fn open(document: &Document, seed: u64) -> Result<DemoContent> {
-    let bill = DemoContent::new(document, seed)?;
-    bill.playlist.stops.iter().for_each(|stop| super::voice::caution(&stop.scene, &stop.scene.path));
-    Ok(bill)
+    let demo = DemoContent::new(document, seed)?;
+    for stop in demo.playlist.stops.iter() {
+        super::voice::caution(&stop.scene, &stop.scene.path);
+    }
+    Ok(demo)
 }
 
 impl Demo {
     pub fn run(mut self) -> Result<()> {
-        let bill = open(&Playlist::document(&self.playlist)?, self.seed)?;
+        let demo = open(&Playlist::document(&self.playlist)?, self.seed)?;
         if let Some(minutes) = self.rehearse {
-            return soak(bill, &self.roam.locomotion, minutes);
+            return soak_test(demo, &self.roam.locomotion, minutes);
         }
         if !self.keep_running {
-            return self.show(bill);
+            return self.show(demo);
         }
         // Or a headset that is slow to come back would leave the demo in a window for good.
         self.display.xr = !self.display.desktop;
-        watchdog::keep_running(|| self.show(bill))
+        watchdog::keep_running(|| self.show(demo))
     }
 
-    fn show(self, bill: DemoContent) -> Result<()> {
+    fn show(self, demo: DemoContent) -> Result<()> {
         let settings = Settings { seconds: self.seconds, locomotion: self.roam.locomotion, ..self.display.settings() };
-        self.display.open()?.run(Some(LoadedContent::demo(bill)?), settings)
+        self.display.open()?.run(Some(LoadedContent::demo(demo)?), settings)
     }
 }

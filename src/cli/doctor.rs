@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::sound::DeviceArgs;
 use super::{HeadsetArgs, values};
-use app::doctor::Examination;
+use app::doctor::SystemCheck;
 
 /// Check the headset, its runtime, the GPU, the sound and the data folder, and say how to mend what fails
 ///
@@ -33,7 +33,8 @@ pub struct Doctor {
 impl Doctor {
     pub fn run(self) -> Result<()> {
         let Self { data, eyes, seconds, headset, sound } = self;
-        let (preferences, play_area) = (headset.preferences(), headset.play_area);
-        Examination { data, needs_eyes: eyes, wait_s: seconds, preferences, play_area, sound: sound.output() }.run()
+        let preferences = headset.preferences();
+        let play_area = headset.play_area;
+        SystemCheck { data, needs_eyes: eyes, wait_s: seconds, preferences, play_area, sound: sound.output() }.run()
     }
 }

@@ -2,7 +2,7 @@
 
 use clap::Parser;
 
-use app::{launch, logbook};
+use app::{launch, log_file};
 use base::{console, write_queue};
 
 /// As Rust's own runtime ends a panic.
@@ -10,7 +10,7 @@ const CRASHED: u8 = 101;
 
 pub fn main() {
     launch::remember_panics();
-    logbook::open();
+    log_file::open();
     let code = std::panic::catch_unwind(run).unwrap_or_else(|_| {
         launch::keep_on_screen("Copresence has crashed. All that was confirmed is saved.");
         CRASHED

@@ -9,7 +9,7 @@ use glam::Vec3;
 use indicatif::ProgressBar;
 
 use super::{DisplayArgs, values};
-use app::{FrameSequence, LoadedContent, Request, Settings, Viewpoint};
+use app::{FrameSequence, LoadedContent, ReplayCommand, Settings, Viewpoint};
 use base::console::say;
 use trial::track::LONGEST_S;
 
@@ -81,10 +81,12 @@ impl Replay {
     pub fn run(self) -> Result<()> {
         let view = if self.from.is_some() { Viewpoint::Free } else { self.view };
         let (mut replay, assets) = app::Replay::open(&self.trial, self.scene.as_deref(), view)?;
-        let (at_s, end_s) = (self.at, replay.end_s());
+        let at_s = self.at;
+        let end_s = replay.end_s();
         ensure!(at_s <= end_s + 0.01, "the trial lasts {end_s:.2} s, so {at_s} s is past its end. Lower `--at`");
-        replay.obey(Request::Seek(at_s));
-        (replay.speed, replay.shows_overlay) = (self.speed, self.overlay);
+        replay.execute(ReplayCommand::Seek(at_s));
+        replay.speed = self.speed;
+        replay.shows_overlay = self.overlay;
         say(format!("{}; {end_s:.2} s", replay.caption));
         let Some(folder) = &self.frames else {
             let settings = Settings { seconds: self.seconds, ..self.display.settings() };
@@ -100,7 +102,7 @@ impl Replay {
         clear(folder).with_context(cannot)?;
         let times_s = (0..count).map(|frame| (at_s + frame as f64 / self.fps * self.speed).min(end_s));
         let progress = ProgressBar::new(count);
-        FrameSequence { size: self.size, from: self.from, towards: self.towards }.shoot(
+        FrameSequence { size: self.size, from: self.from, towards: self.towards }.render(
             (replay, assets),
             times_s,
             |picture| {

@@ -7,7 +7,7 @@ use clap::Args;
 use glam::Vec3;
 
 use super::{DisplayArgs, LocomotionArgs, values};
-use app::{LoadedContent, Reloads, Settings, Shot, still};
+use app::{LoadedContent, SceneWatcher, ScreenshotOptions, Settings, screenshot};
 use assets::source::{Document, Kind, Source};
 use base::console::{say, warn};
 use scene::Scene;
@@ -88,14 +88,14 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<()> {
         let scene = self.scene;
-        let production = Reloads::watch(move || Ok(LoadedContent::scene(scene.open()?, scene.seed())?.with_walks()))?;
+        let content = SceneWatcher::watch(move || Ok(LoadedContent::scene(scene.open()?, scene.seed())?.with_walks()))?;
         let settings = Settings {
             seconds: self.seconds,
             overlay: self.overlay,
             locomotion: self.roam.locomotion,
             ..self.display.settings()
         };
-        self.display.open()?.run(Some(production), settings)
+        self.display.open()?.run(Some(content), settings)
     }
 }
 
@@ -127,7 +127,9 @@ pub struct Screenshot {
 impl Screenshot {
     pub fn run(self) -> Result<()> {
         let Self { scene, at, size, from, towards, overlay, out } = self;
-        out.write(|| still(scene.open()?, &Shot { seed: scene.seed(), at_s: at, size, from, towards, overlay }))
+        out.write(|| {
+            screenshot(scene.open()?, &ScreenshotOptions { seed: scene.seed(), at_s: at, size, from, towards, overlay })
+        })
     }
 }
 

@@ -39,14 +39,17 @@ pub struct Sound {
 
 impl Sound {
     pub fn run(self) -> Result<()> {
-        device_names().iter().for_each(|name| say(format!("Device: {name}")));
+        for name in device_names().iter() {
+            say(format!("Device: {name}"));
+        }
         let mut speakers = Speakers::new(self.device.output());
         say(format!("Playing on {}", speakers.open()?));
         let recording = Arc::new(chime());
         for (side, position) in [("Left", Vec3::NEG_X), ("Right", Vec3::X)] {
             say(side);
             #[expect(clippy::disallowed_methods, reason = "the chime plays in real time")]
-            let (began, until_s) = (std::time::Instant::now(), recording.length_s());
+            let began = std::time::Instant::now();
+            let until_s = recording.length_s();
             while began.elapsed().as_secs_f32() < until_s {
                 let source = SoundSource::Recording {
                     recording: recording.clone(),

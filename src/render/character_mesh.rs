@@ -36,7 +36,7 @@ impl CharacterMesh {
         for part in &mut mesh.parts {
             part.first_distant_vertex = part.vertices.len() as i32;
             part.vertices.extend_from_within(..);
-            for vertex in part.vertices[part.first_distant_vertex as usize..].iter_mut() {
+            for vertex in &mut part.vertices[part.first_distant_vertex as usize..] {
                 bind_to_large_bones(vertex, &bone_map);
             }
         }

@@ -128,16 +128,20 @@ impl<'a> Crowd<'a> {
                 for run in cast.chunk_by(|a, b| mesh(a) == mesh(b)) {
                     let indices = &part.levels[run[0].level];
                     let instance_count = run.len() as u32;
-                    self.batches.extend((!indices.is_empty()).then(|| IndirectDraw {
-                        index_count: indices.len() as u32,
-                        instance_count,
-                        first_index: indices.start,
-                        base_vertex: if run[0].person.is_distant { part.first_distant_vertex } else { 0 },
-                        first_instance,
-                    }));
+                    if !indices.is_empty() {
+                        self.batches.push(IndirectDraw {
+                            index_count: indices.len() as u32,
+                            instance_count,
+                            first_index: indices.start,
+                            base_vertex: if run[0].person.is_distant { part.first_distant_vertex } else { 0 },
+                            first_instance,
+                        });
+                    }
                     first_instance += instance_count;
                 }
-                calls.extend((self.batches.len() > start).then_some(Call { part, batches: start..self.batches.len() }));
+                if self.batches.len() > start {
+                    calls.push(Call { part, batches: start..self.batches.len() });
+                }
             }
         }
         calls

@@ -1,4 +1,4 @@
-//! Playlists, and a demo with simulated visitors. `window.rs` and `headset.rs` take the tour.
+//! Playlists, and a demo with simulated visitors. `window/demo.rs` and `tests/headset/demo.rs` take the tour.
 
 use crate::support::Lab;
 
@@ -17,9 +17,9 @@ fn a_new_playlist_is_sound_and_a_mistake_in_it_is_pointed_at() {
         lab.write("day.toml", text.replace(right, wrong));
         let place = place(if right.starts_with("for_s") { "Look at the person" } else { right });
         // It is refused before any display is looked for.
-        ["check", "demo", "demo --keep-running"]
-            .iter()
-            .for_each(|command| lab.refuses(&format!("{command} day.toml"), &[words, &place]));
+        for command in ["check", "demo", "demo --keep-running"] {
+            lab.refuses(&format!("{command} day.toml"), &[words, &place]);
+        }
     }
     lab.refuses("demo tuor", &["did you mean `tour`"]);
 }

@@ -26,7 +26,8 @@ fn shoot(lab: &Lab, what: &str) -> RgbImage {
 
 /// Drivers differ by a level or two everywhere, and by more along a few edges.
 fn matches_reference(lab: &Lab, name: &str, what: &str) {
-    let (found, path) = (shoot(lab, what), fixture(&format!("reference/{name}.png")));
+    let found = shoot(lab, what);
+    let path = fixture(&format!("reference/{name}.png"));
     if std::env::var_os("COPRESENCE_BLESS").is_some() {
         found.save(&path).unwrap();
     }
@@ -73,7 +74,9 @@ fn f29_f30_a_grey_card_is_encoded_once_inside_and_along_its_edge() {
     lab.write("card.toml", "user.position = [-2, 0]\nmodel = [{ file = 'room.glb' }]");
     let picture = shoot(&lab, "card.toml --from 0.2,1.3,0.6 --towards 0.1,0.75,1.1");
     let mut counts = [0; 256];
-    picture.pixels().for_each(|pixel| counts[usize::from(pixel.0[1])] += 1);
+    for pixel in picture.pixels() {
+        counts[usize::from(pixel.0[1])] += 1;
+    }
     let near = |level: usize| counts[level - 2..=level + 2].iter().sum::<u32>();
     // In sRGB, 0.5 is 188, and a quarter, a half and three quarters of it are 99, 137 and 165.
     assert!(near(188) > 3000 && [99, 137, 165].into_iter().all(|level| near(level) > 5), "{counts:?}");

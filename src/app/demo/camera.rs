@@ -1,4 +1,4 @@
-//! The onlookers' camera, which follows the visitor from behind and takes no part in their glances.
+//! The spectators' camera, which follows the visitor from behind and takes no part in their glances.
 
 use glam::{Vec2, Vec3Swizzles};
 
@@ -18,7 +18,7 @@ pub const FASTEST_DEG_PER_S: f32 = 35.0;
 const CUT_M: f32 = 1.0;
 const WALL_GAP_M: f32 = 0.3;
 
-pub struct Camera {
+pub struct SpectatorCamera {
     /// The visitor, as the camera trails them and as last seen.
     place: Placement,
     seen: Vec2,
@@ -39,7 +39,7 @@ fn free_reach(place: &Placement, walls: &[Polygon]) -> f32 {
     (3..=20).rev().map(|step| step as f32 / 20.0).find(is_free).unwrap_or(0.15)
 }
 
-impl Camera {
+impl SpectatorCamera {
     pub fn behind(visitor: &Pose, walls: &[Polygon]) -> Self {
         let place = visitor.on_ground();
         Self { place, seen: place.position, turn_rps: 0.0, reach: free_reach(&place, walls) }
@@ -49,7 +49,9 @@ impl Camera {
         if self.seen.distance(visitor.position.xz()) > CUT_M + 2.0 * dt_s {
             *self = Self::behind(visitor, walls);
         }
-        let (visitor, most_rps, dt_s) = (visitor.on_ground(), FASTEST_DEG_PER_S.to_radians(), dt_s.min(0.5));
+        let visitor = visitor.on_ground();
+        let most_rps = FASTEST_DEG_PER_S.to_radians();
+        let dt_s = dt_s.min(0.5);
         let aside_rad = wrap(visitor.heading_rad - self.place.heading_rad);
         let beyond_rad = aside_rad - aside_rad.clamp(-SLACK_DEG.to_radians(), SLACK_DEG.to_radians());
         self.turn_rps += ((0.6 * beyond_rad).clamp(-most_rps, most_rps) - self.turn_rps) * share(dt_s, 0.5);

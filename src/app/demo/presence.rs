@@ -31,7 +31,7 @@ impl Presence {
         Self { is_there: false, in_headset, put_down_s, idle_s, rested: None, still_s: 0.0, away_s: 0.0 }
     }
 
-    pub fn follow(&mut self, input: &UserInput, dt_s: f64) {
+    pub fn update(&mut self, input: &UserInput, dt_s: f64) {
         self.away_s = if input.focused { 0.0 } else { self.away_s + dt_s };
         self.still_s += dt_s;
         let has_moved = input.tracked && {
@@ -42,10 +42,13 @@ impl Presence {
                 || uses_mouse && !self.in_headset
         };
         if has_moved && input.focused {
-            (self.rested, self.still_s, self.is_there) = (Some(*input), 0.0, true);
+            self.rested = Some(*input);
+            self.still_s = 0.0;
+            self.is_there = true;
         }
         if self.is_there && (self.away_s > self.put_down_s || self.still_s > self.idle_s) {
-            (self.rested, self.is_there) = (None, false);
+            self.rested = None;
+            self.is_there = false;
         }
     }
 }

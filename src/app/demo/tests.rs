@@ -1,13 +1,14 @@
-//! The playlist's reader, the tour and the camera, without a stage.
+//! The playlist's reader, the tour and the camera, without drawing.
 
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use proptest::prelude::*;
 
-use super::camera::{Camera, FASTEST_DEG_PER_S};
-use super::stranger::Strangers;
-use super::{Lesson, Phase, Playlist, Tour};
+use super::camera::{FASTEST_DEG_PER_S, SpectatorCamera};
+use super::simulated_visitors::SimulatedVisitors;
+use super::tour::{Phase, Tour};
+use super::{Lesson, Playlist};
 use assets::source::{Document, Kind, Source};
 use base::input::{PlayArea, UserInput};
 use base::space::{Placement, Pose, wrap};
@@ -47,8 +48,10 @@ impl Stand {
     fn run(&mut self, seconds: f64, mut input: impl FnMut(f64) -> UserInput) -> Vec<Phase> {
         let step = |_| {
             self.time_s += STEP_S;
-            self.tour.follow(&input(self.time_s), STEP_S);
-            self.tour.is_due().then(|| self.tour.next()).inspect(|&phase| self.tour.enter(phase))
+            self.tour.update(&input(self.time_s), STEP_S);
+            let phase = self.tour.is_due().then(|| self.tour.next())?;
+            self.tour.enter(phase);
+            Some(phase)
         };
         (0..(seconds / STEP_S).round() as u32).filter_map(step).collect()
     }
@@ -124,7 +127,7 @@ fn a_lesson_stays_until_it_is_learnt_and_is_not_taught_twice() {
     stand.begin();
     stand.run(10.0, worn);
     assert_eq!(stand.tour.caption().unwrap().lesson, Some(Lesson::Teleport));
-    stand.tour.note(Lesson::Teleport);
+    stand.tour.mark_learnt(Lesson::Teleport);
     assert!(stand.text().starts_with('✔'));
     assert_eq!((stand.run(3.0, worn), stand.text()), (vec![Phase::Stop(1)], String::new()));
     stand.run(4.0, worn);
@@ -155,10 +158,10 @@ fn the_edge_of_the_real_room_comes_before_any_caption() {
 #[test]
 fn a_stop_that_cannot_be_loaded_is_left_out() {
     let mut stand = Stand::new(true);
-    assert!(stand.tour.give_up(1));
+    assert!(stand.tour.skip_stop(1));
     stand.begin();
     assert_eq!((stand.run(20.0, worn), &stand.tour.progress()[..]), (vec![Phase::Stop(2)], "2 of 2"));
-    assert_eq!([0, 2].map(|stop| stand.tour.give_up(stop)), [true, false]);
+    assert_eq!([0, 2].map(|stop| stand.tour.skip_stop(stop)), [true, false]);
 }
 
 #[test]
@@ -185,7 +188,7 @@ fn a_mistake_in_a_playlist_is_shown_at_its_line() {
 fn the_camera_keeps_in_front_of_a_wall_and_cuts_after_a_teleport() {
     let wall = [Polygon::rectangle(&Placement { position: Vec2::Y * -2.0, heading_rad: 0.0 }, Vec2::new(9.0, 0.1))];
     let head = |z| UserInput::standing(Placement { position: Vec2::Y * z, heading_rad: 0.0 }).head;
-    let mut camera = Camera::behind(&head(0.0), &wall);
+    let mut camera = SpectatorCamera::behind(&head(0.0), &wall);
     assert!((-1.9..-1.0).contains(&camera.pose().position.z));
     camera.follow(&head(8.0), &wall, 0.03);
     assert!((4.0..5.0).contains(&camera.pose().position.z));
@@ -196,16 +199,18 @@ proptest! {
 
     #[test]
     fn every_simulated_visitor_is_welcomed_and_begins_at_the_first_stop(seed: u64) {
-        let (mut stand, mut strangers) = (Stand::new(true), Strangers::new(seed, 60.0));
-        let phases = stand.run(900.0, |time_s| strangers.input(time_s));
+let mut stand = Stand::new(true);
+let mut visitors = SimulatedVisitors::new(seed, 60.0);
+        let phases = stand.run(900.0, |time_s| visitors.input(time_s));
         let welcomes: Vec<_> = phases.split(|&phase| phase == Phase::Welcome).skip(1).collect();
-        prop_assert!(welcomes.len() == strangers.count && strangers.count > 3);
+        prop_assert!(welcomes.len() == visitors.count && visitors.count > 3);
         prop_assert!(welcomes.iter().filter_map(|after| after.first()).all(|&first| first == Phase::Stop(0)));
     }
 
     #[test]
     fn a_stop_begins_where_the_visitor_stands_and_faces(x in -2f32..2.0, z in -2f32..2.0, heading_rad in -3.1f32..3.1) {
-        let (scene, feet) = (scene("user = { position = [3, -5], heading_deg = 70 }"), Placement { position: Vec2::new(x, z), heading_rad });
+let scene = scene("user = { position = [3, -5], heading_deg = 70 }");
+let feet = Placement { position: Vec2::new(x, z), heading_rad };
         let mut trial = Trial::new(scene.clone(), 0, Default::default());
         trial.locomotion.start_from(&scene, feet);
         let met = trial.tick(&UserInput::standing(feet).moved(&scene.start())).input.head.on_ground();
@@ -215,7 +220,8 @@ proptest! {
     #[test]
     fn the_camera_is_steady_however_the_head_is_thrown_about(headings in prop::collection::vec(-3.2f32..3.2, 30)) {
         let head = |heading_rad| Pose::facing(Vec3::Y * 1.6, heading_rad, heading_rad / 3.0);
-        let (mut camera, mut turned_rad) = (Camera::behind(&head(0.0), &[]), 0.0);
+let mut camera = SpectatorCamera::behind(&head(0.0), &[]);
+let mut turned_rad = 0.0;
         for heading_rad in headings.into_iter().flat_map(|heading_rad| [heading_rad; 10]) {
             let before = camera.pose();
             camera.follow(&head(heading_rad), &[], 1.0 / 30.0);

@@ -1,19 +1,19 @@
-//! The demo as a state machine. It says what is due, and is told when that has been put on stage.
+//! The demo as a state machine. It says what is due, and is told when that has been shown.
 
 use std::sync::Arc;
 
+use super::captions::CaptionSequence;
 use super::playlist::Stop;
 use super::presence::Presence;
-use super::prompter::Prompter;
 use super::{Lesson, Playlist};
 use base::input::UserInput;
 
 /// The welcome waits this long for a trigger, and the farewell for the headset to be passed on.
 const WAITING_S: f64 = 20.0;
 /// A hand that closes round a controller pulls its trigger, and that must not skip the welcome.
-const DEAF_S: f64 = 2.0;
+const IGNORES_TRIGGER_S: f64 = 2.0;
 /// Of each stop, in the attract loop.
-const GLIMPSE_S: f64 = 20.0;
+const ATTRACT_STOP_S: f64 = 20.0;
 const EDGE_M: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +27,7 @@ pub enum Phase {
     Farewell,
 }
 
+/// What the visitor reads.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Caption {
     pub heading: String,
@@ -35,6 +36,7 @@ pub struct Caption {
     pub lesson: Option<Lesson>,
 }
 
+/// Which phase a demo is in, and what its visitor has learnt.
 pub struct Tour {
     pub playlist: Arc<Playlist>,
     pub phase: Phase,
@@ -42,7 +44,7 @@ pub struct Tour {
     pub time_s: f64,
     in_headset: bool,
     presence: Presence,
-    prompter: Prompter,
+    captions: CaptionSequence,
     /// By this visitor.
     learnt: Vec<Lesson>,
     is_cut_short: bool,
@@ -69,7 +71,7 @@ impl Tour {
             phase: Phase::Idle,
             time_s: 0.0,
             in_headset,
-            prompter: Prompter::default(),
+            captions: CaptionSequence::default(),
             learnt: Vec::new(),
             is_cut_short: false,
             broken: Vec::new(),
@@ -81,28 +83,34 @@ impl Tour {
         self.phase.stop().map(|index| &self.playlist.stops[index])
     }
 
-    pub fn follow(&mut self, input: &UserInput, dt_s: f64) {
+    pub fn update(&mut self, input: &UserInput, dt_s: f64) {
         // A stall must neither swallow a caption nor count as lying still.
         let dt_s = dt_s.min(1.0);
-        self.presence.follow(input, dt_s);
-        self.time_s += if input.focused || !self.phase.has_visitor() { dt_s } else { 0.0 };
+        self.presence.update(input, dt_s);
+        if input.focused || !self.phase.has_visitor() {
+            self.time_s += dt_s;
+        }
         let is_pulled = input.trigger() && !self.before.trigger();
         self.before = *input;
         match self.phase {
-            Phase::Welcome | Phase::Farewell => self.is_cut_short |= is_pulled && self.time_s > DEAF_S,
+            Phase::Welcome | Phase::Farewell => self.is_cut_short |= is_pulled && self.time_s > IGNORES_TRIGGER_S,
             Phase::Stop(index) => {
-                is_pulled.then(|| self.note(Lesson::Trigger));
+                if is_pulled {
+                    self.mark_learnt(Lesson::Trigger);
+                }
                 let has_hands = !self.in_headset || input.hands.iter().any(|hand| hand.aim.is_some());
                 let is_needless = |lesson| self.learnt.contains(&lesson) || !has_hands;
-                self.prompter.follow(&self.playlist.stops[index].captions, self.time_s, is_needless);
+                self.captions.update(&self.playlist.stops[index].captions, self.time_s, is_needless);
             }
             Phase::Idle | Phase::Attract(_) => {}
         }
     }
 
     /// The visitor has just used this control.
-    pub fn note(&mut self, lesson: Lesson) {
-        self.learnt.extend((!self.learnt.contains(&lesson)).then_some(lesson));
+    pub fn mark_learnt(&mut self, lesson: Lesson) {
+        if !self.learnt.contains(&lesson) {
+            self.learnt.push(lesson);
+        }
     }
 
     pub fn cut_short(&mut self) {
@@ -110,12 +118,12 @@ impl Tour {
     }
 
     /// Leaves a stop out from now on. Returns whether any is left.
-    pub fn give_up(&mut self, stop: usize) -> bool {
+    pub fn skip_stop(&mut self, stop: usize) -> bool {
         self.broken.push(stop);
-        self.sound_stops().next().is_some()
+        self.working_stops().next().is_some()
     }
 
-    fn sound_stops(&self) -> impl Iterator<Item = usize> + Clone {
+    fn working_stops(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.playlist.stops.len()).filter(|index| !self.broken.contains(index))
     }
 
@@ -125,20 +133,20 @@ impl Tour {
         match (self.phase, self.presence.is_there) {
             (Phase::Idle | Phase::Attract(_), true) => Phase::Welcome,
             (Phase::Idle | Phase::Attract(_), false) => {
-                let mut peopled = self.sound_stops().filter(|&index| self.playlist.stops[index].is_peopled());
+                let mut peopled = self.working_stops().filter(|&index| self.playlist.stops[index].is_peopled());
                 peopled.clone().find(is_later).or(peopled.next()).map_or(Phase::Idle, Phase::Attract)
             }
             (_, false) => Phase::Idle,
-            (_, true) => self.sound_stops().find(is_later).map_or(Phase::Farewell, Phase::Stop),
+            (_, true) => self.working_stops().find(is_later).map_or(Phase::Farewell, Phase::Stop),
         }
     }
 
     /// Whether it is time for the next phase.
     pub fn is_due(&self) -> bool {
         let is_over = match (self.phase, self.stop()) {
-            (Phase::Attract(_), Some(stop)) => self.time_s >= stop.lasts_s().min(GLIMPSE_S),
+            (Phase::Attract(_), Some(stop)) => self.time_s >= stop.lasts_s().min(ATTRACT_STOP_S),
             (_, Some(stop)) => {
-                stop.for_s.map_or(self.prompter.is_through(&stop.captions), |for_s| self.time_s >= for_s)
+                stop.for_s.map_or(self.captions.is_through(&stop.captions), |for_s| self.time_s >= for_s)
             }
             (Phase::Idle, _) => self.next() != Phase::Idle,
             _ => self.time_s >= WAITING_S,
@@ -150,13 +158,16 @@ impl Tour {
         if phase.stop().is_none() {
             self.learnt.clear();
         }
-        (self.phase, self.time_s, self.prompter, self.is_cut_short) = (phase, 0.0, Prompter::default(), false);
+        self.phase = phase;
+        self.time_s = 0.0;
+        self.captions = CaptionSequence::default();
+        self.is_cut_short = false;
     }
 
     /// Such as "2 of 7".
     pub fn progress(&self) -> String {
         let Phase::Stop(index) = self.phase else { return String::new() };
-        format!("{} of {}", self.sound_stops().filter(|&stop| stop <= index).count(), self.sound_stops().count())
+        format!("{} of {}", self.working_stops().filter(|&stop| stop <= index).count(), self.working_stops().count())
     }
 
     pub fn invitation(&self) -> &str {
@@ -182,7 +193,7 @@ impl Tour {
                 (farewell.clone().unwrap_or_else(usual), None)
             }
             Phase::Stop(index) => {
-                let line = self.prompter.shown(&self.playlist.stops[index].captions)?;
+                let line = self.captions.shown(&self.playlist.stops[index].captions)?;
                 let usual = line.teach.filter(|_| line.text.is_empty()).map(|lesson| lesson.words(self.in_headset));
                 let text = usual.unwrap_or(&line.text);
                 let is_learnt = line.teach.is_some_and(|lesson| self.learnt.contains(&lesson));

@@ -14,7 +14,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::surface::Surface;
-use crate::logbook;
+use crate::process::log_file;
 use render::{Blitter, Gpu, Readback, texture_descriptor};
 
 /// Gives the window a new surface, on a new device.
@@ -24,18 +24,18 @@ pub type Reopen = Box<dyn Fn() -> Result<Surface> + Send>;
 const RETRY: Duration = Duration::from_secs(1);
 
 /// A picture that has been read back, and the size of the window that it is for.
-struct Delivery {
+struct MirrorFrame {
     picture: Readback,
     window: [u32; 2],
 }
 
 pub struct Mirror {
     /// What is painted on, with the buffer that it is read into.
-    sheet: Option<(wgpu::TextureView, Readback)>,
+    target: Option<(wgpu::TextureView, Readback)>,
     /// From the painting of a picture until it has been shown.
     is_busy: Arc<AtomicBool>,
     /// None ends the thread.
-    deliveries: Sender<Option<Delivery>>,
+    sender: Sender<Option<MirrorFrame>>,
     thread: Option<JoinHandle<()>>,
     gpu: Gpu,
 }
@@ -47,10 +47,11 @@ impl Mirror {
 
     /// `gpu` is the headset's, and `surface` is on another.
     pub fn start(gpu: Gpu, surface: Surface, reopen: Reopen) -> Self {
-        let ((deliveries, delivered), is_busy) = (channel(), Arc::new(AtomicBool::new(false)));
+        let (sender, frames) = channel();
+        let is_busy = Arc::new(AtomicBool::new(false));
         let theirs = is_busy.clone();
-        let thread = std::thread::spawn(move || show_all(surface, &reopen, &delivered, &theirs));
-        Self { sheet: None, is_busy, deliveries, thread: Some(thread), gpu }
+        let thread = std::thread::spawn(move || show_all(surface, &reopen, &frames, &theirs));
+        Self { target: None, is_busy, sender, thread: Some(thread), gpu }
     }
 
     /// By how much the picture for a window of this size is smaller.
@@ -66,15 +67,16 @@ impl Mirror {
             return paint(None);
         }
         let size = window.map(|side| side.div_ceil(Self::shrinkage(window)).min(8192));
-        self.sheet.take_if(|(_, picture)| picture.size != size);
-        let (view, picture) = self.sheet.get_or_insert_with(|| {
+        self.target.take_if(|(_, picture)| picture.size != size);
+        let (view, picture) = self.target.get_or_insert_with(|| {
             let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
             let texture = self.gpu.device.create_texture(&texture_descriptor(size, 1, Self::FORMAT, usage));
             (texture.create_view(&Default::default()), Readback::new(&self.gpu, size))
         });
         paint(Some(view));
-        let (deliveries, delivery) = (self.deliveries.clone(), Delivery { picture: picture.clone(), window });
-        picture.fetch(&self.gpu, view.texture(), 0, move || drop(deliveries.send(Some(delivery))));
+        let sender = self.sender.clone();
+        let frame = MirrorFrame { picture: picture.clone(), window };
+        picture.fetch(&self.gpu, view.texture(), 0, move || drop(sender.send(Some(frame))));
     }
 }
 
@@ -82,52 +84,55 @@ impl Drop for Mirror {
     /// The thread's hold on the headset's device has to end before the runtime does.
     fn drop(&mut self) {
         self.gpu.wait();
-        drop(self.deliveries.send(None));
+        drop(self.sender.send(None));
         drop(self.thread.take().map(JoinHandle::join));
     }
 }
 
-fn show_all(first: Surface, reopen: &Reopen, delivered: &Receiver<Option<Delivery>>, is_busy: &AtomicBool) {
+fn show_all(first: Surface, reopen: &Reopen, frames: &Receiver<Option<MirrorFrame>>, is_busy: &AtomicBool) {
     // wgpu panics over a lost device, also as it lets go of it.
-    logbook::hush_this_threads_panics();
-    let (mut first, mut monitor) = (Some(first), None);
-    while let Ok(Some(delivery)) = delivered.recv() {
-        let mut show = || match &mut monitor {
-            Some(monitor) => Monitor::show(monitor, &delivery),
-            None => monitor.insert(Monitor::new(first.take().map_or_else(reopen, Ok)?)).show(&delivery),
+    log_file::hide_this_threads_panics();
+    let mut first = Some(first);
+    let mut device = None;
+    while let Ok(Some(frame)) = frames.recv() {
+        let mut show = || match &mut device {
+            Some(device) => MirrorDevice::show(device, &frame),
+            None => device.insert(MirrorDevice::new(first.take().map_or_else(reopen, Ok)?)).show(&frame),
         };
         let shown = catch_unwind(AssertUnwindSafe(&mut show)).unwrap_or_else(|_| Err(anyhow::anyhow!("it crashed")));
         if let Err(error) = shown {
             log::warn!("the mirror will be opened again: {error:#}");
-            drop(catch_unwind(AssertUnwindSafe(|| monitor = None)));
+            drop(catch_unwind(AssertUnwindSafe(|| device = None)));
             std::thread::sleep(RETRY);
         }
-        delivery.picture.release();
+        frame.picture.release();
         is_busy.store(false, Ordering::Release);
     }
-    drop(catch_unwind(AssertUnwindSafe(|| drop((first, monitor)))));
+    drop(catch_unwind(AssertUnwindSafe(|| drop((first, device)))));
 }
 
 /// The mirror's own device, with the window on it.
-struct Monitor {
+struct MirrorDevice {
     picture: Option<wgpu::Texture>,
     blitter: Blitter,
     has_failed: Arc<AtomicBool>,
     surface: Surface,
 }
 
-impl Monitor {
+impl MirrorDevice {
     fn new(surface: Surface) -> Self {
-        let (device, has_failed) = (&surface.gpu.device, Arc::new(AtomicBool::new(false)));
-        let (of_loss, of_errors) = (has_failed.clone(), has_failed.clone());
+        let device = &surface.gpu.device;
+        let has_failed = Arc::new(AtomicBool::new(false));
+        let of_loss = has_failed.clone();
+        let of_errors = has_failed.clone();
         device.set_device_lost_callback(move |_, _| of_loss.store(true, Ordering::Relaxed));
         device.on_uncaptured_error(Arc::new(move |_| of_errors.store(true, Ordering::Relaxed)));
         Self { picture: None, blitter: Blitter::new(device, surface.format()), has_failed, surface }
     }
 
-    fn show(&mut self, Delivery { picture, window }: &Delivery) -> Result<()> {
-        let (gpu, usage) =
-            (self.surface.gpu.clone(), wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST);
+    fn show(&mut self, MirrorFrame { picture, window }: &MirrorFrame) -> Result<()> {
+        let gpu = self.surface.gpu.clone();
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         // A window that encodes its colours has to be given them decoded.
         let format = if self.surface.format().is_srgb() { Mirror::FORMAT.add_srgb_suffix() } else { Mirror::FORMAT };
         self.picture.take_if(|texture| [texture.width(), texture.height()] != picture.size);

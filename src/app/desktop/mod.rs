@@ -1,13 +1,13 @@
-//! The window: the picture, with the operator's desk beside it.
+//! The window: the picture, with the operator's controls beside it.
 //!
 //! Its events arrive on the main thread, which Windows stalls while a window is dragged. So the
 //! main thread only passes them on, and frames are made on another.
 
 mod awake;
 mod mirror;
+mod mouse_user;
 mod screen;
 mod surface;
-mod walker;
 
 use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
@@ -20,17 +20,17 @@ use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
 use mirror::Mirror;
+pub use mouse_user::{Controls, MouseUser};
 use render::Gpu;
-use screen::Outlet;
 pub use screen::Screen;
+use screen::ScreenOutput;
 use surface::Surface;
-pub use walker::{Controls, Walker};
 
 /// The desktop, on which a window can be opened. There is only ever one.
-pub struct Desktop(EventLoop<Request>);
+pub struct Desktop(EventLoop<MainThreadRequest>);
 
 #[derive(Clone, Copy)]
-pub enum Role {
+pub enum WindowRole {
     /// The user looks at the window.
     View,
     /// The user is in a headset, which must not depend on the window.
@@ -38,25 +38,25 @@ pub enum Role {
 }
 
 /// What only the main thread can do.
-enum Request {
+enum MainThreadRequest {
     End,
     Reopen(Arc<Window>, Sender<Result<Surface>>),
 }
 
 type Frames = Box<dyn FnOnce(Result<Screen>) -> Result<()> + Send>;
 
-struct Host {
-    waiting: Option<(Gpu, Role, Frames)>,
+struct EventHandler {
+    waiting: Option<(Gpu, WindowRole, Frames)>,
     running: Option<(Sender<WindowEvent>, JoinHandle<Result<()>>)>,
-    proxy: EventLoopProxy<Request>,
+    proxy: EventLoopProxy<MainThreadRequest>,
 }
 
 /// Ends the event loop when the frames end, also by a panic.
-struct Farewell(EventLoopProxy<Request>);
+struct ExitGuard(EventLoopProxy<MainThreadRequest>);
 
-impl Drop for Farewell {
+impl Drop for ExitGuard {
     fn drop(&mut self) {
-        let _ = self.0.send_event(Request::End);
+        let _ = self.0.send_event(MainThreadRequest::End);
     }
 }
 
@@ -73,36 +73,38 @@ impl Desktop {
     pub fn run(
         self,
         gpu: Gpu,
-        role: Role,
+        role: WindowRole,
         frames: impl FnOnce(Result<Screen>) -> Result<()> + Send + 'static,
     ) -> Result<()> {
         awake::keep_display_awake();
-        let mut host =
-            Host { waiting: Some((gpu, role, Box::new(frames))), running: None, proxy: self.0.create_proxy() };
-        let events = self.0.run_app(&mut host);
+        let mut handler =
+            EventHandler { waiting: Some((gpu, role, Box::new(frames))), running: None, proxy: self.0.create_proxy() };
+        let events = self.0.run_app(&mut handler);
         // Hanging up tells the frames to end, if the desktop went away first.
-        let (_, thread) = host.running.take().context("the window never opened")?;
+        let (_, thread) = handler.running.take().context("the window never opened")?;
         thread.join().map_err(|_| anyhow!("Copresence has crashed. All that was confirmed is saved"))??;
         Ok(events?)
     }
 }
 
-impl Host {
-    fn outlet(&self, gpu: &Gpu, role: Role, window: &Arc<Window>) -> Result<Outlet> {
-        if let Role::View = role {
-            return Ok(Outlet::Direct(Box::new(Surface::new(Some(gpu), window.clone())?)));
+impl EventHandler {
+    fn screen_output(&self, gpu: &Gpu, role: WindowRole, window: &Arc<Window>) -> Result<ScreenOutput> {
+        if let WindowRole::View = role {
+            return Ok(ScreenOutput::Direct(Box::new(Surface::new(Some(gpu), window.clone())?)));
         }
-        let (surface, proxy, window) = (Surface::new(None, window.clone())?, self.proxy.clone(), window.clone());
+        let surface = Surface::new(None, window.clone())?;
+        let proxy = self.proxy.clone();
+        let window = window.clone();
         let reopen = move || {
             let (sender, answer) = channel();
-            let _ = proxy.send_event(Request::Reopen(window.clone(), sender));
+            let _ = proxy.send_event(MainThreadRequest::Reopen(window.clone(), sender));
             answer.recv().context("the desktop has gone")?
         };
-        Ok(Outlet::Mirror(Box::new(Mirror::start(gpu.clone(), surface, Box::new(reopen)))))
+        Ok(ScreenOutput::Mirror(Box::new(Mirror::start(gpu.clone(), surface, Box::new(reopen)))))
     }
 }
 
-impl ApplicationHandler<Request> for Host {
+impl ApplicationHandler<MainThreadRequest> for EventHandler {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let Some((gpu, role, frames)) = self.waiting.take() else { return };
         let attributes = Window::default_attributes()
@@ -111,12 +113,12 @@ impl ApplicationHandler<Request> for Host {
         let (sender, receiver) = channel();
         let window = events.create_window(attributes).context("cannot open a window");
         let screen = window.map(Arc::new).and_then(|window| {
-            let outlet = self.outlet(&gpu, role, &window)?;
-            Ok(Screen::new(gpu, window, outlet, receiver))
+            let screen_output = self.screen_output(&gpu, role, &window)?;
+            Ok(Screen::new(gpu, window, screen_output, receiver))
         });
-        let farewell = Farewell(self.proxy.clone());
+        let exit_guard = ExitGuard(self.proxy.clone());
         let thread = std::thread::spawn(move || {
-            let _farewell = farewell;
+            let _exit_guard = exit_guard;
             frames(screen)
         });
         self.running = Some((sender, thread));
@@ -125,17 +127,17 @@ impl ApplicationHandler<Request> for Host {
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         // Frames that hang in the runtime would never read of it.
         if event == WindowEvent::CloseRequested {
-            crate::closing::ask("the window was closed");
+            crate::process::shutdown::request("the window was closed");
         }
         if let Some((sender, _)) = &self.running {
             let _ = sender.send(event);
         }
     }
 
-    fn user_event(&mut self, events: &ActiveEventLoop, request: Request) {
+    fn user_event(&mut self, events: &ActiveEventLoop, request: MainThreadRequest) {
         match request {
-            Request::End => events.exit(),
-            Request::Reopen(window, answer) => drop(answer.send(Surface::new(None, window))),
+            MainThreadRequest::End => events.exit(),
+            MainThreadRequest::Reopen(window, answer) => drop(answer.send(Surface::new(None, window))),
         }
     }
 }

@@ -10,25 +10,26 @@ use winit::window::{Fullscreen, Window};
 use super::Controls;
 use super::mirror::Mirror;
 use super::surface::Surface;
-use crate::ui::billboard::Billboard;
+use crate::ui::spectator_text::SpectatorText;
 use render::{Blitter, COLOR, EguiFrame, EguiRenderer, Gpu, texture_descriptor};
 
 /// egui works on encoded colours, so it sees the picture's bytes as they are.
 const ENCODED: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// How the pictures reach the window.
-pub enum Outlet {
+pub enum ScreenOutput {
     Direct(Box<Surface>),
     Mirror(Box<Mirror>),
 }
 
+/// The window, as the frames' thread uses it.
 pub struct Screen {
-    pub shows_desk: bool,
+    pub shows_operator_window: bool,
     /// The size of the picture's part of the window, in pixels.
     pub picture_size: [u32; 2],
     picture: Option<(wgpu::TextureView, egui::TextureId)>,
-    billboard: Option<Billboard>,
-    is_full: bool,
+    spectator_text: Option<SpectatorText>,
+    is_fullscreen: bool,
     blitter: Blitter,
     egui_renderer: EguiRenderer,
     state: egui_winit::State,
@@ -36,14 +37,19 @@ pub struct Screen {
     /// The window's, in pixels. Nothing while Windows has it minimised.
     size: [u32; 2],
     is_covered: bool,
-    outlet: Outlet,
+    screen_output: ScreenOutput,
     window: Arc<Window>,
     gpu: Gpu,
 }
 
 impl Screen {
-    pub(super) fn new(gpu: Gpu, window: Arc<Window>, outlet: Outlet, events: Receiver<WindowEvent>) -> Self {
-        let format = if let Outlet::Direct(surface) = &outlet { surface.format() } else { Mirror::FORMAT };
+    pub(super) fn new(
+        gpu: Gpu,
+        window: Arc<Window>,
+        screen_output: ScreenOutput,
+        events: Receiver<WindowEvent>,
+    ) -> Self {
+        let format = if let ScreenOutput::Direct(surface) = &screen_output { surface.format() } else { Mirror::FORMAT };
         let size = window.inner_size();
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
@@ -56,15 +62,15 @@ impl Screen {
             family: egui::FontFamily::Proportional,
             priority: egui::epaint::text::FontPriority::Lowest,
         };
-        // The desk's own font is too light to be read from afar.
-        let sturdy = egui::epaint::text::InsertFontFamily { family: Billboard::font(), ..family.clone() };
+        // The operator window's font is too light to be read from afar.
+        let sturdy = egui::epaint::text::InsertFontFamily { family: SpectatorText::font(), ..family.clone() };
         context.add_font(egui::epaint::text::FontInsert::new("built-in", font, vec![family, sturdy]));
         Self {
-            shows_desk: true,
+            shows_operator_window: true,
             picture_size: [size.width, size.height].map(|side| side.max(1)),
             picture: None,
-            billboard: None,
-            is_full: false,
+            spectator_text: None,
+            is_fullscreen: false,
             blitter: Blitter::new(&gpu.device, COLOR),
             egui_renderer: EguiRenderer::new(&gpu, format),
             state: egui_winit::State::new(
@@ -78,7 +84,7 @@ impl Screen {
             events,
             size: size.into(),
             is_covered: false,
-            outlet,
+            screen_output,
             window,
             gpu,
         }
@@ -89,16 +95,16 @@ impl Screen {
         !self.is_covered && self.window.is_minimized() != Some(true)
     }
 
-    /// A demo fills the monitor, unless the desk is called back.
-    pub fn set_billboard(&mut self, billboard: Option<Billboard>) {
-        if billboard.is_some() != self.billboard.is_some() {
-            self.shows_desk = billboard.is_none();
+    /// A demo fills the monitor, unless the operator calls their controls back.
+    pub fn set_spectator_text(&mut self, spectator_text: Option<SpectatorText>) {
+        if spectator_text.is_some() != self.spectator_text.is_some() {
+            self.shows_operator_window = spectator_text.is_none();
         }
-        let is_full = billboard.is_some() && !self.shows_desk;
-        if std::mem::replace(&mut self.is_full, is_full) != is_full {
-            self.window.set_fullscreen(is_full.then_some(Fullscreen::Borderless(None)));
+        let is_fullscreen = spectator_text.is_some() && !self.shows_operator_window;
+        if std::mem::replace(&mut self.is_fullscreen, is_fullscreen) != is_fullscreen {
+            self.window.set_fullscreen(is_fullscreen.then_some(Fullscreen::Borderless(None)));
         }
-        self.billboard = billboard;
+        self.spectator_text = spectator_text;
     }
 
     /// Takes in the window's events. Returns false once it has been closed.
@@ -164,21 +170,26 @@ impl Screen {
         self.blitter.copy(&self.gpu.device, encoder, &left, &picture);
     }
 
-    /// Shows the picture with the desk, which may be a strip at its foot, and returns what the user did on the picture.
-    pub fn present(&mut self, hint: &str, is_strip: bool, mut desk: impl FnMut(&mut egui::Ui)) -> Controls {
-        let (input, context) = (self.state.take_egui_input(&self.window), self.state.egui_ctx().clone());
+    /// Shows the picture with the controls, beside it or as a strip at its foot. Returns what the user did on it.
+    pub fn present(&mut self, hint: &str, is_strip: bool, mut add_controls: impl FnMut(&mut egui::Ui)) -> Controls {
+        let input = self.state.take_egui_input(&self.window);
+        let context = self.state.egui_ctx().clone();
         let mut controls = Controls::default();
         let mut output = context.run_ui(input, |ui| {
-            self.shows_desk ^= ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::F1));
-            self.shows_desk |= self.is_full && ui.input(|input| input.key_pressed(Key::Escape));
+            if ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::F1)) {
+                self.shows_operator_window = !self.shows_operator_window;
+            }
+            if self.is_fullscreen && ui.input(|input| input.key_pressed(Key::Escape)) {
+                self.shows_operator_window = true;
+            }
             let was_typing = ui.ctx().egui_wants_keyboard_input();
             if is_strip {
-                egui::Panel::bottom("strip").resizable(false).show(ui, &mut desk);
-            } else if self.shows_desk {
-                egui::Panel::right("desk")
+                egui::Panel::bottom("strip").resizable(false).show(ui, &mut add_controls);
+            } else if self.shows_operator_window {
+                egui::Panel::right("operator")
                     .exact_size(320.0)
                     .resizable(false)
-                    .show(ui, |ui| egui::ScrollArea::vertical().show(ui, &mut desk));
+                    .show(ui, |ui| egui::ScrollArea::vertical().show(ui, &mut add_controls));
             }
             let area = ui.allocate_response(ui.available_size(), egui::Sense::CLICK | egui::Sense::DRAG);
             self.picture_size = <[f32; 2]>::from(area.rect.size() * ui.pixels_per_point())
@@ -194,7 +205,9 @@ impl Screen {
                     egui::Color32::WHITE,
                 );
             }
-            self.billboard.iter().for_each(|billboard| billboard.paint(ui.painter(), area.rect));
+            if let Some(spectator_text) = &self.spectator_text {
+                spectator_text.paint(ui.painter(), area.rect);
+            }
             ui.painter().text(
                 area.rect.left_bottom() + egui::vec2(8.0, -6.0),
                 egui::Align2::LEFT_BOTTOM,
@@ -206,11 +219,11 @@ impl Screen {
         });
         self.state.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let egui_frame = EguiFrame::new(&context, output);
-        match &mut self.outlet {
-            Outlet::Direct(surface) => {
+        match &mut self.screen_output {
+            ScreenOutput::Direct(surface) => {
                 surface.show(self.size, |target| self.egui_renderer.paint(&self.gpu, egui_frame, target))
             }
-            Outlet::Mirror(mirror) => {
+            ScreenOutput::Mirror(mirror) => {
                 let egui_frame = egui_frame.shrunk(Mirror::shrinkage(self.size));
                 mirror.show(self.size, |target| self.egui_renderer.paint(&self.gpu, egui_frame, target));
             }

@@ -21,16 +21,21 @@ pub struct Surface {
 }
 
 /// A window that changes under a call is no reason to end a session. Returns whether all went well.
-fn forgiving<T>(device: &wgpu::Device, call: impl FnOnce() -> T) -> (T, bool) {
+fn catch_errors<T>(device: &wgpu::Device, call: impl FnOnce() -> T) -> (T, bool) {
     let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
     let result = call();
-    (result, pollster::block_on(scope.pop()).inspect(|error| log::warn!("in the window: {error}")).is_none())
+    let error = pollster::block_on(scope.pop());
+    if let Some(error) = &error {
+        log::warn!("in the window: {error}");
+    }
+    (result, error.is_none())
 }
 
 impl Surface {
     /// On `gpu`, or else on a device of its own. Windows allows this only on the main thread.
     pub fn new(gpu: Option<&Gpu>, window: Arc<Window>) -> Result<Self> {
-        let (size, instance) = (window.inner_size(), gpu.map_or_else(Gpu::instance, |gpu| gpu.instance.clone()));
+        let size = window.inner_size();
+        let instance = gpu.map_or_else(Gpu::instance, |gpu| gpu.instance.clone());
         let surface = instance.create_surface(window).context("cannot draw into a window")?;
         let gpu = gpu.cloned().map_or_else(|| Gpu::for_surface(instance, &surface), Ok)?;
         let config = surface.get_default_config(&gpu.adapter, size.width, size.height);
@@ -50,12 +55,14 @@ impl Surface {
     /// `size` is the window's. `paint` gets no image while that is minimised, hidden or being resized.
     pub fn show(&mut self, size: [u32; 2], paint: impl FnOnce(Option<&wgpu::TextureView>)) {
         if size != [self.config.width, self.config.height] {
-            ([self.config.width, self.config.height], self.configured) = (size, false);
+            [self.config.width, self.config.height] = size;
+            self.configured = false;
         }
         if !self.configured && !size.contains(&0) {
-            self.configured = forgiving(&self.gpu.device, || self.surface.configure(&self.gpu.device, &self.config)).1;
+            self.configured =
+                catch_errors(&self.gpu.device, || self.surface.configure(&self.gpu.device, &self.config)).1;
         }
-        let acquired = self.configured.then(|| forgiving(&self.gpu.device, || self.surface.get_current_texture()).0);
+        let acquired = self.configured.then(|| catch_errors(&self.gpu.device, || self.surface.get_current_texture()).0);
         let texture = match acquired {
             Some(Acquired::Success(texture) | Acquired::Suboptimal(texture)) => Some(texture),
             Some(Acquired::Timeout | Acquired::Occluded) | None => None,
@@ -67,7 +74,7 @@ impl Surface {
         };
         paint(texture.as_ref().map(|texture| texture.texture.create_view(&Default::default())).as_ref());
         if let Some(texture) = texture {
-            forgiving(&self.gpu.device, || self.gpu.queue.present(texture));
+            catch_errors(&self.gpu.device, || self.gpu.queue.present(texture));
         }
     }
 }

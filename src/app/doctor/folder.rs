@@ -19,7 +19,7 @@ fn probe(folder: &Path) -> io::Result<bool> {
     Ok(file.try_lock().is_ok() && matches!(File::open(&path)?.try_lock(), Err(TryLockError::WouldBlock)))
 }
 
-pub fn examine(data: &Path) -> Finding {
+pub fn check(data: &Path) -> Finding {
     let folder = std::path::absolute(data).unwrap_or(data.into());
     let shown = folder.display().to_string();
     let is_synchronised = folder.iter().any(|part| {
@@ -33,7 +33,7 @@ pub fn examine(data: &Path) -> Finding {
         Ok(false) => Finding::Failed(format!(
             "`{shown}` does not lock files, so two sessions could take one id. Choose a folder on this computer"
         )),
-        Ok(true) if is_synchronised => Finding::Doubtful(format!(
+        Ok(true) if is_synchronised => Finding::Warning(format!(
             "`{shown}` seems to be synchronised, which uploads participants' data and can lock its files. Prefer a folder that is not"
         )),
         Ok(true) => Finding::Good(shown),

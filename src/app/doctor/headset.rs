@@ -5,9 +5,9 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use glam::Vec2;
 
-use super::Examination;
+use super::SystemCheck;
 use super::report::{Finding, Report};
-use crate::{GpuWatch, closing};
+use crate::process::{GpuWatch, shutdown};
 use base::console;
 use base::input::EyeTracker;
 use render::Gpu;
@@ -18,43 +18,43 @@ const CHECKS: [&str; 9] =
     ["Loader", "Runtime", "Headset", "GPU", "Tracking", "Wear sensor", "Controllers", "Play area", "Eye tracking"];
 
 /// Returns what it has opened, for the caller to close.
-pub fn examine(asked: &Examination, report: &mut Report) -> (Option<Headset>, Option<Connection>) {
+pub fn check(options: &SystemCheck, report: &mut Report) -> (Option<Headset>, Option<Connection>) {
     let connection = connect(report);
-    let mut headset = connection.as_ref().and_then(|connection| start(asked, connection, report));
+    let mut headset = connection.as_ref().and_then(|connection| start(options, connection, report));
     if let Some(headset) = &mut headset
-        && let Some(seen) = report.need("Tracking", Seen::gather(headset, asked.wait_s))
+        && let Some(seen) = report.require("Tracking", Observations::collect(headset, options.wait_s))
     {
-        report.tell("Tracking", seen.tracking(headset.rate_hz()));
-        report.tell("Wear sensor", wear_sensor(headset.runtime.has_wear_sensor()));
-        report.tell("Controllers", seen.controllers());
-        report.tell("Play area", play_area(asked.play_area.or_else(|| headset.play_area())));
-        report.tell("Eye tracking", seen.eye_tracking(headset.runtime.eye_tracker, asked.needs_eyes));
+        report.add("Tracking", seen.tracking(headset.rate_hz()));
+        report.add("Wear sensor", wear_sensor(headset.runtime.has_wear_sensor()));
+        report.add("Controllers", seen.controllers());
+        report.add("Play area", play_area(options.play_area.or_else(|| headset.play_area())));
+        report.add("Eye tracking", seen.eye_tracking(headset.runtime.eye_tracker, options.needs_eyes));
     }
     for check in CHECKS {
         match check {
-            _ if report.has_told(check) => {}
+            _ if report.has(check) => {}
             // A window needs one too.
-            "GPU" => report.tell(check, Gpu::open().map_or_else(Into::into, |it| gpu(&it))),
-            _ => report.tell(check, Finding::Unchecked),
+            "GPU" => report.add(check, Gpu::open().map_or_else(Into::into, |it| gpu(&it))),
+            _ => report.add(check, Finding::Unchecked),
         }
     }
     (headset, connection)
 }
 
 fn connect(report: &mut Report) -> Option<Connection> {
-    let loader = report.need("Loader", load_loader())?;
-    report.tell("Loader", Finding::Good("found".into()));
-    report.need("Runtime", Connection::open(&loader))
+    let loader = report.require("Loader", load_loader())?;
+    report.add("Loader", Finding::Good("found".into()));
+    report.require("Runtime", Connection::open(&loader))
 }
 
-fn start(asked: &Examination, connection: &Connection, report: &mut Report) -> Option<Headset> {
-    report.need("Runtime", connection.check_vulkan())?;
-    report.tell("Runtime", Finding::Good(connection.name.clone()));
-    let system = report.need("Headset", connection.find_headset())?;
-    let runtime = report.need("GPU", connection.open_gpu(system))?;
-    let headset = report.need("Headset", Headset::start(runtime, asked.preferences))?;
-    report.tell("Headset", Finding::Good(headset.describe()));
-    report.tell("GPU", gpu(headset.gpu()));
+fn start(options: &SystemCheck, connection: &Connection, report: &mut Report) -> Option<Headset> {
+    report.require("Runtime", connection.check_vulkan())?;
+    report.add("Runtime", Finding::Good(connection.name.clone()));
+    let system = report.require("Headset", connection.find_headset())?;
+    let runtime = report.require("GPU", connection.open_gpu(system))?;
+    let headset = report.require("Headset", Headset::start(runtime, options.preferences))?;
+    report.add("Headset", Finding::Good(headset.describe()));
+    report.add("GPU", gpu(headset.gpu()));
     Some(headset)
 }
 
@@ -62,10 +62,10 @@ fn gpu(gpu: &Gpu) -> Finding {
     let wgpu::AdapterInfo { name, driver, driver_info, device_type, .. } = gpu.adapter.get_info();
     let found = format!("{name}, driver {driver} {driver_info}");
     match device_type {
-        wgpu::DeviceType::Cpu => Finding::Doubtful(format!(
+        wgpu::DeviceType::Cpu => Finding::Warning(format!(
             "{found} draws in software, far too slowly to wear. Install the graphics card's driver"
         )),
-        wgpu::DeviceType::IntegratedGpu => Finding::Doubtful(format!(
+        wgpu::DeviceType::IntegratedGpu => Finding::Warning(format!(
             "{found} is built into the processor. If there is a graphics card, plug the headset and the monitor into that"
         )),
         _ => Finding::Good(found),
@@ -73,32 +73,34 @@ fn gpu(gpu: &Gpu) -> Finding {
 }
 
 fn wear_sensor(is_told: bool) -> Finding {
-    match is_told {
-        true => Finding::Good("a trial pauses as the headset comes off".into()),
-        false => Finding::Doubtful(
+    if is_told {
+        Finding::Good("a trial pauses as the headset comes off".into())
+    } else {
+        Finding::Warning(
             "the runtime tells none, so a trial pauses only once the headset has lain still for 5 s. Use Pause at the desk".into(),
-        ),
+        )
     }
 }
 
 fn play_area(size: Option<Vec2>) -> Finding {
     let Some(size) = size else {
-        return Finding::Doubtful(
+        return Finding::Warning(
             "the runtime tells none. Run its room setup for room-scale, or give `--play-area`".into(),
         );
     };
     let found = format!("{:.1} x {:.1} m", size.x, size.y);
-    match size.min_element() < SMALLEST_ROOM_M {
-        true => Finding::Doubtful(format!(
+    if size.min_element() < SMALLEST_ROOM_M {
+        Finding::Warning(format!(
             "{found} is too small for resets. `copresence check STUDY` tells how far a study walks"
-        )),
-        false => Finding::Good(found),
+        ))
+    } else {
+        Finding::Good(found)
     }
 }
 
 /// What any frame has had.
 #[derive(Default)]
-struct Seen {
+struct Observations {
     frames: bool,
     head: bool,
     focus: bool,
@@ -107,17 +109,19 @@ struct Seen {
     eyes: bool,
 }
 
-impl Seen {
+impl Observations {
     /// Shows a plain grey, until all has been seen or the time is up.
     #[expect(clippy::disallowed_methods, reason = "someone has to put the headset on")]
-    fn gather(headset: &mut Headset, wait_s: f64) -> Result<Self> {
-        let (mut seen, began, watch) = (Self::default(), Instant::now(), GpuWatch::over(headset.gpu()));
+    fn collect(headset: &mut Headset, wait_s: f64) -> Result<Self> {
+        let mut seen = Self::default();
+        let began = Instant::now();
+        let watch = GpuWatch::over(headset.gpu());
         let has_tracker = headset.runtime.eye_tracker == EyeTracker::Supported;
         let failed = "the session failed. Check the headset's cables, and restart SteamVR";
         console::say(format!("\nWear the headset and hold both controllers. This waits up to {wait_s} s.\n"));
         while !(seen.head && seen.focus && seen.hands.iter().all(Option::is_some) && seen.eyes == has_tracker)
             && began.elapsed().as_secs_f64() < wait_s
-            && closing::reason().is_none()
+            && shutdown::reason().is_none()
             && !headset.is_exiting()
         {
             headset.stop().context(failed)?;
@@ -162,8 +166,8 @@ impl Seen {
             _ if !self.focus => Finding::Unchecked,
             [Some(left), Some(right)] if left == right => Finding::Good(format!("two of {left}")),
             [Some(left), Some(right)] => Finding::Good(format!("{left} and {right}")),
-            [Some(left), None] => Finding::Doubtful(format!("{left} on the left, but none on the right. {remedy}")),
-            [None, Some(right)] => Finding::Doubtful(format!("{right} on the right, but none on the left. {remedy}")),
+            [Some(left), None] => Finding::Warning(format!("{left} on the left, but none on the right. {remedy}")),
+            [None, Some(right)] => Finding::Warning(format!("{right} on the right, but none on the left. {remedy}")),
             [None, None] => {
                 Finding::Failed("none is tracked. Switch them on, pair them in SteamVR, and hold them in view".into())
             }
@@ -187,7 +191,7 @@ impl Seen {
         if is_needed {
             Finding::Failed(lack.into())
         } else {
-            Finding::Doubtful(format!("{lack}. Until then gaze is the head's direction"))
+            Finding::Warning(format!("{lack}. Until then gaze is the head's direction"))
         }
     }
 }
@@ -196,7 +200,8 @@ fn fill(encoder: &mut wgpu::CommandEncoder, targets: &[wgpu::TextureView]) {
     let grey = wgpu::LoadOp::Clear(wgpu::Color { r: 0.1, g: 0.1, b: 0.1, a: 1.0 });
     for texture in targets.iter().map(wgpu::TextureView::texture) {
         for base_array_layer in 0..texture.depth_or_array_layers() {
-            let (dimension, array_layer_count) = (Some(wgpu::TextureViewDimension::D2), Some(1));
+            let dimension = Some(wgpu::TextureViewDimension::D2);
+            let array_layer_count = Some(1);
             let layer =
                 wgpu::TextureViewDescriptor { dimension, base_array_layer, array_layer_count, ..Default::default() };
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor {

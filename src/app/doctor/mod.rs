@@ -9,13 +9,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use glam::Vec2;
 
-use crate::{closing, logbook};
+use crate::process::{log_file, shutdown};
 use audio::{Output, Speakers};
 use base::console;
 use report::{Finding, Report};
-use xr::{Headset, Preferences};
+use xr::Preferences;
 
-pub struct Examination {
+/// What `copresence doctor` is to check, and with which settings.
+pub struct SystemCheck {
     pub data: PathBuf,
     pub needs_eyes: bool,
     pub wait_s: f64,
@@ -24,22 +25,24 @@ pub struct Examination {
     pub sound: Output,
 }
 
-impl Examination {
+impl SystemCheck {
     pub fn run(self) -> Result<()> {
-        closing::heed_signals()?;
+        shutdown::handle_signals()?;
         console::queue_lines();
         // Told first, as a runtime that hangs is what a log is most needed for.
-        if let Ok(path) = logbook::path() {
+        if let Ok(path) = log_file::path() {
             console::say(format!("The log for bug reports is {}\n", path.display()));
         }
-        closing::supervise(true, move |closing| {
+        shutdown::supervise(true, move |progress| {
             let mut report = Report::default();
-            let (mut headset, connection) = headset::examine(&self, &mut report);
+            let (mut headset, connection) = headset::check(&self, &mut report);
             // A headset's speakers may only be there while its runtime is.
-            report.tell("Sound", self.sound());
-            report.tell("Data folder", folder::examine(&self.data));
-            closing.ended(report.verdict());
-            headset.iter_mut().for_each(Headset::close);
+            report.add("Sound", self.sound());
+            report.add("Data folder", folder::check(&self.data));
+            progress.ended(report.verdict());
+            if let Some(headset) = &mut headset {
+                headset.close();
+            }
             drop((headset, connection));
         })
     }

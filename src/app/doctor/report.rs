@@ -9,7 +9,7 @@ use base::console;
 pub enum Finding {
     Good(String),
     /// Sessions can run, but the operator should know.
-    Doubtful(String),
+    Warning(String),
     Failed(String),
     /// It needs what has failed.
     Unchecked,
@@ -25,31 +25,33 @@ impl From<anyhow::Error> for Finding {
 
 #[derive(Default)]
 pub struct Report {
-    told: Vec<&'static str>,
+    reported: Vec<&'static str>,
     failed: Vec<&'static str>,
 }
 
 impl Report {
-    pub fn tell(&mut self, check: &'static str, finding: Finding) {
+    pub fn add(&mut self, check: &'static str, finding: Finding) {
         let (mark, text) = match &finding {
             Finding::Good(text) => ("ok", text.as_str()),
-            Finding::Doubtful(text) => ("note", text.as_str()),
+            Finding::Warning(text) => ("note", text.as_str()),
             Finding::Failed(text) => ("FAILED", text.as_str()),
             Finding::Unchecked => ("-", "not checked"),
         };
         log::info!("{check}, {mark}: {text}");
         console::say(format!("{check:<13} {mark:<7} {text}"));
-        self.told.push(check);
-        self.failed.extend(matches!(finding, Finding::Failed(_)).then_some(check));
+        self.reported.push(check);
+        if matches!(finding, Finding::Failed(_)) {
+            self.failed.push(check);
+        }
     }
 
-    /// Tells only a failure.
-    pub fn need<T>(&mut self, check: &'static str, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.tell(check, error.into())).ok()
+    /// Reports only a failure.
+    pub fn require<T>(&mut self, check: &'static str, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.add(check, error.into())).ok()
     }
 
-    pub fn has_told(&self, check: &str) -> bool {
-        self.told.contains(&check)
+    pub fn has(&self, check: &str) -> bool {
+        self.reported.contains(&check)
     }
 
     pub fn verdict(&self) -> Result<()> {

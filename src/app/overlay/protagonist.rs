@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{add_line, add_track};
+use super::lines::{add_line, add_track};
 use base::space::{at_height, direction};
 use scene::mesh::{Finish, Mesh, Paint};
 use sim::Snapshot;
@@ -17,8 +17,10 @@ const PERCEIVED: Paint = Paint(Finish::Glow, [0.15, 0.15, 0.15]);
 
 pub fn add(mesh: &mut Mesh, snapshot: &Snapshot, viewer: Vec3) {
     let Some(awareness) = &snapshot.protagonist else { return };
-    let (agent, model) = (&snapshot.agents[awareness.agent], &snapshot.scene.attention);
-    let (from, focus_rad) = (eyes(agent), agent.place.heading_rad + awareness.head_rad);
+    let agent = &snapshot.agents[awareness.agent];
+    let model = &snapshot.scene.attention;
+    let from = eyes(agent);
+    let focus_rad = agent.place.heading_rad + awareness.head_rad;
     let edge =
         |share: f32, radius_m| from.xz() + direction(focus_rad + share * model.half_angle_deg.to_radians()) * radius_m;
     for &radius_m in &model.areas_m {
@@ -36,8 +38,10 @@ pub fn add(mesh: &mut Mesh, snapshot: &Snapshot, viewer: Vec3) {
 
 /// A name in brackets is perceived, but not identified.
 pub fn words(snapshot: &Snapshot) -> Option<String> {
-    let (scene, awareness) = (&*snapshot.scene, snapshot.protagonist.as_ref()?);
-    let (index, agent) = (awareness.agent, &snapshot.agents[awareness.agent]);
+    let scene = &*snapshot.scene;
+    let awareness = snapshot.protagonist.as_ref()?;
+    let index = awareness.agent;
+    let agent = &snapshot.agents[awareness.agent];
     let behaviour = if snapshot.avatar.is_some() { "user-controlled" } else { "autonomous" };
     let looking = match agent.look.reason {
         Reason::Ahead => "looking ahead".into(),
@@ -50,9 +54,12 @@ pub fn words(snapshot: &Snapshot) -> Option<String> {
     let mut lines = vec![format!("{}: {behaviour}", scene.agents[index].id), format!("{moving}, {}", looking.trim())];
     for area in 0..scene.attention.areas_m.len() {
         let there = awareness.noticed.iter().filter(|noticed| noticed.area == area);
-        let names = there.map(|noticed| match noticed.is_identified {
-            true => noticed.person.id(scene).into(),
-            false => format!("({})", noticed.person.id(scene)),
+        let names = there.map(|noticed| {
+            if noticed.is_identified {
+                noticed.person.id(scene).into()
+            } else {
+                format!("({})", noticed.person.id(scene))
+            }
         });
         let names = names.collect::<Vec<String>>().join(", ");
         lines.push(format!("area {}: {}", area + 1, if names.is_empty() { "–" } else { &names }));

@@ -2,8 +2,10 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_6};
 
-use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::ViewerTransform;
+use crate::ui::Viewpoint;
 use base::input::UserInput;
 use base::space::{Placement, Pose, at_height, wrap};
 
@@ -12,65 +14,20 @@ pub const CUT_M: f32 = 2.6;
 /// In a headset the scene lies on the floor as a model this wide.
 const MODEL_M: f32 = 2.5;
 /// A headset's viewer is put back in the participant's place once that has moved or turned this far.
-const STRAYED: (f32, f32) = (1.5, 1.0);
+const STRAYED_M: f32 = 1.5;
+const STRAYED_RAD: f32 = 1.0;
 const HOP_M: f32 = 2.0;
 /// A window's free camera is this many times as fast as a walk.
-const HASTE: f32 = 3.0;
+const SPEED_FACTOR: f32 = 3.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
-pub enum Viewpoint {
-    /// Through the participant's eyes
-    #[default]
-    Participant,
-    /// A camera of your own
-    Free,
-    /// From above, with roofs cut away
-    Top,
-}
-
-/// Takes the viewer's room into the scene. Above 1, its scale makes a giant of them.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Carriage {
-    pose: Pose,
-    scale: f32,
-}
-
-impl Default for Carriage {
-    fn default() -> Self {
-        Self { pose: Pose::default(), scale: 1.0 }
-    }
-}
-
-impl Carriage {
-    /// The one that puts `head` at `camera`.
-    fn between(head: &Pose, camera: &Pose, scale: f32) -> Self {
-        let rotation = (camera.rotation * head.rotation.inverse()).normalize();
-        Self { pose: Pose { position: camera.position - rotation * head.position * scale, rotation }, scale }
-    }
-
-    /// The one that has the feet under `head` stand at `place`, on a level floor.
-    pub fn standing(head: &Pose, place: &Placement, scale: f32) -> Self {
-        let [from, to] =
-            [head.on_ground(), *place].map(|it| Pose::facing(at_height(it.position, 0.0), it.heading_rad, 0.0));
-        Self::between(&from, &to, scale)
-    }
-
-    pub fn carry(&self, pose: &Pose) -> Pose {
-        Pose { position: self.matrix().transform_point3(pose.position), rotation: self.pose.rotation * pose.rotation }
-    }
-
-    pub fn matrix(&self) -> Mat4 {
-        self.pose.matrix() * Mat4::from_scale(Vec3::splat(self.scale))
-    }
-}
-
-pub struct Camera {
+pub struct ReplayCamera {
     pub viewpoint: Viewpoint,
-    pub carriage: Carriage,
+    pub viewer_transform: ViewerTransform,
     /// How often a headset's viewer has been put somewhere.
     pub blinks: u32,
-    /// The middle of what happens, facing up the picture, and how wide it is.
-    field: (Placement, f32),
+    /// The middle of what happens, facing up the picture.
+    field_middle: Placement,
+    field_width_m: f32,
     /// Where the viewer was last put, or has flown to. None after a change of viewpoint.
     place: Option<Placement>,
     height_m: f32,
@@ -82,35 +39,47 @@ fn is_pushed(stick: Vec2) -> bool {
     stick.length() > 0.6
 }
 
-impl Camera {
+impl ReplayCamera {
     /// `spots` are what the view from above has to take in.
     pub fn new(viewpoint: Viewpoint, start: Placement, spots: impl Iterator<Item = Vec2>) -> Self {
         let own = spots.map(|spot| start.inverse().point(spot));
         let (low, high) = own.fold((Vec2::ZERO, Vec2::ZERO), |(low, high), spot| (low.min(spot), high.max(spot)));
-        let field = (
-            Placement { position: start.point(low.midpoint(high)), ..start },
-            (high - low).max_element().max(6.0) + 4.0,
-        );
-        let (carriage, before) = Default::default();
-        Self { viewpoint, carriage, blinks: 0, field, place: None, height_m: 0.0, before }
+        Self {
+            viewpoint,
+            viewer_transform: ViewerTransform::default(),
+            blinks: 0,
+            field_middle: Placement { position: start.point(low.midpoint(high)), ..start },
+            field_width_m: (high - low).max_element().max(6.0) + 4.0,
+            place: None,
+            height_m: 0.0,
+            before: UserInput::default(),
+        }
     }
 
     pub fn choose(&mut self, viewpoint: Viewpoint) {
-        (self.viewpoint, self.place) = (viewpoint, None);
+        self.viewpoint = viewpoint;
+        self.place = None;
     }
 
-    /// A window's camera. `input` is its walker's, whose steps move it; Q and E lower and raise it.
+    /// A window's camera. `input` is its user's, whose steps move it; Q and E lower and raise it.
     pub fn fly(&mut self, input: &UserInput, participant: &Pose, dt_s: f32) -> Pose {
         let before = std::mem::replace(&mut self.before, *input).head.on_ground();
-        let (step, rise) = (before.inverse().place(&input.head.on_ground()), input.hands[1].stick.x * dt_s);
+        let step = before.inverse().place(&input.head.on_ground());
+        let rise = input.hands[1].stick.x * dt_s;
         let is_top = self.viewpoint == Viewpoint::Top;
         let place = match self.place {
             Some(place) => {
-                let haste = if is_top { self.height_m / 2.0 } else { HASTE };
-                place.place(&Placement { position: step.position * haste, ..step })
+                let speed_factor = if is_top { self.height_m / 2.0 } else { SPEED_FACTOR };
+                place.place(&Placement { position: step.position * speed_factor, ..step })
             }
-            None if is_top => (self.height_m = self.field.1 * 0.5 / FRAC_PI_6.tan() + 1.0, self.field.0).1,
-            None => (self.height_m = 2.3, behind(participant)).1,
+            None if is_top => {
+                self.height_m = self.field_width_m * 0.5 / FRAC_PI_6.tan() + 1.0;
+                self.field_middle
+            }
+            None => {
+                self.height_m = 2.3;
+                behind(participant)
+            }
         };
         self.place = Some(place);
         self.height_m = (self.height_m * rise.exp()).clamp(if is_top { 2.0 * CUT_M } else { 0.2 }, 300.0);
@@ -121,7 +90,7 @@ impl Camera {
                 Pose::facing(at_height(place.position, self.height_m), place.heading_rad, pitch_rad)
             }
         };
-        self.carriage = Carriage::between(&input.head, &camera, 1.0);
+        self.viewer_transform = ViewerTransform::between(&input.head, &camera, 1.0);
         camera
     }
 
@@ -130,34 +99,38 @@ impl Camera {
         let before = std::mem::replace(&mut self.before, *input);
         let sticks = input.hands.iter().zip(before.hands).map(|(now, before)| (now.stick, before.stick));
         let push = sticks.into_iter().find(|&(now, before)| is_pushed(now) && !is_pushed(before)).map(|(now, _)| now);
-        let scale = if self.viewpoint == Viewpoint::Top { self.field.1 / MODEL_M } else { 1.0 };
+        let scale = if self.viewpoint == Viewpoint::Top { self.field_width_m / MODEL_M } else { 1.0 };
         let theirs = participant.on_ground();
         let has_strayed = |place: Placement| {
-            place.position.distance(theirs.position) > STRAYED.0
-                || wrap(place.heading_rad - theirs.heading_rad).abs() > STRAYED.1
+            place.position.distance(theirs.position) > STRAYED_M
+                || wrap(place.heading_rad - theirs.heading_rad).abs() > STRAYED_RAD
         };
         let place = match (self.viewpoint, self.place, push) {
             (Viewpoint::Participant, place, _) if place.is_none_or(has_strayed) => theirs,
             (Viewpoint::Participant, ..) | (_, Some(_), None) => return,
             (Viewpoint::Free, None, _) => behind(participant),
-            (Viewpoint::Top, None, _) => {
-                self.field.0.place(&Placement { position: Vec2::NEG_Y * self.field.1 * 0.6, heading_rad: 0.0 })
-            }
+            (Viewpoint::Top, None, _) => self
+                .field_middle
+                .place(&Placement { position: Vec2::NEG_Y * self.field_width_m * 0.6, heading_rad: 0.0 }),
             (_, Some(_), Some(push)) => {
-                self.carriage.carry(&input.head).on_ground().place(&match push.x.abs() > push.y.abs() {
-                    true => Placement { position: Vec2::ZERO, heading_rad: -push.x.signum() * FRAC_PI_6 },
-                    false => Placement { position: Vec2::Y * push.y.signum() * HOP_M * scale.sqrt(), heading_rad: 0.0 },
-                })
+                let step = if push.x.abs() > push.y.abs() {
+                    Placement { position: Vec2::ZERO, heading_rad: -push.x.signum() * FRAC_PI_6 }
+                } else {
+                    Placement { position: Vec2::Y * push.y.signum() * HOP_M * scale.sqrt(), heading_rad: 0.0 }
+                };
+                self.viewer_transform.apply(&input.head).on_ground().place(&step)
             }
         };
-        (self.place, self.blinks) = (Some(place), self.blinks + 1);
-        self.carriage = Carriage::standing(&input.head, &place, scale);
+        self.place = Some(place);
+        self.blinks = self.blinks + 1;
+        self.viewer_transform = ViewerTransform::standing(&input.head, &place, scale);
     }
 
-    /// Where flat marks are to face. In a window from above, that is the foot of the picture, so that all read the same way.
-    pub fn onlooker(&self, eye: &Pose) -> Vec3 {
+    /// Where flat marks are to face. In a window from above, that is the foot of the picture, so that all
+    /// read the same way.
+    pub fn marks_face(&self, eye: &Pose) -> Vec3 {
         match self.viewpoint {
-            Viewpoint::Top if self.carriage.scale == 1.0 => {
+            Viewpoint::Top if self.viewer_transform.scale == 1.0 => {
                 at_height(eye.position.xz() - eye.on_ground().forward() * 1e3, 4e3)
             }
             _ => eye.position,
@@ -177,15 +150,17 @@ mod tests {
     fn a_headsets_view_stays_level_and_still_between_blinks() {
         let viewer = UserInput::standing(Placement { position: Vec2::new(0.4, -0.7), heading_rad: 2.0 });
         for viewpoint in [Viewpoint::Participant, Viewpoint::Free, Viewpoint::Top] {
-            let mut camera = Camera::new(viewpoint, Placement::default(), [Vec2::Y * 10.0].into_iter());
+            let mut camera = ReplayCamera::new(viewpoint, Placement::default(), [Vec2::Y * 10.0].into_iter());
             for tick in 0..900 {
-                let (before, time_s) = ((camera.carriage, camera.blinks), tick as f32 / 90.0);
+                let before = (camera.viewer_transform, camera.blinks);
+                let time_s = tick as f32 / 90.0;
                 let participant = Pose::facing(Vec3::new(0.0, 1.7, time_s), 0.3 * time_s.sin(), -0.5);
                 camera.walk(&viewer, &participant);
-                assert!(camera.carriage == before.0 || camera.blinks > before.1);
-                assert!((camera.carriage.pose.rotation * Vec3::Y).abs_diff_eq(Vec3::Y, 1e-5));
-                assert!(camera.carriage.pose.position.y.abs() < 1e-4);
-                let apart_m = camera.carriage.carry(&viewer.head).position.xz().distance(participant.position.xz());
+                assert!(camera.viewer_transform == before.0 || camera.blinks > before.1);
+                assert!((camera.viewer_transform.pose.rotation * Vec3::Y).abs_diff_eq(Vec3::Y, 1e-5));
+                assert!(camera.viewer_transform.pose.position.y.abs() < 1e-4);
+                let apart_m =
+                    camera.viewer_transform.apply(&viewer.head).position.xz().distance(participant.position.xz());
                 assert!(viewpoint != Viewpoint::Participant || apart_m <= 1.501);
             }
             assert_eq!(camera.blinks, if viewpoint == Viewpoint::Participant { 7 } else { 1 });

@@ -1,12 +1,11 @@
 //! A recorded trial, played back under the viewer's control.
 
-mod bar;
 mod camera;
-mod marks;
-mod pictures;
+mod clip_viewpoint;
+mod panel_bar;
 mod playback;
-mod stand_ins;
-mod vantage;
+mod substitutes;
+mod viewer_transform;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -14,69 +13,28 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::Vec2;
 
-use super::content::Assets;
-use super::overlay;
-use super::stage::SceneView;
+use crate::overlay::{self, participant};
+use crate::scene_assets::SceneAssets;
+use crate::scene_view::SceneView;
+use crate::ui::timeline::Timeline;
+use crate::ui::{ReplayCommand, Viewpoint};
 use assets::cast::Library;
 use base::console::{say, warn};
 use base::input::UserInput;
 use base::space::Pose;
-use camera::{CUT_M, Camera};
-pub use camera::{Carriage, Viewpoint};
-pub use marks::add_ring;
-pub use pictures::FrameSequence;
+use camera::{CUT_M, ReplayCamera};
 pub use playback::Playback;
 use scene::Scene;
 use scene::mesh::Mesh;
-use stand_ins::{cast_at_hand, motion_at_hand};
 use study::storage::{TrialOrigin, read_recording};
+use substitutes::{available_cast, available_motion};
 use trial::recording::RecordedEvent;
+pub use viewer_transform::ViewerTransform;
 
-/// What the viewer asks for.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Request {
-    PlayOrPause,
-    Seek(f64),
-    /// By so many seconds, and pauses.
-    Step(f64),
-    /// To the next event or the one before, and pauses.
-    Event {
-        later: bool,
-    },
-    Speed {
-        faster: bool,
-    },
-    View(Viewpoint),
-    Overlay,
-    /// Only the events that have all of these words count.
-    Filter(String),
-}
-
-impl Request {
-    pub fn for_key(key: char) -> Option<Self> {
-        Some(match key.to_ascii_lowercase() {
-            ' ' => Self::PlayOrPause,
-            '0' => Self::Seek(0.0),
-            ',' => Self::Step(-0.1),
-            '.' => Self::Step(0.1),
-            'j' => Self::Step(-5.0),
-            'l' => Self::Step(5.0),
-            'b' => Self::Event { later: false },
-            'n' => Self::Event { later: true },
-            '-' => Self::Speed { faster: false },
-            '+' | '=' => Self::Speed { faster: true },
-            '1' => Self::View(Viewpoint::Participant),
-            '2' => Self::View(Viewpoint::Free),
-            '3' => Self::View(Viewpoint::Top),
-            'o' => Self::Overlay,
-            _ => return None,
-        })
-    }
-}
-
+/// A recording with the viewer's place in it: the time, the speed and the camera.
 pub struct Replay {
     pub playback: Playback,
-    pub camera: Camera,
+    pub camera: ReplayCamera,
     pub caption: String,
     pub time_s: f64,
     pub speed: f64,
@@ -99,25 +57,31 @@ impl Replay {
     const NEAR_M: f32 = 8.0;
 
     /// `scene_file` is where the scene lies now, if it has moved.
-    pub fn open(folder: &Path, scene_file: Option<&Path>, viewpoint: Viewpoint) -> Result<(Self, Assets)> {
+    pub fn open(folder: &Path, scene_file: Option<&Path>, viewpoint: Viewpoint) -> Result<(Self, SceneAssets)> {
         let origin = TrialOrigin::open(folder)?;
         let scene = origin.document(scene_file).and_then(|document| Scene::from_document(&document));
         let help = "If the data lacks its models or clips, name the scene's file that lies beside them with `--scene`";
         let mut scene = scene.with_context(|| format!("cannot stage the scene `{}`. {help}", origin.scene))?;
-        origin.difference(&scene).inspect(|why| warn(why));
+        if let Some(why) = origin.difference(&scene) {
+            warn(why);
+        }
         let library = Library::open()?.with_copies(scene.lookup.copies.clone());
-        let (recording, cast) = (read_recording(folder, &scene)?, cast_at_hand(&origin, &mut scene, &library));
-        recording.gaps.iter().for_each(|gap| warn(format!("an earlier version recorded this trial: {gap}")));
-        let mut assets = Assets::new(motion_at_hand(&origin, &scene, &library));
+        let recording = read_recording(folder, &scene)?;
+        let cast = available_cast(&origin, &mut scene, &library);
+        for gap in recording.gaps.iter() {
+            warn(format!("an earlier version recorded this trial: {gap}"));
+        }
+        let mut assets = SceneAssets::new(available_motion(&origin, &scene, &library));
         assets.add(&library, &scene, cast.clone())?;
 
-        let (track, start) = (&recording.track, scene.start());
-        let path = track.path(marks::PATH_STEP_M);
+        let track = &recording.track;
+        let start = scene.start();
+        let path = track.path(participant::PATH_STEP_M);
         let walked = path.iter().map(|(_, spot)| *spot);
         let is_near = |spot: &Vec2| walked.clone().any(|walked| walked.distance(*spot) < Self::NEAR_M);
         let spots = scene.agents.iter().map(|agent| agent.position).filter(is_near).chain(walked.clone());
         let replay = Self {
-            camera: Camera::new(viewpoint, start, spots),
+            camera: ReplayCamera::new(viewpoint, start, spots),
             caption: origin.caption,
             time_s: 0.0,
             speed: 1.0,
@@ -151,31 +115,51 @@ impl Replay {
         format!("{:.2} s: {}", latest.time_s(), events.take(3).collect::<Vec<_>>().join(", "))
     }
 
-    pub fn obey(&mut self, request: Request) {
-        match request {
-            Request::PlayOrPause if self.is_playing => self.pause_at(self.time_s),
-            Request::PlayOrPause => (self.is_playing, self.time_s) = (true, self.time_s % self.end_s().max(1e-9)),
-            Request::Seek(time_s) => self.time_s = time_s.clamp(0.0, self.end_s()),
-            Request::Step(by_s) => self.pause_at(self.time_s + by_s),
-            Request::Event { later } => {
+    pub(crate) fn timeline(&self) -> Timeline<'_> {
+        Timeline {
+            caption: &self.caption,
+            news: self.news(),
+            time_s: self.time_s,
+            end_s: self.end_s(),
+            speed: self.speed,
+            is_playing: self.is_playing,
+            viewpoint: self.camera.viewpoint,
+            shows_overlay: self.shows_overlay,
+            filter: &self.filter,
+            events: self.events().collect(),
+        }
+    }
+
+    pub fn execute(&mut self, command: ReplayCommand) {
+        match command {
+            ReplayCommand::PlayOrPause if self.is_playing => self.pause_at(self.time_s),
+            ReplayCommand::PlayOrPause => {
+                self.is_playing = true;
+                self.time_s %= self.end_s().max(1e-9);
+            }
+            ReplayCommand::Seek(time_s) => self.time_s = time_s.clamp(0.0, self.end_s()),
+            ReplayCommand::Step(by_s) => self.pause_at(self.time_s + by_s),
+            ReplayCommand::Event { later } => {
                 let mut times_s = self.events().map(RecordedEvent::time_s);
-                let time_s = match later {
-                    true => times_s.find(|&time_s| time_s > self.time_s + 1e-6).unwrap_or(self.end_s()),
-                    false => times_s.rfind(|&time_s| time_s < self.time_s - 1e-6).unwrap_or(0.0),
+                let time_s = if later {
+                    times_s.find(|&time_s| time_s > self.time_s + 1e-6).unwrap_or(self.end_s())
+                } else {
+                    times_s.rfind(|&time_s| time_s < self.time_s - 1e-6).unwrap_or(0.0)
                 };
                 drop(times_s);
                 self.pause_at(time_s);
             }
-            Request::Speed { faster: true } => {
+            ReplayCommand::Speed { faster: true } => {
                 self.speed = Self::SPEEDS.into_iter().find(|&it| it > self.speed).unwrap_or(self.speed)
             }
-            Request::Speed { faster: false } => {
+            ReplayCommand::Speed { faster: false } => {
                 self.speed = Self::SPEEDS.into_iter().rfind(|&it| it < self.speed).unwrap_or(self.speed)
             }
-            Request::View(viewpoint) => self.camera.choose(viewpoint),
-            Request::Overlay => self.shows_overlay ^= true,
-            Request::Filter(filter) => {
-                let (words, events) = (filter.to_lowercase(), &self.playback.recording.events);
+            ReplayCommand::View(viewpoint) => self.camera.choose(viewpoint),
+            ReplayCommand::Overlay => self.shows_overlay = !self.shows_overlay,
+            ReplayCommand::Filter(filter) => {
+                let words = filter.to_lowercase();
+                let events = &self.playback.recording.events;
                 let passes = |line: String| words.split_whitespace().all(|word| line.contains(word));
                 self.listed =
                     (0..events.len()).filter(|&index| passes(events[index].to_string().to_lowercase())).collect();
@@ -185,11 +169,12 @@ impl Replay {
     }
 
     fn pause_at(&mut self, time_s: f64) {
-        (self.is_playing, self.time_s) = (false, time_s.clamp(0.0, self.end_s()));
+        self.is_playing = false;
+        self.time_s = time_s.clamp(0.0, self.end_s());
         say(format!("Paused at {:.2} of {:.2} s. {}", self.time_s, self.end_s(), self.news()).trim_end());
     }
 
-    fn participant(&self) -> UserInput {
+    pub(crate) fn participant(&self) -> UserInput {
         self.playback.recording.track.at(self.time_s)
     }
 
@@ -203,12 +188,16 @@ impl Replay {
                 self.pause_at(self.time_s);
             }
         }
-        let (head, is_gripped) = (self.participant().head, input.hands.iter().any(|hand| hand.grip));
-        self.shows_bar ^= !std::mem::replace(&mut self.was_gripped, is_gripped) && is_gripped;
-        match in_headset {
-            true if input.tracked => self.camera.walk(input, &head),
-            true => {}
-            false => _ = self.camera.fly(input, &head, dt_s as f32),
+        let head = self.participant().head;
+        let is_gripped = input.hands.iter().any(|hand| hand.grip);
+        if is_gripped && !self.was_gripped {
+            self.shows_bar = !self.shows_bar;
+        }
+        self.was_gripped = is_gripped;
+        if !in_headset {
+            self.camera.fly(input, &head, dt_s as f32);
+        } else if input.tracked {
+            self.camera.walk(input, &head);
         }
     }
 
@@ -217,23 +206,24 @@ impl Replay {
         self.is_playing && self.speed == 1.0
     }
 
-    pub fn stage(&mut self, stage: &mut SceneView, in_headset: bool) {
+    pub fn show(&mut self, scene_view: &mut SceneView, in_headset: bool) {
         // A headset's viewer who stands in the participant's place would have that body in their face.
         let embodied = self.camera.viewpoint != Viewpoint::Participant || self.had_body && !in_headset;
-        self.playback.stage(stage, self.time_s, embodied);
-        stage.cut_m = (self.camera.viewpoint == Viewpoint::Top).then_some(CUT_M);
+        self.playback.show(scene_view, self.time_s, embodied);
+        scene_view.cut_m = (self.camera.viewpoint == Viewpoint::Top).then_some(CUT_M);
     }
 
     /// `eye` is in the scene.
     pub fn add_marks(&self, mesh: &mut Mesh, eye: &Pose) {
-        let (user, is_own) = (self.participant(), self.camera.viewpoint == Viewpoint::Participant);
+        let user = self.participant();
+        let is_own = self.camera.viewpoint == Viewpoint::Participant;
         if !is_own {
-            marks::add_ring(mesh, &user);
+            participant::add_ring(mesh, &user);
         }
         if self.shows_overlay {
-            overlay::add(mesh, &self.playback.snapshot, self.playback.share, self.camera.onlooker(eye));
-            marks::add_path(mesh, &self.path, self.time_s);
-            marks::add_gaze(mesh, &user, is_own);
+            overlay::beliefs::add(mesh, &self.playback.snapshot, self.playback.share, self.camera.marks_face(eye));
+            participant::add_path(mesh, &self.path, self.time_s);
+            participant::add_gaze(mesh, &user, is_own);
         }
     }
 }

@@ -1,17 +1,15 @@
-//! egui: the participant's panel in the scene, and the operator's desk in the window.
+//! egui: the participant's panel in the scene, and the controls in the window.
+//!
+//! Each part is given plain data to show, and returns what was asked for. None of them changes the program's state.
 
-mod bar;
-pub mod billboard;
-pub mod desk;
-mod layout;
-mod map;
-mod menu;
+mod commands;
+pub mod gallery;
+mod operator;
+mod overview;
 pub mod panel;
-mod pointer;
-pub mod posters;
-mod subtitle;
-#[cfg(test)]
-mod tests;
+pub mod spectator_text;
 pub mod timeline;
-mod typeset;
-mod widgets;
+
+pub use commands::{OperatorCommand, ReplayCommand, SessionRequest, Viewpoint};
+pub use operator::OperatorWindow;
+pub use overview::{Alert, Overview};

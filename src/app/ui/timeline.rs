@@ -2,7 +2,7 @@
 
 use egui::{Align2, Button, Color32, FontId, Rect, Sense, Stroke, Ui, pos2, vec2};
 
-use crate::{Replay, Request, Viewpoint};
+use super::{ReplayCommand, Viewpoint};
 use scene::target::Target;
 use sim::event::{AgentEvent, Event as Simulated};
 use sim::sidekick::dogmate::Actor;
@@ -22,6 +22,23 @@ const LABELS: f32 = 76.0;
 /// The pointer finds the events within this many points.
 const REACH: f32 = 4.0;
 
+/// What the controls show of a replay.
+pub struct Timeline<'a> {
+    /// Which trial this is.
+    pub caption: &'a str,
+    /// The latest events, in a line.
+    pub news: String,
+    pub time_s: f64,
+    pub end_s: f64,
+    pub speed: f64,
+    pub is_playing: bool,
+    pub viewpoint: Viewpoint,
+    pub shows_overlay: bool,
+    pub filter: &'a str,
+    /// Those that pass the filter.
+    pub events: Vec<&'a RecordedEvent>,
+}
+
 fn lane(recorded: &RecordedEvent) -> usize {
     match recorded.event {
         Some(Event::User(_) | Event::Simulation(Simulated::Turn { by: Target::User, .. })) => 0,
@@ -33,56 +50,58 @@ fn lane(recorded: &RecordedEvent) -> usize {
     }
 }
 
-pub fn show(ui: &mut Ui, replay: &Replay, requests: &mut Vec<Request>) {
+pub fn show(ui: &mut Ui, timeline: &Timeline, commands: &mut Vec<ReplayCommand>) {
     if !ui.ctx().egui_wants_keyboard_input() {
         let typed = |event: &egui::Event| if let egui::Event::Text(text) = event { text.chars().next() } else { None };
-        ui.input(|input| requests.extend(input.events.iter().filter_map(typed).filter_map(Request::for_key)));
+        ui.input(|input| commands.extend(input.events.iter().filter_map(typed).filter_map(ReplayCommand::for_key)));
     }
     ui.add_space(4.0);
-    ui.horizontal(|ui| buttons(ui, replay, requests));
-    line(ui, replay, requests);
+    ui.horizontal(|ui| buttons(ui, timeline, commands));
+    lanes(ui, timeline, commands);
     ui.horizontal(|ui| {
-        ui.weak(&replay.caption);
-        ui.add(egui::Label::new(replay.news()).truncate());
+        ui.weak(timeline.caption);
+        ui.add(egui::Label::new(&timeline.news).truncate());
     });
 }
 
-fn buttons(ui: &mut Ui, replay: &Replay, requests: &mut Vec<Request>) {
-    let mut offer = |ui: &mut Ui, label: &str, is_on: bool, request| {
+fn buttons(ui: &mut Ui, timeline: &Timeline, commands: &mut Vec<ReplayCommand>) {
+    let mut offer = |ui: &mut Ui, label: &str, is_on: bool, command| {
         // Without focus, or the space bar would press it as well.
         let button = Button::new(label)
             .selected(is_on)
             .sense(Sense::CLICK)
             .min_size(vec2(if label.chars().count() > 1 { 56.0 } else { 28.0 }, 22.0));
-        requests.extend(ui.add(button).clicked().then_some(request));
+        if ui.add(button).clicked() {
+            commands.push(command);
+        }
     };
-    offer(ui, "◀ Event", false, Request::Event { later: false });
-    offer(ui, if replay.is_playing { "Pause" } else { "Play" }, false, Request::PlayOrPause);
-    offer(ui, "Event ▶", false, Request::Event { later: true });
-    ui.monospace(format!("{:7.2} / {:.2} s", replay.time_s, replay.end_s()));
-    offer(ui, "−", false, Request::Speed { faster: false });
-    ui.monospace(format!("{:>5}×", replay.speed));
-    offer(ui, "+", false, Request::Speed { faster: true });
+    offer(ui, "◀ Event", false, ReplayCommand::Event { later: false });
+    offer(ui, if timeline.is_playing { "Pause" } else { "Play" }, false, ReplayCommand::PlayOrPause);
+    offer(ui, "Event ▶", false, ReplayCommand::Event { later: true });
+    ui.monospace(format!("{:7.2} / {:.2} s", timeline.time_s, timeline.end_s));
+    offer(ui, "−", false, ReplayCommand::Speed { faster: false });
+    ui.monospace(format!("{:>5}×", timeline.speed));
+    offer(ui, "+", false, ReplayCommand::Speed { faster: true });
     ui.separator();
     for (label, viewpoint) in
         [("Participant", Viewpoint::Participant), ("Free", Viewpoint::Free), ("Top", Viewpoint::Top)]
     {
-        offer(ui, label, replay.camera.viewpoint == viewpoint, Request::View(viewpoint));
+        offer(ui, label, timeline.viewpoint == viewpoint, ReplayCommand::View(viewpoint));
     }
     ui.separator();
-    offer(ui, "Beliefs and gaze", replay.shows_overlay, Request::Overlay);
+    offer(ui, "Beliefs and gaze", timeline.shows_overlay, ReplayCommand::Overlay);
     ui.separator();
-    let mut filter = replay.filter.clone();
+    let mut filter = timeline.filter.to_owned();
     if ui.add(egui::TextEdit::singleline(&mut filter).hint_text("Only events with…").desired_width(160.0)).changed() {
-        requests.push(Request::Filter(filter));
+        commands.push(ReplayCommand::Filter(filter));
     }
 }
 
-fn line(ui: &mut Ui, replay: &Replay, requests: &mut Vec<Request>) {
+fn lanes(ui: &mut Ui, timeline: &Timeline, commands: &mut Vec<ReplayCommand>) {
     let size = vec2(ui.available_width(), LANE * LANES.len() as f32);
     let (response, painter) = ui.allocate_painter(size, Sense::CLICK | Sense::DRAG);
     let track = Rect { min: response.rect.min + vec2(LABELS, 0.0), max: response.rect.max - vec2(REACH, 0.0) };
-    let points_per_s = f64::from(track.width().max(1.0)) / replay.end_s().max(1e-3);
+    let points_per_s = f64::from(track.width().max(1.0)) / timeline.end_s.max(1e-3);
     let x = |time_s: f64| track.left() + (time_s * points_per_s) as f32;
     let middle = |lane: usize| track.top() + LANE * (lane as f32 + 0.5);
     painter.rect_filled(track, 2.0, Color32::from_gray(12));
@@ -96,7 +115,7 @@ fn line(ui: &mut Ui, replay: &Replay, requests: &mut Vec<Request>) {
         );
     }
     let mut drawn = [f32::MIN; LANES.len()];
-    for (lane, x) in replay.events().map(|event| (lane(event), x(event.time_s()).round())) {
+    for (lane, x) in timeline.events.iter().map(|event| (lane(event), x(event.time_s()).round())) {
         if std::mem::replace(&mut drawn[lane], x) != x {
             painter.rect_filled(
                 Rect::from_center_size(pos2(x, middle(lane)), vec2(2.0, LANE - 3.0)),
@@ -105,11 +124,13 @@ fn line(ui: &mut Ui, replay: &Replay, requests: &mut Vec<Request>) {
             );
         }
     }
-    painter.vline(x(replay.time_s), track.y_range(), Stroke::new(2.0, Color32::WHITE));
+    painter.vline(x(timeline.time_s), track.y_range(), Stroke::new(2.0, Color32::WHITE));
     let time_s = |pointer: egui::Pos2| f64::from(pointer.x - track.left()) / points_per_s;
-    requests.extend(response.interact_pointer_pos().map(|pointer| Request::Seek(time_s(pointer))));
+    if let Some(pointer) = response.interact_pointer_pos() {
+        commands.push(ReplayCommand::Seek(time_s(pointer)));
+    }
     if let Some(pointer) = response.hover_pos() {
-        let near = replay.events().filter(|event| (x(event.time_s()) - pointer.x).abs() <= REACH);
+        let near = timeline.events.iter().filter(|event| (x(event.time_s()) - pointer.x).abs() <= REACH);
         let lines: Vec<_> = near.take(12).map(|event| format!("{:.2} s  {event}", event.time_s())).collect();
         if !lines.is_empty() {
             response.on_hover_text_at_pointer(lines.join("\n"));

@@ -24,6 +24,14 @@ const SESSION: &str = "data/walk/P1/session-1";
 /// A frame drawn in software can take a while, and nothing says that one has seen a key.
 const RETRY: Duration = Duration::from_secs(5);
 
+/// Asks up to `tries` times, each after a tenth of `RETRY`.
+fn holds_within(tries: u32, holds: impl Fn() -> bool) -> bool {
+    (0..tries).any(|_| {
+        std::thread::sleep(RETRY / 10);
+        holds()
+    })
+}
+
 struct Desktop {
     display: String,
     _server: Running,
@@ -68,7 +76,8 @@ impl Desktop {
     }
 
     fn picture(&self, lab: &Lab) -> image::DynamicImage {
-        let (file, mut import) = (lab.path("window.png"), Command::new("import"));
+        let file = lab.path("window.png");
+        let mut import = Command::new("import");
         assert!(import.args(["-window", "root"]).arg(&file).env("DISPLAY", &self.display).status().unwrap().success());
         image::open(file).unwrap()
     }
@@ -77,11 +86,11 @@ impl Desktop {
     fn switch_on(&self, key: &str, is_on: impl Fn() -> bool) {
         eventually(key, || {
             self.act(&format!("key {key}"));
-            (0..40).any(|_| (std::thread::sleep(RETRY / 10), is_on()).1).then_some(())
+            holds_within(40, &is_on).then_some(())
         });
     }
 
-    fn look(&self, name: &str) {
+    fn save_shot(&self, name: &str) {
         if let Ok(folder) = std::env::var("COPRESENCE_SHOTS") {
             std::thread::sleep(RETRY);
             Command::new("import")
@@ -95,7 +104,8 @@ impl Desktop {
 
 #[test]
 fn a_scene_runs_in_a_window_when_there_is_no_headset() {
-    let (lab, desktop) = (Lab::new(), Desktop::new());
+    let lab = Lab::new();
+    let desktop = Desktop::new();
     let mut app = desktop.open(&lab, "run crossing-flow --seconds 6");
     desktop.act("search --name Copresence windowsize 500 900");
     app.says("No headset");
@@ -104,7 +114,8 @@ fn a_scene_runs_in_a_window_when_there_is_no_headset() {
 
 #[test]
 fn a_replay_is_scrubbed_stepped_and_seen_from_above() {
-    let (lab, desktop) = (Lab::new(), Desktop::new());
+    let lab = Lab::new();
+    let desktop = Desktop::new();
     lab.succeeds("simulate crossing-flow --seconds 10 --out walk");
     let mut app = desktop.open(&lab, "replay walk --desktop --speed 8");
     app.says("Paused at 10.00 of 10.00 s. 10.00 s: trial end time");
@@ -118,14 +129,15 @@ fn a_replay_is_scrubbed_stepped_and_seen_from_above() {
     let times_s = lab.rows("walk/events.csv").into_iter().map(|row| number(&row, "time_s"));
     let last_s = times_s.filter(|&time_s| time_s < scrubbed_s).fold(0.0, f64::max);
     assert!(last_s > 0.0 && (event_s - last_s).abs() < 0.01, "{event_s} is not {last_s}");
-    desktop.look("replay");
+    desktop.save_shot("replay");
     desktop.act("key space");
     app.says("Paused at 10.00");
 }
 
 #[test]
 fn saving_a_scene_reloads_it_and_a_mistake_leaves_it_running() {
-    let (lab, desktop) = (Lab::new(), Desktop::new());
+    let lab = Lab::new();
+    let desktop = Desktop::new();
     let wall =
         |height_m: &str| format!("obstacle = [{{ polygon = [[-9, 1], [9, 1], [0, 3]], height_m = {height_m} }}]");
     lab.write("wall.toml", wall("0.1"));
@@ -153,7 +165,8 @@ fn saving_a_scene_reloads_it_and_a_mistake_leaves_it_running() {
 
 #[test]
 fn a_talker_is_heard_on_their_side_and_a_scene_runs_as_well_with_no_device() {
-    let (lab, desktop) = (Lab::new(), Desktop::new());
+    let lab = Lab::new();
+    let desktop = Desktop::new();
     let talker = "[[agent]]\nid = 'a'\nposition = [1.5, 0]\nactions = [{ at_s = 0, do = 'talk', for_s = 600 }]";
     lab.write("silent.toml", talker);
     lab.write("talk.toml", format!("ambience = 'quiet'\n{talker}"));
@@ -171,7 +184,8 @@ fn a_talker_is_heard_on_their_side_and_a_scene_runs_as_well_with_no_device() {
 
 #[test]
 fn an_agents_line_is_heard_from_its_side_in_a_scene_without_ambience() {
-    let (lab, desktop) = (Lab::new(), Desktop::new());
+    let lab = Lab::new();
+    let desktop = Desktop::new();
     lab.write(
         "line.toml",
         "agent = [{ id = 'a', position = [-2, 0.5] }]
@@ -185,7 +199,8 @@ conversation = [{ id = 'c', between = ['a', 'user'], repeat = true, lines = [{ b
 
 #[test]
 fn a_session_is_walked_and_answered_with_mouse_and_keys_and_survives_a_kill() {
-    let (lab, desktop) = (Lab::new(), Desktop::new());
+    let lab = Lab::new();
+    let desktop = Desktop::new();
     lab.write("walk.toml", format!("quality = 'medium'\n{STUDY}"));
     let start = "study run walk.toml --participant P1 --desktop";
     lab.refuses(&format!("{start} --quality low"), &["a study fixes its quality", "quality = \"low\""]);
@@ -197,7 +212,9 @@ fn a_session_is_walked_and_answered_with_mouse_and_keys_and_survives_a_kill() {
     desktop.act("keyup w");
     // The sixth of seven points, as the default panel appears in a 1280 by 720 window.
     app.until("question why", RETRY, || {
-        (desktop.click(817, 447), desktop.look("question"), desktop.act("key Return")).0
+        desktop.click(817, 447);
+        desktop.save_shot("question");
+        desktop.act("key Return");
     });
     drop(app);
     assert_eq!(columns(&lab.rows(&format!("{SESSION}/answers.csv")), &["condition", "item", "value"]), ["atom ease 6"]);
@@ -206,7 +223,7 @@ fn a_session_is_walked_and_answered_with_mouse_and_keys_and_survives_a_kill() {
     let mut app = desktop.open(&lab, &format!("{start} --resume"));
     app.says("question why");
     desktop.act("sleep 3 type =1+1,wasd");
-    desktop.look("text");
+    desktop.save_shot("text");
     app.until("trial 2", RETRY, || desktop.act("sleep 1 key Return"));
     assert_eq!(columns(&lab.rows(&format!("{SESSION}/answers.csv")), &["value"]), ["6", "'=1+1,wasd"]);
     assert_eq!(columns(&lab.rows(&format!("{SESSION}/session.csv")), &["quality"]), ["medium"]);
@@ -216,19 +233,20 @@ fn a_session_is_walked_and_answered_with_mouse_and_keys_and_survives_a_kill() {
 
 #[test]
 fn the_operator_starts_steers_and_withdraws_a_session_without_a_terminal() {
-    let (lab, desktop) = (Lab::new(), Desktop::new());
+    let lab = Lab::new();
+    let desktop = Desktop::new();
     lab.write("walk.toml", STUDY);
     let mut app = desktop.open(&lab, "--desktop");
     let fill_in = |y, text: &str| {
         desktop.click(1100, y);
         desktop.act(&format!("key ctrl+a type {text}"));
     };
-    desktop.look("lobby");
+    desktop.save_shot("lobby");
     // A click and keys within one slow frame miss their field, and the study that it holds at first would start.
     let has_study = || desktop.picture(&lab).crop_imm(1014, 80, 14, 14).into_luma8().pixels().any(|it| it.0[0] > 120);
     app.until("ready for trial 1", 4 * RETRY, || {
         fill_in(86, "walk.toml");
-        if (0..10).any(|_| (std::thread::sleep(RETRY / 10), has_study()).1) {
+        if holds_within(10, has_study) {
             fill_in(180, "P1\r");
         }
     });
@@ -239,18 +257,27 @@ fn the_operator_starts_steers_and_withdraws_a_session_without_a_terminal() {
         };
         eventually(kind, || {
             act();
-            (0..100).any(|_| is_there() || (std::thread::sleep(RETRY / 100), false).1).then_some(())
+            for _ in 0..100 {
+                if is_there() {
+                    return Some(());
+                }
+                std::thread::sleep(RETRY / 100);
+            }
+            None
         });
     };
 
-    // The lobby's desk can stay on the screen for a slow frame more.
-    let shows_desk = || desktop.picture(&lab).into_rgb8().get_pixel(1270, 700).0 == [27; 3];
-    eventually("the desk is hidden", || (!shows_desk()).then_some(()));
-    desktop.switch_on("F1", shows_desk);
-    desktop.look("session");
+    // The lobby's operator window can stay on the screen for a slow frame more.
+    let shows_operator_window = || desktop.picture(&lab).into_rgb8().get_pixel(1270, 700).0 == [27; 3];
+    eventually("the operator window is hidden", || (!shows_operator_window()).then_some(()));
+    desktop.switch_on("F1", shows_operator_window);
+    desktop.save_shot("session");
     logged("pause", &|| desktop.click(1000, 135));
     logged("continue", &|| desktop.click(1000, 135));
-    let confirmed = |x, y| [(x, y), (1150, 188)].into_iter().for_each(|(x, y)| desktop.click(x, y));
+    let confirmed = |x, y| {
+        desktop.click(x, y);
+        desktop.click(1150, 188);
+    };
     logged("skip", &|| confirmed(1145, 135));
     logged("repeat", &|| confirmed(1072, 135));
     logged("note,sneezed", &|| fill_in(164, "sneezed\r"));
@@ -261,7 +288,8 @@ fn the_operator_starts_steers_and_withdraws_a_session_without_a_terminal() {
 
 #[test]
 fn the_protagonist_is_steered_from_behind_and_let_go() {
-    let (lab, desktop) = (Lab::new(), Desktop::new());
+    let lab = Lab::new();
+    let desktop = Desktop::new();
     lab.write(
         "yard.toml",
         "attention.protagonist = 'eve'
@@ -277,7 +305,7 @@ agent = [{ id = 'eve', position = [30, 0], heading_deg = -90, gaze = 'autonomous
     assert!(!sees_her());
     desktop.switch_on("p", sees_her);
     desktop.act("keydown w sleep 4 keyup w");
-    desktop.look("steering");
+    desktop.save_shot("steering");
     assert!(sees_her());
     desktop.act("key p sleep 2 keydown d");
     eventually("she is left behind", || (!sees_her()).then_some(()));
@@ -285,12 +313,13 @@ agent = [{ id = 'eve', position = [30, 0], heading_deg = -90, gaze = 'autonomous
 
 #[test]
 fn the_guide_is_placed_with_the_mouse_and_turned_with_a_key() {
-    let (lab, desktop) = (Lab::new(), Desktop::new());
+    let lab = Lab::new();
+    let desktop = Desktop::new();
     lab.write("vase.toml", "exhibit = [{ id = 'vase', position = [0, 3] }]\nguide.position = [0, 5]");
     lab.write("walk.toml", "step = [{ type = 'trials', scenes = ['vase.toml'], end.placement = 'paval' }]");
     let mut app = desktop.open(&lab, "study run walk.toml --participant P1 --desktop");
     app.says("ready for trial 1");
-    desktop.look("placing-ready");
+    desktop.save_shot("placing-ready");
     app.until("running", RETRY, || desktop.click(640, 100));
     // The track grows with each frame, however slow, so that three growths are sure to have seen an act.
     let recorded =
@@ -302,7 +331,7 @@ fn the_guide_is_placed_with_the_mouse_and_turned_with_a_key() {
             eventually("a frame is recorded", || (recorded() > before).then_some(()));
         }
     }
-    desktop.look("placing");
+    desktop.save_shot("placing");
     desktop.act("mousedown 1");
     app.says("finished");
     let trial = &lab.rows(&format!("{SESSION}/trials.csv"))[0];
@@ -314,7 +343,8 @@ fn the_guide_is_placed_with_the_mouse_and_turned_with_a_key() {
 
 #[test]
 fn the_game_is_won_with_the_keys_and_the_dog_is_heard() {
-    let (lab, desktop) = (Lab::new(), Desktop::new());
+    let lab = Lab::new();
+    let desktop = Desktop::new();
     lab.write("tag.toml", "sidekick = {}\ngame = { door = { position = [0, 5], heading_deg = 180 }, bolts = 1 }");
     lab.write("walk.toml", "step = [{ type = 'trials', scenes = ['tag.toml'], end.game = true }]");
     let speakers = Speakers::plug_in(&lab);
@@ -326,7 +356,7 @@ fn the_game_is_won_with_the_keys_and_the_dog_is_heard() {
     };
     // The dog needs two seconds of a past before it expects anything.
     eventually("the dog has watched", || recorded("user.csv").contains("\n2.5000,").then_some(()));
-    desktop.look("sidekick");
+    desktop.save_shot("sidekick");
     desktop.act("keydown w");
     app.says("finished");
     let events = recorded("events.csv");
@@ -336,7 +366,8 @@ fn the_game_is_won_with_the_keys_and_the_dog_is_heard() {
 
 /// Puts a white square over the screen's top left corner.
 fn cover(server: &RustConnection, side: u16) -> xproto::Window {
-    let (window, root) = (server.generate_id().unwrap(), server.setup().roots[0].root);
+    let window = server.generate_id().unwrap();
+    let root = server.setup().roots[0].root;
     let white = xproto::CreateWindowAux::new().background_pixel(0xFF_FFFF);
     server.create_window(0, window, root, 0, 0, side, side, 0, xproto::WindowClass::INPUT_OUTPUT, 0, &white).unwrap();
     server.map_window(window).unwrap().check().unwrap();
@@ -345,12 +376,15 @@ fn cover(server: &RustConnection, side: u16) -> xproto::Window {
 
 #[test]
 fn f53_the_screen_saver_stays_off_while_the_window_is_open() {
-    let (lab, desktop) = (Lab::new(), Desktop::new());
+    let lab = Lab::new();
+    let desktop = Desktop::new();
     let (server, _) = RustConnection::connect(Some(&desktop.display)).unwrap();
     // Such a saver covers the screen with the desktop's background, and so hides a white patch.
-    let (blanking, exposures) = (xproto::Blanking::NOT_PREFERRED, xproto::Exposures::ALLOWED);
+    let blanking = xproto::Blanking::NOT_PREFERRED;
+    let exposures = xproto::Exposures::ALLOWED;
     server.set_screen_saver(6, 0, blanking, exposures).unwrap().check().unwrap();
-    let (app, root) = (desktop.open(&lab, "run training-room --desktop"), server.setup().roots[0].root);
+    let app = desktop.open(&lab, "run training-room --desktop");
+    let root = server.setup().roots[0].root;
     cover(&server, 8);
     let is_saving = || {
         let corner = server.get_image(xproto::ImageFormat::Z_PIXMAP, root, 0, 0, 1, 1, !0).unwrap();
@@ -365,7 +399,8 @@ fn f53_the_screen_saver_stays_off_while_the_window_is_open() {
 
 #[test]
 fn a_trial_waits_while_its_window_cannot_be_seen() {
-    let (lab, desktop) = (Lab::new(), Desktop::new());
+    let lab = Lab::new();
+    let desktop = Desktop::new();
     lab.write("walk.toml", STUDY);
     let mut app = desktop.open(&lab, "study run walk.toml --participant P1 --desktop");
     app.until("running", RETRY, || desktop.click(640, 100));

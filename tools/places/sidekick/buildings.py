@@ -13,7 +13,7 @@ from ..town.plants import FOLIAGE, shrub, tree
 
 HALF_WIDTH, HALF_DEPTH = 9, 8
 WALL_HEIGHT = 3.3
-# Half its width, and its height, as in src/app/stage/game.rs.
+# Half its width, and its height, as in src/app/scene_view/game_view.rs.
 DOORWAY = (0.65, 2.2)
 BRICK = surfaces.brick.material("brick", "#c48a6c", 0.9)
 SETTS = town_setts.material("setts", "#c4b8a6", 0.8)

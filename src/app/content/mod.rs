@@ -1,0 +1,130 @@
+//! All that a scene or session needs, read and checked before its first frame.
+
+mod inventory;
+mod scene_watcher;
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use crate::demo::DemoContent;
+use crate::replay::Replay;
+use crate::scene_assets::SceneAssets;
+use crate::ui::SessionRequest;
+use crate::ui::panel::Panel;
+use assets::cast::Library;
+use assets::cast::clips::MotionSet;
+use assets::voice::ClipWarning;
+pub use inventory::{Inventory, characters};
+use scene::Scene;
+pub use scene_watcher::SceneWatcher;
+use std::path::Path;
+use study::Study;
+use study::plan::Activity;
+use study::room::RequiredWalks;
+use study::storage::{self, Reservation, StudyFolder};
+use trial::{Ending, Trial};
+
+pub enum ContentKind {
+    Scene(Box<Trial>),
+    Study { claim: Box<Reservation>, ignore_play_area: bool },
+    Replay(Box<Replay>),
+    Demo(Arc<DemoContent>),
+}
+
+/// A scene, session, replay or demo that is ready to open.
+pub struct LoadedContent {
+    pub(crate) kind: ContentKind,
+    /// For the scenes that name none.
+    pub(crate) cast: Vec<String>,
+    pub(crate) assets: SceneAssets,
+    pub(crate) walks: RequiredWalks,
+    pub(crate) panel: Panel,
+    pub(crate) watcher: Option<SceneWatcher>,
+}
+
+/// A scene on its own runs until the trigger is held, or its game is over.
+pub(crate) fn free_trial(scene: Arc<Scene>, seed: u64) -> Box<Trial> {
+    Box::new(Trial::new(scene, seed, Ending { choice: true, game: true, ..Ending::default() }))
+}
+
+pub fn gaze_source(in_headset: bool) -> &'static str {
+    if in_headset { "head" } else { "desktop" }
+}
+
+/// A participant must not meet a guide who only murmurs.
+fn refuse_missing_clips(study: &Study, file: &Path) -> Result<()> {
+    for (scene, _) in study.scenes() {
+        let mut doubts = scene.speech_doubts(file).into_iter();
+        if let Some((_, problem)) =
+            doubts.find(|(doubt, _)| matches!(doubt, ClipWarning::NeverBuilt | ClipWarning::Stale))
+        {
+            bail!("in the scene `{}`, {}: {}", scene.name, problem.message, problem.help);
+        }
+    }
+    Ok(())
+}
+
+impl LoadedContent {
+    fn new(kind: ContentKind, assets: SceneAssets) -> Result<Self> {
+        let panel = Panel::new(None, Default::default())?;
+        Ok(Self { kind, cast: Vec::new(), assets, walks: RequiredWalks::default(), panel, watcher: None })
+    }
+
+    pub fn scene(scene: Scene, seed: u64) -> Result<Self> {
+        let library = Library::open()?;
+        let scene = Arc::new(scene);
+        let mut assets = SceneAssets::new(library.motion_for(scene.motion_request())?);
+        let cast = library.default_cast();
+        assets.add(&library, &scene, scene.casting(&cast, seed))?;
+        Ok(Self { cast, ..Self::new(ContentKind::Scene(free_trial(scene, seed)), assets)? })
+    }
+
+    /// For a scene that may be walked for real, so that the start tile is laid where the walk fits.
+    pub fn with_walks(self) -> Self {
+        let ContentKind::Scene(trial) = &self.kind else { return self };
+        let to_target = Ending { within_m: Some(Ending::TALKING_DISTANCE_M), after_s: Some(20.0), ..Ending::default() };
+        Self { walks: RequiredWalks::through(&trial.simulation.scene, &to_target), ..self }
+    }
+
+    /// It loads its stops as it goes.
+    pub fn demo(demo: DemoContent) -> Result<Self> {
+        Self::new(ContentKind::Demo(Arc::new(demo)), SceneAssets::new(MotionSet::default()))
+    }
+
+    /// Whether the user is ever in the lobby.
+    pub fn has_lobby(&self) -> bool {
+        matches!(self.kind, ContentKind::Study { .. } | ContentKind::Demo(_))
+    }
+
+    pub fn replay((replay, assets): (Replay, SceneAssets)) -> Result<Self> {
+        Self::new(ContentKind::Replay(Box::new(replay)), assets)
+    }
+
+    pub fn study(request: &SessionRequest, in_headset: bool) -> Result<Self> {
+        let study = Arc::new(Study::open(&request.study)?.seeded(request.seed));
+        refuse_missing_clips(&study, &request.study)?;
+        let panel = Panel::for_study(&study)?;
+        let library = Library::open()?;
+        let folder = StudyFolder::create(&request.data, &study.name)?;
+        let Inventory { cast, motion, pins, assets: kept } =
+            Inventory::of(&study, &library, &folder, gaze_source(in_headset), false)?;
+        let SessionRequest { participant, visit, accept_changes, ignore_play_area, .. } = request.clone();
+        let claim = storage::Request { participant, visit, simulated: false, accept_changes, pins };
+        let claim = Box::new(folder.claim(&study, claim)?.keeping(&kept)?);
+        let mut assets = SceneAssets::new(motion);
+        for task in &claim.plan.tasks {
+            if let Activity::Trial { scene, seed } = &task.activity {
+                assets.add(&library, scene, scene.casting(&cast, *seed))?;
+            }
+        }
+        Ok(Self {
+            kind: ContentKind::Study { claim, ignore_play_area },
+            cast,
+            assets,
+            walks: RequiredWalks::of(&study),
+            panel,
+            watcher: None,
+        })
+    }
+}

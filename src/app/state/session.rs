@@ -1,0 +1,134 @@
+//! A session under way, joined to its recorder and the terminal.
+
+use anyhow::Result;
+
+use super::review::ReviewPlayer;
+use super::room::Room;
+use crate::process::log_file;
+use crate::ui::Alert;
+use base::console;
+use base::input::UserInput;
+use base::space::Pose;
+use study::entry::Status;
+use study::session::{Command, Session};
+use study::storage::{Recorder, Report};
+
+pub struct ActiveSession {
+    pub session: Session,
+    pub review: Option<ReviewPlayer>,
+    recorder: Recorder,
+    report: Report,
+    /// The session's clock at its first tick here.
+    began_s: f64,
+    announced: (usize, String),
+    announced_s: f64,
+}
+
+impl ActiveSession {
+    /// How long the last page stays up.
+    const GOODBYE_S: f64 = 4.0;
+
+    pub fn new((session, recorder): (Session, Recorder)) -> Self {
+        let began_s = session.now_s();
+        log_file::redact(&session.progress.header.participant);
+        for warning in session.study.warnings.iter().cloned().chain(session.eye_warning()) {
+            console::warn(warning);
+        }
+        Self {
+            session,
+            review: None,
+            recorder,
+            report: Report::default(),
+            began_s,
+            announced: Default::default(),
+            announced_s: began_s,
+        }
+    }
+
+    /// Returns whether a trial has just begun to wait on its tile.
+    pub fn advance(&mut self, ticks: impl Iterator<Item = (f64, UserInput)>, missed_frames: u64) -> bool {
+        self.session.count_missed_frames(missed_frames);
+        for (time_s, input) in ticks {
+            self.session.tick(self.began_s + time_s, &input);
+        }
+        let waited = self.session.shows_tile();
+        self.save();
+        !waited && self.session.shows_tile()
+    }
+
+    fn save(&mut self) {
+        let before = self.alerts();
+        self.report = self.recorder.exchange(&mut self.session);
+        for alert in self.alerts() {
+            if !before.contains(&alert) {
+                console::warn(alert.text);
+            }
+        }
+        let state = self.session.describe();
+        if state != self.announced {
+            let tasks = self.session.plan.tasks.len();
+            console::say(format!("[{}/{tasks}] {}", tasks.min(state.0 + 1), state.1));
+            self.announced = state;
+            self.announced_s = self.session.now_s();
+        }
+    }
+
+    /// Plays the clips of a review, if one is under way. `head` is in the room's frame.
+    pub fn update_review(&mut self, head: &Pose, dt_s: f64) {
+        let had_failed = self.review_error().is_some();
+        self.review = ReviewPlayer::update(self.review.take(), &mut self.session, &self.recorder.folder, head, dt_s);
+        if !had_failed && let Some(error) = self.review_error() {
+            console::warn(error);
+        }
+    }
+
+    fn review_error(&self) -> Option<String> {
+        self.review.as_ref()?.error()
+    }
+
+    /// `cause` is how it showed that the play area had moved.
+    pub fn resume_after_room_check(&mut self, cause: &'static str, room: &Room) {
+        self.session.go_on_after_room_check(cause);
+        // The operator decides whether a walk that no longer fits goes on.
+        if room.play_area().is_some() && room.caution().is_some() {
+            self.session.command(Command::Pause);
+        }
+    }
+
+    pub fn alerts(&self) -> Vec<Alert> {
+        let mut alerts = Vec::new();
+        if let Some(why) = &self.report.trouble {
+            alerts.push(Alert::error(format!("the session waits until it can save again: {why}")));
+        }
+        if self.session.status() == Some(Status::Stopped) {
+            alerts.push(Alert::error(
+                "an answer has stopped the session. See to the participant, and debrief them yourself",
+            ));
+        }
+        alerts.extend(self.review_error().map(Alert::error));
+        alerts.extend(self.report.warning.iter().chain(&self.session.study.warnings).map(Alert::warning));
+        alerts.extend(self.session.eye_warning().map(Alert::warning));
+        alerts
+    }
+
+    /// Whether the session has ended, and its last page has been up for long enough.
+    pub fn has_said_goodbye(&self) -> bool {
+        self.session.status().is_some() && self.session.now_s() - self.announced_s >= Self::GOODBYE_S
+    }
+
+    /// It waits for the disk.
+    pub fn finish(mut self, reason: &str) -> Result<()> {
+        self.session.interrupt(reason);
+        self.recorder.exchange(&mut self.session);
+        if let Some(warning) = self.recorder.finish()? {
+            console::warn(warning);
+        }
+        let folder = self.recorder.folder.display();
+        console::say(match self.session.progress.status {
+            _ if !self.recorder.folder.exists() => "Without consent, nothing was kept.".into(),
+            Some(_) => format!("Saved in {folder}"),
+            None => format!("Saved so far in {folder}. The same id can resume."),
+        });
+        Ok(())
+    }
+}
