@@ -20,7 +20,7 @@ pub struct Demo {
     #[command(flatten)]
     display: DisplayArgs,
     #[command(flatten)]
-    roam: LocomotionArgs,
+    movement: LocomotionArgs,
     /// Decides the cast and each agent's habits
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -47,7 +47,7 @@ impl Demo {
     pub fn run(mut self) -> Result<()> {
         let demo = open(&Playlist::document(&self.playlist)?, self.seed)?;
         if let Some(minutes) = self.rehearse {
-            return soak_test(demo, &self.roam.locomotion, minutes);
+            return soak_test(demo, &self.movement.locomotion, minutes);
         }
         if !self.keep_running {
             return self.show(demo);
@@ -58,7 +58,8 @@ impl Demo {
     }
 
     fn show(self, demo: DemoContent) -> Result<()> {
-        let settings = Settings { seconds: self.seconds, locomotion: self.roam.locomotion, ..self.display.settings() };
+        let settings =
+            Settings { seconds: self.seconds, locomotion: self.movement.locomotion, ..self.display.settings() };
         self.display.open()?.run(Some(LoadedContent::demo(demo)?), settings)
     }
 }

@@ -76,7 +76,7 @@ pub struct Run {
     #[command(flatten)]
     display: DisplayArgs,
     #[command(flatten)]
-    roam: LocomotionArgs,
+    movement: LocomotionArgs,
     /// Show each agent's belief, and your gaze cone
     #[arg(long)]
     overlay: bool,
@@ -92,7 +92,7 @@ impl Run {
         let settings = Settings {
             seconds: self.seconds,
             overlay: self.overlay,
-            locomotion: self.roam.locomotion,
+            locomotion: self.movement.locomotion,
             ..self.display.settings()
         };
         self.display.open()?.run(Some(content), settings)
