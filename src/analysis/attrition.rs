@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::inclusion::{Reason, SessionSummary};
-use study::entry::Status;
+use super::inclusion::{ExclusionReason, SessionSummary};
+use study::format::Status;
 
+/// The counts of one condition or group.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Losses {
     /// Those that were to meet the condition.
@@ -25,8 +26,9 @@ pub struct Attrition {
     pub groups: BTreeMap<String, Losses>,
 }
 
+/// What became of a planned trial.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Fate {
+pub enum TrialStatus {
     Run,
     Skipped,
     Unreached,
@@ -34,39 +36,39 @@ pub enum Fate {
 
 /// How far one session got.
 #[derive(Default)]
-pub struct Course<'a> {
+pub struct SessionExtent<'a> {
     pub group: &'a str,
     /// Each condition that it was to meet, with what became of its trials. A table does not tell that.
-    pub conditions: BTreeMap<&'a str, Vec<Fate>>,
+    pub conditions: BTreeMap<&'a str, Vec<TrialStatus>>,
     /// The condition of the last trial that it began.
     pub last: Option<&'a str>,
 }
 
 impl Attrition {
-    pub fn add(&mut self, sitting: &SessionSummary, course: &Course) {
-        let is_withdrawn = sitting.left_out == Some(Reason::Withdrawn);
-        if sitting.left_out == Some(Reason::Simulated) {
+    pub fn add(&mut self, summary: &SessionSummary, extent: &SessionExtent) {
+        let is_withdrawn = summary.left_out == Some(ExclusionReason::Withdrawn);
+        if summary.left_out == Some(ExclusionReason::Simulated) {
             return;
         }
-        for (&condition, fates) in &course.conditions {
+        for (&condition, statuses) in &extent.conditions {
             let losses = self.conditions.entry(condition.into()).or_default();
             losses.sessions += 1;
-            for fate in fates.iter().filter(|_| sitting.left_out.is_none()) {
+            for status in statuses.iter().filter(|_| summary.left_out.is_none()) {
                 losses.trials += 1;
-                losses.skipped += usize::from(*fate == Fate::Skipped);
-                losses.unreached += usize::from(*fate == Fate::Unreached);
+                losses.skipped += usize::from(*status == TrialStatus::Skipped);
+                losses.unreached += usize::from(*status == TrialStatus::Unreached);
             }
         }
-        let is_stopped = sitting.status == Some(Status::Stopped) && !is_withdrawn;
-        if !is_withdrawn && !is_stopped && !sitting.is_unfinished() {
+        let is_stopped = summary.status == Some(Status::Stopped) && !is_withdrawn;
+        if !is_withdrawn && !is_stopped && !summary.is_unfinished() {
             return;
         }
         // Who withdraws after doing everything did not leave under their last condition.
-        let last = course.last.filter(|_| !(is_withdrawn && sitting.is_complete));
-        let only = course.conditions.keys().next().copied().filter(|_| course.conditions.len() == 1);
+        let last = extent.last.filter(|_| !(is_withdrawn && summary.is_complete));
+        let only = extent.conditions.keys().next().copied().filter(|_| extent.conditions.len() == 1);
         let losses = match last.or(only) {
             Some(condition) => self.conditions.entry(condition.into()).or_default(),
-            None => self.groups.entry(course.group.into()).or_default(),
+            None => self.groups.entry(extent.group.into()).or_default(),
         };
         losses.stopped += usize::from(is_stopped);
         losses.withdrawn += usize::from(is_withdrawn);

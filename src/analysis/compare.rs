@@ -1,9 +1,9 @@
-//! The tests of a block's samples.
+//! The tests of a breakdown's samples.
 
 use std::collections::BTreeMap;
 
 use super::findings::{Finding, Sample, Test};
-use super::stats::{self, Groups, Statistic, adjust, weighted};
+use super::stats::{self, RankedGroups, Statistic, adjust, weighted};
 
 fn finding(test: Test, samples: &[&Sample], statistic: Option<Statistic>) -> Finding {
     Finding {
@@ -56,7 +56,8 @@ pub fn normality(samples: &[Sample]) -> Vec<Finding> {
 fn related(samples: &[Sample]) -> Vec<Vec<&Sample>> {
     let mut sets: Vec<_> = (0..samples.len()).collect();
     for (one, other) in pairs(samples.len()) {
-        let (kept, joined) = (sets[one].min(sets[other]), sets[one].max(sets[other]));
+        let kept = sets[one].min(sets[other]);
+        let joined = sets[one].max(sets[other]);
         if kept != joined && !samples[one].asked.is_disjoint(&samples[other].asked) {
             sets.iter_mut().filter(|set| **set == joined).for_each(|set| *set = kept);
         }
@@ -70,7 +71,9 @@ pub fn within(samples: &[Sample]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for samples in related(samples) {
         // Of two conditions, Friedman's test would only be a sign test.
-        findings.extend((samples.len() > 2).then(|| paired(Test::Friedman, &samples)));
+        if samples.len() > 2 {
+            findings.push(paired(Test::Friedman, &samples));
+        }
         findings
             .extend(pairs(samples.len()).map(|(one, other)| paired(Test::Wilcoxon, &[samples[one], samples[other]])));
     }
@@ -109,7 +112,8 @@ fn paired(test: Test, samples: &[&Sample]) -> Finding {
 /// By group and condition. Conditions that share participants keep those who have them all, or else it would be other
 /// people who are compared, and not other conditions.
 fn comparable(samples: &[Sample]) -> Vec<Vec<Vec<f64>>> {
-    let (related, mut groups) = (related(samples), BTreeMap::new());
+    let related = related(samples);
+    let mut groups = BTreeMap::new();
     for (index, sample) in samples.iter().enumerate() {
         let set = related.iter().find(|set| set.iter().any(|it| it.condition == sample.condition));
         for ((participant, group), &value) in sample.participants.iter().zip(&sample.groups).zip(&sample.values) {
@@ -129,14 +133,14 @@ pub fn between(samples: &[Sample]) -> Vec<Finding> {
     let is_alike = groups.iter().all(|group| group.iter().map(Vec::len).eq(groups[0].iter().map(Vec::len)));
     let is_level = |group: &Vec<Vec<f64>>| group.iter().all(|values| values.len() == group[0].len());
     let is_even = is_alike || groups.iter().all(is_level) && are_even(groups.iter().map(|group| group[0].len()));
-    let plain = (is_even && !groups.is_empty()).then(|| Groups::new(&values));
+    let plain = (is_even && !groups.is_empty()).then(|| RankedGroups::new(&values));
     let weighted = (!is_even).then(|| weighted::Strata::new(&groups));
     let of = |test, members: &[usize], statistic| {
         let sizes = members.iter().map(|&index| values[index].len());
         let samples: Vec<_> = members.iter().map(|&index| &samples[index]).collect();
         Finding { n: sizes.clone().sum(), people: sizes.min().unwrap_or(0), ..finding(test, &samples, statistic) }
     };
-    let omnibus = plain.as_ref().and_then(Groups::kruskal_wallis).or_else(|| weighted.as_ref()?.kruskal_wallis());
+    let omnibus = plain.as_ref().and_then(RankedGroups::kruskal_wallis).or_else(|| weighted.as_ref()?.kruskal_wallis());
     let mut findings = vec![of(Test::Kruskal, &Vec::from_iter(0..samples.len()), omnibus)];
     for (one, other) in pairs(samples.len()) {
         let dunn = plain.as_ref().and_then(|it| it.dunn(one, other)).or_else(|| weighted.as_ref()?.dunn(one, other));

@@ -1,44 +1,45 @@
 //! The values to analyse, whether they came from sessions or from a table.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::attrition::Attrition;
-use super::conduct::Conduct;
+use super::details::SessionDetails;
 use super::inclusion::SessionSummary;
 use study::item::{Item, ItemKind};
 
 /// Joins the two conditions of a comparison.
 pub const VERSUS: &str = " vs ";
 
+/// All that the tests and the report go by.
 #[derive(Default)]
 pub struct Dataset {
     pub title: String,
     /// Every session, whether it counts or not.
-    pub roll: Vec<SessionSummary>,
+    pub sessions: Vec<SessionSummary>,
     pub variables: Vec<Variable>,
     pub attrition: Attrition,
     /// What a reader has to know before trusting the results.
     pub cautions: Vec<String>,
     /// None for a table.
-    pub conduct: Option<Conduct>,
+    pub details: Option<SessionDetails>,
 }
 
 impl Dataset {
     pub fn included(&self) -> impl Iterator<Item = &SessionSummary> {
-        self.roll.iter().filter(|sitting| sitting.left_out.is_none())
+        self.sessions.iter().filter(|summary| summary.left_out.is_none())
     }
 
     pub fn participants(&self) -> BTreeSet<&str> {
-        self.included().map(|sitting| sitting.participant.as_str()).collect()
+        self.included().map(|summary| summary.participant.as_str()).collect()
     }
 
     pub fn is_rehearsal(&self) -> bool {
-        self.roll.iter().all(|sitting| sitting.simulated)
+        self.sessions.iter().all(|summary| summary.simulated)
     }
 
     /// Sorts scenes or conditions as the study lists them, or else by name.
     pub fn sorted<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-        let listed = self.conduct.as_ref().map(Conduct::names).unwrap_or_default();
+        let listed = self.details.as_ref().map(SessionDetails::names).unwrap_or_default();
         let mut names = Vec::from_iter(BTreeSet::from_iter(names));
         names.sort_by_cached_key(|name| {
             let parts = name.split(VERSUS).flat_map(|condition| condition.split('+'));
@@ -56,6 +57,7 @@ fn natural_key(name: &str) -> (String, usize, String) {
     (words.into(), rest.chars().take_while(|c| c.is_numeric()).count(), rest.into())
 }
 
+/// Where a variable's values come from.
 #[derive(Clone, Copy, Debug, Default, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Role {
     #[default]
@@ -71,6 +73,7 @@ impl Role {
     }
 }
 
+/// An item, subscale or measure, with all of its values.
 #[derive(Clone, Debug, Default)]
 pub struct Variable {
     /// As the study or the table has it.
@@ -92,6 +95,7 @@ pub struct Variable {
     pub observations: Vec<Observation>,
 }
 
+/// One value of a variable, and where it was taken.
 #[derive(Clone, Debug, Default)]
 pub struct Observation {
     pub participant: String,
@@ -143,6 +147,10 @@ impl Variable {
         }
     }
 
+    pub fn of_measure(id: &str, text: &str) -> Self {
+        Self { id: id.into(), text: text.into(), role: Role::Measure, kind: ItemKind::Number, ..Self::default() }
+    }
+
     /// Whether its values are amounts, rather than options or words.
     pub fn is_numeric(&self) -> bool {
         !matches!(self.kind, ItemKind::Choice | ItemKind::Multiple | ItemKind::Text)
@@ -161,7 +169,7 @@ impl Variable {
     }
 
     /// For a rating whose study is not at hand: the narrowest scale of whole numbers that holds its values.
-    fn infer_scale(&mut self, midpoint: Option<f64>) {
+    pub(crate) fn infer_scale(&mut self, midpoint: Option<f64>) {
         let midpoint = self.midpoint.or(midpoint);
         self.midpoint = midpoint;
         let first = self.is_comparison().then_some(1.0);
@@ -175,60 +183,12 @@ impl Variable {
     }
 
     /// Asked outside trials in several steps, as before and after, it has those steps for conditions.
-    fn tell_steps_apart(&mut self) {
+    pub(crate) fn tell_steps_apart(&mut self) {
         let outside = self.observations.iter().filter(|observation| observation.is_outside_trials());
         if outside.map(|observation| observation.step).collect::<BTreeSet<_>>().len() > 1 {
             for Observation { condition, step, .. } in &mut self.observations {
                 *condition = format!("{condition}{}step {step}", if condition.is_empty() { "" } else { "+" });
             }
         }
-    }
-}
-
-/// Sorts observations into variables. Namesakes whose meanings or scales differ are kept apart.
-#[derive(Default)]
-pub struct Collector {
-    places: BTreeMap<String, usize>,
-    variables: Vec<Variable>,
-}
-
-impl Collector {
-    pub fn add(&mut self, variable: &Variable, observation: Observation) {
-        let Variable { id, meaning, role, kind, range, is_reversed, .. } = variable;
-        let key = format!("{:?}", (id, meaning, role, kind, range, is_reversed, observation.is_outside_trials()));
-        let place = *self.places.entry(key).or_insert(self.variables.len());
-        if place == self.variables.len() {
-            self.variables.push(variable.clone());
-        }
-        self.variables[place].observations.push(observation);
-    }
-
-    /// Leaves a gap for each of these trials in all that was gathered under its step and condition.
-    pub fn add_skipped(&mut self, trials: &[Observation]) {
-        for Variable { observations, .. } in &mut self.variables {
-            let met: BTreeSet<_> = observations.iter().map(|it| (it.step, it.condition.clone())).collect();
-            observations.extend(trials.iter().filter(|it| met.contains(&(it.step, it.condition.clone()))).cloned());
-        }
-    }
-
-    /// `midpoint` is for the ratings that bring no scale.
-    pub fn finish(mut self, midpoint: Option<f64>) -> Vec<Variable> {
-        self.variables.sort_by_key(|variable| (variable.role, variable.observations[0].is_outside_trials()));
-        let mut namesakes = BTreeMap::new();
-        for variable in &mut self.variables {
-            let count = *namesakes.entry(variable.id.clone()).and_modify(|count| *count += 1).or_insert(1);
-            variable.name.clone_from(&variable.id);
-            if count > 1 {
-                variable.name += &format!(" ({count})");
-                if let step @ 1.. = variable.observations[0].step {
-                    variable.text += &format!(" (in step {step})");
-                }
-            }
-            if variable.is_rating() && variable.range.is_none() {
-                variable.infer_scale(midpoint);
-            }
-            variable.tell_steps_apart();
-        }
-        self.variables
     }
 }

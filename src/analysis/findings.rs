@@ -8,16 +8,18 @@ use super::stats::{ALPHA, Statistic, Summary};
 /// With fewer, not even the exact signed-rank test can reach p < .05.
 pub const LEAST_PARTICIPANTS: usize = 6;
 
+/// All tests of one variable.
 pub struct Analysis<'a> {
     pub variable: &'a Variable,
     /// The one that leads comes first.
-    pub blocks: Vec<Block>,
+    pub breakdowns: Vec<Breakdown>,
 }
 
 /// What stands for a participant under a condition.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Scope {
     /// The mean of their means in the scenes.
+    #[default]
     Participant,
     /// The mean of their values in one scene.
     Scene,
@@ -25,17 +27,20 @@ pub enum Scope {
     Pooled,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Layout {
+/// What the conditions are tested against.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum TestDesign {
     Midpoint,
     Within,
     Between,
     /// There is nothing to test against.
+    #[default]
     Described,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Test {
+    #[default]
     T,
     Shapiro,
     Friedman,
@@ -44,19 +49,21 @@ pub enum Test {
     Dunn,
 }
 
-pub struct Block {
+/// One way to sum up a variable by condition, such as over all scenes or in one, with its tests.
+#[derive(Default)]
+pub struct Breakdown {
     pub scope: Scope,
     /// Its one scene, or `all` or `pooled`.
     pub scene: String,
     /// Set where the conditions are one factor's levels, averaged over the other factors.
     pub factor: Option<String>,
-    pub layout: Layout,
+    pub design: TestDesign,
     pub samples: Vec<Sample>,
     pub findings: Vec<Finding>,
     pub coverage: Coverage,
 }
 
-/// What a block's means are taken over, and what had to be left out of them.
+/// What a breakdown's means are taken over, and what had to be left out of them.
 #[derive(Default)]
 pub struct Coverage {
     /// Scenes, and the levels of other within factors.
@@ -88,11 +95,11 @@ impl Coverage {
     }
 }
 
-impl Block {
+impl Breakdown {
     /// Whether the finding is only there to set beside a paper's, as it assumes an independence that the data lacks.
     pub fn is_for_comparison(&self, finding: &Finding) -> bool {
         self.scope == Scope::Pooled
-            || self.layout == Layout::Within && matches!(finding.test, Test::Kruskal | Test::Dunn)
+            || self.design == TestDesign::Within && matches!(finding.test, Test::Kruskal | Test::Dunn)
     }
 
     pub fn of(&self, test: Test) -> impl Iterator<Item = &Finding> {
@@ -100,6 +107,8 @@ impl Block {
     }
 }
 
+/// The values under one condition.
+#[derive(Default)]
 pub struct Sample {
     pub condition: String,
     /// All who met the condition, whether they have a value or not.
@@ -124,6 +133,8 @@ impl Sample {
     }
 }
 
+/// One test of some conditions.
+#[derive(Default)]
 pub struct Finding {
     pub test: Test,
     pub conditions: Vec<String>,
@@ -146,7 +157,8 @@ pub enum Shortfall {
 }
 
 impl Finding {
-    pub fn claim(&self) -> Result<&Statistic, Shortfall> {
+    /// The result, if the data is enough to support a claim.
+    pub fn reportable(&self) -> Result<&Statistic, Shortfall> {
         match &self.statistic {
             _ if self.people < LEAST_PARTICIPANTS => Err(Shortfall::Participants),
             None => Err(Shortfall::Variation),
@@ -156,6 +168,6 @@ impl Finding {
     }
 
     pub fn is_significant(&self) -> bool {
-        self.claim().is_ok_and(|statistic| self.p_adjusted.unwrap_or(statistic.p) < ALPHA)
+        self.reportable().is_ok_and(|statistic| self.p_adjusted.unwrap_or(statistic.p) < ALPHA)
     }
 }

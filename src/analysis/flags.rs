@@ -1,11 +1,10 @@
 //! What may have spoilt a session. A flag excludes nobody: that is the researcher's decision.
 
-use super::counted;
 use super::stats::Summary;
+use crate::words::plural;
 use base::clock::TICK_HZ;
-use study::item::ItemKind;
+use study::format::{ItemType, LogLine};
 use study::progress::Progress;
-use trial::Outcome;
 
 const MOST_MISSED_FRAMES: f64 = 0.05;
 const MOST_LOST_S: f64 = 1.0;
@@ -18,15 +17,13 @@ pub fn of(progress: &Progress) -> Vec<String> {
 }
 
 fn trials(progress: &Progress) -> Vec<String> {
-    let valid: Vec<_> = progress.valid_trials().collect();
-    let attempts = progress.trials.iter().filter(|kept| kept.what.start.setting.trial > 0);
-    let skipped =
-        attempts.clone().filter(|kept| kept.voided.is_none() && matches!(kept.what.end, Some((Outcome::Skipped, ..))));
-    let skipped = skipped.count();
+    let valid: Vec<_> = progress.valid_trials().map(|(_, end)| end).collect();
+    let attempts = progress.trials.iter().filter(|trial| !trial.is_training());
+    let skipped = attempts.clone().filter(|trial| trial.is_skipped()).count();
     let most_missed = |duration_s: f64| MOST_MISSED_FRAMES * duration_s * TICK_HZ as f64;
-    let jerky = valid.iter().filter(|(_, it, quality)| quality.missed_frames as f64 > most_missed(it.duration_s));
-    let lost = valid.iter().filter(|(.., quality)| quality.lost_tracking_s > MOST_LOST_S);
-    let halted = valid.iter().filter(|(.., quality)| quality.lost_focus_s + quality.paused_s > MOST_LOST_S);
+    let jerky = valid.iter().filter(|end| end.quality.missed_frames as f64 > most_missed(end.measures.duration_s));
+    let lost = valid.iter().filter(|end| end.quality.lost_tracking_s > MOST_LOST_S);
+    let halted = valid.iter().filter(|end| end.quality.lost_focus_s + end.quality.paused_s > MOST_LOST_S);
     let counts = [
         (skipped, "skipped".into()),
         (attempts.count() - valid.len() - skipped, "broken off or run again".into()),
@@ -35,13 +32,13 @@ fn trials(progress: &Progress) -> Vec<String> {
         (halted.count(), format!("stood still for over {MOST_LOST_S} s")),
     ];
     let raised = counts.into_iter().filter(|(count, _)| *count > 0);
-    raised.map(|(count, what): (_, String)| format!("{} {what}", counted(count, "trial"))).collect()
+    raised.map(|(count, what): (_, String)| format!("{} {what}", plural(count, "trial"))).collect()
 }
 
 fn ratings(progress: &Progress) -> Vec<String> {
-    let answers = progress.answers.iter().filter(|kept| kept.voided.is_none()).map(|kept| &kept.what);
+    let answers = progress.valid_answers().map(|given| &given.answer);
     let ratings =
-        answers.filter(|it| matches!(it.item_type, ItemKind::Likert | ItemKind::Comparison | ItemKind::Slider));
+        answers.filter(|it| matches!(it.item_type, ItemType::Likert | ItemType::Comparison | ItemType::Slider));
     let (values, times_s): (Vec<_>, Vec<_>) =
         ratings.filter_map(|answer| Some((answer.rows.first()?.raw_value?, answer.response_s))).unzip();
     let mut flags = Vec::new();
@@ -57,7 +54,7 @@ fn ratings(progress: &Progress) -> Vec<String> {
 }
 
 fn log(progress: &Progress) -> Vec<String> {
-    let flag = |[_, kind, detail]: &[String; 3]| match kind.as_str() {
+    let flag = |LogLine { kind, detail, .. }: &LogLine| match kind.as_str() {
         "resume" => Some("resumed after the program had closed".into()),
         "accept_change" => Some(format!("ran with a changed study ({detail})")),
         "ignore_play_area" => Some("ran in too small a play area".into()),
@@ -66,7 +63,7 @@ fn log(progress: &Progress) -> Vec<String> {
         _ => None,
     };
     let mut flags: Vec<String> = Vec::new();
-    for flag in progress.log.iter().filter_map(|(_, entry)| flag(entry)) {
+    for flag in progress.log.iter().filter_map(|(_, line)| flag(line)) {
         if !flags.contains(&flag) {
             flags.push(flag);
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 
 use base::check::suggestion;
-use study::entry::Status;
+use study::format::Status;
 
 /// One session of one participant.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +19,7 @@ pub struct SessionSummary {
     pub is_complete: bool,
     pub simulated: bool,
     pub flags: Vec<String>,
-    pub left_out: Option<Reason>,
+    pub left_out: Option<ExclusionReason>,
 }
 
 impl SessionSummary {
@@ -33,8 +33,9 @@ impl SessionSummary {
     }
 }
 
+/// Why a session is left out.
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
-pub enum Reason {
+pub enum ExclusionReason {
     Simulated,
     Withdrawn,
     Excluded,
@@ -42,7 +43,7 @@ pub enum Reason {
     Repeated,
 }
 
-impl Reason {
+impl ExclusionReason {
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
@@ -72,34 +73,34 @@ pub struct InclusionRules {
 }
 
 impl InclusionRules {
-    pub fn apply(&self, roll: &mut [SessionSummary]) -> Result<()> {
-        let names = |id: &str, sitting: &SessionSummary| id.trim().to_lowercase() == sitting.participant.to_lowercase();
+    pub fn apply(&self, summaries: &mut [SessionSummary]) -> Result<()> {
+        let names = |id: &str, summary: &SessionSummary| id.trim().to_lowercase() == summary.participant.to_lowercase();
         for id in &self.exclude {
-            let known: Vec<_> = roll.iter().map(|sitting| &sitting.participant).collect();
+            let known: Vec<_> = summaries.iter().map(|summary| &summary.participant).collect();
             ensure!(
-                roll.iter().any(|sitting| names(id, sitting)),
+                summaries.iter().any(|summary| names(id, summary)),
                 "`--exclude` names `{id}`, who is not in the data: {}",
                 suggestion(id, &known)
             );
         }
-        let has_real = roll.iter().any(|sitting| !sitting.simulated);
-        for sitting in &mut *roll {
-            sitting.left_out = match sitting.status {
-                _ if sitting.simulated && has_real => Some(Reason::Simulated),
-                Some(Status::Withdrawn | Status::Declined) => Some(Reason::Withdrawn),
-                _ if self.exclude.iter().any(|id| names(id, sitting)) => Some(Reason::Excluded),
-                _ if sitting.is_unfinished() && !self.include_unfinished => Some(Reason::Unfinished),
+        let has_real = summaries.iter().any(|summary| !summary.simulated);
+        for summary in &mut *summaries {
+            summary.left_out = match summary.status {
+                _ if summary.simulated && has_real => Some(ExclusionReason::Simulated),
+                Some(Status::Withdrawn | Status::Declined) => Some(ExclusionReason::Withdrawn),
+                _ if self.exclude.iter().any(|id| names(id, summary)) => Some(ExclusionReason::Excluded),
+                _ if summary.is_unfinished() && !self.include_unfinished => Some(ExclusionReason::Unfinished),
                 _ => None,
             };
         }
         if !self.all_sessions {
             let mut people: BTreeMap<_, Vec<_>> = BTreeMap::new();
-            for sitting in roll.iter_mut().filter(|sitting| sitting.left_out.is_none()) {
-                people.entry(sitting.participant.clone()).or_default().push(sitting);
+            for summary in summaries.iter_mut().filter(|summary| summary.left_out.is_none()) {
+                people.entry(summary.participant.clone()).or_default().push(summary);
             }
-            for sittings in people.values_mut() {
-                sittings.sort_by_key(|sitting| (sitting.is_unfinished(), sitting.session));
-                sittings[1..].iter_mut().for_each(|sitting| sitting.left_out = Some(Reason::Repeated));
+            for summaries in people.values_mut() {
+                summaries.sort_by_key(|summary| (summary.is_unfinished(), summary.session));
+                summaries[1..].iter_mut().for_each(|summary| summary.left_out = Some(ExclusionReason::Repeated));
             }
         }
         Ok(())

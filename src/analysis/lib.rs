@@ -1,28 +1,38 @@
 //! From answers to results: who counts, which tests follow from the design, and the report.
 
-pub mod attrition;
+// The data, from sessions or from tables.
+mod attrition;
+mod collector;
+mod data;
+mod departures;
+mod details;
+mod flags;
+pub mod gather;
+pub mod inclusion;
+mod path_map;
+mod stored_session;
+pub mod table;
+
+// The tests.
 mod compare;
-pub mod conduct;
-pub mod data;
-pub mod departures;
+mod findings;
+mod means;
+mod stats;
+mod test_selection;
+
+// What is written.
+mod apa;
 pub mod export;
 mod figure;
-pub mod findings;
-pub mod flags;
-pub mod gather;
-pub mod glossary;
-pub mod inclusion;
-mod layout;
-mod means;
 pub mod report;
-pub mod stats;
-pub mod table;
+pub mod words;
+
+// What only some studies have.
+mod extensions;
+
 #[cfg(test)]
 mod tests;
 
-pub use layout::analyse;
-
-/// As in "1 trial" and "2 trials".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
+pub use data::Dataset;
+pub use stored_session::StoredSession;
+pub use test_selection::analyse;

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::findings::{Coverage, LEAST_PARTICIPANTS};
-use super::stats::{Groups, mean};
+use super::stats::{RankedGroups, mean};
 
 /// Of their repetitions, the share that someone may lack where groups are compared.
 const MOST_LACKING: f64 = 0.2;
@@ -17,7 +17,7 @@ const LOPSIDED_P: f64 = 0.1;
 pub type Repetition = (u32, usize);
 
 #[derive(Clone)]
-pub struct Datum<'a> {
+pub struct DataPoint<'a> {
     pub participant: &'a str,
     /// What is compared: a condition, or a factor's level.
     pub condition: &'a str,
@@ -47,7 +47,7 @@ pub struct Mean<'a> {
 pub type Means<'a> = BTreeMap<&'a str, Vec<Mean<'a>>>;
 
 /// One participant's data: in one part by condition, or under one condition by part.
-type Cells<'a> = BTreeMap<&'a str, Vec<&'a Datum<'a>>>;
+type Cells<'a> = BTreeMap<&'a str, Vec<&'a DataPoint<'a>>>;
 
 /// By condition and participant.
 type Usable<'a> = BTreeMap<(&'a str, &'a str), Cells<'a>>;
@@ -63,7 +63,7 @@ struct Grid<'a> {
     stopped: BTreeSet<(&'a str, &'a str)>,
 }
 
-pub fn of<'a>(data: &'a [Datum<'a>]) -> (Means<'a>, Coverage) {
+pub fn of<'a>(data: &'a [DataPoint<'a>]) -> (Means<'a>, Coverage) {
     let grid = Grid::new(data);
     let (mut means, mut parts) = grid.means(MOST_LACKING);
     if !grid.is_paired && is_lopsided(&means, &grid.stopped) {
@@ -72,15 +72,17 @@ pub fn of<'a>(data: &'a [Datum<'a>]) -> (Means<'a>, Coverage) {
     let groups_of = |means: &Vec<Mean<'a>>| means.iter().map(|mean| mean.group).collect::<BTreeSet<_>>();
     let groups = means.values().map(groups_of).reduce(|one, other| &one & &other).unwrap_or_default();
     let is_group_omitted = |group| !groups.contains(group) && means.values().flatten().any(|it| it.group == group);
-    let (mut omitted, mut incomplete, mut given) = (BTreeSet::new(), BTreeSet::new(), 0);
-    for datum in data.iter().filter(|datum| datum.value.is_some()) {
-        let own = means.get(datum.condition).map_or(&[][..], Vec::as_slice);
-        if !parts.contains(datum.part.as_str()) {
-            omitted.insert(datum.part.clone());
-        } else if is_group_omitted(datum.group.as_str()) {
-            omitted.insert(datum.group.clone());
-        } else if own.binary_search_by_key(&datum.participant, |mean| mean.participant).is_err() {
-            incomplete.insert(datum.participant);
+    let mut omitted = BTreeSet::new();
+    let mut incomplete = BTreeSet::new();
+    let mut given = 0;
+    for point in data.iter().filter(|point| point.value.is_some()) {
+        let own = means.get(point.condition).map_or(&[][..], Vec::as_slice);
+        if !parts.contains(point.part.as_str()) {
+            omitted.insert(point.part.clone());
+        } else if is_group_omitted(point.group.as_str()) {
+            omitted.insert(point.group.clone());
+        } else if own.binary_search_by_key(&point.participant, |mean| mean.participant).is_err() {
+            incomplete.insert(point.participant);
         } else {
             given += 1;
         }
@@ -105,7 +107,7 @@ fn is_lopsided(means: &Means, stopped: &BTreeSet<(&str, &str)>) -> bool {
         others.map(|mean| mean.lateness).collect::<Vec<_>>()
     };
     let groups: Vec<_> = means.iter().map(lateness).filter(|group| !group.is_empty()).collect();
-    Groups::new(&groups).kruskal_wallis().is_some_and(|test| test.p < LOPSIDED_P)
+    RankedGroups::new(&groups).kruskal_wallis().is_some_and(|test| test.p < LOPSIDED_P)
 }
 
 /// Whether shared participants link each condition to every other.
@@ -118,14 +120,17 @@ fn are_linked(met: &BTreeSet<BTreeSet<&str>>) -> bool {
 }
 
 impl<'a> Grid<'a> {
-    fn new(data: &'a [Datum<'a>]) -> Self {
+    fn new(data: &'a [DataPoint<'a>]) -> Self {
         let conditions: BTreeSet<_> = data.iter().filter(|it| it.value.is_some()).map(|it| it.condition).collect();
         let mut cells = BTreeMap::<_, Cells>::new();
-        let (mut numbers, mut met) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeMap::<_, BTreeSet<_>>::new());
-        for datum in data.iter().filter(|datum| conditions.contains(datum.condition)) {
-            let (participant, part, condition) = (datum.participant, datum.part.as_str(), datum.condition);
-            cells.entry((participant, part)).or_default().entry(condition).or_default().push(datum);
-            numbers.entry((part, condition)).or_default().extend(Some(datum.repetition.0).filter(|&it| it > 0));
+        let mut numbers = BTreeMap::<_, BTreeSet<_>>::new();
+        let mut met = BTreeMap::<_, BTreeSet<_>>::new();
+        for point in data.iter().filter(|point| conditions.contains(point.condition)) {
+            let participant = point.participant;
+            let part = point.part.as_str();
+            let condition = point.condition;
+            cells.entry((participant, part)).or_default().entry(condition).or_default().push(point);
+            numbers.entry((part, condition)).or_default().extend(Some(point.repetition.0).filter(|&it| it > 0));
             met.entry(participant).or_default().insert(condition);
         }
         let stoppers: BTreeSet<_> = data.iter().filter(|it| it.is_stop).map(|it| it.participant).collect();
@@ -173,39 +178,40 @@ impl<'a> Grid<'a> {
                 usable.entry((condition, participant)).or_default().insert(part, data);
             }
         }
-        let (parts, mut means) = (self.common_parts(&usable), Means::new());
+        let parts = self.common_parts(&usable);
+        let mut means = Means::new();
         for (&(condition, participant), own) in usable.iter().filter(|(key, own)| self.is_whole(**key, own, &parts)) {
             let taken: Vec<_> = parts.iter().filter_map(|part| own.get(part)).collect();
-            let balanced = |amount: fn(&&Datum) -> Option<f64>| {
-                let of_part = |data: &&Vec<&Datum>| mean(&Vec::from_iter(data.iter().filter_map(amount)));
+            let balanced = |amount: fn(&&DataPoint) -> Option<f64>| {
+                let of_part = |data: &&Vec<&DataPoint>| mean(&Vec::from_iter(data.iter().filter_map(amount)));
                 mean(&Vec::from_iter(taken.iter().map(of_part)))
             };
             means.entry(condition).or_default().push(Mean {
                 participant,
                 group: &taken[0][0].group,
-                value: balanced(|datum| datum.value),
-                answers: taken.iter().copied().flatten().filter_map(|datum| datum.value).collect(),
+                value: balanced(|point| point.value),
+                answers: taken.iter().copied().flatten().filter_map(|point| point.value).collect(),
                 is_uneven: taken.iter().any(|data| data.len() != taken[0].len()),
-                lateness: balanced(|datum| Some(f64::from(datum.repetition.0) + datum.repetition.1 as f64)),
+                lateness: balanced(|point| Some(f64::from(point.repetition.0) + point.repetition.1 as f64)),
             });
         }
         (means, parts)
     }
 
     /// The repetitions of one cell that are blank, or that others have.
-    fn gaps(&self, cell: &[&Datum]) -> BTreeSet<Repetition> {
-        let present: BTreeSet<_> = cell.iter().map(|datum| datum.repetition.0).collect();
+    fn gaps(&self, cell: &[&DataPoint]) -> BTreeSet<Repetition> {
+        let present: BTreeSet<_> = cell.iter().map(|point| point.repetition.0).collect();
         let absent = self.numbers[&(cell[0].part.as_str(), cell[0].condition)].difference(&present);
-        let blank = cell.iter().filter(|datum| datum.value.is_none()).map(|datum| datum.repetition);
+        let blank = cell.iter().filter(|point| point.value.is_none()).map(|point| point.repetition);
         absent.map(|&number| (number, 0)).chain(blank).collect()
     }
 
     /// The values to average. Within subjects, a repetition that one condition lacks is left out of the others too.
     fn usable(&self, cells: &Cells<'a>, most_lacking: f64) -> Cells<'a> {
-        let without = |cell: &[&'a Datum<'a>], gaps: &BTreeSet<Repetition>| -> Vec<_> {
-            cell.iter().copied().filter(|datum| !gaps.contains(&datum.repetition)).collect()
+        let without = |cell: &[&'a DataPoint<'a>], gaps: &BTreeSet<Repetition>| -> Vec<_> {
+            cell.iter().copied().filter(|point| !gaps.contains(&point.repetition)).collect()
         };
-        let answered = cells.iter().filter(|(_, cell)| cell.iter().any(|datum| datum.value.is_some()));
+        let answered = cells.iter().filter(|(_, cell)| cell.iter().any(|point| point.value.is_some()));
         let is_stopped =
             answered.clone().any(|(&condition, cell)| self.stopped.contains(&(condition, cell[0].participant)));
         if self.is_paired && !is_stopped {
@@ -215,7 +221,7 @@ impl<'a> Grid<'a> {
                 return matched;
             }
         }
-        let whole = |(&condition, cell): (&&'a str, &Vec<&'a Datum<'a>>)| {
+        let whole = |(&condition, cell): (&&'a str, &Vec<&'a DataPoint<'a>>)| {
             let gaps = self.gaps(cell);
             let given = without(cell, &gaps);
             let allowed = if self.is_paired { 0.0 } else { most_lacking * (given.len() + gaps.len()) as f64 };

@@ -8,7 +8,8 @@ use clap::Args;
 use analysis::export::Destination;
 use analysis::inclusion::InclusionRules;
 use analysis::report::Report;
-use analysis::{counted, gather, table};
+use analysis::words::plural;
+use analysis::{gather, table};
 use assets::source::{Kind, Source, has_extension};
 use base::console::{say, warn};
 use study::storage::analysis_folder::REPORT;
@@ -24,7 +25,7 @@ pub struct Analyze {
     #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
-    tables: table::Options,
+    tables: table::TableOptions,
     #[command(flatten)]
     rules: InclusionRules,
 }
@@ -51,21 +52,21 @@ impl Analyze {
             }
             _ => bail!("folders and tables cannot be analysed together. Give only folders, or only tables"),
         };
-        if !self.tables.midpoint.is_empty() && data.conduct.as_ref().is_some_and(|conduct| conduct.protocol.is_some()) {
+        if !self.tables.midpoint.is_empty() && data.details.as_ref().is_some_and(|details| details.study.is_some()) {
             warn("`--midpoint` is for tables. Each item is tested against the midpoint of its scale in the study");
         }
         ensure!(
-            self.tables.missing.is_none() || data.conduct.is_none(),
+            self.tables.missing.is_none() || data.details.is_none(),
             "`--missing` is for tables. A session records a blank answer as blank, so leave it out"
         );
         data.cautions.iter().for_each(warn);
         let analyses = analysis::analyse(&data)?;
         destination.write(&data, &analyses, &sessions, Report::new(&data, &analyses))?;
-        let people = counted(
+        let people = plural(
             data.participants().len(),
             if data.is_rehearsal() { "simulated participant" } else { "participant" },
         );
-        let left_out = counted(data.roll.len() - data.included().count(), "session");
+        let left_out = plural(data.sessions.len() - data.included().count(), "session");
         say(format!("Analysed {people}, leaving out {left_out}. Open {}", self.out.join(REPORT).display()));
         Ok(())
     }

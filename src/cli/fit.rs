@@ -11,7 +11,7 @@ use assets::source::{Kind, Source, Table};
 use base::check::suggestion;
 use base::console::{say, warn};
 use scene::read_fit;
-use study::entry::Status;
+use study::format::Status;
 use trial::placement::fit::Fit as Fitted;
 use trial::placement::{GuideSpot, PlacementMethod};
 
@@ -32,7 +32,8 @@ pub struct Fit {
 
 impl Fit {
     pub fn run(self) -> Result<()> {
-        let (from, out) = (self.placements.display(), self.out.display());
+        let from = self.placements.display();
+        let out = self.out.display();
         let is_toml = self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
         ensure!(is_toml, "`{out}` is not a TOML file's name. End it in .toml");
         ensure!(
@@ -63,12 +64,14 @@ fn from_sessions(path: &Path) -> Result<(Vec<GuideSpot>, String)> {
     let mut sessions: Vec<_> =
         gather::sessions(&[path.into()], &mut cautions)?.into_iter().map(|it| it.progress).collect();
     cautions.iter().for_each(warn);
-    let (all, is_simulated) = (sessions.len(), sessions.iter().all(|progress| progress.header.simulated));
+    let all = sessions.len();
+    let is_simulated = sessions.iter().all(|progress| progress.header.simulated);
     sessions.retain(|it| it.status != Some(Status::Withdrawn) && it.header.simulated == is_simulated);
-    let placements = sessions.iter().flat_map(|it| it.valid_trials()).filter_map(|(_, measures, _)| measures.placed);
-    let (kept, simulated) = (sessions.len(), if is_simulated { "simulated " } else { "" });
+    let placements = sessions.iter().flat_map(|it| it.valid_trials()).filter_map(|(_, end)| end.measures.placed);
+    let kept = sessions.len();
+    let simulated = if is_simulated { "simulated " } else { "" };
     let left_out = format!("{} withdrawn{}", all - kept, if is_simulated { "" } else { " or simulated" });
-    Ok((placements.collect(), format!("from {kept} {simulated}sessions, leaving out {left_out}")))
+    Ok((placements.map(GuideSpot::from).collect(), format!("from {kept} {simulated}sessions, leaving out {left_out}")))
 }
 
 fn from_table(path: &Path) -> Result<(Vec<GuideSpot>, String)> {
@@ -83,7 +86,9 @@ fn from_table(path: &Path) -> Result<(Vec<GuideSpot>, String)> {
         };
         // The baselines' spots do not depend on the distance.
         let distance_m = if method == PlacementMethod::Paval { table.number(row, 0)? } else { 0.0 };
-        let (x, z, heading_deg) = (table.number(row, 1)?, table.number(row, 2)?, table.number(row, 3)? % 360.0);
+        let x = table.number(row, 1)?;
+        let z = table.number(row, 2)?;
+        let heading_deg = table.number(row, 3)? % 360.0;
         if distance_m < 0.0 || distance_m.max(x.abs()).max(z.abs()) > FARTHEST_M {
             return Err(table.error(row, format!("give `distance_m` from 0, and all in metres, up to {FARTHEST_M}")));
         }

@@ -13,7 +13,7 @@ use app::{Display, Inventory, LoadedContent, SessionRequest};
 use assets::cast::Library;
 use base::console::{say, warn};
 use study::Study;
-use study::dealer::Dealer;
+use study::allocator::Allocator;
 use study::entry::Equipment;
 use study::rehearsal::Rehearser;
 use study::storage::{Request, StartRefusal, StudyFolder, Visit, simulated_id};
@@ -34,7 +34,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  copresence study withdraw atom --participant P07")]
     Withdraw {
         #[command(flatten)]
-        stored: Stored,
+        stored: DataArgs,
         #[arg(long, value_name = "ID")]
         participant: String,
     },
@@ -42,7 +42,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  copresence study erase atom --participant P07 --confirm P07")]
     Erase {
         #[command(flatten)]
-        stored: Stored,
+        stored: DataArgs,
         #[arg(long, value_name = "ID")]
         participant: String,
         /// The same id again
@@ -51,7 +51,7 @@ pub enum Command {
     },
     /// Write every session's CSV files again from its journal, and list the sessions
     #[command(after_help = "Example:\n  copresence study rebuild atom --data data")]
-    Rebuild(Stored),
+    Rebuild(DataArgs),
 }
 
 #[derive(Args)]
@@ -72,7 +72,7 @@ impl StudyArgs {
 }
 
 #[derive(Args)]
-pub struct Stored {
+pub struct DataArgs {
     /// The study's name or file
     study: PathBuf,
     /// The data folder
@@ -80,7 +80,7 @@ pub struct Stored {
     data: PathBuf,
 }
 
-impl Stored {
+impl DataArgs {
     fn open(&self) -> Result<StudyFolder> {
         let is_file = self.study.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
         let name = if is_file { self.study.file_stem() } else { self.study.file_name() };
@@ -136,15 +136,21 @@ impl Command {
 /// One damaged or running session does not keep the others from being rebuilt.
 fn rebuild(folder: &StudyFolder) -> Result<()> {
     let mut failures = 0;
-    folder.rebuild_register().unwrap_or_else(|error| warn(format!("{error:#}")));
+    if let Err(error) = folder.rebuild_register() {
+        warn(format!("{error:#}"));
+    }
     for participant in folder.participants() {
-        for progress in folder
-            .rebuild(&participant)
-            .inspect_err(|error| warn(format!("{error:#}")))
-            .inspect_err(|_| failures += 1)
-            .unwrap_or_default()
-        {
-            let (header, status) = (&progress.header, progress.status_name());
+        let sessions = match folder.rebuild(&participant) {
+            Ok(sessions) => sessions,
+            Err(error) => {
+                warn(format!("{error:#}"));
+                failures += 1;
+                continue;
+            }
+        };
+        for progress in sessions {
+            let header = &progress.header;
+            let status = progress.status_name();
             say(format!("{participant} session {}: order {}, {status}", header.session, header.order));
         }
     }
@@ -192,10 +198,12 @@ impl Run {
             ignore_play_area,
             display,
         } = self;
-        let visit = match (resume, new_session) {
-            (true, _) => Visit::Resume,
-            (_, true) => Visit::NewSession,
-            _ => Visit::First,
+        let visit = if resume {
+            Visit::Resume
+        } else if new_session {
+            Visit::NewSession
+        } else {
+            Visit::First
         };
         if let Some(preset) = display.quality {
             bail!(
@@ -204,9 +212,10 @@ impl Run {
                 preset.name()
             );
         }
-        let booking = SessionRequest { study, data, participant, seed, visit, accept_changes, ignore_play_area };
-        let production = LoadedContent::study(&booking, !display.desktop)?;
-        if display.desktop { Display::window() } else { Display::headset() }?.run(Some(production), display.settings())
+        let request = SessionRequest { study, data, participant, seed, visit, accept_changes, ignore_play_area };
+        let content = LoadedContent::study(&request, !display.desktop)?;
+        let screen = if display.desktop { Display::window()? } else { Display::headset()? };
+        screen.run(Some(content), display.settings())
     }
 }
 
@@ -235,7 +244,8 @@ impl Rehearse {
     pub fn run(self) -> Result<()> {
         let study = Arc::new(self.study.open()?);
         Panel::for_study(&study)?;
-        let (library, folder) = (Library::open()?, StudyFolder::create(&self.data, &study.name)?);
+        let library = Library::open()?;
+        let folder = StudyFolder::create(&self.data, &study.name)?;
         let equipment = Equipment { gaze_source: "simulated".into(), ..Equipment::default() };
         let Inventory { cast, pins, assets, .. } =
             Inventory::of(&study, &library, &folder, &equipment.gaze_source, true)?;
@@ -253,15 +263,18 @@ impl Rehearse {
                 accept_changes: self.accept_changes,
                 pins: pins.clone(),
             };
-            let claim = folder.claim(&study, request)?.keeping(&assets)?;
-            let (mut session, mut recorder) = claim.begin(equipment.clone(), cast.clone());
+            let reservation = folder.claim(&study, request)?.keeping(&assets)?;
+            let (mut session, mut recorder) = reservation.begin(equipment.clone(), cast.clone());
             let mut rehearser = Rehearser::default();
             while session.status().is_none() {
                 rehearser.act(&mut session)?;
                 recorder.settle(&mut session)?;
             }
-            recorder.finish()?.into_iter().for_each(warn);
-            let (trials, answers) = (session.plan.trials().count(), session.progress.answers.len());
+            if let Some(warning) = recorder.finish()? {
+                warn(warning);
+            }
+            let trials = session.plan.trials().count();
+            let answers = session.progress.answers.len();
             say(format!("{participant} (simulated): order {}, {trials} trials, {answers} answers", session.plan.order));
         }
         say(format!("The simulated data is in {}", folder.path.display()));
@@ -282,13 +295,14 @@ pub struct Plan {
 
 impl Plan {
     fn run(self) -> Result<()> {
-        let (study, count) = (self.study.open()?, self.participants as usize);
+        let study = self.study.open()?;
+        let count = self.participants as usize;
         let mut out = std::io::BufWriter::new(std::io::stdout().lock());
         let mut print = || {
             writeln!(out, "participant,trial,scene,condition")?;
-            let mut dealer = Dealer::new(&study);
+            let mut allocator = Allocator::new(&study);
             for slot in 0..count {
-                for trial in dealer.unnumbered_plan(slot).trials() {
+                for trial in allocator.unnumbered_plan(slot).trials() {
                     out.write_all(&csv_line([
                         (slot + 1).to_string(),
                         trial.trial.to_string(),
@@ -304,7 +318,9 @@ impl Plan {
             Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {}
             other => other?,
         }
-        study.imbalance(count).into_iter().for_each(warn);
+        if let Some(warning) = study.imbalance(count) {
+            warn(warning);
+        }
         Ok(())
     }
 }

@@ -1,42 +1,42 @@
-//! Puts cards in a random sequence that is nearly balanced wherever it is cut off.
+//! Puts a set of orders, the *candidates*, in a random sequence that is nearly balanced wherever it is cut off.
 //!
-//! Each place takes the card whose traits have come up least so far, as in Pocock and Simon's minimisation. That can
-//! leave a run of like cards for the end, so cards are then swapped until no count strays.
+//! Each place takes the candidate whose features have come up least so far, as in Pocock and Simon's minimisation. That
+//! can leave a run of like candidates for the end, so candidates are then swapped until no count strays.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use base::seed::Stream;
 
-/// By how much the counts of a required trait may differ.
+/// By how much the counts of a required feature may differ.
 const TOLERANCE: f64 = 2.0;
 const MOST_SWAPS: usize = 100_000;
-/// How far from a fault cards are swapped, in cards of one group.
+/// How far from a fault candidates are swapped, in candidates of one group.
 const REACH: usize = 6;
 /// One swap in so many may do harm.
 const BOLD_SWAPS: usize = 10;
-/// Bounds the time that a very large design takes, in cards counted.
+/// Bounds the time that a very large design takes, in candidates counted.
 const MOST_WORK: usize = 40_000_000;
 
-/// What a card counts towards, such as its first scene. Every card lists the same traits in the same order.
-pub struct Traits {
+/// What a candidate counts towards, such as its first scene. Every candidate lists the same features in the same order.
+pub struct Features {
     /// Kept within the tolerance, over all groups and within each.
     pub required: Vec<usize>,
-    /// Evened out where the required traits leave a choice.
+    /// Evened out where the required features leave a choice.
     pub wanted: Vec<usize>,
 }
 
-/// A place in the sequence, and its card if that is settled already.
+/// A place in the sequence, and its candidate if that is settled already.
 #[derive(Clone, Copy)]
 pub struct Place {
     pub group: usize,
-    pub card: Option<usize>,
+    pub candidate: Option<usize>,
 }
 
-/// The count of one trait's values.
+/// The count of one feature's values.
 struct Tally {
     required: bool,
-    /// By group, then by card.
+    /// By group, then by candidate.
     values: Vec<Vec<usize>>,
     /// How much of the whole sequence has each value.
     shares: Vec<f64>,
@@ -45,22 +45,28 @@ struct Tally {
 }
 
 impl Tally {
-    fn new(required: bool, groups: usize, cards: usize, value_of: impl Fn(usize, usize) -> (usize, usize)) -> Self {
-        let (mut numbers, mut shares) = (BTreeMap::new(), Vec::new());
+    fn new(
+        required: bool,
+        groups: usize,
+        candidates: usize,
+        value_of: impl Fn(usize, usize) -> (usize, usize),
+    ) -> Self {
+        let mut numbers = BTreeMap::new();
+        let mut shares = Vec::new();
         let mut values = vec![Vec::new(); groups];
         for (group, values) in values.iter_mut().enumerate() {
-            for card in 0..cards {
-                let number = *numbers.entry(value_of(group, card)).or_insert(shares.len());
+            for candidate in 0..candidates {
+                let number = *numbers.entry(value_of(group, candidate)).or_insert(shares.len());
                 shares.resize(numbers.len(), 0.0);
-                shares[number] += 1.0 / (groups * cards) as f64;
+                shares[number] += 1.0 / (groups * candidates) as f64;
                 values.push(number);
             }
         }
         Self { required, values, counts: vec![0.0; shares.len()], shares, total: 0.0 }
     }
 
-    fn add(&mut self, group: usize, card: usize) {
-        self.counts[self.values[group][card]] += 1.0;
+    fn add(&mut self, group: usize, candidate: usize) {
+        self.counts[self.values[group][candidate]] += 1.0;
         self.total += 1.0;
     }
 
@@ -68,8 +74,8 @@ impl Tally {
         self.counts[value] - self.total * self.shares[value]
     }
 
-    fn cost(&self, group: usize, card: usize) -> f64 {
-        let lead = self.lead(self.values[group][card]);
+    fn cost(&self, group: usize, candidate: usize) -> f64 {
+        let lead = self.lead(self.values[group][candidate]);
         (lead + 2.0 * lead * lead * lead) * if self.required { 1.0 } else { 0.1 }
     }
 
@@ -80,38 +86,39 @@ impl Tally {
     }
 }
 
-fn tallies(cards: &[Traits], groups: usize) -> Vec<Tally> {
-    let values = |card: usize| cards[card].required.iter().chain(&cards[card].wanted);
+fn tallies(candidates: &[Features], groups: usize) -> Vec<Tally> {
+    let values = |candidate: usize| candidates[candidate].required.iter().chain(&candidates[candidate].wanted);
     let mut tallies = Vec::new();
     for index in 0..values(0).count() {
-        let required = index < cards[0].required.len();
-        let value = |card| values(card).nth(index).copied().unwrap_or(0);
-        tallies.push(Tally::new(required, groups, cards.len(), |group, card| (group, value(card))));
+        let required = index < candidates[0].required.len();
+        let value = |candidate| values(candidate).nth(index).copied().unwrap_or(0);
+        tallies.push(Tally::new(required, groups, candidates.len(), |group, candidate| (group, value(candidate))));
         if groups > 1 {
-            tallies.push(Tally::new(required, groups, cards.len(), |_, card| (0, value(card))));
+            tallies.push(Tally::new(required, groups, candidates.len(), |_, candidate| (0, value(candidate))));
         }
     }
     tallies
 }
 
-/// A card for each place. Each group must have as many places as there are cards, and gets every card once.
-pub fn sequence(cards: &[Traits], places: &[Place], chance: &mut Stream) -> Vec<usize> {
-    let groups = places.len() / cards.len();
-    let mut tallies = tallies(cards, groups);
-    let mut left = vec![Vec::from_iter(0..cards.len()); groups];
+/// A candidate for each place. Each group must have as many places as there are candidates, and gets every candidate
+/// once.
+pub fn sequence(candidates: &[Features], places: &[Place], chance: &mut Stream) -> Vec<usize> {
+    let groups = places.len() / candidates.len();
+    let mut tallies = tallies(candidates, groups);
+    let mut left = vec![Vec::from_iter(0..candidates.len()); groups];
     for place in places {
-        left[place.group].retain(|&card| Some(card) != place.card);
+        left[place.group].retain(|&candidate| Some(candidate) != place.candidate);
     }
     let mut sequence = Vec::new();
-    for &Place { group, card } in places {
-        let card = card.unwrap_or_else(|| {
-            let cost = |card| tallies.iter().map(|tally| tally.cost(group, card)).sum::<f64>();
-            let costs = left[group].iter().map(|&card| cost(card) + 1e-4 * f64::from(chance()));
+    for &Place { group, candidate } in places {
+        let candidate = candidate.unwrap_or_else(|| {
+            let cost = |candidate| tallies.iter().map(|tally| tally.cost(group, candidate)).sum::<f64>();
+            let costs = left[group].iter().map(|&candidate| cost(candidate) + 1e-4 * f64::from(chance()));
             let best = costs.enumerate().min_by(|one, other| one.1.total_cmp(&other.1));
-            left[group].swap_remove(best.expect("a group has a card for each place").0)
+            left[group].swap_remove(best.expect("a group has a candidate for each place").0)
         });
-        tallies.iter_mut().for_each(|tally| tally.add(group, card));
-        sequence.push(card);
+        tallies.iter_mut().for_each(|tally| tally.add(group, candidate));
+        sequence.push(candidate);
     }
     tallies.retain(|tally| tally.required);
     repair(&mut sequence, places, &mut tallies, chance);
@@ -134,7 +141,8 @@ fn excesses(sequence: &[usize], places: &[Place], span: Range<usize>, tallies: &
     excesses
 }
 
-/// Swaps two cards of one group near a fault. Now and then it keeps a swap that does harm, to get out of a dead end.
+/// Swaps two candidates of one group near a fault. Now and then it keeps a swap that does harm, to get out of a dead
+/// end.
 fn repair(sequence: &mut [usize], places: &[Place], tallies: &mut [Tally], chance: &mut Stream) {
     let mut below = |count: usize| (chance() * count as f32) as usize;
     let reach = REACH * tallies[0].values.len();
@@ -145,7 +153,7 @@ fn repair(sequence: &mut [usize], places: &[Place], tallies: &mut [Tally], chanc
         let Some(&fault) = faults.get(below(faults.len())) else { break };
         let near = fault.saturating_sub(reach)..places.len().min(fault + reach);
         let one = near.start + below(near.len());
-        let is_free = |index: &usize| places[*index].card.is_none() && places[*index].group == places[one].group;
+        let is_free = |index: &usize| places[*index].candidate.is_none() && places[*index].group == places[one].group;
         if !is_free(&one) {
             continue;
         }

@@ -43,14 +43,15 @@ pub struct Level {
 /// A *group* crosses the between factors, a *treatment* the within factors, and a *condition*
 /// is one of each.
 pub struct Design {
-    pub(super) factors: Vec<Factor>,
+    pub(crate) factors: Vec<Factor>,
 }
 
 impl Design {
     const MOST_CONDITIONS: usize = 128;
 
     pub fn new(factors: Vec<Factor>) -> Checked<Self> {
-        let (mut names, mut conditions) = (BTreeSet::new(), 1usize);
+        let mut names = BTreeSet::new();
+        let mut conditions = 1usize;
         for (index, factor) in factors.iter().enumerate() {
             let key = format!("factor.{index}");
             check_distinct(&format!("{key}.name"), &factor.name, &mut names)?;
@@ -132,8 +133,9 @@ impl Design {
         names.iter().position(|known| known == name).ok_or_else(|| Problem::unknown(key, "condition", name, &names))
     }
 
-    /// What goes under a step's `set`. Where a study names the model of intent, that alone turns eyes to the user.
-    pub fn reserve(&self, step_set: &toml::Table) -> toml::Table {
+    /// The changes that come before a step's `set`. Where a study names the model of intent, that alone turns eyes to
+    /// the user.
+    pub fn implied_set(&self, step_set: &toml::Table) -> toml::Table {
         let sets = self.factors.iter().flat_map(|factor| &factor.levels).map(|level| &level.set);
         let names_intent = sets.chain([step_set]).any(|set| set.contains_key("intent"));
         names_intent.then(|| ("attention.heeds_user".to_owned(), false.into())).into_iter().collect()

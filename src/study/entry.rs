@@ -1,191 +1,147 @@
-//! What a session's journal holds. These types are the stored format: add to them, never change them.
+//! What a session enters in its journal: the conversions between the live types and those of the stored format.
 
-use std::ops::Range;
-
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-
-use super::item::{Coded, Draft, ItemKind};
-use base::hash::Pins;
+use crate::format;
+pub use crate::format::Status;
+use crate::item::{Draft, ItemKind};
+use assets::source::AssetKind;
 use base::input::EyeTracker;
+use base::preset::Preset;
+use sim::sidekick::dogmate::Intent;
+use trial::guide_measures::GuideMeasures;
+use trial::placement::{GuideSpot, PlacementMethod};
 use trial::{Measures, Outcome, Recognition};
 
-pub const FORMAT_VERSION: u32 = 2;
-
-#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
-pub struct Record {
-    /// Seconds on the session's one clock.
-    pub session_s: f64,
-    #[serde(flatten)]
-    pub entry: Entry,
-}
-
-#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Entry {
-    Started {
-        header: Header,
-        run: Run,
-    },
-    Resumed {
-        run: Run,
-    },
-    Calibrated {
-        eye_height_m: f64,
-    },
-    TrialStarted(TrialStart),
-    TrialEnded {
-        task: usize,
-        outcome: Outcome,
-        measures: Measures,
-        quality: Quality,
-    },
-    Answered(Answer),
-    /// A page was left or a questionnaire confirmed.
-    Done {
-        task: usize,
-        scores: Vec<Score>,
-    },
-    /// These tasks are to be done again; what they gave so far is void.
-    Restarted {
-        tasks: Range<usize>,
-        reason: String,
-    },
-    Logged {
-        source: String,
-        what: String,
-        detail: String,
-    },
-    Ended {
-        status: Status,
-    },
-}
-
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-pub struct Header {
-    pub format: u32,
-    pub study: String,
-    pub participant: String,
-    pub session: u32,
-    pub simulated: bool,
-    pub slot: usize,
-    pub order: usize,
-    pub group: String,
-    pub seed: u64,
-    /// A line for each task, in this participant's order.
-    pub outline: Vec<String>,
-}
-
-/// One start of the program.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-pub struct Run {
-    /// The moment of this record's `session_s`.
-    pub utc: Timestamp,
-    pub program: String,
-    pub equipment: Equipment,
-    pub pins: Pins,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+/// What a session is run on.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Equipment {
     pub runtime: String,
     pub headset: String,
     pub gpu: String,
     /// What stands for gaze without an eye tracker.
     pub gaze_source: String,
-    #[serde(default)]
     pub eye_tracker: EyeTracker,
     /// How the pictures were drawn, if there were any.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub quality: Option<base::preset::Preset>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quality: Option<Preset>,
     pub render_scale: Option<f32>,
     /// Of the picture that a headset is given for each eye. SteamVR's own settings change it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub eye_px: Option<[u32; 2]>,
 }
 
-/// Where in the design a trial or answer belongs. docs/data.md defines each.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-pub struct TrialSetup {
-    pub step: usize,
-    pub trial: usize,
-    pub scene: String,
-    pub condition: String,
-    pub position: usize,
-    pub repetition: u32,
+/// Converts both ways between two enums with the same values. A value that only one has does not compile.
+macro_rules! same_values {
+    ($live:ty, $stored:ty, [$($value:ident),*]) => {
+        impl From<$live> for $stored {
+            fn from(live: $live) -> Self {
+                match live { $(<$live>::$value => Self::$value,)* }
+            }
+        }
+
+        impl From<$stored> for $live {
+            fn from(stored: $stored) -> Self {
+                match stored { $(<$stored>::$value => Self::$value,)* }
+            }
+        }
+    };
 }
 
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-pub struct TrialStart {
-    pub task: usize,
-    pub setting: TrialSetup,
-    pub attempt: u32,
-    pub seed: u64,
-    /// Empty for a trial that was skipped before it began.
-    pub folder: String,
-    pub agents: Vec<String>,
-    pub cast: Vec<String>,
-    /// In format 1, which kept no models or clips, where the scene's file lay beside them.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub scene_file: String,
-    /// The name of the guide's fit among the session's files.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub fit: String,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub variables: Variables,
+same_values!(AssetKind, format::AssetKind, [Model, Character, Motion, Speech]);
+same_values!(EyeTracker, format::EyeTracker, [NoHeadset, NoExtension, Unsupported, Supported]);
+same_values!(Intent, format::Intent, [Attack, Flee, Open, Avoid, Talk, View, Leave, Threaten, Withdraw]);
+same_values!(ItemKind, format::ItemType, [Likert, Comparison, Sickness, Choice, Multiple, Slider, Number, Text]);
+same_values!(
+    Outcome,
+    format::Outcome,
+    [Proximity, Time, Area, Choice, Placement, Game, Skipped, Repeated, Interrupted]
+);
+same_values!(PlacementMethod, format::PlacementMethod, [Paval, Frt, Fru]);
+same_values!(Preset, format::Preset, [High, Medium, Low]);
+
+impl From<Draft> for format::Draft {
+    fn from(draft: Draft) -> Self {
+        match draft {
+            Draft::Blank => Self::Blank,
+            Draft::Point(point) => Self::Point(point),
+            Draft::Ticked(options) => Self::Ticked(options),
+            Draft::Typed(text) => Self::Typed(text),
+        }
+    }
 }
 
-/// The further columns of an order file, each with its cell.
-pub type Variables = Vec<(String, String)>;
-
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-#[serde(default)]
-pub struct Quality {
-    pub missed_frames: u64,
-    pub lost_tracking_s: f64,
-    pub lost_focus_s: f64,
-    pub paused_s: f64,
-    pub eye_gaze_s: f64,
+impl From<format::Draft> for Draft {
+    fn from(draft: format::Draft) -> Self {
+        match draft {
+            format::Draft::Blank => Self::Blank,
+            format::Draft::Point(point) => Self::Point(point),
+            format::Draft::Ticked(options) => Self::Ticked(options),
+            format::Draft::Typed(text) => Self::Typed(text),
+        }
+    }
 }
 
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-pub struct Answer {
-    pub task: usize,
-    pub setting: TrialSetup,
-    pub attempt: u32,
-    pub item: String,
-    pub item_type: ItemKind,
-    pub draft: Draft,
-    pub rows: Vec<Coded>,
-    pub shown_first: String,
-    pub response_s: f64,
-    /// In a review, the dog's reaction that it is to.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub about: Option<Recognition>,
+impl From<Equipment> for format::Equipment {
+    fn from(live: Equipment) -> Self {
+        Self {
+            runtime: live.runtime,
+            headset: live.headset,
+            gpu: live.gpu,
+            gaze_source: live.gaze_source,
+            eye_tracker: live.eye_tracker.into(),
+            quality: live.quality.map(Into::into),
+            render_scale: live.render_scale,
+            eye_px: live.eye_px,
+        }
+    }
 }
 
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-pub struct Score {
-    pub subscale: String,
-    pub items: usize,
-    pub answered: usize,
-    pub sum: f64,
+impl From<Measures> for format::Measures {
+    fn from(live: Measures) -> Self {
+        Self {
+            duration_s: live.duration_s,
+            path_length_m: live.path_length_m,
+            nearest_approach_m: live.nearest_approach_m,
+            nearest_bystander_m: live.nearest_bystander_m,
+            looked_at_s: live.looked_at_s,
+            bystanders_looked: live.bystanders_looked,
+            bystander_look_s: live.bystander_look_s,
+            false_inferences: live.false_inferences,
+            false_inference_s: live.false_inference_s,
+            target_detected_s: live.target_detected_s,
+            target_look_s: live.target_look_s,
+            guide: live.guide.map(Into::into),
+            placed: live.placed.map(Into::into),
+            recognitions: live.recognitions.into_iter().map(Into::into).collect(),
+        }
+    }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    Finished,
-    Withdrawn,
-    /// By an answer at or over its item's `stop_at`.
-    Stopped,
-    /// Never stored: without consent there is no journal.
-    Declined,
+impl From<GuideMeasures> for format::GuideMeasures {
+    fn from(live: GuideMeasures) -> Self {
+        Self {
+            method: live.method,
+            exhibits_visited: live.exhibits_visited,
+            at_exhibits_s: live.at_exhibits_s,
+            hides_s: live.hides_s,
+            out_of_view_s: live.out_of_view_s,
+            walked_m: live.walked_m,
+            nearest_m: live.nearest_m,
+        }
+    }
 }
 
-impl Status {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+impl From<GuideSpot> for format::GuideSpot {
+    fn from(GuideSpot { method, distance_m, x, z, heading_deg }: GuideSpot) -> Self {
+        Self { method: method.into(), distance_m, x, z, heading_deg }
+    }
+}
+
+impl From<format::GuideSpot> for GuideSpot {
+    fn from(format::GuideSpot { method, distance_m, x, z, heading_deg }: format::GuideSpot) -> Self {
+        Self { method: method.into(), distance_m, x, z, heading_deg }
+    }
+}
+
+impl From<Recognition> for format::Recognition {
+    fn from(Recognition { time_s, intent, target }: Recognition) -> Self {
+        Self { time_s, intent: intent.into(), target }
     }
 }

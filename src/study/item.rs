@@ -1,14 +1,15 @@
 //! Questionnaire items: what they ask, and how an answer is coded.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::Wording;
+use super::format::CodedAnswer;
 use assets::source::check_keys;
 use base::check::{Checked, check_name, check_range, require};
 
 /// The kind of answer that an item asks for.
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum ItemKind {
     /// A rating scale. The value is the code of the chosen point, counted from `first`. A scale with more than 22
@@ -111,16 +112,16 @@ pub struct Item {
     pub min: f64,
     /// The highest value. It must lie a whole number of steps above `min`. Items of type `slider` and `number` take
     /// this key.
-    #[serde(default = "hundred")]
+    #[serde(default = "default_max")]
     #[schemars(range(max = 2e9))]
     pub max: f64,
     /// The difference between one possible value and the next, at least 0.001. Items of type `slider` and `number` take
     /// this key.
-    #[serde(default = "one")]
+    #[serde(default = "default_step")]
     #[schemars(range(min = 0.001, max = 1e9))]
     pub step: f64,
     /// The largest number of characters that can be typed, from 1 to 2,000. Only items of type `text` take this key.
-    #[serde(default = "short")]
+    #[serde(default = "default_max_length")]
     #[schemars(range(min = 1, max = 2000))]
     pub max_length: usize,
     /// The rows of the keyboard, as in `["qwertzuiopü", "asdfghjklöä"]`. Give up to 4 rows of 1 to 14 characters. The
@@ -143,21 +144,20 @@ pub struct Item {
     pub stop_at: Option<f64>,
 }
 
-fn hundred() -> f64 {
+fn default_max() -> f64 {
     100.0
 }
 
-fn one() -> f64 {
+fn default_step() -> f64 {
     1.0
 }
 
-fn short() -> usize {
+fn default_max_length() -> usize {
     200
 }
 
 /// What the participant has entered so far.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Draft {
     #[default]
     Blank,
@@ -165,16 +165,6 @@ pub enum Draft {
     Point(usize),
     Ticked(Vec<usize>),
     Typed(String),
-}
-
-/// One row of the answers.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-pub struct Coded {
-    pub item: String,
-    pub value: Option<f64>,
-    pub raw_value: Option<f64>,
-    /// The option or anchor chosen, or the text typed.
-    pub label: String,
 }
 
 impl Item {
@@ -190,7 +180,9 @@ impl Item {
         check_keys(written, &noun, &self.kind.keys())?;
         self.fill_in(wording)?;
         require(!self.text.trim().is_empty(), "text", "this item has no question", "add `text = \"...\"`")?;
-        self.subscale.as_ref().map_or(Ok(()), |name| check_name("subscale", name))?;
+        if let Some(name) = &self.subscale {
+            check_name("subscale", name)?;
+        }
         check_range("max_length", self.max_length, 1..=2000)?;
         let fits = self.keys.len() <= 4 && self.keys.iter().all(|row| (1..=14).contains(&row.chars().count()));
         require(fits, "keys", "this keyboard does not fit the panel", "give up to 4 rows of 1 to 14 characters")?;
@@ -204,8 +196,11 @@ impl Item {
             "the steps do not end at `max`",
             "make `max` - `min` a multiple of `step`",
         )?;
-        self.stop_at.map_or(Ok(()), |stop_at| check_range("stop_at", stop_at, self.min + self.step..=self.max))?;
-        let (anchors, gaps) = (self.anchors.len(), self.point_count() - 1);
+        if let Some(stop_at) = self.stop_at {
+            check_range("stop_at", stop_at, self.min + self.step..=self.max)?;
+        }
+        let anchors = self.anchors.len();
+        let gaps = self.point_count() - 1;
         require(
             anchors == 0
                 || (2..=11).contains(&anchors) && (self.kind == ItemKind::Slider || gaps.is_multiple_of(anchors - 1)),
@@ -279,7 +274,8 @@ impl Item {
     }
 
     pub fn label(&self, point: usize) -> String {
-        let (gaps, anchor_gaps) = (self.point_count() - 1, self.anchors.len().saturating_sub(1));
+        let gaps = self.point_count() - 1;
+        let anchor_gaps = self.anchors.len().saturating_sub(1);
         let anchor =
             self.anchors.get(point * anchor_gaps / gaps).filter(|_| (point * anchor_gaps).is_multiple_of(gaps));
         self.options.get(point).or(anchor).cloned().unwrap_or_default()
@@ -302,25 +298,35 @@ impl Item {
     }
 
     /// `swapped` says that the pair's first named condition was shown second.
-    pub fn coded(&self, draft: &Draft, swapped: bool) -> Vec<Coded> {
-        let blank = Coded { item: self.id.clone(), ..Coded::default() };
+    pub fn coded(&self, draft: &Draft, swapped: bool) -> Vec<CodedAnswer> {
+        let blank = CodedAnswer { item: self.id.clone(), ..CodedAnswer::default() };
         let at = |point: usize| {
             let mirrored = self.reverse != (swapped && self.kind == ItemKind::Comparison);
             let value = self.code(if mirrored { self.point_count() - 1 - point } else { point });
-            Coded { value: Some(value), raw_value: Some(self.code(point)), label: self.label(point), ..blank.clone() }
+            CodedAnswer {
+                value: Some(value),
+                raw_value: Some(self.code(point)),
+                label: self.label(point),
+                ..blank.clone()
+            }
         };
         if self.kind == ItemKind::Multiple {
             let row = |(index, option): (usize, &String)| {
                 let value =
                     if let Draft::Ticked(ticked) = draft { Some(f64::from(ticked.contains(&index))) } else { None };
-                Coded { item: format!("{}.{}", self.id, index + 1), value, raw_value: value, label: option.clone() }
+                CodedAnswer {
+                    item: format!("{}.{}", self.id, index + 1),
+                    value,
+                    raw_value: value,
+                    label: option.clone(),
+                }
             };
             return self.options.iter().enumerate().map(row).collect();
         }
         vec![match draft {
             Draft::Point(point) => at(*point),
             Draft::Typed(typed) if self.kind == ItemKind::Number => self.typed_point(typed).map_or(blank.clone(), at),
-            Draft::Typed(typed) => Coded { label: typed.trim().into(), ..blank },
+            Draft::Typed(typed) => CodedAnswer { label: typed.trim().into(), ..blank },
             Draft::Blank | Draft::Ticked(_) => blank,
         }]
     }

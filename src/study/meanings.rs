@@ -16,7 +16,7 @@ pub fn of_subscale(items: &[Item], name: &str) -> String {
 
 pub fn check(steps: &[Step]) -> Checked {
     let mut firsts = BTreeMap::new();
-    let mut claim = |key: &'static str, name: &str, meaning: String, [step, item]: [usize; 2], help: &str| {
+    let mut define = |key: &'static str, name: &str, meaning: String, [step, item]: [usize; 2], help: &str| {
         let (known, first) = firsts.entry((key, name.to_lowercase())).or_insert((meaning.clone(), step + 1));
         let message = format!("`{name}` means something else in step {first}");
         require(*known == meaning, format!("step.{step}.item.{item}.{key}"), message, help)
@@ -26,12 +26,12 @@ pub fn check(steps: &[Step]) -> Checked {
             let help =
                 "give this question an id of its own. To ask one again, repeat its type, text, scale and anchors";
             for id in item.coded(&Draft::Blank, false).into_iter().map(|row| row.item).chain([item.id.clone()]) {
-                claim("id", &id, item.meaning(), [step, index], help)?;
+                define("id", &id, item.meaning(), [step, index], help)?;
             }
         }
         for (index, name) in items.iter().enumerate().filter_map(|(index, it)| Some((index, it.subscale.as_ref()?))) {
             let help = "give this subscale a name of its own, or the same questions in both steps";
-            claim("subscale", name, of_subscale(items, name), [step, index], help)?;
+            define("subscale", name, of_subscale(items, name), [step, index], help)?;
         }
     }
     Ok(())

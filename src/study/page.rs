@@ -41,6 +41,7 @@ impl PanelSettings {
     }
 }
 
+/// A press on the panel.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Control {
     /// A point of a scale or slider, or an option, counted from 0.
@@ -52,6 +53,7 @@ pub enum Control {
     Decline,
 }
 
+/// What the panel shows at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Page {
     /// Differs from one page to the next, and holds while a page is being filled in.
@@ -129,8 +131,8 @@ impl Study {
         for (index, step) in self.steps.iter().enumerate() {
             let next = with_button("").next.filter(|_| step.scenes.is_empty());
             pages.push((format!("step.{index}"), Page { next, ..Page::notice(0, &step.title, &step.text) }));
-            if step.review.is_some() {
-                let question = Some((super::review::item(wording), Draft::Blank));
+            if let Some(item) = &step.review_item {
+                let question = Some((item.clone(), Draft::Blank));
                 pages.push(("wording".into(), Page { question, ..with_button(&wording.see_again) }));
             }
             for (number, item) in step.items.iter().enumerate() {

@@ -5,13 +5,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Study;
-use super::dealer::{Allocation, Dealer};
-use super::entry::{Header, TrialSetup, Variables};
-use super::order_table::Showing;
+use super::allocator::{Allocation, Allocator};
+use super::format::{Header, OrderFileCells, TrialSetup, outline};
+use super::order_file::Presentation;
 use super::step::{Step, StepKind};
 use base::seed;
 use scene::Scene;
 
+/// What the participant does in a task.
 #[derive(Clone)]
 pub enum Activity {
     /// A page to read, agree to, or be measured at.
@@ -20,25 +21,27 @@ pub enum Activity {
         scene: Arc<Scene>,
         seed: u64,
     },
-    /// The dog's reactions in the trial before are shown again.
+    /// The reactions in the trial before are shown again.
     Review,
     /// `shown_first` is set for a pair; `swapped`, if that is not the first named.
-    Form {
+    Questions {
         shown_first: String,
         swapped: bool,
     },
 }
 
+/// One page, trial, review or set of questions. A step of the study gives one task or many.
 #[derive(Clone)]
 pub struct Task {
     pub step: usize,
     pub activity: Activity,
-    pub setting: TrialSetup,
-    pub variables: Variables,
+    pub setup: TrialSetup,
+    pub variables: OrderFileCells,
     /// The tasks that are repeated together: a trial or pair, with its questions.
-    pub unit: Range<usize>,
+    pub repeated_with: Range<usize>,
 }
 
+/// One participant's group, order and tasks.
 #[derive(Clone)]
 pub struct Plan {
     /// The number that the data gives this order, from 1.
@@ -53,41 +56,37 @@ pub(super) fn short_seed(seed: u64, label: impl std::fmt::Display) -> u64 {
     seed::derive(seed, label) % 1_000_000_000
 }
 
-fn trial_line(scene: &str, condition: &str) -> String {
-    format!("trial: {scene}, {condition}")
-}
-
 impl Study {
     /// The plan of a slot if all others have theirs, which is what `study plan` prints.
     pub fn plan(&self, slot: usize) -> Plan {
-        Dealer::new(self).plan(slot)
+        Allocator::new(self).plan(slot)
     }
 
     /// The plan that a stored session began with, unless the study's steps or trials have changed since.
     pub fn plan_of(&self, header: &Header) -> Option<Plan> {
-        let plan = self.lay_out(&self.allocation_of(header)?, header.order, header.seed);
+        let plan = self.build_plan(&self.allocation_of(header)?, header.order, header.seed);
         (plan.outline(self) == header.outline).then_some(plan)
     }
 
     /// The group and orders of a stored session, read from its outline.
     pub(super) fn allocation_of(&self, header: &Header) -> Option<Allocation> {
         let group = self.design.find_group(&header.group)?;
-        let mut lines = header.outline.iter().filter(|line| line.starts_with("trial: "));
+        let mut lines = header.outline.iter().filter(|line| outline::is_trial(line));
         let mut allocation = Allocation { slot: header.slot, group, orders: Vec::new() };
         for (index, step) in self.steps.iter().enumerate() {
             let mut known = BTreeMap::new();
             for (scene, versions) in self.scenes[index].iter().enumerate() {
                 for &treatment in step.units.iter().flatten() {
-                    let line = trial_line(&versions[0].name, &self.condition_name(step, group, treatment));
+                    let line = outline::trial(&versions[0].name, &self.condition_name(step, group, treatment));
                     known.insert(line, (scene, treatment));
                 }
             }
-            let listed = self.order_tables.get(&index).map(|table| table.orders[0].len());
+            let listed = self.order_files.get(&index).map(|table| table.orders[0].len());
             let mut order = Vec::new();
             for _ in 0..listed.unwrap_or(step.units.len() * step.scenes.len() * step.repetitions as usize) {
                 let trials = step.units[0].iter().map(|_| known.get(lines.next()?).copied());
                 let (scenes, treatments): (Vec<_>, Vec<_>) = trials.collect::<Option<_>>()?;
-                order.push(Showing { scene: scenes[0], treatments });
+                order.push(Presentation { scene: scenes[0], treatments });
             }
             allocation.orders.push(order);
         }
@@ -101,24 +100,24 @@ impl Study {
         }
     }
 
-    pub(super) fn lay_out(&self, allocation: &Allocation, order: usize, seed: u64) -> Plan {
+    pub(super) fn build_plan(&self, allocation: &Allocation, order: usize, seed: u64) -> Plan {
         let Allocation { slot, group, orders } = allocation;
         let mut plan = Plan { order, group: self.design.group_name(*group), seed, tasks: Vec::new() };
         for (index, step) in self.steps.iter().enumerate() {
             if step.units.is_empty() {
-                let form = Activity::Form { shown_first: String::new(), swapped: false };
-                let setting = TrialSetup {
+                let questions = Activity::Questions { shown_first: String::new(), swapped: false };
+                let setup = TrialSetup {
                     step: index + 1,
                     condition: plan.group.clone(),
                     position: 1,
                     repetition: 1,
                     ..TrialSetup::default()
                 };
-                plan.add_unit(index, vec![(if step.items.is_empty() { Activity::Page } else { form }, setting)]);
+                plan.add_tasks(index, vec![(if step.items.is_empty() { Activity::Page } else { questions }, setup)]);
                 continue;
             }
             self.plan_trials(&mut plan, index, *group, &orders[index]);
-            if let Some(table) = self.order_tables.get(&index) {
+            if let Some(table) = self.order_files.get(&index) {
                 let listed = self.listed_participant(table, *slot, *group);
                 let variables = table.variables.get(listed).filter(|_| table.orders[listed] == orders[index]);
                 let trials = plan.tasks.iter_mut().filter(|task| task.step == index && task.is_trial());
@@ -130,75 +129,74 @@ impl Study {
         plan
     }
 
-    fn plan_trials(&self, plan: &mut Plan, index: usize, group: usize, showings: &[Showing]) {
+    fn plan_trials(&self, plan: &mut Plan, index: usize, group: usize, presentations: &[Presentation]) {
         let step = &self.steps[index];
         let training = step.kind == StepKind::Training;
         let condition = |treatment| if training { 0 } else { self.design.condition(group, treatment) };
         let name = |treatment| self.condition_name(step, group, treatment);
-        let (mut repetitions, mut positions) = (BTreeMap::new(), BTreeMap::new());
+        let mut repetitions = BTreeMap::new();
+        let mut positions = BTreeMap::new();
         let mut trial = plan.trials().count();
-        for Showing { scene, treatments } in showings {
+        for Presentation { scene, treatments } in presentations {
             let named = step.unit_of(treatments).unwrap_or(treatments).to_vec();
             let repetition = *repetitions.entry((scene, named.clone())).and_modify(|count| *count += 1).or_insert(1);
             let position = *positions.entry((scene, repetition)).and_modify(|count| *count += 1).or_insert(1);
             let versions = &self.scenes[index][*scene];
-            let mut setting =
+            let mut setup =
                 TrialSetup { step: index + 1, scene: versions[0].name.clone(), repetition, ..TrialSetup::default() };
             // The conditions of a block share a seed, and with it a cast.
             let seed = short_seed(plan.seed, format!("{index}/{scene}/{repetition}"));
-            let mut unit = Vec::new();
+            let mut tasks = Vec::new();
             for (side, &treatment) in treatments.iter().enumerate() {
                 trial += usize::from(!training);
-                setting.trial = if training { 0 } else { trial };
-                setting.position = if treatments.len() == 2 { side + 1 } else { position };
-                setting.condition = name(treatment);
-                unit.push((Activity::Trial { scene: versions[condition(treatment)].clone(), seed }, setting.clone()));
+                setup.trial = if training { 0 } else { trial };
+                setup.position = if treatments.len() == 2 { side + 1 } else { position };
+                setup.condition = name(treatment);
+                tasks.push((Activity::Trial { scene: versions[condition(treatment)].clone(), seed }, setup.clone()));
             }
-            unit.extend(step.review.map(|_| (Activity::Review, setting.clone())));
+            if step.review_item.is_some() {
+                tasks.push((Activity::Review, setup.clone()));
+            }
             if !step.items.is_empty() {
                 let shown_first = if treatments.len() == 2 { name(treatments[0]) } else { String::new() };
                 let condition = named.iter().map(|&treatment| name(treatment)).collect::<Vec<_>>().join(" vs ");
-                unit.push((
-                    Activity::Form { shown_first, swapped: named != *treatments },
-                    TrialSetup { condition, position, ..setting },
+                tasks.push((
+                    Activity::Questions { shown_first, swapped: named != *treatments },
+                    TrialSetup { condition, position, ..setup },
                 ));
             }
-            plan.add_unit(index, unit);
+            plan.add_tasks(index, tasks);
         }
     }
 }
 
 impl Plan {
-    fn add_unit(&mut self, step: usize, parts: Vec<(Activity, TrialSetup)>) {
-        let unit = self.tasks.len()..self.tasks.len() + parts.len();
-        self.tasks.extend(parts.into_iter().map(|(activity, setting)| Task {
+    fn add_tasks(&mut self, step: usize, parts: Vec<(Activity, TrialSetup)>) {
+        let tasks = self.tasks.len()..self.tasks.len() + parts.len();
+        self.tasks.extend(parts.into_iter().map(|(activity, setup)| Task {
             step,
             activity,
-            setting,
-            variables: Variables::new(),
-            unit: unit.clone(),
+            setup,
+            variables: OrderFileCells::new(),
+            repeated_with: tasks.clone(),
         }));
     }
 
     /// The trials that count, which leaves out training.
     pub fn trials(&self) -> impl Iterator<Item = &TrialSetup> {
-        self.tasks.iter().filter(|task| task.is_trial() && task.setting.trial > 0).map(|task| &task.setting)
+        self.tasks.iter().filter(|task| task.is_trial() && task.setup.trial > 0).map(|task| &task.setup)
     }
 
     /// A line a task. The journal keeps it, and with it the participant's order.
     pub fn outline(&self, study: &Study) -> Vec<String> {
         let line = |task: &Task| {
-            let (step, TrialSetup { scene, condition, .. }) = (&study.steps[task.step], &task.setting);
+            let step = &study.steps[task.step];
+            let TrialSetup { scene, condition, .. } = &task.setup;
             match task.activity {
                 Activity::Page => step.kind.name(),
-                Activity::Trial { .. } => trial_line(scene, condition),
-                Activity::Review => format!("questions: {}, for each reaction", super::review::ITEM),
-                Activity::Form { .. } => {
-                    format!(
-                        "questions: {}",
-                        step.items.iter().map(|item| item.id.as_str()).collect::<Vec<_>>().join(", ")
-                    )
-                }
+                Activity::Trial { .. } => outline::trial(scene, condition),
+                Activity::Review => outline::review(step.review_item.as_ref().map_or("", |item| &item.id)),
+                Activity::Questions { .. } => outline::questions(step.items.iter().map(|item| item.id.as_str())),
             }
         };
         self.tasks.iter().map(line).collect()

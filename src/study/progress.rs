@@ -5,151 +5,193 @@ use std::ops::Range;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::entry::{Answer, Entry, Header, Quality, Record, Run, Score, Status, TrialStart};
-use trial::{Measures, Outcome};
+use crate::format::{
+    Answer, Header, JournalEntry, JournalRecord, Launch, LogLine, Outcome, Score, Status, TrialEnd, TrialStart,
+};
 
+/// One moment on both clocks.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Moment {
+pub struct SessionTime {
     pub session_s: f64,
     pub utc: Timestamp,
 }
 
+/// An answer, with when it was given and whether it still counts.
 #[derive(Clone, Debug, Default)]
-pub struct AnswerRecord<T> {
-    pub at: Moment,
-    pub what: T,
+pub struct GivenAnswer {
+    pub time: SessionTime,
+    pub answer: Answer,
     /// Why it no longer counts.
     pub voided: Option<String>,
 }
 
+/// One attempt at a trial, which is a row of `trials.csv`.
 #[derive(Clone, Debug, Default)]
-pub struct TrialRun {
+pub struct TrialAttempt {
+    /// Of its start.
+    pub time: SessionTime,
     pub start: TrialStart,
     pub gaze_source: String,
     /// Absent if the program died during the trial.
-    pub end: Option<(Outcome, Measures, Quality)>,
+    pub end: Option<TrialEnd>,
+    /// Why it no longer counts.
+    pub voided: Option<String>,
 }
 
+impl TrialAttempt {
+    pub fn is_training(&self) -> bool {
+        self.start.setup.trial == 0
+    }
+
+    /// It was skipped, and not repeated later.
+    pub fn is_skipped(&self) -> bool {
+        self.voided.is_none() && self.end.as_ref().is_some_and(|end| end.outcome == Outcome::Skipped)
+    }
+
+    /// Its end, if it is complete, not repeated later, and not training.
+    pub fn valid_end(&self) -> Option<&TrialEnd> {
+        self.end.as_ref().filter(|end| end.outcome.is_complete() && self.voided.is_none() && !self.is_training())
+    }
+}
+
+/// All that has happened in a session so far.
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
     pub header: Header,
-    pub runs: Vec<(Moment, Run)>,
-    pub latest: Moment,
+    pub launches: Vec<(SessionTime, Launch)>,
+    /// Of the last record.
+    pub latest: SessionTime,
     pub eye_height_m: Option<f64>,
     pub status: Option<Status>,
+    /// These two hold tasks.
     pub done: BTreeSet<usize>,
     pub skipped: BTreeSet<usize>,
-    pub trials: Vec<AnswerRecord<TrialRun>>,
-    pub answers: Vec<AnswerRecord<Answer>>,
+    pub trials: Vec<TrialAttempt>,
+    pub answers: Vec<GivenAnswer>,
+    /// By task.
     pub scores: BTreeMap<usize, Vec<Score>>,
     /// How many there have been in all, the void ones too.
     pub scores_given: usize,
-    /// Source, kind and detail of all but trials and answers.
-    pub log: Vec<(Moment, [String; 3])>,
+    /// All but trials and answers.
+    pub log: Vec<(SessionTime, LogLine)>,
 }
 
 impl Progress {
-    pub fn of(records: &[Record]) -> Self {
+    pub fn of(records: &[JournalRecord]) -> Self {
         let mut progress = Self::default();
         records.iter().for_each(|record| progress.apply(record));
         progress
     }
 
-    pub fn apply(&mut self, Record { session_s, entry }: &Record) {
-        if let Entry::Started { run, .. } | Entry::Resumed { run } = entry {
-            self.runs.push((Moment { session_s: *session_s, utc: run.utc }, run.clone()));
+    pub fn apply(&mut self, JournalRecord { session_s, entry }: &JournalRecord) {
+        if let JournalEntry::Started { launch, .. } | JournalEntry::Resumed { launch } = entry {
+            self.launches.push((SessionTime { session_s: *session_s, utc: launch.utc }, launch.clone()));
         }
-        let anchor = self.runs.last().map(|(anchor, _)| *anchor).unwrap_or_default();
+        let anchor = self.launches.last().map(|(anchor, _)| *anchor).unwrap_or_default();
         let since = SignedDuration::try_from_secs_f64(session_s - anchor.session_s).unwrap_or_default();
-        let at = Moment { session_s: *session_s, utc: anchor.utc.checked_add(since).unwrap_or(anchor.utc) };
-        self.latest = at;
+        let time = SessionTime { session_s: *session_s, utc: anchor.utc.checked_add(since).unwrap_or(anchor.utc) };
+        self.latest = time;
         match entry {
-            Entry::Started { header, .. } => {
+            JournalEntry::Started { header, .. } => {
                 self.header = header.clone();
-                self.note("session", "start", "");
+                self.log_session("start", "");
             }
-            Entry::Resumed { .. } => self.note("session", "resume", ""),
-            Entry::Calibrated { eye_height_m } => self.eye_height_m = Some(*eye_height_m),
-            Entry::TrialStarted(start) => {
+            JournalEntry::Resumed { .. } => self.log_session("resume", ""),
+            JournalEntry::Calibrated { eye_height_m } => self.eye_height_m = Some(*eye_height_m),
+            JournalEntry::TrialStarted(start) => {
                 let gaze_source =
-                    self.runs.last().map(|(_, run)| run.equipment.gaze_source.clone()).unwrap_or_default();
-                self.trials.push(AnswerRecord {
-                    at,
-                    what: TrialRun { start: start.clone(), gaze_source, end: None },
-                    voided: None,
-                });
+                    self.launches.last().map(|(_, launch)| launch.equipment.gaze_source.clone()).unwrap_or_default();
+                self.trials.push(TrialAttempt { time, start: start.clone(), gaze_source, end: None, voided: None });
             }
-            Entry::TrialEnded { task, outcome, measures, quality } => {
-                if let Some(trial) = self.trials.last_mut() {
-                    trial.what.end = Some((*outcome, measures.clone(), quality.clone()));
-                }
-                self.skipped.extend((*outcome == Outcome::Skipped).then_some(task));
-                self.done.extend((outcome.is_complete() || *outcome == Outcome::Skipped).then_some(task));
-            }
-            Entry::Answered(answer) => {
-                void(&mut self.answers, "changed", |earlier| {
+            JournalEntry::TrialEnded(end) => self.end_trial(end),
+            JournalEntry::Answered(answer) => {
+                self.void_answers("changed", |earlier| {
                     earlier.task == answer.task && earlier.item == answer.item && earlier.about == answer.about
                 });
-                self.answers.push(AnswerRecord { at, what: answer.clone(), voided: None });
+                self.answers.push(GivenAnswer { time, answer: answer.clone(), voided: None });
             }
-            Entry::Done { task, scores } => {
+            JournalEntry::Done { task, scores } => {
                 self.done.insert(*task);
                 self.scores_given += scores.len();
                 self.scores.insert(*task, scores.clone());
             }
-            Entry::Restarted { tasks, reason } => {
-                self.done.retain(|task| !tasks.contains(task));
-                self.skipped.retain(|task| !tasks.contains(task));
-                self.scores.retain(|task, _| !tasks.contains(task));
-                void(&mut self.answers, reason, |answer| tasks.contains(&answer.task));
-                void(&mut self.trials, reason, |trial| tasks.contains(&trial.start.task));
-                self.note("session", "restart", reason);
-            }
-            Entry::Logged { source, what, detail } => self.note(source, what, detail),
-            Entry::Ended { status } => {
+            JournalEntry::Restarted { tasks, reason } => self.restart(tasks, reason),
+            JournalEntry::Logged(line) => self.log.push((time, line.clone())),
+            JournalEntry::Ended { status } => {
                 self.status = Some(*status);
-                self.note("session", "end", &status.name());
+                self.log_session("end", &status.name());
             }
         }
     }
 
-    fn note(&mut self, source: &str, what: &str, detail: &str) {
-        self.log.push((self.latest, [source, what, detail].map(String::from)));
+    fn end_trial(&mut self, end: &TrialEnd) {
+        if let Some(trial) = self.trials.last_mut() {
+            trial.end = Some(end.clone());
+        }
+        if end.outcome == Outcome::Skipped {
+            self.skipped.insert(end.task);
+        }
+        if end.outcome == Outcome::Skipped || end.outcome.is_complete() {
+            self.done.insert(end.task);
+        }
+    }
+
+    fn restart(&mut self, tasks: &Range<usize>, reason: &str) {
+        self.done.retain(|task| !tasks.contains(task));
+        self.skipped.retain(|task| !tasks.contains(task));
+        self.scores.retain(|task, _| !tasks.contains(task));
+        self.void_answers(reason, |answer| tasks.contains(&answer.task));
+        for trial in self.trials.iter_mut().filter(|trial| tasks.contains(&trial.start.task)) {
+            trial.voided.get_or_insert_with(|| reason.into());
+        }
+        self.log_session("restart", reason);
+    }
+
+    fn void_answers(&mut self, reason: &str, is_meant: impl Fn(&Answer) -> bool) {
+        for given in self.answers.iter_mut().filter(|given| is_meant(&given.answer)) {
+            given.voided.get_or_insert_with(|| reason.into());
+        }
+    }
+
+    fn log_session(&mut self, kind: &str, detail: &str) {
+        self.log.push((self.latest, LogLine::new("session", kind, detail)));
     }
 
     pub fn status_name(&self) -> String {
         self.status.map_or("unfinished".into(), Status::name)
     }
 
-    /// The answers to a task's questions that still count.
+    /// The answers that still count.
+    pub fn valid_answers(&self) -> impl Iterator<Item = &GivenAnswer> {
+        self.answers.iter().filter(|given| given.voided.is_none())
+    }
+
+    /// Those of them that are to one task's questions.
     pub fn answers_to(&self, task: usize) -> impl Iterator<Item = &Answer> {
-        self.answers.iter().filter(move |kept| kept.voided.is_none() && kept.what.task == task).map(|kept| &kept.what)
+        self.valid_answers().map(|given| &given.answer).filter(move |answer| answer.task == task)
+    }
+
+    /// Each subscale's score, with an answer of the same task to tell where in the design it belongs.
+    pub fn placed_scores(&self) -> impl Iterator<Item = (&Answer, &Score)> {
+        self.scores.iter().flat_map(move |(&task, scores)| {
+            scores.iter().filter_map(move |score| Some((self.answers_to(task).next()?, score)))
+        })
     }
 
     /// The trials that are complete, not repeated later, and not training.
-    pub fn valid_trials(&self) -> impl Iterator<Item = (&AnswerRecord<TrialRun>, &Measures, &Quality)> {
-        let kept = self.trials.iter().filter(|kept| kept.voided.is_none() && kept.what.start.setting.trial > 0);
-        kept.filter_map(|kept| {
-            let (outcome, measures, quality) = kept.what.end.as_ref()?;
-            outcome.is_complete().then_some((kept, measures, quality))
-        })
+    pub fn valid_trials(&self) -> impl Iterator<Item = (&TrialAttempt, &TrialEnd)> {
+        self.trials.iter().filter_map(|trial| Some((trial, trial.valid_end()?)))
     }
 
     /// The latest attempt at any of these tasks, or 0.
     pub fn last_attempt(&self, tasks: Range<usize>) -> u32 {
-        let starts = self.trials.iter().map(|kept| &kept.what.start);
+        let starts = self.trials.iter().map(|trial| &trial.start);
         starts.filter(|start| tasks.contains(&start.task)).map(|start| start.attempt).max().unwrap_or(0)
     }
 
     /// The session's clock at `now`. It never runs back, even if the wall clock does.
     pub fn session_s_at(&self, now: Timestamp) -> f64 {
-        let since_s = if self.runs.is_empty() { 0.0 } else { now.duration_since(self.latest.utc).as_secs_f64() };
+        let since_s = if self.launches.is_empty() { 0.0 } else { now.duration_since(self.latest.utc).as_secs_f64() };
         self.latest.session_s + since_s.max(0.0)
-    }
-}
-
-fn void<T>(list: &mut [AnswerRecord<T>], reason: &str, is_meant: impl Fn(&T) -> bool) {
-    for kept in list.iter_mut().filter(|kept| is_meant(&kept.what)) {
-        kept.voided.get_or_insert_with(|| reason.into());
     }
 }

@@ -42,7 +42,8 @@ impl RequiredWalks {
     pub fn through(scene: &Arc<Scene>, ending: &Ending) -> Self {
         let mut trial = Trial::new(scene.clone(), 0, ending.clone());
         let mut user = ScriptedUser::new(scene, ending.area.as_ref());
-        let (room_from_scene, mut points) = (scene.start().inverse(), Vec::new());
+        let room_from_scene = scene.start().inverse();
+        let mut points = Vec::new();
         for tick in 0.. {
             trial.tick(&UserInput::standing(user.step(&trial.simulation)));
             let over = trial.outcome.is_some() || trial.time_s() > Self::LONGEST_S;

@@ -4,12 +4,12 @@ use schemars::Schema;
 use schemars::generate::SchemaSettings;
 use serde_json::json;
 
-use crate::File;
+use crate::file::StudyFile;
 use crate::item::ItemKind;
 use crate::step::StepKind;
 
 pub fn json_schema() -> Schema {
-    SchemaSettings::draft07().into_generator().into_root_schema_for::<File>()
+    SchemaSettings::draft07().into_generator().into_root_schema_for::<StudyFile>()
 }
 
 pub fn limit_step_keys(schema: &mut Schema) {
@@ -53,7 +53,8 @@ mod tests {
     fn every_type_of_step_and_item_has_its_rule_and_every_key_has_a_type() {
         let root = json_schema().to_value();
         for (table, kind) in [("Step", "StepKind"), ("Item", "ItemKind")] {
-            let (table, kind) = (&root["definitions"][table], &root["definitions"][kind]);
+            let table = &root["definitions"][table];
+            let kind = &root["definitions"][kind];
             let rules = table["allOf"].as_array().unwrap();
             let ruled: Vec<_> = rules.iter().map(|rule| &rule["if"]["properties"]["type"]["const"]).collect();
             let types: Vec<_> = kind["oneOf"].as_array().unwrap().iter().map(|value| &value["const"]).collect();

@@ -7,10 +7,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Wording;
+use super::counterbalancing::Counterbalancing;
 use super::design::{Design, check_distinct};
+use super::extensions::{EXTENSIONS, dog::Review};
 use super::item::{Draft, Item, ItemKind};
-use super::order::Order;
-use super::review::{self, Review};
 use assets::source::{check_keys, decode, with_slashes};
 use base::check::{Checked, Problem, check_range, require};
 use base::locomotion::AllowedLocomotion;
@@ -135,7 +135,7 @@ pub struct Step {
     pub locomotion: Option<AllowedLocomotion>,
     /// How often the whole step runs, from 1 to 1,000. With an order file, list the repetitions in that file instead.
     /// Steps of type `training`, `trials` and `pairs` take this key.
-    #[serde(default = "once")]
+    #[serde(default = "default_repetitions")]
     #[schemars(range(min = 1, max = 1000))]
     pub repetitions: u32,
     /// How the order is counterbalanced. Trials come in blocks, one for each scene. This key applies to the blocks, to
@@ -143,7 +143,7 @@ pub struct Step {
     /// a cast. Steps of type `trials` and `pairs` take this key.
     #[serde(default)]
     #[schemars(extend("default" = "latin"))]
-    pub order: Order,
+    pub order: Counterbalancing,
     /// The conditions to run, named without their between-subjects factors. By default all conditions are run. Only
     /// steps of type `trials` take this key.
     #[serde(default)]
@@ -169,9 +169,12 @@ pub struct Step {
     /// What gets ordered within a scene: one treatment each, or the two of a pair.
     #[serde(skip)]
     pub units: Vec<Vec<usize>>,
+    /// What is asked about each reaction, if the trials are reviewed.
+    #[serde(skip)]
+    pub review_item: Option<Item>,
 }
 
-fn once() -> u32 {
+fn default_repetitions() -> u32 {
     1
 }
 
@@ -191,7 +194,7 @@ impl Step {
             StepKind::Questionnaire => {
                 require(!self.items.is_empty(), "item", "this step asks nothing", "add a [[step.item]]")
             }
-            StepKind::Training | StepKind::Trials | StepKind::Pairs => self.complete_trials(written, design),
+            StepKind::Training | StepKind::Trials | StepKind::Pairs => self.complete_trials(written, design, wording),
             StepKind::Calibration | StepKind::Break if self.text.is_empty() => {
                 self.text.clone_from(if self.kind == StepKind::Break { &wording.rest } else { &wording.calibration });
                 Ok(())
@@ -217,8 +220,11 @@ impl Step {
                 tables.iter().filter_map(toml::Value::as_table).cloned().map(decode).collect::<Checked<_>>()?;
         }
         if self.kind == StepKind::Sickness {
-            self.stop_at.map_or(Ok(()), |stop_at| check_range("stop_at", stop_at, 1.0..=20.0))?;
-            (self.items[0].stop_at, self.items[0].text) = (self.stop_at, std::mem::take(&mut self.text));
+            if let Some(stop_at) = self.stop_at {
+                check_range("stop_at", stop_at, 1.0..=20.0)?;
+            }
+            self.items[0].stop_at = self.stop_at;
+            self.items[0].text = std::mem::take(&mut self.text);
         }
         let mut ids = BTreeSet::new();
         for (index, (item, table)) in self.items.iter_mut().zip(tables).enumerate() {
@@ -243,7 +249,7 @@ impl Step {
         Ok(())
     }
 
-    fn complete_trials(&mut self, written: &toml::Value, design: &Design) -> Checked {
+    fn complete_trials(&mut self, written: &toml::Value, design: &Design, wording: &Wording) -> Checked {
         require(
             !self.scenes.is_empty(),
             "scenes",
@@ -254,7 +260,7 @@ impl Step {
         check_range("repetitions", self.repetitions, 1..=1000)?;
         let help = "list the repetitions in the file, and remove this key";
         require(
-            self.repetitions == 1 || !matches!(self.order, Order::Table(_)),
+            self.repetitions == 1 || !matches!(self.order, Counterbalancing::File(_)),
             "repetitions",
             "an order file lists every trial",
             help,
@@ -271,28 +277,21 @@ impl Step {
             "these trials would never end",
             "give `within_m`, `after_s`, `area`, `placement`, `game = true` or `choice = true`",
         )?;
-        if let Some(review) = self.review {
-            review.check().map_err(|problem| problem.under("review"))?;
-            let is_taken = self.items.iter().any(|item| item.id.eq_ignore_ascii_case(review::ITEM));
-            require(
-                !is_taken,
-                "review",
-                format!("its answers are called `{}`, and so is an item", review::ITEM),
-                "rename the item",
-            )?;
+        for extension in EXTENSIONS {
+            extension.complete_step(self, wording)?;
         }
         self.units = match self.kind {
             StepKind::Pairs => self.paired_units(design)?,
             StepKind::Trials => self.single_units(design)?,
             _ => {
-                self.order = Order::Fixed;
+                self.order = Counterbalancing::Fixed;
                 vec![vec![0]]
             }
         };
         let help = "beyond 8 there are too many orders to run: use `order = \"latin\"`";
         let longest = self.units.len().max(self.scenes.len());
         require(
-            self.order != Order::Permutations || longest <= 8,
+            self.order != Counterbalancing::Permutations || longest <= 8,
             "order",
             format!("{longest} cannot be permuted"),
             help,

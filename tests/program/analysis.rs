@@ -192,7 +192,7 @@ fn a_rehearsal_gives_a_whole_report_that_says_what_it_is() {
     assert_eq!(number(means, "ease: atom"), number(means, "calm: atom").midpoint(number(means, "tense: atom")));
 
     let codebook = lab.rows("out/codebook.csv");
-    assert_eq!(matching(&codebook, &[("meaning", "")]), [], "describe these in src/analysis/glossary.txt");
+    assert_eq!(matching(&codebook, &[("meaning", "")]), [], "give these a meaning");
     for (path, bytes) in files(&lab.path("out")).into_iter().filter(|(path, _)| path.extension().unwrap() == "csv") {
         let described = columns(&matching(&codebook, &[("file", path.to_str().unwrap()), ("item", "")]), &["column"]);
         assert!(path.ends_with("codebook.csv") || bytes.starts_with(format!("{}\n", described.join(",")).as_bytes()));

@@ -9,38 +9,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::gather::Found;
 use crate::data::Dataset;
 use crate::findings::Analysis;
 use crate::report::Report;
+use crate::stored_session::StoredSession;
 use assets::source::check_writable;
 use study::storage::analysis_folder::{FIGURES, FILES, REPORT, earlier_files, is_analysis};
-use study::storage::views::Row;
-use trial::files::csv_line;
-
-/// A CSV file whose first row names its columns.
-struct Sheet {
-    name: &'static str,
-    columns: Vec<String>,
-    bytes: Vec<u8>,
-}
-
-impl Sheet {
-    fn new(name: &'static str, columns: Vec<String>) -> Self {
-        Self { name, bytes: csv_line(columns.iter().map(|column| trial::files::text_cell(column))), columns }
-    }
-
-    fn add(&mut self, cells: impl IntoIterator<Item = String>) {
-        self.bytes.extend(csv_line(cells));
-    }
-
-    /// `blank` is any row, and gives the header.
-    fn of(name: &'static str, blank: Row, rows: impl Iterator<Item = Row>) -> Self {
-        let mut sheet = Self::new(name, blank.into_iter().map(|(column, _)| column.into()).collect());
-        rows.for_each(|row| sheet.add(row.into_iter().map(|(_, cell)| cell)));
-        sheet
-    }
-}
 
 /// Twelve digits, which is short of where rounding shows.
 fn number(value: impl Into<Option<f64>>) -> String {
@@ -67,14 +41,20 @@ impl Destination {
     }
 
     /// `sessions` is empty for a table.
-    pub fn write(&self, data: &Dataset, analyses: &[Analysis], sessions: &[Found], report: Report) -> Result<()> {
-        let mut sheets = tidy::sheets(data, sessions);
-        sheets.extend([results::stats(data, analyses), results::descriptives(data, analyses)]);
-        sheets.push(results::means(data, analyses));
+    pub fn write(
+        &self,
+        data: &Dataset,
+        analyses: &[Analysis],
+        sessions: &[StoredSession],
+        report: Report,
+    ) -> Result<()> {
+        let mut tables = tidy::files(data, sessions);
+        tables.extend([results::stats(data, analyses), results::descriptives(data, analyses)]);
+        tables.push(results::means(data, analyses));
         // The codebook marks the folder as an analysis, so it comes first.
-        sheets.insert(0, codebook::sheet(data, &sheets));
+        tables.insert(0, codebook::file(data, &tables));
         let figures = report.figures.into_iter().map(|(name, svg)| (Path::new(FIGURES).join(name), svg.into_bytes()));
-        let files = sheets.into_iter().map(|sheet| (PathBuf::from(sheet.name), sheet.bytes));
+        let files = tables.into_iter().map(|table| (PathBuf::from(table.name), table.bytes));
         let files: Vec<_> = files.chain(figures).chain([(REPORT.into(), report.html.into_bytes())]).collect();
         let help = "Close any program that has it open, or choose another place with `--out`";
         for path in earlier_files(&self.0) {

@@ -2,35 +2,33 @@
 
 use std::collections::BTreeMap;
 
-use super::{Sheet, number};
+use super::number;
 use crate::data::{Dataset, Observation, Role, Variable};
-use crate::gather::Found;
-use crate::inclusion::{Reason, SessionSummary};
-use study::entry::Answer;
+use crate::inclusion::{ExclusionReason, SessionSummary};
+use crate::stored_session::StoredSession;
+use study::columns::*;
+use study::csv_file::CsvFile;
+use study::format::Answer;
 use study::item::ItemKind;
-use study::storage::listed::ListedColumns;
-use study::storage::views::{Row, answer_row, score_row, session_row, trial_row};
+use study::progress::TrialAttempt;
+use study::storage::analysis_folder::PARTICIPANTS;
+use study::storage::rows::{answer_row, score_row, session_row, trial_row};
+use study::storage::views::{ANSWERS, SCORES, trials_file};
 use trial::files::text_cell;
 
-pub fn sheets(data: &Dataset, sessions: &[Found]) -> Vec<Sheet> {
-    if sessions.is_empty() { of_table(data) } else { of_sessions(data, sessions) }
-}
-
-fn verdict(sitting: &SessionSummary) -> Row {
+/// `sessions` is empty for a table.
+pub fn files(data: &Dataset, sessions: &[StoredSession]) -> Vec<CsvFile> {
+    let Some(any) = sessions.first() else { return files_of_table(data) };
+    let all = sessions.iter().zip(&data.sessions);
+    let included = all.clone().filter(|(_, summary)| summary.left_out.is_none()).map(|(session, _)| session);
+    let files = SessionFiles { any, included: included.collect(), names: numbered_names(data) };
+    let participants = all.map(|(session, summary)| participant_row(session, summary));
     vec![
-        ("included", u8::from(sitting.left_out.is_none()).to_string()),
-        ("left_out", sitting.left_out.map(Reason::name).unwrap_or_default()),
-        ("flags", if is_withdrawn(sitting) { String::new() } else { text_cell(&sitting.flags.join("; ")) }),
+        files.answers(),
+        files.scores(),
+        files.trials(),
+        CsvFile::of(PARTICIPANTS, participant_row(any, &data.sessions[0]), participants),
     ]
-}
-
-/// Of such a session nothing is passed on that tells of the person or their answers.
-fn is_withdrawn(sitting: &SessionSummary) -> bool {
-    sitting.left_out == Some(Reason::Withdrawn)
-}
-
-fn clear(row: &mut Row, column: &str) {
-    row.iter_mut().filter(|(name, _)| *name == column).for_each(|(_, cell)| cell.clear());
 }
 
 /// The variable's name, by its role and id and an answer's participant, session, step and trial.
@@ -46,105 +44,132 @@ fn numbered_names(data: &Dataset) -> Names<'_> {
     names
 }
 
-/// A row of a session's own view, under the name that its participant has here.
-fn stationed(mut row: Row, found: &Found) -> Row {
-    row[0].1 = text_cell(&found.participant);
-    row.push(("station", text_cell(&found.station)));
+/// Joins the rows of the sessions' own files.
+struct SessionFiles<'a> {
+    /// For the headers, as perhaps no session counts.
+    any: &'a StoredSession,
+    included: Vec<&'a StoredSession>,
+    names: Names<'a>,
+}
+
+impl SessionFiles<'_> {
+    fn with_name(&self, row: Row, session: &StoredSession, answer: &Answer, role: Role, id: &str) -> Row {
+        let number = session.progress.header.session;
+        let key = (role, id, session.participant.as_str(), number, answer.setup.step, answer.setup.trial);
+        let mut row = with_station(row, session);
+        row.push((ANALYSED_AS, self.names.get(&key).copied().unwrap_or(id).into()));
+        row
+    }
+
+    fn file(&self, name: &'static str, blank: Row, rows: impl IntoIterator<Item = Row>) -> CsvFile {
+        CsvFile::of(name, self.with_name(blank, self.any, &Answer::default(), Role::Answer, ""), rows)
+    }
+
+    fn answers(&self) -> CsvFile {
+        let rows = self.included.iter().flat_map(|session| {
+            let coded =
+                session.progress.valid_answers().flat_map(|given| given.answer.rows.iter().map(move |it| (given, it)));
+            coded.map(|(given, coded)| {
+                let row = answer_row(&session.progress, given, coded);
+                self.with_name(row, session, &given.answer, Role::Answer, &given.answer.item)
+            })
+        });
+        self.file(ANSWERS, answer_row(&self.any.progress, &Default::default(), &Default::default()), rows)
+    }
+
+    fn scores(&self) -> CsvFile {
+        let mut rows = Vec::new();
+        for session in &self.included {
+            for (answer, score) in session.progress.placed_scores() {
+                let mut row = score_row(&session.progress, answer, score);
+                if score.answered < score.items {
+                    set_cell(&mut row, SCORE_VALUE, "");
+                }
+                rows.push(self.with_name(row, session, answer, Role::Score, &score.subscale));
+            }
+        }
+        self.file(SCORES, score_row(&self.any.progress, &Default::default(), &Default::default()), rows)
+    }
+
+    fn trials(&self) -> CsvFile {
+        let trials = self
+            .included
+            .iter()
+            .flat_map(|&session| session.progress.valid_trials().map(move |(trial, _)| (session, trial)));
+        let row =
+            |session: &StoredSession, trial: &TrialAttempt| with_station(trial_row(&session.progress, trial), session);
+        trials_file(self.any, &Vec::from_iter(trials), row)
+    }
+}
+
+fn set_cell(row: &mut Row, column: Column, text: &str) {
+    if let Some((_, cell)) = row.iter_mut().find(|(own, _)| *own == column) {
+        *cell = text_cell(text);
+    }
+}
+
+/// A row of a session's own file, under the name that its participant has here.
+fn with_station(mut row: Row, session: &StoredSession) -> Row {
+    set_cell(&mut row, PARTICIPANT, &session.participant);
+    row.push((STATION, text_cell(&session.station)));
     row
 }
 
-fn of_sessions(data: &Dataset, sessions: &[Found]) -> Vec<Sheet> {
-    let (all, first, names) = (sessions.iter().zip(&data.roll), &sessions[0], numbered_names(data));
-    let sheet = |name, blank: Row, rows: &dyn Fn(&Found) -> Vec<Row>| {
-        let included = all.clone().filter(|(_, sitting)| sitting.left_out.is_none());
-        Sheet::of(name, blank, included.flat_map(|(found, _)| rows(found)))
-    };
-    let named = |row: Row, found: &Found, answer: &Answer, role: Role, id: &str| {
-        let (session, setting) = (found.progress.header.session, &answer.setting);
-        let key = (role, id, found.participant.as_str(), session, setting.step, setting.trial);
-        [stationed(row, found), vec![("analysed_as", names.get(&key).copied().unwrap_or(id).into())]].concat()
-    };
-    let session = |(found, sitting): (&Found, &SessionSummary)| {
-        let mut row = [stationed(session_row(&found.progress), found), verdict(sitting)].concat();
-        if is_withdrawn(sitting) {
-            clear(&mut row, "eye_height_m");
-        }
-        row
-    };
-    let (any, blank) = (&first.progress, |row| named(row, first, &Answer::default(), Role::Answer, ""));
+/// Of such a session nothing is passed on that tells of the person or their answers.
+fn is_withdrawn(summary: &SessionSummary) -> bool {
+    summary.left_out == Some(ExclusionReason::Withdrawn)
+}
+
+const INCLUDED: Column = column("included", "1 if the session is analysed, else 0");
+const LEFT_OUT: Column = column("left_out", "Why it is not: simulated, withdrawn, excluded, unfinished or repeated");
+const FLAGS: Column = column("flags", "What may have spoilt it, separated by semicolons");
+
+fn inclusion_cells(summary: &SessionSummary) -> Row {
     vec![
-        sheet("answers.csv", blank(answer_row(any, &Default::default(), &Default::default())), &|found| {
-            let mut rows = Vec::new();
-            for kept in found.progress.answers.iter().filter(|kept| kept.voided.is_none()) {
-                let own = kept.what.rows.iter().map(|coded| answer_row(&found.progress, kept, coded));
-                rows.extend(own.map(|row| named(row, found, &kept.what, Role::Answer, &kept.what.item)));
-            }
-            rows
-        }),
-        sheet("scores.csv", blank(score_row(any, &Default::default(), &Default::default())), &|found| {
-            let mut rows = Vec::new();
-            for (&task, scores) in &found.progress.scores {
-                let Some(answer) = found.progress.answers_to(task).next() else { continue };
-                for score in scores {
-                    let mut row = score_row(&found.progress, answer, score);
-                    if score.answered < score.items {
-                        clear(&mut row, "value");
-                    }
-                    rows.push(named(row, found, answer, Role::Score, &score.subscale));
-                }
-            }
-            rows
-        }),
-        trials(first, all.clone().filter(|(_, sitting)| sitting.left_out.is_none()).map(|it| it.0).collect()),
-        Sheet::of("participants.csv", session((first, &data.roll[0])), all.clone().map(session)),
+        (INCLUDED, flag_cell(summary.left_out.is_none())),
+        (LEFT_OUT, summary.left_out.map(ExclusionReason::name).unwrap_or_default()),
+        (FLAGS, if is_withdrawn(summary) { String::new() } else { text_cell(&summary.flags.join("; ")) }),
     ]
 }
 
-/// The columns of the study's order files come last.
-fn trials(any: &Found, included: Vec<&Found>) -> Sheet {
-    let trials = || included.iter().flat_map(|&found| found.progress.valid_trials().map(move |it| (found, it.0)));
-    let listed = ListedColumns::of(trials().map(|(_, trial)| trial));
-    let own = stationed(trial_row(&any.progress, &Default::default()), any).into_iter().map(|(name, _)| name.into());
-    let mut sheet = Sheet::new("trials.csv", own.chain(listed.names()).collect());
-    for (found, trial) in trials() {
-        let own = stationed(trial_row(&found.progress, trial), found).into_iter().map(|(_, cell)| cell);
-        sheet.add(own.chain(listed.cells(trial)));
+fn participant_row(session: &StoredSession, summary: &SessionSummary) -> Row {
+    let mut row = [with_station(session_row(&session.progress), session), inclusion_cells(summary)].concat();
+    if is_withdrawn(summary) {
+        set_cell(&mut row, EYE_HEIGHT_M, "");
     }
-    sheet
+    row
 }
 
-fn of_table(data: &Dataset) -> Vec<Sheet> {
-    let simulated = u8::from(data.is_rehearsal()).to_string();
+fn files_of_table(data: &Dataset) -> Vec<CsvFile> {
+    let is_rehearsal = data.is_rehearsal();
     let answer = |variable: &Variable, observation: &Observation| {
-        let (label, is_text) = (text_cell(&observation.label), variable.kind == ItemKind::Text);
+        let label = text_cell(&observation.label);
+        let is_text = variable.kind == ItemKind::Text;
         vec![
-            ("participant", text_cell(&observation.participant)),
-            ("scene", text_cell(&observation.scene)),
-            ("condition", text_cell(&observation.condition)),
-            ("item", text_cell(&variable.name)),
-            ("value", if is_text { label.clone() } else { number(observation.value) }),
-            ("label", if is_text { String::new() } else { label }),
-            ("type", variable.kind.name()),
-            ("simulated", simulated.clone()),
-            (
-                "repetition",
-                Some(observation.repetition).filter(|&it| it > 0).map(|it| it.to_string()).unwrap_or_default(),
-            ),
+            (PARTICIPANT, text_cell(&observation.participant)),
+            (SCENE, text_cell(&observation.scene)),
+            (CONDITION, text_cell(&observation.condition)),
+            (ITEM, text_cell(&variable.name)),
+            (ANSWER_VALUE, if is_text { label.clone() } else { number(observation.value) }),
+            (LABEL, if is_text { String::new() } else { label }),
+            (ITEM_TYPE, variable.kind.name()),
+            (SIMULATED, flag_cell(is_rehearsal)),
+            (REPETITION, if observation.repetition > 0 { observation.repetition.to_string() } else { String::new() }),
         ]
     };
-    let session = |sitting: &SessionSummary| {
+    let participant = |summary: &SessionSummary| {
         let who = vec![
-            ("participant", text_cell(&sitting.participant)),
-            ("session", sitting.session.to_string()),
-            ("status", sitting.status_name()),
-            ("simulated", u8::from(sitting.simulated).to_string()),
+            (PARTICIPANT, text_cell(&summary.participant)),
+            (SESSION, summary.session.to_string()),
+            (STATUS, summary.status_name()),
+            (SIMULATED, flag_cell(summary.simulated)),
         ];
-        [who, verdict(sitting)].concat()
+        [who, inclusion_cells(summary)].concat()
     };
     let answers =
         data.variables.iter().flat_map(|variable| variable.observations.iter().map(|it| answer(variable, it)));
     vec![
-        Sheet::of("answers.csv", answer(&Default::default(), &Default::default()), answers),
-        Sheet::of("participants.csv", session(&Default::default()), data.roll.iter().map(session)),
+        CsvFile::of(ANSWERS, answer(&Default::default(), &Default::default()), answers),
+        CsvFile::of(PARTICIPANTS, participant(&Default::default()), data.sessions.iter().map(participant)),
     ]
 }

@@ -2,7 +2,7 @@
 
 use maud::html;
 
-use super::{Drawing, Group, INK, MUTED, Rows, WIDTH, label, px};
+use super::{Drawing, INK, MUTED, RowGroup, RowLayout, WIDTH, label, px};
 
 const NEUTRAL: [f64; 3] = [214.0, 217.0, 221.0];
 /// The palest and the darkest of each side.
@@ -31,11 +31,12 @@ fn below(values: &[f64], centre: f64) -> f64 {
     values.iter().map(weight).sum::<f64>() / values.len() as f64
 }
 
-pub fn draw(groups: &[Group], codes: &[f64], centre: f64, ends: &[String; 2]) -> Drawing {
-    let rows = Rows::new(groups);
+pub fn draw(groups: &[RowGroup], codes: &[f64], centre: f64, ends: &[String; 2]) -> Drawing {
+    let rows = RowLayout::new(groups);
     let widest = rows.placed.iter().map(|(.., values)| 0.5 + (below(values, centre) - 0.5).abs()).fold(0.0, f64::max);
     let quarters = (4.0 * widest).ceil() as i32;
-    let (span, middle) = (Rows::RIGHT - rows.left, rows.left.midpoint(Rows::RIGHT));
+    let span = RowLayout::RIGHT - rows.left;
+    let middle = rows.left.midpoint(RowLayout::RIGHT);
     let whole = span * 2.0 / f64::from(quarters);
     let mut segments = Vec::new();
     for &(y, _, values) in &rows.placed {
@@ -47,7 +48,8 @@ pub fn draw(groups: &[Group], codes: &[f64], centre: f64, ends: &[String; 2]) ->
             x += width;
         }
     }
-    let (key_y, pitch) = (rows.bottom + 38.0, (span - 18.0) / (codes.len() - 1) as f64);
+    let key_y = rows.bottom + 38.0;
+    let pitch = (span - 18.0) / (codes.len() - 1) as f64;
     let body = html! {
         (rows.labels)
         @for quarter in -quarters..=quarters {

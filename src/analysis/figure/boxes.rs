@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{COLOURS, Drawing, Group, INK, MUTED, Rows, WIDTH, line, px, round_step};
+use super::{COLOURS, Drawing, INK, MUTED, RowGroup, RowLayout, WIDTH, line, px, round_step};
 use crate::stats::{Summary, difference};
 
 /// With more, only those beyond the whiskers are drawn.
@@ -19,8 +19,8 @@ fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
     values.fold([f64::MAX, f64::MIN], |[low, high], value| [low.min(value), high.max(value)])
 }
 
-pub fn draw(groups: &[Group], axis: &Axis) -> Drawing {
-    let rows = Rows::new(groups);
+pub fn draw(groups: &[RowGroup], axis: &Axis) -> Drawing {
+    let rows = RowLayout::new(groups);
     let values = rows.placed.iter().flat_map(|(.., values)| values.iter().copied());
     let [mut low, mut high] = extent(values.chain(axis.range.into_iter().flatten()).chain(axis.midpoint));
     if difference(high, low) < 1e-9 {
@@ -31,7 +31,7 @@ pub fn draw(groups: &[Group], axis: &Axis) -> Drawing {
     if axis.range.is_none() {
         (low, high) = ((low / step).floor() * step, (high / step).ceil() * step);
     }
-    let x = |value: f64| rows.left + (Rows::RIGHT - rows.left) * (value - low) / (high - low);
+    let x = |value: f64| rows.left + (RowLayout::RIGHT - rows.left) * (value - low) / (high - low);
     let ticks = (low / step - 1e-6).ceil() as i64..=(high / step + 1e-6).floor() as i64;
     let decimals = -step.log10().floor().min(0.0) as usize;
     let colour = |name| COLOURS[rows.placed.iter().position(|row| row.1 == name).unwrap_or(0) % COLOURS.len()];

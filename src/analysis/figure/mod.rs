@@ -25,7 +25,8 @@ pub struct Drawing {
 
 impl Drawing {
     pub fn svg(&self, title: &str, is_simulated: bool) -> Markup {
-        let (width, height) = (self.size[0], self.size[1] + 26.0);
+        let width = self.size[0];
+        let height = self.size[1] + 26.0;
         html! {
             svg xmlns="http://www.w3.org/2000/svg" width=(px(width)) height=(px(height)) role="img"
                 viewBox={"0 0 " (px(width)) " " (px(height))} font-family="Helvetica, Arial, sans-serif"
@@ -66,13 +67,13 @@ fn round_step(least: f64) -> f64 {
 }
 
 /// A row for each condition, under a heading that may be empty.
-pub struct Group<'a> {
+pub struct RowGroup<'a> {
     pub heading: String,
     pub rows: Vec<(&'a str, Vec<f64>)>,
 }
 
 /// Where the rows of a chart lie, and their labels.
-struct Rows<'a> {
+struct RowLayout<'a> {
     /// Each row's middle, condition and values.
     placed: Vec<(f64, &'a str, &'a [f64])>,
     /// The top and bottom of each group's rows.
@@ -82,16 +83,19 @@ struct Rows<'a> {
     labels: Markup,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowLayout<'a> {
     const LONGEST_LABEL: usize = 30;
     /// The counts stand beyond this.
     const RIGHT: f64 = WIDTH - 58.0;
 
-    fn new(groups: &'a [Group]) -> Self {
+    fn new(groups: &'a [RowGroup]) -> Self {
         let letters = groups.iter().flat_map(|group| &group.rows).map(|(name, _)| name.chars().count()).max();
         let left = 20.0 + LETTER * letters.unwrap_or(0).min(Self::LONGEST_LABEL) as f64;
-        let (mut placed, mut spans, mut labels, mut bottom) = (Vec::new(), Vec::new(), Vec::new(), 0.0);
-        for Group { heading, rows } in groups {
+        let mut placed = Vec::new();
+        let mut spans = Vec::new();
+        let mut labels = Vec::new();
+        let mut bottom = 0.0;
+        for RowGroup { heading, rows } in groups {
             if !heading.is_empty() {
                 let heading = label([0.0, bottom + 13.0], "start", MUTED, &clipped(heading, 70));
                 labels.push(html! { g font-style="italic" { (heading) } });

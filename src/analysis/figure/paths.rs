@@ -4,8 +4,8 @@ use glam::Vec2;
 use maud::{Markup, html};
 
 use super::{COLOURS, Drawing, INK, LETTER, MUTED, RULE, clipped, label, line, px, round_step};
-use crate::conduct::{Map, Trail};
-use crate::counted;
+use crate::path_map::{PathMap, Trail};
+use crate::words::plural;
 
 const PANEL: f64 = 330.0;
 const TALLEST: f64 = 400.0;
@@ -24,7 +24,7 @@ struct View {
 }
 
 impl View {
-    fn around(maps: &[&Map]) -> Self {
+    fn around(maps: &[&PathMap]) -> Self {
         let trails = maps.iter().flat_map(|map| map.walks.iter().chain(&map.agents));
         let points = trails.flat_map(|trail| trail.points.iter().map(|(point, _)| point));
 
@@ -62,13 +62,13 @@ impl View {
         }
     }
 
-    fn panel(&self, map: &Map) -> Markup {
+    fn panel(&self, map: &PathMap) -> Markup {
         let [width, height] = self.size;
         let share = if map.walks.len() < map.trials { format!("{} of ", map.walks.len()) } else { String::new() };
         let bar_m = round_step(40.0 / self.px_per_m);
         html! {
             (label([0.0, 8.0], "start", INK, &clipped(&map.condition, (width / LETTER) as usize - 16)))
-            (label([width, 8.0], "end", MUTED, &(share + &counted(map.trials, "trial"))))
+            (label([width, 8.0], "end", MUTED, &(share + &plural(map.trials, "trial"))))
             svg y=(HEADING) width=(px(width)) height=(px(height)) {
                 rect width="100%" height="100%" fill="#fafbfc" stroke=(RULE) {}
                 @for corners in &map.obstacles {
@@ -88,7 +88,7 @@ impl View {
 }
 
 /// At least one of the maps has a walk.
-pub fn draw(maps: &[&Map]) -> Drawing {
+pub fn draw(maps: &[&PathMap]) -> Drawing {
     let view = View::around(maps);
     let columns = if maps.len() == 4 { 2 } else { maps.len().min(COLUMNS) };
     let pitch = [PANEL + GAP, HEADING + view.size[1] + 28.0];

@@ -1,9 +1,10 @@
 //! Reads the sessions of one or more stations for analysis. Nothing in their folders is locked or written.
 
-mod courses;
+mod attrition;
 mod maps;
 mod search;
 mod variables;
+mod versions;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -11,141 +12,89 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use crate::conduct::Conduct;
 use crate::data::Dataset;
-use crate::flags;
-use crate::inclusion::{InclusionRules, SessionSummary};
-use assets::source::{Kind, Source};
-use study::Protocol;
-use study::entry::Status;
-use study::progress::Progress;
-use study::storage::pins;
+use crate::details::SessionDetails;
+use crate::inclusion::InclusionRules;
+use crate::stored_session::StoredSession;
+use study::StoredStudy;
 
 pub use search::sessions;
 
-pub struct Found {
-    /// The id, after the station if another station has it too.
-    pub participant: String,
-    /// Empty if there is only one.
-    pub station: String,
-    pub folder: PathBuf,
-    pub progress: Progress,
+/// A session that counts.
+struct IncludedSession<'a> {
+    session: &'a StoredSession,
+    /// As it last ran it. None if no copy can be read.
+    study: Option<Rc<StoredStudy>>,
 }
 
-impl Found {
-    /// The copy of its study that the session went by after this many starts.
-    fn study(&self, starts: usize) -> Result<Source> {
-        let later = (2..=starts).rev().map(|start| self.folder.join(format!("files-{start}")));
-        let files = later.into_iter().find(|folder| folder.is_dir()).unwrap_or(self.folder.join("files"));
-        Source::open(Kind::Study, format!("{}.toml", self.progress.header.study).as_ref(), &files.join("study"))
-    }
-
-    fn sitting(&self) -> SessionSummary {
-        let Progress { header, done, status, .. } = &self.progress;
-        let gives_data = |line: &String| line.starts_with("trial:") || line.starts_with("questions:");
-        let has_all = header.outline.iter().enumerate().all(|(task, line)| !gives_data(line) || done.contains(&task));
-        let mut flags = flags::of(&self.progress);
-        flags.extend((header.session > 1).then(|| "had taken part before".into()));
-        SessionSummary {
-            participant: self.participant.clone(),
-            session: header.session,
-            status: *status,
-            is_complete: *status == Some(Status::Finished) || has_all,
-            simulated: header.simulated,
-            flags,
-            left_out: None,
-        }
-    }
-}
-
-/// A session that counts, with the study as it ran it.
-type Counted<'a> = (&'a Found, Option<Rc<Protocol>>);
-
-/// Returns the sessions too, in the order of the dataset's roll.
-pub fn read(folders: &[PathBuf], rules: &InclusionRules, midpoint: Option<f64>) -> Result<(Dataset, Vec<Found>)> {
+/// Returns the sessions too, in the order of the dataset's.
+pub fn read(
+    folders: &[PathBuf],
+    rules: &InclusionRules,
+    midpoint: Option<f64>,
+) -> Result<(Dataset, Vec<StoredSession>)> {
     let mut cautions = Vec::new();
     let mut sessions = search::sessions(folders, &mut cautions)?;
     sessions.iter_mut().for_each(variables::score_last_page);
-    let mut roll: Vec<_> = sessions.iter().map(Found::sitting).collect();
-    rules.apply(&mut roll)?;
-    let included = sessions.iter().zip(&roll).filter(|(_, sitting)| sitting.left_out.is_none()).map(|it| it.0);
-    let counted = with_protocols(included, &mut cautions);
-    cautions.extend(changes(&counted));
-    let starts = counted.iter().filter_map(|(found, _)| Some(found.progress.runs.first()?.0.utc));
-    let settings =
-        |(found, _): &Counted| found.progress.valid_trials().map(|it| it.0.what.start.setting.clone()).collect();
-    let conduct = Conduct {
-        protocol: counted.iter().find_map(|(_, protocol)| protocol.clone()),
-        period: starts.clone().min().zip(starts.max()).map(Into::into),
-        tallies: tallies(&counted),
-        trials: counted.iter().map(settings).collect(),
-        trial_counts: courses::trial_counts(&counted),
-        maps: maps::draw(&counted, &mut cautions),
-        judgements: counted.iter().flat_map(|(found, _)| variables::judgements(found)).collect(),
-    };
-    let title = conduct.protocol.as_ref().map(|protocol| &protocol.title).filter(|title| !title.is_empty());
+    let mut summaries: Vec<_> = sessions.iter().map(StoredSession::summary).collect();
+    rules.apply(&mut summaries)?;
+    let included = sessions.iter().zip(&summaries).filter(|(_, summary)| summary.left_out.is_none());
+    let included = versions::with_studies(included.map(|(session, _)| session), &mut cautions);
+    cautions.extend(versions::differences(&included));
+    let details = details(&included, &mut cautions);
+    let title = details.study.as_ref().map(|study| &study.title).filter(|title| !title.is_empty());
     let title = title.unwrap_or(&sessions[0].progress.header.study).clone();
-    let variables = variables::collect(&counted).finish(midpoint);
-    let attrition = courses::attrition(&sessions, &roll);
-    Ok((Dataset { title, roll, variables, attrition, cautions, conduct: Some(conduct) }, sessions))
+    let variables = variables::collect(&included).finish(midpoint);
+    let attrition = attrition::of(&sessions, &summaries);
+    Ok((Dataset { title, sessions: summaries, variables, attrition, cautions, details: Some(details) }, sessions))
 }
 
-fn with_protocols<'a>(sessions: impl Iterator<Item = &'a Found>, cautions: &mut Vec<String>) -> Vec<Counted<'a>> {
-    let mut known = BTreeMap::new();
-    let mut read = |found: &Found| {
-        let source = found.study(found.progress.runs.len()).ok()?;
-        known.entry(source.bytes.clone()).or_insert_with(|| Protocol::read(source).ok().map(Rc::new)).clone()
-    };
-    let mut counted: Vec<_> = sessions.map(|found| (found, read(found))).collect();
-    if let Some((found, _)) = counted.iter().find(|(_, protocol)| protocol.is_none()) {
-        let other = counted.iter().find_map(|(_, protocol)| protocol.clone());
-        let remedy = if other.is_some() { "Another session's stands in" } else { "Give the scale by `--midpoint`" };
-        cautions
-            .push(format!("The study cannot be read from `files` in the session of `{}`. {remedy}", found.participant));
-        counted.iter_mut().for_each(|(_, protocol)| *protocol = protocol.take().or(other.clone()));
+fn details(included: &[IncludedSession], cautions: &mut Vec<String>) -> SessionDetails {
+    let sessions = included.iter().map(|it| it.session);
+    let starts = sessions.clone().filter_map(|session| Some(session.progress.launches.first()?.0.utc));
+    let setups =
+        |session: &StoredSession| session.progress.valid_trials().map(|(trial, _)| trial.start.setup.clone()).collect();
+    let review_answers = sessions.clone().flat_map(|session| {
+        let answers = session.progress.valid_answers().filter(|given| given.answer.about.is_some());
+        answers.map(|given| (session.participant.clone(), given.answer.clone()))
+    });
+    SessionDetails {
+        study: included.iter().find_map(|it| it.study.clone()),
+        period: starts.clone().min().zip(starts.max()).map(Into::into),
+        tallies: tallies(included),
+        trials: sessions.map(setups).collect(),
+        trial_counts: trial_counts(included),
+        maps: maps::draw(included, cautions),
+        review_answers: review_answers.collect(),
     }
-    counted
 }
 
-/// How each later version of the study differs from the first. Another seed only gives other orders.
-fn changes(counted: &[Counted]) -> Vec<String> {
-    let mut versions: Vec<(_, BTreeSet<&str>)> = Vec::new();
-    for (found, _) in counted {
-        for (_, run) in &found.progress.runs {
-            let mut pins = run.pins.clone();
-            pins.remove("seed");
-            match versions.iter_mut().find(|(known, _)| *known == pins) {
-                Some((_, people)) => people.extend([found.participant.as_str()]),
-                None => versions.push((pins, [found.participant.as_str()].into())),
-            }
-        }
-    }
-    let some = |people: &BTreeSet<&str>| {
-        let more = if people.len() > 3 { format!(" and {} more", people.len() - 3) } else { String::new() };
-        people.iter().take(3).copied().collect::<Vec<_>>().join(", ") + &more
-    };
-    let caution = |(pins, people): &(_, _)| {
-        let (first, theirs) = &versions[0];
-        let differences = pins::differences(first, pins).join("; ");
-        format!(
-            "{} met another version of the study than {}: {differences}. Their data is pooled where the questions and scales agree",
-            some(people),
-            some(theirs)
-        )
-    };
-    versions.iter().skip(1).map(caution).collect()
-}
-
-fn tallies(counted: &[Counted]) -> Vec<(&'static str, BTreeMap<String, usize>)> {
+fn tallies(included: &[IncludedSession]) -> Vec<(&'static str, BTreeMap<String, usize>)> {
     let mut tallies = ["Group", "Station", "Headset", "Gaze from", "Copresence"].map(|name| (name, BTreeMap::new()));
-    for (Found { station, progress, .. }, _) in counted {
-        let Some((_, run)) = progress.runs.first() else { continue };
-        let saw_eyes = progress.valid_trials().any(|(.., quality)| quality.eye_gaze_s > 0.0);
-        let gaze = if saw_eyes { "eyes" } else { &run.equipment.gaze_source };
-        let values = [&progress.header.group, station, &run.equipment.headset, gaze, &run.program];
+    for StoredSession { station, progress, .. } in included.iter().map(|it| it.session) {
+        let Some((_, launch)) = progress.launches.first() else { continue };
+        let saw_eyes = progress.valid_trials().any(|(_, end)| end.quality.eye_gaze_s > 0.0);
+        let gaze = if saw_eyes { "eyes" } else { &launch.equipment.gaze_source };
+        let values = [&progress.header.group, station, &launch.equipment.headset, gaze, &launch.program];
         for ((_, tally), value) in tallies.iter_mut().zip(values).filter(|(_, value)| !value.is_empty()) {
             *tally.entry(value.to_owned()).or_insert(0) += 1;
         }
     }
     tallies.into_iter().filter(|(_, tally)| !tally.is_empty()).collect()
+}
+
+/// By step, the most trials that any session began. The study's file does not tell it where an order file lists them.
+fn trial_counts(included: &[IncludedSession]) -> BTreeMap<usize, usize> {
+    let mut counts = BTreeMap::new();
+    for IncludedSession { session, .. } in included {
+        let mut steps = BTreeMap::<_, BTreeSet<_>>::new();
+        for start in session.progress.trials.iter().map(|trial| &trial.start) {
+            steps.entry(start.setup.step).or_default().insert(start.task);
+        }
+        for (step, tasks) in steps {
+            let most = counts.entry(step).or_insert(0);
+            *most = tasks.len().max(*most);
+        }
+    }
+    counts
 }

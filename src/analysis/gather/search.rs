@@ -5,41 +5,43 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::Found;
-use crate::counted;
+use crate::stored_session::StoredSession;
+use crate::words::plural;
 use base::console::warn;
-use study::entry::Status;
-use study::storage::consent::{Consent, Retracted};
+use study::format::Status;
 use study::storage::folder::open_session;
-use study::storage::intact;
-use study::storage::survey::{FolderScan, Identity};
+use study::storage::retractions::{Retracted, Retractions};
+use study::storage::scan::{FolderScan, SessionIdentity};
+use study::storage::truncation;
 
 /// The sessions in one participant's folder, in order.
-type Person = Vec<Found>;
+type Person = Vec<StoredSession>;
 
 /// At least one, sorted by participant and session.
-pub fn sessions(roots: &[PathBuf], cautions: &mut Vec<String>) -> Result<Vec<Found>> {
-    let (mut folders, mut registers) = (BTreeSet::new(), Vec::new());
+pub fn sessions(roots: &[PathBuf], cautions: &mut Vec<String>) -> Result<Vec<StoredSession>> {
+    let mut folders = BTreeSet::new();
+    let mut registers = Vec::new();
     for root in roots {
-        let found = FolderScan::of(root)?;
+        let scan = FolderScan::of(root)?;
         let help = "Give the data folder, or a study's folder in it";
         ensure!(
-            !found.sessions.is_empty() || !found.registers.is_empty(),
+            !scan.sessions.is_empty() || !scan.registers.is_empty(),
             "there are no sessions under `{}`: it holds no participants. {help}",
             root.display()
         );
-        folders.extend(found.sessions);
-        registers.extend(found.registers);
-        cautions.extend(found.failures);
+        folders.extend(scan.sessions);
+        registers.extend(scan.registers);
+        cautions.extend(scan.failures);
     }
     ensure!(!folders.is_empty(), "there are no sessions under `{}` yet. Run a participant first", roots[0].display());
-    let (mut people, mut damaged) = (BTreeMap::<_, Person>::new(), Vec::new());
+    let mut people = BTreeMap::<_, Person>::new();
+    let mut damaged = Vec::new();
     for folder in folders {
         match open_session(&folder) {
             Ok((_, progress)) => {
                 let participant = progress.header.participant.clone();
                 let person = people.entry((ancestor(&folder, 1).to_owned(), participant.clone())).or_default();
-                person.push(Found { participant, station: String::new(), folder, progress });
+                person.push(StoredSession { participant, station: String::new(), folder, progress });
             }
             Err(error) => damaged.push(format!("A session is left out: {error:#}")),
         }
@@ -52,14 +54,14 @@ pub fn sessions(roots: &[PathBuf], cautions: &mut Vec<String>) -> Result<Vec<Fou
     let mut people = without_copies(people, cautions);
     name(&mut people, cautions);
     let mut sessions: Vec<_> = people.into_iter().flatten().collect();
-    sessions.sort_by_cached_key(|found| (found.participant.clone(), found.progress.header.session));
-    for Found { participant, folder, progress, .. } in &sessions {
-        let beyond = intact::beyond_journal(folder, progress).join(", ");
-        cautions.extend((!beyond.is_empty()).then(|| {
-            format!(
+    sessions.sort_by_cached_key(|session| (session.participant.clone(), session.progress.header.session));
+    for StoredSession { participant, folder, progress, .. } in &sessions {
+        let beyond = truncation::beyond_journal(folder, progress).join(", ");
+        if !beyond.is_empty() {
+            cautions.push(format!(
                 "The journal of `{participant}` seems to be cut short: {beyond} hold more. Restore it from a backup"
-            )
-        }));
+            ));
+        }
     }
     Ok(sessions)
 }
@@ -70,29 +72,29 @@ fn ancestor(folder: &Path, steps: usize) -> &Path {
 
 /// Drops the sessions that any register has erased, and marks those that any has withdrawn.
 fn heed_registers(people: &mut Vec<Person>, registers: &[PathBuf], cautions: &mut Vec<String>) -> Result<()> {
-    let identity = |found: &Found| Identity::of(&found.folder, &found.progress);
-    let key = |session: &Identity| (session.participant.clone(), session.began);
-    let all: Vec<_> = people.iter().flatten().map(|found| (identity(found), found.progress.status)).collect();
-    let consent = Consent::read(registers, all.iter().map(|(session, _)| session))?;
+    let identity_of = |session: &StoredSession| SessionIdentity::of(&session.folder, &session.progress);
+    let key = |identity: &SessionIdentity| (identity.participant.clone(), identity.began);
+    let all: Vec<_> = people.iter().flatten().map(|session| (identity_of(session), session.progress.status)).collect();
+    let retractions = Retractions::read(registers, all.iter().map(|(identity, _)| identity))?;
     // What holds for one copy of a session holds for all.
     let stopped: BTreeSet<_> = all.iter().filter(|it| it.1 == Some(Status::Stopped)).map(|it| key(&it.0)).collect();
     let mut verdicts = BTreeMap::new();
-    for (session, status) in &all {
+    for (identity, status) in &all {
         let own = (*status == Some(Status::Withdrawn)).then_some(Retracted::Withdrawn);
-        let verdict = verdicts.entry(key(session)).or_insert(None);
-        *verdict = (*verdict).max(own).max(consent.of(session, stopped.contains(&key(session))));
+        let verdict = verdicts.entry(key(identity)).or_insert(None);
+        *verdict = (*verdict).max(own).max(retractions.of(identity, stopped.contains(&key(identity))));
     }
     let mut erased = 0;
     for person in people.iter_mut() {
-        person.retain_mut(|found| match verdicts[&key(&identity(found))] {
+        person.retain_mut(|session| match verdicts[&key(&identity_of(session))] {
             Some(Retracted::Erased) => {
                 // The report must not have their id.
-                warn(format!("`{}` was erased, and is left out. Delete it", found.folder.display()));
+                warn(format!("`{}` was erased, and is left out. Delete it", session.folder.display()));
                 erased += 1;
                 false
             }
             Some(Retracted::Withdrawn) => {
-                found.progress.status = Some(Status::Withdrawn);
+                session.progress.status = Some(Status::Withdrawn);
                 true
             }
             None => true,
@@ -100,11 +102,13 @@ fn heed_registers(people: &mut Vec<Person>, registers: &[PathBuf], cautions: &mu
     }
     people.retain(|person| !person.is_empty());
     ensure!(!people.is_empty(), "all of these sessions were erased at their participants' request. Delete them");
-    cautions.extend((erased > 0).then(|| format!("Left out because of an erasure: {}", counted(erased, "session"))));
+    if erased > 0 {
+        cautions.push(format!("Left out because of an erasure: {}", plural(erased, "session")));
+    }
     Ok(())
 }
 
-fn check_one_study<'a>(sessions: impl Iterator<Item = &'a Found>) -> Result<()> {
+fn check_one_study<'a>(sessions: impl Iterator<Item = &'a StoredSession>) -> Result<()> {
     let studies: BTreeMap<_, _> = sessions.map(|it| (it.progress.header.study.to_lowercase(), &it.folder)).collect();
     let names = studies.keys().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
     let example = studies.values().next().map(|folder| ancestor(folder, 2).display().to_string()).unwrap_or_default();
@@ -115,15 +119,16 @@ fn check_one_study<'a>(sessions: impl Iterator<Item = &'a Found>) -> Result<()> 
 /// Two folders whose first sessions began at the same instant are one person's. The one that got further stays.
 fn without_copies(mut people: Vec<Person>, cautions: &mut Vec<String>) -> Vec<Person> {
     for person in &mut people {
-        person.sort_by_key(|found| (found.progress.header.session, -found.progress.latest.utc.as_nanosecond()));
-        person.dedup_by_key(|found| found.progress.header.session);
+        person.sort_by_key(|session| (session.progress.header.session, -session.progress.latest.utc.as_nanosecond()));
+        person.dedup_by_key(|session| session.progress.header.session);
     }
-    let reach = |person: &Person| (person.len(), person.iter().map(|found| found.progress.latest.utc).max());
+    let reach = |person: &Person| (person.len(), person.iter().map(|session| session.progress.latest.utc).max());
     people.sort_by_cached_key(|person| std::cmp::Reverse(reach(person)));
-    let (mut seen, all) = (BTreeSet::new(), people.len());
-    people.retain(|person| seen.insert((person[0].participant.clone(), person[0].progress.runs[0].0.utc)));
+    let mut seen = BTreeSet::new();
+    let all = people.len();
+    people.retain(|person| seen.insert((person[0].participant.clone(), person[0].progress.launches[0].0.utc)));
     if people.len() < all {
-        let copies = counted(all - people.len(), "participant folder");
+        let copies = plural(all - people.len(), "participant folder");
         cautions.push(format!("Copies are passed over: {copies}. Each person is counted once, by their latest data"));
     }
     people
@@ -145,7 +150,8 @@ fn name(people: &mut [Person], cautions: &mut Vec<String>) {
     people.iter().for_each(|person| *holders.entry(person[0].participant.to_lowercase()).or_insert(0) += 1);
     let mut shared = BTreeSet::new();
     for person in people {
-        let (path, id) = (parts(person), person[0].participant.clone());
+        let path = parts(person);
+        let id = person[0].participant.clone();
         let station = if stations.len() > 1 { path[start..path.len() - end].join("/") } else { String::new() };
         let mut participant = id.clone();
         if holders[&id.to_lowercase()] > 1 {
@@ -153,7 +159,10 @@ fn name(people: &mut [Person], cautions: &mut Vec<String>) {
             participant = if station.is_empty() { own.into() } else { format!("{station}/{own}") };
             shared.insert((id, participant.clone()));
         }
-        person.iter_mut().for_each(|found| (found.participant, found.station) = (participant.clone(), station.clone()));
+        for session in person {
+            session.participant.clone_from(&participant);
+            session.station.clone_from(&station);
+        }
     }
     if let [(_, one), (_, other), ..] = &Vec::from_iter(shared)[..] {
         cautions.push(format!(

@@ -1,99 +1,78 @@
 //! The answers, scores and measures of the sessions that count.
 
-use super::{Counted, Found};
-use crate::conduct::Judgement;
-use crate::data::{Collector, Observation, Role, Variable};
-use crate::glossary;
-use study::entry::{Answer, Status, TrialSetup};
+use super::IncludedSession;
+use super::versions::StudyVersions;
+use crate::collector::VariableCollector;
+use crate::data::{Observation, Role, Variable};
+use crate::extensions::{EXTENSIONS, TestedMeasure};
+use crate::stored_session::StoredSession;
+use study::format::Status;
 use study::item::ItemKind;
-use study::storage::views::trial_row;
-use study::{Protocol, StepKind, form, meanings, review};
-use trial::Outcome;
-use trial::placement::PlacementMethod;
+use study::measures::{MEASURES, Subject};
+use study::{StepKind, StoredStudy, meanings, questionnaire};
 
-pub fn collect(counted: &[Counted]) -> Collector {
-    let (mut collector, mut skipped) = (Collector::default(), Vec::new());
-    for (found, latest) in counted {
-        let protocols = Protocols::of(found, latest.as_deref());
-        answers(found, &protocols, &mut collector);
-        scores(found, &protocols, &mut collector);
-        measures(found, &mut collector);
-        recognition(found, &mut collector);
-        let starts = found.progress.trials.iter().filter(|kept| kept.voided.is_none());
-        let starts = starts.filter(|kept| matches!(kept.what.end, Some((Outcome::Skipped, ..))));
-        skipped
-            .extend(starts.map(|it| Observation { is_skipped: true, ..observed(found, &it.what.start.setting, None) }));
+pub fn collect(included: &[IncludedSession]) -> VariableCollector {
+    let mut collector = VariableCollector::default();
+    let mut skipped = Vec::new();
+    for one in included {
+        let session = one.session;
+        let versions = StudyVersions::of(one);
+        add_answers(session, &versions, &mut collector);
+        add_scores(session, &versions, &mut collector);
+        add_measures(session, &mut collector);
+        for extension in EXTENSIONS {
+            extension.add_variables(session, &mut collector);
+        }
+        for trial in session.progress.trials.iter().filter(|trial| trial.is_skipped()) {
+            skipped.push(Observation { is_skipped: true, ..session.observation(&trial.start.setup, None) });
+        }
     }
     collector.add_skipped(&skipped);
     collector
 }
 
-/// The study at each start of a session. One that was resumed with changes may have given an id another meaning.
-struct Protocols<'a> {
-    /// Each with the time at which the next start replaced it.
-    earlier: Vec<(f64, Protocol)>,
-    latest: Option<&'a Protocol>,
-}
-
-impl<'a> Protocols<'a> {
-    fn of(found: &Found, latest: Option<&'a Protocol>) -> Self {
-        let runs = &found.progress.runs;
-        let changes = (1..runs.len()).filter(|&start| runs[start].1.pins != runs[start - 1].1.pins);
-        let before = |start: usize| Some((runs[start].0.session_s, Protocol::read(found.study(start).ok()?).ok()?));
-        Self { earlier: changes.filter_map(before).collect(), latest }
-    }
-
-    fn at(&self, session_s: f64) -> Option<&Protocol> {
-        self.earlier.iter().find(|(until_s, _)| session_s <= *until_s).map(|(_, protocol)| protocol).or(self.latest)
-    }
-}
-
 /// An answer that stops a session leaves its questions unconfirmed, but the subscales before it are finished.
-pub fn score_last_page(found: &mut Found) {
-    let progress = &found.progress;
+pub fn score_last_page(session: &mut StoredSession) {
+    let progress = &session.progress;
     let Some(last) = progress.answers.last().filter(|_| progress.status == Some(Status::Stopped)) else { return };
-    let Ok(protocol) = found.study(progress.runs.len()).and_then(Protocol::read) else { return };
-    let task = last.what.task;
-    let mut scores = form::scores(protocol.items(last.what.setting.step), &Vec::from_iter(progress.answers_to(task)));
+    let Ok(study) = session.study_file(progress.launches.len()).and_then(StoredStudy::read) else { return };
+    let task = last.answer.task;
+    let mut scores =
+        questionnaire::scores(study.items(last.answer.setup.step), &Vec::from_iter(progress.answers_to(task)));
     scores.retain(|score| score.answered == score.items);
-    found.progress.scores.insert(task, scores);
+    session.progress.scores.insert(task, scores);
 }
 
-fn observed(found: &Found, setting: &TrialSetup, value: Option<f64>) -> Observation {
-    let TrialSetup { step, scene, condition, trial, repetition, .. } = setting.clone();
-    let (participant, session) = (found.participant.clone(), found.progress.header.session);
-    Observation { participant, scene, condition, step, session, trial, repetition, value, ..Observation::default() }
-}
-
-fn answers(found: &Found, protocols: &Protocols, collector: &mut Collector) {
-    let all = &found.progress.answers;
-    for (index, kept) in all.iter().enumerate().filter(|(_, kept)| kept.voided.is_none()) {
-        let (answer, protocol) = (&kept.what, protocols.at(kept.at.session_s));
-        let step = protocol.and_then(|protocol| protocol.step(answer.setting.step));
-        let mut items = step.into_iter().flat_map(|step| &step.items);
-        let item = items.find(|item| item.id == answer.item && item.kind == answer.item_type);
-        let reviewed = protocol.filter(|_| answer.about.is_some()).map(|protocol| review::item(&protocol.wording));
+fn add_answers(session: &StoredSession, versions: &StudyVersions, collector: &mut VariableCollector) {
+    let all = &session.progress.answers;
+    for (index, given) in all.iter().enumerate().filter(|(_, given)| given.voided.is_none()) {
+        let answer = &given.answer;
+        let kind = ItemKind::from(answer.item_type);
+        let study = versions.at(given.time.session_s);
+        let step = study.and_then(|study| study.step(answer.setup.step));
+        let item = step.and_then(|step| step.items.iter().find(|item| item.id == answer.item && item.kind == kind));
+        let extensions_item = EXTENSIONS.iter().find_map(|extension| extension.item(answer, study?));
         // Without the question at hand, nothing shows that an id means the same in two steps.
-        let unknown = || Variable { meaning: format!("step {}", answer.setting.step), ..Variable::default() };
+        let unknown = || Variable { meaning: format!("step {}", answer.setup.step), ..Variable::default() };
         let variable = Variable {
             id: answer.item.clone(),
-            kind: answer.item_type,
+            kind,
             is_demographic: step.is_some_and(|step| step.kind == StepKind::Demographics),
-            ..item.or(reviewed.as_ref()).map_or_else(unknown, Variable::of_item)
+            ..item.or(extensions_item.as_ref()).map_or_else(unknown, Variable::of_item)
         };
-        let is_stop = found.progress.status == Some(Status::Stopped) && index + 1 == all.len();
+        let is_stop = session.progress.status == Some(Status::Stopped) && index + 1 == all.len();
         for row in &answer.rows {
-            let observation = observed(found, &answer.setting, row.value);
+            let observation = session.observation(&answer.setup, row.value);
             collector.add(&variable, Observation { label: row.label.clone(), is_stop, ..observation });
         }
     }
 }
 
-fn scores(found: &Found, protocols: &Protocols, collector: &mut Collector) {
-    for (&task, scores) in found.progress.scores.iter().filter(|(_, scores)| !scores.is_empty()) {
-        let Some(last) = found.progress.answers.iter().rfind(|kept| kept.what.task == task) else { continue };
-        let setting = &last.what.setting;
-        let asked = protocols.at(last.at.session_s).map_or(&[][..], |protocol| protocol.items(setting.step));
+fn add_scores(session: &StoredSession, versions: &StudyVersions, collector: &mut VariableCollector) {
+    for (&task, scores) in session.progress.scores.iter().filter(|(_, scores)| !scores.is_empty()) {
+        let Some(last) = session.progress.answers.iter().rfind(|given| given.answer.task == task) else { continue };
+        let setup = &last.answer.setup;
+        let asked = versions.at(last.time.session_s).map_or(&[][..], |study| study.items(setup.step));
         for score in scores {
             let items: Vec<_> = asked.iter().filter(|item| item.subscale.as_ref() == Some(&score.subscale)).collect();
             let ids = items.iter().map(|item| item.id.as_str()).collect::<Vec<_>>().join(", ");
@@ -113,55 +92,22 @@ fn scores(found: &Found, protocols: &Protocols, collector: &mut Collector) {
             };
             // Items differ in level, so a mean over those that were answered would move with the blanks.
             let value = (score.answered == score.items).then(|| score.sum / score.items as f64);
-            collector.add(&variable, observed(found, setting, value));
+            collector.add(&variable, session.observation(setup, value));
         }
     }
 }
 
-fn measures(found: &Found, collector: &mut Collector) {
-    for (trial, measures, _) in found.progress.valid_trials() {
-        let (row, start) = (trial_row(&found.progress, trial), &trial.what.start);
-        let is_tour = measures.guide.is_some() && start.agents.len() == 1;
-        let is_about_guide = |column: &str| column.contains("guide") || column.contains("exhibits");
-        let applies = |(column, _): &(&str, _)| match measures.placed {
-            Some(_) => column.starts_with("placed_"),
-            None if is_tour => is_about_guide(column) || ["duration_s", "path_length_m"].contains(column),
-            None if start.agents.len() == 1 && (column.contains("bystander") || column.starts_with("false_")) => false,
-            None => !column.starts_with("placed_"),
-        };
-        for (column, meaning) in glossary::measures().filter(applies) {
-            let cell = row.iter().find(|(name, _)| *name == column).and_then(|(_, cell)| cell.parse::<f64>().ok());
-            // Left and right mirror each other, and a mean of both would put the guide where nobody did.
-            let value = if ["placed_x", "placed_heading_deg"].contains(&column) { cell.map(f64::abs) } else { cell };
-            // Each method has a frame of its own.
-            let baseline =
-                measures.placed.map(|placed| placed.method).filter(|&method| method != PlacementMethod::Paval);
-            let suffix = baseline.map(|method| format!(" for {}", method.name())).unwrap_or_default();
-            let (id, text) = (format!("{column}{suffix}"), meaning.into());
-            let variable = Variable { id, text, role: Role::Measure, kind: ItemKind::Number, ..Variable::default() };
-            collector.add(&variable, observed(found, &start.setting, value));
+fn add_measures(session: &StoredSession, collector: &mut VariableCollector) {
+    for (trial, end) in session.progress.valid_trials() {
+        let mut tested: Vec<_> = MEASURES.iter().map(|measure| TestedMeasure::of(measure, &end.measures)).collect();
+        if trial.start.agents.len() == 1 {
+            tested.retain(|measure| measure.subject != Subject::Bystanders);
         }
-    }
-}
-
-pub fn judgements(found: &Found) -> Vec<Judgement> {
-    let answers = found.progress.answers.iter().filter(|kept| kept.voided.is_none()).map(|kept| &kept.what);
-    let judgement = |answer: &Answer| {
-        Some(Judgement {
-            participant: found.participant.clone(),
-            setting: answer.setting.clone(),
-            recognised: answer.about.as_ref()?.intent,
-            meant: review::meant(answer.rows.first()?.value?),
-        })
-    };
-    answers.filter_map(judgement).collect()
-}
-
-/// One value a game, so that conditions are compared as for any other measure.
-fn recognition(found: &Found, collector: &mut Collector) {
-    let (id, text) = (Judgement::MEASURE.into(), "Share of the dog's reactions that matched what was meant (%)".into());
-    let variable = Variable { id, text, role: Role::Measure, kind: ItemKind::Number, ..Variable::default() };
-    for game in judgements(found).chunk_by(|one, next| one.setting == next.setting) {
-        collector.add(&variable, observed(found, &game[0].setting, Judgement::percent_matched(game)));
+        for extension in EXTENSIONS {
+            extension.choose_measures(&trial.start, &end.measures, &mut tested);
+        }
+        for TestedMeasure { id, text, value, .. } in tested {
+            collector.add(&Variable::of_measure(&id, text), session.observation(&trial.start.setup, value));
+        }
     }
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::{Page, listed};
+use super::ReportBuilder;
 use crate::attrition::Losses;
-use crate::counted;
 use crate::data::{Dataset, Role};
+use crate::words::and_list;
+use crate::words::plural;
 
 /// How many numeric answers were left blank under each condition.
 fn blanks(data: &Dataset) -> BTreeMap<&str, usize> {
@@ -32,19 +33,20 @@ pub fn headline(data: &Dataset) -> Option<Markup> {
         (total(|it| it.unfinished), "unfinished"),
     ];
     let ends = ends.into_iter().filter(|(count, _)| *count > 0);
-    let ends: Vec<_> = ends.map(|(count, how)| format!("{} {how}", counted(count, "session"))).collect();
+    let ends: Vec<_> = ends.map(|(count, how)| format!("{} {how}", plural(count, "session"))).collect();
     (!ends.is_empty()).then(|| {
-        html! { p.caution { "The data holds " (listed(&ends)) ". See them " a href="#stops-and-gaps" { "by condition" } "." } }
+        html! { p.caution { "The data holds " (and_list(&ends)) ". See them " a href="#stops-and-gaps" { "by condition" } "." } }
     })
 }
 
-pub fn section(page: &mut Page) -> Option<Markup> {
-    let (data, blanks) = (page.data, blanks(page.data));
+pub fn section(report: &mut ReportBuilder) -> Option<Markup> {
+    let data = report.data;
+    let blanks = blanks(report.data);
     let is_whole = |it: &Losses| it.stopped + it.withdrawn + it.unfinished + it.skipped + it.unreached == 0;
     if blanks.is_empty() && rows(data).all(is_whole) {
         // A table does not show what it has no row for.
         let words = "No session ended early, no trial was skipped, and no rating was left blank.";
-        return data.conduct.is_some().then(|| html! { p { (words) } });
+        return data.details.is_some().then(|| html! { p { (words) } });
     }
     let conditions = data.sorted(data.attrition.conditions.keys().map(String::as_str).chain(blanks.keys().copied()));
     let has_trials = rows(data).any(|it| it.trials > 0);

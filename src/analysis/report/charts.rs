@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 
-use super::Page;
+use super::ReportBuilder;
 use crate::data::{VERSUS, Variable};
 use crate::figure::boxes::{Axis, MOST_DOTS};
-use crate::figure::{self, Group};
-use crate::findings::{Analysis, Block, Layout, Sample, Scope};
+use crate::figure::{self, RowGroup};
+use crate::findings::{Analysis, Breakdown, Sample, Scope, TestDesign};
 
 /// With more, a figure leaves out the single scenes.
 const MOST_ROWS: usize = 48;
@@ -43,40 +43,47 @@ pub fn key(variable: &Variable) -> Option<String> {
 
 fn groups<'a>(
     analysis: &'a Analysis,
-    is_wanted: fn(&Block) -> bool,
+    is_wanted: fn(&Breakdown) -> bool,
     values: fn(&Sample) -> Vec<f64>,
-) -> Vec<Group<'a>> {
-    let is_shown = |block: &&Block| block.factor.is_none() && block.scope != Scope::Pooled && !block.samples.is_empty();
-    let mut blocks: Vec<_> = analysis.blocks.iter().filter(is_shown).filter(|block| is_wanted(block)).collect();
-    if blocks.iter().map(|block| block.samples.len() + 1).sum::<usize>() > MOST_ROWS {
-        blocks.truncate(1);
-    }
-    let lead = &analysis.blocks[0];
-    let overall = match () {
-        () if lead.scene != "all" => scene_name(&lead.scene),
-        () if lead.coverage.omitted.is_empty() => "All scenes",
-        () => "The scenes that all conditions have",
+) -> Vec<RowGroup<'a>> {
+    let is_shown = |breakdown: &&Breakdown| {
+        breakdown.factor.is_none() && breakdown.scope != Scope::Pooled && !breakdown.samples.is_empty()
     };
-    let heading = |block: &'a Block| if block.scope == Scope::Scene { scene_name(&block.scene) } else { overall };
-    let is_alone = |block: &&Block| block.samples.iter().all(|it| it.condition == blocks[0].samples[0].condition);
-    if blocks.len() > 1 && blocks.iter().all(is_alone) {
-        let rows = blocks.iter().map(|block| (heading(block), values(&block.samples[0]))).collect();
-        return vec![Group { heading: blocks[0].samples[0].condition.clone(), rows }];
+    let mut breakdowns: Vec<_> =
+        analysis.breakdowns.iter().filter(is_shown).filter(|breakdown| is_wanted(breakdown)).collect();
+    if breakdowns.iter().map(|breakdown| breakdown.samples.len() + 1).sum::<usize>() > MOST_ROWS {
+        breakdowns.truncate(1);
     }
-    let group = |block: &&'a Block| Group {
-        heading: if blocks.len() > 1 || block.scope == Scope::Scene { heading(block) } else { "" }.into(),
-        rows: block.samples.iter().map(|sample| (sample.condition.as_str(), values(sample))).collect(),
+    let lead = &analysis.breakdowns[0];
+    let overall = if lead.scene != "all" {
+        scene_name(&lead.scene)
+    } else if lead.coverage.omitted.is_empty() {
+        "All scenes"
+    } else {
+        "The scenes that all conditions have"
     };
-    blocks.iter().map(group).collect()
+    let heading =
+        |breakdown: &'a Breakdown| if breakdown.scope == Scope::Scene { scene_name(&breakdown.scene) } else { overall };
+    let is_alone =
+        |breakdown: &&Breakdown| breakdown.samples.iter().all(|it| it.condition == breakdowns[0].samples[0].condition);
+    if breakdowns.len() > 1 && breakdowns.iter().all(is_alone) {
+        let rows = breakdowns.iter().map(|breakdown| (heading(breakdown), values(&breakdown.samples[0]))).collect();
+        return vec![RowGroup { heading: breakdowns[0].samples[0].condition.clone(), rows }];
+    }
+    let group = |breakdown: &&'a Breakdown| RowGroup {
+        heading: if breakdowns.len() > 1 || breakdown.scope == Scope::Scene { heading(breakdown) } else { "" }.into(),
+        rows: breakdown.samples.iter().map(|sample| (sample.condition.as_str(), values(sample))).collect(),
+    };
+    breakdowns.iter().map(group).collect()
 }
 
-pub fn bars(page: &mut Page, analysis: &Analysis) -> Option<Markup> {
+pub fn bars(report: &mut ReportBuilder, analysis: &Analysis) -> Option<Markup> {
     let variable = analysis.variable;
     let codes: Vec<_> = variable.points.iter().map(|(code, _)| *code).collect();
     let centre = variable.midpoint.unwrap_or(codes.first()?.midpoint(*codes.last()?));
     let groups = groups(
         analysis,
-        |block| !block.coverage.is_uneven,
+        |breakdown| !breakdown.coverage.is_uneven,
         |sample| sample.answers.iter().map(|(_, answer)| *answer).collect(),
     );
     groups.first()?;
@@ -85,13 +92,18 @@ pub fn bars(page: &mut Page, analysis: &Analysis) -> Option<Markup> {
         @if variable.midpoint.is_none() { ", the middle of those given" } ". A segment’s number is a count."
     };
     let drawing = figure::bars::draw(&groups, &codes, centre, &ends(variable));
-    Some(page.figure(&format!("{}-bars", variable.name), &format!("{}: all answers", variable.name), &drawing, caption))
+    Some(report.figure(
+        &format!("{}-bars", variable.name),
+        &format!("{}: all answers", variable.name),
+        &drawing,
+        caption,
+    ))
 }
 
-pub fn boxes(page: &mut Page, analysis: &Analysis) -> Markup {
+pub fn boxes(report: &mut ReportBuilder, analysis: &Analysis) -> Markup {
     let variable = analysis.variable;
     let points = variable.points.first().zip(variable.points.last()).map(|(low, high)| [low.0, high.0]);
-    let midpoint = variable.midpoint.filter(|_| analysis.blocks[0].layout == Layout::Midpoint);
+    let midpoint = variable.midpoint.filter(|_| analysis.breakdowns[0].design == TestDesign::Midpoint);
     let axis = Axis { range: variable.range.or(points), midpoint, ends: ends(variable) };
     let groups = groups(analysis, |_| true, |sample| sample.values.clone());
     if groups.is_empty() {
@@ -99,10 +111,10 @@ pub fn boxes(page: &mut Page, analysis: &Analysis) -> Markup {
     }
     let drawing = figure::boxes::draw(&groups, &axis);
     let title = format!("{}: participants’ means", variable.name);
-    let is_crowded = analysis.blocks[0].samples.iter().any(|sample| sample.values.len() > MOST_DOTS);
+    let is_crowded = analysis.breakdowns[0].samples.iter().any(|sample| sample.values.len() > MOST_DOTS);
     let caption = html! {
         "Dots are participants" @if is_crowded { ", and of more than " (MOST_DOTS) " only the outliers" }
         ". A box spans the quartiles, with a bar at the median and a diamond at the mean."
     };
-    page.figure(&format!("{}-boxes", variable.name), &title, &drawing, caption)
+    report.figure(&format!("{}-boxes", variable.name), &title, &drawing, caption)
 }

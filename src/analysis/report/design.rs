@@ -2,29 +2,30 @@
 
 use std::collections::BTreeSet;
 
-use clap::ValueEnum;
 use maud::{Markup, html};
 
-use super::{Page, listed, with_code};
-use crate::counted;
+use super::{ReportBuilder, with_code};
 use crate::data::Dataset;
+use crate::extensions::EXTENSIONS;
+use crate::words::and_list;
+use crate::words::plural;
+use crate::words::value_help;
 use scene::parameters::intent::IntentKind;
-use scene::parameters::method::GuideMethod;
 use scene::parameters::strategy::GazeStrategy;
-use study::{Order, Protocol, Step, StepKind};
+use study::{Counterbalancing, Step, StepKind, StoredStudy};
 use trial::Ending;
 
-pub fn conditions(page: &mut Page) -> Option<Markup> {
-    let conduct = page.data.conduct.as_ref();
-    let Some(protocol) = conduct.and_then(|conduct| conduct.protocol.as_deref()) else { return as_found(page.data) };
+pub fn conditions(data: &Dataset) -> Option<Markup> {
+    let details = data.details.as_ref();
+    let Some(study) = details.and_then(|details| details.study.as_deref()) else { return from_answers(data) };
     Some(html! {
-        (factors(protocol))
-        @if protocol.factors().is_empty() { p { "The study has no factors: everyone met the same one condition." } }
+        (factors(study))
+        @if study.factors().is_empty() { p { "The study has no factors: everyone met the same one condition." } }
     })
 }
 
-pub fn departures(page: &mut Page) -> Option<Markup> {
-    let departures: BTreeSet<_> = page.data.conduct.as_ref()?.maps.iter().flat_map(|map| &map.departures).collect();
+pub fn departures(report: &mut ReportBuilder) -> Option<Markup> {
+    let departures: BTreeSet<_> = report.data.details.as_ref()?.maps.iter().flat_map(|map| &map.departures).collect();
     (!departures.is_empty()).then(|| {
         html! {
             p { "These shape what participants met, and belong in any comparison with the published results." }
@@ -33,17 +34,17 @@ pub fn departures(page: &mut Page) -> Option<Markup> {
     })
 }
 
-pub fn procedure(page: &mut Page) -> Option<Markup> {
-    let conduct = page.data.conduct.as_ref()?;
+pub fn procedure(report: &mut ReportBuilder) -> Option<Markup> {
+    let details = report.data.details.as_ref()?;
     let trials = |number: usize, step: &Step| match step.order {
-        Order::Table(_) => conduct.trial_counts.get(&number).copied().unwrap_or(0),
+        Counterbalancing::File(_) => details.trial_counts.get(&number).copied().unwrap_or(0),
         _ => step.trial_count(),
     };
-    let steps = (1..).zip(&conduct.protocol.as_ref()?.steps);
+    let steps = (1..).zip(&details.study.as_ref()?.steps);
     Some(html! { ol { @for (number, step) in steps { li { (self::step(step, trials(number, step))) } } } })
 }
 
-fn as_found(data: &Dataset) -> Option<Markup> {
+fn from_answers(data: &Dataset) -> Option<Markup> {
     let observations = data.variables.iter().flat_map(|variable| &variable.observations);
     let scenes = data.sorted(observations.clone().map(|it| it.scene.as_str()).filter(|name| !name.is_empty()));
     let conditions = data.sorted(observations.map(|it| it.condition.as_str()).filter(|name| !name.is_empty()));
@@ -56,18 +57,18 @@ fn as_found(data: &Dataset) -> Option<Markup> {
             }
             table {
                 @for (title, names) in [("Conditions", conditions), ("Scenes", scenes), ("Items", items)] {
-                    @if !names.is_empty() { tr { th { (title) } td { (listed(&names)) } } }
+                    @if !names.is_empty() { tr { th { (title) } td { (and_list(&names)) } } }
                 }
             }
         }
     })
 }
 
-fn factors(protocol: &Protocol) -> Markup {
+fn factors(study: &StoredStudy) -> Markup {
     html! {
-        @for factor in protocol.factors() {
+        @for factor in study.factors() {
             p {
-                "The factor " b { (factor.name) } " has " (counted(factor.levels.len(), "level")) ", "
+                "The factor " b { (factor.name) } " has " (plural(factor.levels.len(), "level")) ", "
                 @if factor.between { "compared between subjects." } @else { "compared within subjects." }
             }
             table {
@@ -101,14 +102,11 @@ fn settings<'a>(prefix: &str, table: &'a toml::Table) -> Vec<(String, &'a toml::
 
 /// What a model does, in the words of `--help`.
 fn model(key: &str, value: &toml::Value) -> Option<String> {
-    fn help<T: ValueEnum>(name: &str) -> Option<String> {
-        Some(T::from_str(name, true).ok()?.to_possible_value()?.get_help()?.to_string())
-    }
+    let name = value.as_str()?;
     match key {
-        "intent" => help::<IntentKind>(value.as_str()?),
-        "guide.method" => help::<GuideMethod>(value.as_str()?),
-        _ if key.starts_with("agent.") && key.ends_with(".strategy") => help::<GazeStrategy>(value.as_str()?),
-        _ => None,
+        "intent" => value_help::<IntentKind>(name),
+        _ if key.starts_with("agent.") && key.ends_with(".strategy") => value_help::<GazeStrategy>(name),
+        _ => EXTENSIONS.iter().find_map(|extension| extension.describe_model(key, name)),
     }
 }
 
@@ -117,23 +115,23 @@ fn step(step: &Step, trials: usize) -> Markup {
     let (scenes, items): (Vec<_>, Vec<_>) =
         (step.scene_names().collect(), step.items.iter().map(|it| &it.id).collect());
     let order = match step.order {
-        Order::Latin => "ordered by a balanced Latin square",
-        Order::Random => "in random order",
-        Order::Permutations => "in every order over the participants",
-        Order::Fixed => "in a fixed order",
-        Order::Table(_) => "in orders listed beforehand",
+        Counterbalancing::Latin => "ordered by a balanced Latin square",
+        Counterbalancing::Random => "in random order",
+        Counterbalancing::Permutations => "in every order over the participants",
+        Counterbalancing::Fixed => "in a fixed order",
+        Counterbalancing::File(_) => "in orders listed beforehand",
     };
     let after = if step.kind == StepKind::Pairs { "pair" } else { "trial" };
     html! {
         b { (name[..1].to_uppercase()) (&name[1..]) }
         @if !scenes.is_empty() {
-            ": " (counted(trials, "trial")) " in " (listed(&scenes))
+            ": " (plural(trials, "trial")) " in " (and_list(&scenes))
             @if trials > 1 { ", " (order) }
             ". A trial ended " (ending(&step.end)) "."
-            @if step.review.is_some() { " The participant then saw the dog’s reactions again, and said what they had meant." }
-            @if !items.is_empty() { " Asked after each " (after) ": " (listed(&items)) "." }
+            @for sentence in EXTENSIONS.iter().filter_map(|extension| extension.describe_step(step)) { " " (sentence) }
+            @if !items.is_empty() { " Asked after each " (after) ": " (and_list(&items)) "." }
         } @else if !items.is_empty() {
-            ": " (listed(&items)) "."
+            ": " (and_list(&items)) "."
         } @else if step.kind == StepKind::Instructions {
             ": " span.quoted { "“" (step.text.trim()) "”" }
         }
@@ -147,8 +145,7 @@ fn ending(ending: &Ending) -> String {
         ending.after_s.map(|after_s| format!("after {after_s} s")),
         ending.area.as_ref().map(|_| "on reaching an area".into()),
         ending.choice.then(|| format!("when the participant chose{earliest}")),
-        ending.game.then(|| "with the game".into()),
-        ending.placement.map(|_| "once the guide was placed".into()),
     ];
-    ways.into_iter().flatten().collect::<Vec<_>>().join(" or ")
+    let further = EXTENSIONS.iter().map(|extension| extension.describe_ending(ending).map(String::from));
+    ways.into_iter().chain(further).flatten().collect::<Vec<_>>().join(" or ")
 }

@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 
-use super::Page;
+use super::ReportBuilder;
 use crate::findings::{LEAST_PARTICIPANTS, Test};
-use crate::stats::{Form, Statistic};
+use crate::stats::{PValueMethod, Statistic};
 
 const TESTS: [(Test, &str, &str); 6] = [
     (
@@ -49,17 +49,19 @@ const TESTS: [(Test, &str, &str); 6] = [
     (Test::Shapiro, "Shapiro–Wilk", "For each condition, by Royston’s approximation."),
 ];
 
-pub fn section(page: &mut Page) -> Option<Markup> {
-    let blocks = page.analyses.iter().flat_map(|analysis| &analysis.blocks);
-    let tests = TESTS.iter().filter(|(test, ..)| blocks.clone().any(|block| block.of(*test).next().is_some()));
-    let is_weighted = |it: Statistic| matches!(it.form, Form::WeightedNormal | Form::WeightedChiSquared);
+pub fn section(report: &mut ReportBuilder) -> Option<Markup> {
+    let breakdowns = report.analyses.iter().flat_map(|analysis| &analysis.breakdowns);
+    let tests =
+        TESTS.iter().filter(|(test, ..)| breakdowns.clone().any(|breakdown| breakdown.of(*test).next().is_some()));
+    let is_weighted =
+        |it: Statistic| matches!(it.method, PValueMethod::WeightedNormal | PValueMethod::WeightedChiSquared);
     Some(html! {
         p {
             "All tests are two-sided, at α = .05. No claim is made from fewer than " (LEAST_PARTICIPANTS)
             " participants, or from fewer than " (LEAST_PARTICIPANTS) " differences that are not zero. A result that "
             "is not significant does not show that there is no effect. Confidence intervals are not corrected for several tests. A box plot’s "
             "whiskers reach the last values within 1.5 times the box’s length."
-            @if blocks.clone().any(|block| block.factor.is_some()) { " Interactions between factors are not tested." }
+            @if breakdowns.clone().any(|breakdown| breakdown.factor.is_some()) { " Interactions between factors are not tested." }
         }
         p {
             "Nothing is filled in. A participant’s mean under a condition gives each scene the same weight, and needs "
@@ -68,7 +70,7 @@ pub fn section(page: &mut Page) -> Option<Markup> {
             "another’s. A factor is averaged in the same way over the levels of the others, and a subscale needs all "
             "its items. Where a rating stopped a session, that item’s mean is over the ratings given until then."
         }
-        @if blocks.clone().flat_map(|block| &block.findings).filter_map(|it| it.statistic).any(is_weighted) {
+        @if breakdowns.clone().flat_map(|breakdown| &breakdown.findings).filter_map(|it| it.statistic).any(is_weighted) {
             p {
                 "Where a result says “groups weighted equally”, the other between factors divide the participants "
                 "into groups of unequal size, and each group has the same weight. Independent samples are then ranked "

@@ -1,32 +1,31 @@
 //! The report: one HTML file that needs nothing else. To add a section, write a function and list it in `SECTIONS`.
 
-mod apa;
 mod attrition;
-mod blocks;
+mod breakdowns;
 mod charts;
 mod design;
 mod methods;
 mod orders;
 mod other;
 mod people;
-mod recognition;
+
 mod results;
 mod sentences;
 mod summary;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::counted;
 use super::data::Dataset;
+use super::extensions::EXTENSIONS;
 use super::figure::Drawing;
 use super::findings::{Analysis, LEAST_PARTICIPANTS};
+use crate::words::plural;
 
 /// Gives None if it has nothing to say of this study.
-type Section = fn(&mut Page) -> Option<Markup>;
+type Section = fn(&mut ReportBuilder) -> Option<Markup>;
 
+/// They follow the design and the sections of the extensions.
 const SECTIONS: &[(&str, Section)] = &[
-    ("Design", design::conditions),
-    ("Recognised intents", recognition::section),
     ("Main results", summary::section),
     ("Stops and gaps", attrition::section),
     ("Departures from the papers", design::departures),
@@ -41,13 +40,15 @@ const SECTIONS: &[(&str, Section)] = &[
     ("Methods", methods::section),
 ];
 
+/// The report as a page, and its figures as files.
 pub struct Report {
     pub html: String,
     /// Each with its file's name.
     pub figures: Vec<(String, String)>,
 }
 
-struct Page<'a> {
+/// What a section is written from, and the figures so far.
+struct ReportBuilder<'a> {
     data: &'a Dataset,
     analyses: &'a [Analysis<'a>],
     figures: Vec<(String, String)>,
@@ -55,8 +56,11 @@ struct Page<'a> {
 
 impl Report {
     pub fn new(data: &Dataset, analyses: &[Analysis]) -> Self {
-        let mut page = Page { data, analyses, figures: Vec::new() };
-        let sections: Vec<_> = SECTIONS.iter().filter_map(|(title, write)| Some((*title, write(&mut page)?))).collect();
+        let mut report = ReportBuilder { data, analyses, figures: Vec::new() };
+        let mut sections = Vec::new();
+        sections.extend(design::conditions(data).map(|content| ("Design", content)));
+        sections.extend(EXTENSIONS.iter().filter_map(|extension| extension.section(data)));
+        sections.extend(SECTIONS.iter().filter_map(|(title, write)| Some((*title, write(&mut report)?))));
         let html = html! {
             (DOCTYPE)
             html lang="en" {
@@ -74,13 +78,13 @@ impl Report {
                 }
             }
         };
-        Self { html: printable(html), figures: page.figures }
+        Self { html: printable(html), figures: report.figures }
     }
 }
 
 fn opening(data: &Dataset) -> Markup {
     let people = data.participants().len();
-    let period = data.conduct.as_ref().and_then(|conduct| conduct.period);
+    let period = data.details.as_ref().and_then(|details| details.period);
     html! {
         @if data.is_rehearsal() {
             p.rehearsal {
@@ -91,7 +95,7 @@ fn opening(data: &Dataset) -> Markup {
         }
         h1 { (data.title) }
         p.byline {
-            (counted(people, if data.is_rehearsal() { "simulated participant" } else { "participant" }))
+            (plural(people, if data.is_rehearsal() { "simulated participant" } else { "participant" }))
             @if let Some([first, last]) = period.map(|ends| ends.map(|end| end.strftime("%-d %B %Y").to_string())) {
                 " · " (first) @if last != first { " to " (last) }
             }
@@ -108,10 +112,11 @@ fn opening(data: &Dataset) -> Markup {
     }
 }
 
-impl Page<'_> {
+impl ReportBuilder<'_> {
     /// Also keeps it as a file, named after `name`.
     fn figure(&mut self, name: &str, title: &str, drawing: &Drawing, caption: Markup) -> Markup {
-        let (number, svg) = (self.figures.len() + 1, drawing.svg(title, self.data.is_rehearsal()));
+        let number = self.figures.len() + 1;
+        let svg = drawing.svg(title, self.data.is_rehearsal());
         self.figures.push((format!("{number:02}-{}.svg", slug(name)), printable(svg.clone())));
         html! { figure { (svg) figcaption { b { "Figure " (number) ". " } (caption) } } }
     }
@@ -133,13 +138,4 @@ fn printable(markup: Markup) -> String {
 fn with_code(message: &str) -> Markup {
     let parts = message.split('`').enumerate();
     html! { @for (index, part) in parts { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
-}
-
-/// As in "a, b and c".
-fn listed<T: AsRef<str>>(names: &[T]) -> String {
-    let names: Vec<_> = names.iter().map(AsRef::as_ref).collect();
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
-    }
 }

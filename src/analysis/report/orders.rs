@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, html};
 
-use super::Page;
+use super::ReportBuilder;
 use crate::data::{Dataset, VERSUS};
-use study::{Order, StepKind};
+use study::{Counterbalancing, StepKind};
 
 /// For each name, its count at each place from 1.
 type Places = BTreeMap<String, BTreeMap<usize, usize>>;
@@ -15,13 +15,13 @@ fn count(places: &mut Places, name: &str, place: usize) {
     *places.entry(name.into()).or_default().entry(place).or_default() += 1;
 }
 
-pub fn section(page: &mut Page) -> Option<Markup> {
-    let conduct = page.data.conduct.as_ref()?;
-    let is_paired =
-        |number| conduct.protocol.iter().filter_map(|it| it.step(number)).any(|it| it.kind == StepKind::Pairs);
+pub fn section(report: &mut ReportBuilder) -> Option<Markup> {
+    let details = report.data.details.as_ref()?;
+    let is_paired = |number| details.study.iter().filter_map(|it| it.step(number)).any(|it| it.kind == StepKind::Pairs);
     let mut steps = BTreeMap::<_, [Places; 3]>::new();
-    for trials in conduct.trials.iter().flat_map(|trials| trials.chunk_by(|one, next| one.step == next.step)) {
-        let ([conditions, pairs, scenes], mut met) = (steps.entry(trials[0].step).or_default(), BTreeSet::new());
+    for trials in details.trials.iter().flat_map(|trials| trials.chunk_by(|one, next| one.step == next.step)) {
+        let [conditions, pairs, scenes] = steps.entry(trials[0].step).or_default();
+        let mut met = BTreeSet::new();
         for trial in trials {
             count(conditions, &trial.condition, trial.position);
             if met.insert(&trial.scene) {
@@ -32,7 +32,7 @@ pub fn section(page: &mut Page) -> Option<Markup> {
         for block in blocks.filter(|block| is_paired(block[0].step)) {
             let units = block.chunk_by(|one, next| (one.position, next.position) == (1, 2));
             for (place, pair) in (1..).zip(units).filter(|(_, pair)| pair.len() == 2) {
-                count(pairs, &page.data.sorted(pair.iter().map(|it| it.condition.as_str())).join(VERSUS), place);
+                count(pairs, &report.data.sorted(pair.iter().map(|it| it.condition.as_str())).join(VERSUS), place);
             }
         }
     }
@@ -43,14 +43,18 @@ pub fn section(page: &mut Page) -> Option<Markup> {
         for ((what, within), places) in
             [("condition", within), ("pair", " in a scene"), ("scene", "")].iter().zip(places)
         {
-            tables.extend(table(page.data, &format!("How often each {what} took each place{within}{of_step}"), places));
+            tables.extend(table(
+                report.data,
+                &format!("How often each {what} took each place{within}{of_step}"),
+                places,
+            ));
         }
     }
-    let mut planned = conduct.protocol.iter().flat_map(|protocol| &protocol.steps);
+    let mut planned = details.study.iter().flat_map(|study| &study.steps);
     (!tables.is_empty()).then(|| {
         html! {
             div.figures { @for table in tables { (table) } }
-            @if planned.any(|step| step.order == Order::Random) {
+            @if planned.any(|step| step.order == Counterbalancing::Random) {
                 p.note { "The study's orders are random. They balance the first places and the ways round a pair, and later places on average." }
             }
         }

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::Page;
+use super::ReportBuilder;
 use crate::data::{Dataset, Role, Variable};
-use crate::{counted, figure};
+use crate::figure;
+use crate::words::plural;
 use study::item::ItemKind;
 
 const MOST_TEXTS: usize = 500;
 
-pub fn paths(page: &mut Page) -> Option<Markup> {
-    let data = page.data;
-    let maps: Vec<_> = data.conduct.as_ref()?.maps.iter().filter(|map| !map.walks.is_empty()).collect();
+pub fn paths(report: &mut ReportBuilder) -> Option<Markup> {
+    let data = report.data;
+    let maps: Vec<_> = data.details.as_ref()?.maps.iter().filter(|map| !map.walks.is_empty()).collect();
     let mut figures = Vec::new();
     for scene in data.sorted(maps.iter().map(|map| map.scene.as_str())) {
         let own: BTreeMap<_, _> =
@@ -24,7 +25,7 @@ pub fn paths(page: &mut Page) -> Option<Markup> {
             @if panels.iter().any(|map| !map.obstacles.is_empty()) { "Obstacles are grey. " }
             @if panels.iter().any(|map| map.shows_one_crowd) { "The agents are those of one trial." }
         };
-        figures.push(page.figure(
+        figures.push(report.figure(
             &format!("{scene}-paths"),
             &format!("Paths in {scene}"),
             &figure::paths::draw(&panels),
@@ -34,16 +35,16 @@ pub fn paths(page: &mut Page) -> Option<Markup> {
     (!figures.is_empty()).then(|| html! { @for figure in figures { (figure) } })
 }
 
-pub fn answers(page: &mut Page) -> Option<Markup> {
+pub fn answers(report: &mut ReportBuilder) -> Option<Markup> {
     let is_untested = |it: &&Variable| !it.is_numeric() || it.values().next().is_none();
-    let variables = page.data.variables.iter().filter(|it| it.role != Role::Measure && !it.is_demographic);
+    let variables = report.data.variables.iter().filter(|it| it.role != Role::Measure && !it.is_demographic);
     let variables: Vec<_> = variables.filter(is_untested).collect();
     (!variables.is_empty()).then(|| {
         html! {
             @for variable in variables {
                 h3 { (variable.name) }
                 @if !variable.text.is_empty() { p.question { (variable.text) } }
-                (tally(page.data, variable))
+                (tally(report.data, variable))
             }
         }
     })
@@ -99,7 +100,7 @@ fn texts(variable: &Variable) -> Markup {
                 li {
                     "“" bdi { (text) } "” "
                     span.form {
-                        @if writers.len() > 3 { (counted(writers.len(), "time")) } @else { (writers.join("; ")) }
+                        @if writers.len() > 3 { (plural(writers.len(), "time")) } @else { (writers.join("; ")) }
                     }
                 }
             }

@@ -2,14 +2,15 @@
 
 use maud::{Markup, html};
 
-use super::apa::amount;
-use super::blocks::{coverage, descriptives, fitting, heading, is_second, sentences};
-use super::{Page, charts, listed, slug};
+use super::breakdowns::{coverage, descriptives, heading, is_follow_up, sentences, suitable_tests};
+use super::{ReportBuilder, charts, slug};
+use crate::apa::amount;
 use crate::data::{Dataset, Observation, Role, Variable};
-use crate::findings::{Analysis, Block, Finding, Layout, Scope, Test};
+use crate::findings::{Analysis, Breakdown, Finding, Scope, Test, TestDesign};
+use crate::words::and_list;
 use study::rehearsal::OPEN_ENDED_S;
 
-impl<'a> Page<'a> {
+impl<'a> ReportBuilder<'a> {
     pub fn rated(&self) -> Vec<&'a Analysis<'a>> {
         let is_rated = |it: &&Analysis| it.variable.role != Role::Measure && !it.variable.is_demographic;
         self.analyses.iter().filter(is_rated).collect()
@@ -27,22 +28,22 @@ pub fn anchor(variable: &Variable) -> String {
     format!("{}-{:04x}", slug(&variable.name), base::seed::derive(0, &variable.name) as u16)
 }
 
-pub fn ratings(page: &mut Page) -> Option<Markup> {
-    let analyses = Some(page.rated()).filter(|analyses| !analyses.is_empty())?;
+pub fn ratings(report: &mut ReportBuilder) -> Option<Markup> {
+    let analyses = Some(report.rated()).filter(|analyses| !analyses.is_empty())?;
     Some(html! {
         @for analysis in analyses {
             @let variable = analysis.variable;
             article id=(anchor(variable)) {
                 h3 { (variable.name) }
                 @if !variable.text.is_empty() { p.question { (variable.text) } }
-                p.note { (charts::key(variable).unwrap_or_default()) (gaps(page.data, variable)) }
-                div.figures { (charts::bars(page, analysis).unwrap_or_default()) (charts::boxes(page, analysis)) }
-                @for block in analysis.blocks.iter().filter(|block| block.scope != Scope::Pooled) {
-                    h4 { (heading(block)) }
-                    (coverage(block))
-                    @if block.scope == Scope::Participant { (descriptives(block)) }
-                    @let shown: Vec<_> = fitting(block).into_iter().filter(|it| !is_scenes_pair(block, it)).collect();
-                    (sentences(variable, block, &shown))
+                p.note { (charts::key(variable).unwrap_or_default()) (gaps(report.data, variable)) }
+                div.figures { (charts::bars(report, analysis).unwrap_or_default()) (charts::boxes(report, analysis)) }
+                @for breakdown in analysis.breakdowns.iter().filter(|breakdown| breakdown.scope != Scope::Pooled) {
+                    h4 { (heading(breakdown)) }
+                    (coverage(breakdown))
+                    @if breakdown.scope == Scope::Participant { (descriptives(breakdown)) }
+                    @let shown: Vec<_> = suitable_tests(breakdown).into_iter().filter(|it| !is_scenes_pair(breakdown, it)).collect();
+                    (sentences(variable, breakdown, &shown))
                 }
                 (folded(analysis, "Pairs of conditions in each scene", html! {}, is_scenes_pair))
                 (further_tests(analysis))
@@ -51,8 +52,8 @@ pub fn ratings(page: &mut Page) -> Option<Markup> {
     })
 }
 
-pub fn measures(page: &mut Page) -> Option<Markup> {
-    let (varying, constant) = Some(page.measured()).filter(|(one, other)| one.len() + other.len() > 0)?;
+pub fn measures(report: &mut ReportBuilder) -> Option<Markup> {
+    let (varying, constant) = Some(report.measured()).filter(|(one, other)| one.len() + other.len() > 0)?;
     let constant: Vec<_> = (constant.iter().map(|it| it.variable))
         .map(|it| format!("{} ({})", it.name, amount(it.values().next().unwrap_or_default())))
         .collect();
@@ -60,30 +61,30 @@ pub fn measures(page: &mut Page) -> Option<Markup> {
         p.note {
             "The program measured these in each trial. Training, and attempts that were broken off or run again, "
             "are left out. The tests take one mean for each participant and condition."
-            @if page.data.is_rehearsal() {
+            @if report.data.is_rehearsal() {
                 " Simulated participants follow a script, so their values may not vary at all. They leave an "
                 "open-ended trial after " (OPEN_ENDED_S) " s."
             }
         }
-        @if !constant.is_empty() { p { "The same in every trial: " (listed(&constant)) "." } }
+        @if !constant.is_empty() { p { "The same in every trial: " (and_list(&constant)) "." } }
         @for analysis in varying {
-            @let (variable, lead) = (analysis.variable, &analysis.blocks[0]);
+            @let (variable, lead) = (analysis.variable, &analysis.breakdowns[0]);
             article id=(anchor(variable)) {
                 h3 { (variable.text) " " code { (variable.name) } }
                 div.figures {
-                    (charts::boxes(page, analysis))
+                    (charts::boxes(report, analysis))
                     div {
-                        p.note { (gaps(page.data, variable)) }
+                        p.note { (gaps(report.data, variable)) }
                         (coverage(lead))
                         (descriptives(lead))
-                        (sentences(variable, lead, &fitting(lead)))
-                        @if analysis.blocks.len() > 1 {
+                        (sentences(variable, lead, &suitable_tests(lead)))
+                        @if analysis.breakdowns.len() > 1 {
                             details {
-                                summary { "Each " @if analysis.blocks[1].factor.is_some() { "factor and " } "scene" }
-                                @for block in &analysis.blocks[1..] {
-                                    h4 { (heading(block)) }
-                                    (coverage(block))
-                                    (sentences(variable, block, &fitting(block)))
+                                summary { "Each " @if analysis.breakdowns[1].factor.is_some() { "factor and " } "scene" }
+                                @for breakdown in &analysis.breakdowns[1..] {
+                                    h4 { (heading(breakdown)) }
+                                    (coverage(breakdown))
+                                    (sentences(variable, breakdown, &suitable_tests(breakdown)))
                                 }
                             }
                         }
@@ -98,21 +99,21 @@ pub fn measures(page: &mut Page) -> Option<Markup> {
 /// By condition, how many values are missing and how many ended a session.
 fn gaps(data: &Dataset, variable: &Variable) -> String {
     let tally = |opening: &str, is_counted: fn(&Observation) -> bool| {
-        let counted = variable.observations.iter().filter(|it| is_counted(it));
+        let affected = variable.observations.iter().filter(|it| is_counted(it));
         let share = |condition: &str| {
             let own = variable.observations.iter().filter(|it| it.condition == condition);
             let under = if condition.is_empty() { String::new() } else { format!(" under {condition}") };
             format!("{} of {}{under}", own.clone().filter(|it| is_counted(it)).count(), own.count())
         };
-        let shares: Vec<_> = data.sorted(counted.map(|it| it.condition.as_str())).into_iter().map(share).collect();
-        if shares.is_empty() { String::new() } else { format!(" {opening}: {}.", listed(&shares)) }
+        let shares: Vec<_> = data.sorted(affected.map(|it| it.condition.as_str())).into_iter().map(share).collect();
+        if shares.is_empty() { String::new() } else { format!(" {opening}: {}.", and_list(&shares)) }
     };
     tally("Without a value", |it| it.value.is_none()) + &tally("Ratings that ended a session", |it| it.is_stop)
 }
 
-fn is_scenes_pair(block: &Block, finding: &Finding) -> bool {
-    let is_fitting = block.layout != Layout::Midpoint && !block.is_for_comparison(finding);
-    block.scope == Scope::Scene && is_fitting && is_second(block, finding)
+fn is_scenes_pair(breakdown: &Breakdown, finding: &Finding) -> bool {
+    let is_suitable = breakdown.design != TestDesign::Midpoint && !breakdown.is_for_comparison(finding);
+    breakdown.scope == Scope::Scene && is_suitable && is_follow_up(breakdown, finding)
 }
 
 fn further_tests(analysis: &Analysis) -> Markup {
@@ -127,29 +128,31 @@ fn further_tests(analysis: &Analysis) -> Markup {
         }
     };
     html! {
-        (folded(analysis, "All answers pooled, treating repeats as independent", pooled, |block, _| {
-            block.scope == Scope::Pooled
+        (folded(analysis, "All answers pooled, treating repeats as independent", pooled, |breakdown, _| {
+            breakdown.scope == Scope::Pooled
         }))
         (folded(analysis, "Normality, by Shapiro–Wilk", normality, |_, it| it.test == Test::Shapiro))
-        (folded(analysis, "Kruskal–Wallis and Dunn, assuming independent groups", groups, |block, it| {
-            block.scope != Scope::Pooled && block.is_for_comparison(it)
+        (folded(analysis, "Kruskal–Wallis and Dunn, assuming independent groups", groups, |breakdown, it| {
+            breakdown.scope != Scope::Pooled && breakdown.is_for_comparison(it)
         }))
     }
 }
 
-/// The wanted findings of all blocks, behind a title that opens them.
-fn folded(analysis: &Analysis, title: &str, opening: Markup, wanted: fn(&Block, &Finding) -> bool) -> Markup {
-    let blocks =
-        analysis.blocks.iter().map(|block| (block, block.findings.iter().filter(|it| wanted(block, it)).collect()));
-    let blocks: Vec<(_, Vec<_>)> = blocks.filter(|(_, findings): &(_, Vec<_>)| !findings.is_empty()).collect();
+/// The wanted findings of all breakdowns, behind a title that opens them.
+fn folded(analysis: &Analysis, title: &str, opening: Markup, wanted: fn(&Breakdown, &Finding) -> bool) -> Markup {
+    let breakdowns = analysis
+        .breakdowns
+        .iter()
+        .map(|breakdown| (breakdown, breakdown.findings.iter().filter(|it| wanted(breakdown, it)).collect()));
+    let breakdowns: Vec<(_, Vec<_>)> = breakdowns.filter(|(_, findings): &(_, Vec<_>)| !findings.is_empty()).collect();
     html! {
-        @if !blocks.is_empty() {
+        @if !breakdowns.is_empty() {
             details {
                 summary { (title) }
                 (opening)
-                @for (block, findings) in blocks {
-                    h4 { (heading(block)) }
-                    (sentences(analysis.variable, block, &findings))
+                @for (breakdown, findings) in breakdowns {
+                    h4 { (heading(breakdown)) }
+                    (sentences(analysis.variable, breakdown, &findings))
                 }
             }
         }

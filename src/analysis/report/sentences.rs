@@ -2,25 +2,25 @@
 
 use maud::{Markup, html};
 
-use super::apa::{self, amount, equals};
-use super::listed;
-use crate::counted;
+use crate::apa::{self, amount, equals};
 use crate::data::{Role, VERSUS, Variable};
-use crate::findings::{Block, Finding, Sample, Shortfall, Test};
+use crate::findings::{Breakdown, Finding, Sample, Shortfall, Test};
 use crate::stats::Statistic;
+use crate::words::and_list;
+use crate::words::plural;
 
-pub fn sentence(variable: &Variable, block: &Block, finding: &Finding) -> Markup {
-    let result = match finding.claim() {
+pub fn sentence(variable: &Variable, breakdown: &Breakdown, finding: &Finding) -> Markup {
+    let result = match finding.reportable() {
         Ok(result) => result,
         Err(shortfall) => return html! { span.untested { (no_claim(finding, shortfall)) } },
     };
-    let sample = block.samples.iter().find(|sample| sample.condition == finding.conditions[0]);
+    let sample = breakdown.samples.iter().find(|sample| sample.condition == finding.conditions[0]);
     let is_single = finding.conditions.len() == 1 && finding.test != Test::Shapiro;
     // Its p is too low or too high, so it gets no verdict.
-    let is_bare = block.is_for_comparison(finding);
+    let is_bare = breakdown.is_for_comparison(finding);
     let words = match (is_bare, is_single) {
         (true, _) if finding.conditions == [""] => "All answers".into(),
-        (true, _) => listed(&finding.conditions),
+        (true, _) => and_list(&finding.conditions),
         (false, true) => against_midpoint(variable, finding, result),
         (false, false) => among(variable, finding, result),
     };
@@ -31,12 +31,12 @@ pub fn sentence(variable: &Variable, block: &Block, finding: &Finding) -> Markup
         } @else if let Some(estimate) = result.estimate {
             " (difference\u{a0}=\u{a0}" (amount(estimate)) (apa::interval(result.interval)) ")"
         }
-        ", " (apa::result(block, finding, result))
+        ", " (apa::result(breakdown, finding, result))
         @if !matches!(finding.test, Test::T | Test::Shapiro) {
             span.form {
-                " (" (result.form.name())
+                " (" (result.method.name())
                 @if let Some(zeros @ 1..) = finding.zeros.filter(|_| finding.test == Test::Wilcoxon) {
-                    "; " (counted(zeros, "zero")) " dropped"
+                    "; " (plural(zeros, "zero")) " dropped"
                 }
                 ")"
             }
@@ -74,7 +74,8 @@ fn subject(variable: &Variable) -> &'static str {
 }
 
 fn against_midpoint(variable: &Variable, finding: &Finding, result: &Statistic) -> String {
-    let (midpoint, is_low) = (variable.midpoint.unwrap_or_default(), result.effect < Some(0.0));
+    let midpoint = variable.midpoint.unwrap_or_default();
+    let is_low = result.effect < Some(0.0);
     let subject = match finding.test {
         Test::T => subject(variable).into(),
         _ => format!("By ranks, {}", subject(variable).to_lowercase()),
@@ -92,7 +93,8 @@ fn against_midpoint(variable: &Variable, finding: &Finding, result: &Statistic) 
 }
 
 fn among(variable: &Variable, finding: &Finding, result: &Statistic) -> String {
-    let (subject, names) = (subject(variable), listed(&finding.conditions));
+    let subject = subject(variable);
+    let names = and_list(&finding.conditions);
     let preposition = if finding.conditions.len() == 2 { "between" } else { "among" };
     match (finding.test, finding.is_significant()) {
         (Test::Shapiro, true) => format!("{subject} under {names} departed from normality"),
@@ -121,7 +123,7 @@ fn no_claim(finding: &Finding, shortfall: Shortfall) -> String {
     let reason = match shortfall {
         Shortfall::Participants => {
             let place = if is_of_groups { " in the smallest group" } else { "" };
-            format!("too little data, with {}{place}", counted(finding.people, "participant"))
+            format!("too little data, with {}{place}", plural(finding.people, "participant"))
         }
         Shortfall::Differences => {
             let differing = finding.n - finding.zeros.unwrap_or(0);
@@ -139,6 +141,6 @@ fn no_claim(finding: &Finding, shortfall: Shortfall) -> String {
         }
         .into(),
     };
-    let names = listed(&finding.conditions);
+    let names = and_list(&finding.conditions);
     format!("No {test} test{}{names}: {reason}.", if names.is_empty() { "" } else { " of " })
 }

@@ -19,8 +19,8 @@ pub fn of_correlation(r: f64, variance: f64) -> [f64; 2] {
 pub fn of_share(value: f64, df: f64, most: f64) -> [f64; 2] {
     let root = value.sqrt();
     let is_rejected = |centre: f64| {
-        let (reach, below) =
-            ((root - centre).abs(), |end: f64| noncentral_cdf(end.max(0.0).powi(2), df, centre * centre));
+        let reach = (root - centre).abs();
+        let below = |end: f64| noncentral_cdf(end.max(0.0).powi(2), df, centre * centre);
         below(centre + reach) - below(centre - reach) > 1.0 - ALPHA
     };
     let widest = df.sqrt() + 4.0;
@@ -30,12 +30,15 @@ pub fn of_share(value: f64, df: f64, most: f64) -> [f64; 2] {
 
 /// A Poisson mixture of central distributions, summed over the terms that weigh anything.
 fn noncentral_cdf(value: f64, df: f64, noncentrality: f64) -> f64 {
-    let (mean, half) = ((noncentrality / 2.0).max(1e-100), value / 2.0);
+    let mean = (noncentrality / 2.0).max(1e-100);
+    let half = value / 2.0;
     let poisson = |count: f64, mean: f64| (count * mean.ln() - mean - ln_gamma(count + 1.0)).exp();
     let reach = 7.0 * mean.sqrt() + 12.0;
     let mut count = (mean - reach).max(0.0).floor();
     let mut central = ChiSquared::new(df + 2.0 * count).map_or(0.0, |it| it.cdf(value));
-    let (mut weight, mut step, mut sum) = (poisson(count, mean), poisson(df / 2.0 + count, half), 0.0);
+    let mut weight = poisson(count, mean);
+    let mut step = poisson(df / 2.0 + count, half);
+    let mut sum = 0.0;
     while count < mean + reach {
         sum += weight * central;
         central -= step;

@@ -5,7 +5,8 @@ use super::{Statistic, chi_squared};
 
 /// Each row is a participant's values, one for each condition.
 pub fn friedman(rows: &[Vec<f64>]) -> Option<Statistic> {
-    let (n, k) = (rows.len() as f64, rows.first()?.len() as f64);
+    let n = rows.len() as f64;
+    let k = rows.first()?.len() as f64;
     let (mut sums, mut ties) = (vec![0.0; rows[0].len()], 0.0);
     for ranks in rows.iter().map(|row| Ranks::new(row)) {
         sums.iter_mut().zip(ranks.of).for_each(|(sum, rank)| *sum += rank);

@@ -1,11 +1,11 @@
 //! Kruskal and Wallis's test of independent groups, and Dunn's of each two. Both are corrected for ties.
 
 use super::ranks::Ranks;
-use super::shift::Sums;
-use super::{Form, Statistic, chi_squared, effect, mean, normal_p};
+use super::shift::PairSums;
+use super::{PValueMethod, Statistic, chi_squared, effect, mean, normal_p};
 
 /// Groups that are ranked together. None of them may be empty.
-pub struct Groups<'a> {
+pub struct RankedGroups<'a> {
     values: &'a [Vec<f64>],
     mean_ranks: Vec<f64>,
     count: f64,
@@ -13,10 +13,11 @@ pub struct Groups<'a> {
     variance: Option<f64>,
 }
 
-impl<'a> Groups<'a> {
+impl<'a> RankedGroups<'a> {
     pub fn new(values: &'a [Vec<f64>]) -> Self {
         let ranks = Ranks::new(&values.concat());
-        let (count, mut rest) = (ranks.of.len() as f64, &ranks.of[..]);
+        let count = ranks.of.len() as f64;
+        let mut rest = &ranks.of[..];
         let mean_ranks = values.iter().filter_map(|group| rest.split_off(..group.len()).map(mean)).collect();
         let variance = (count.powi(3) - count - ranks.ties) / (12.0 * (count - 1.0));
         Self { values, mean_ranks, count, variance: (variance > 0.0).then_some(variance) }
@@ -31,17 +32,19 @@ impl<'a> Groups<'a> {
 
     /// z is positive if `one` ranks higher. The effect is the two groups' rank-biserial correlation.
     pub fn dunn(&self, one: usize, other: usize) -> Option<Statistic> {
-        let (first, second) = (&self.values[one], &self.values[other]);
-        let (m, n) = (first.len() as f64, second.len() as f64);
+        let first = &self.values[one];
+        let second = &self.values[other];
+        let m = first.len() as f64;
+        let n = second.len() as f64;
         let z = (self.mean_ranks[one] - self.mean_ranks[other]) / (self.variance? * (1.0 / m + 1.0 / n)).sqrt();
         let both = [first.clone(), second.clone()];
-        let alone = Groups::new(&both);
+        let alone = RankedGroups::new(&both);
         let r = 2.0 * (alone.mean_ranks[0] - alone.mean_ranks[1]) / (m + n);
-        let differences = Sums::differences(first, second);
+        let differences = PairSums::differences(first, second);
         Some(Statistic {
             value: z,
             p: normal_p(z),
-            form: Form::Normal,
+            method: PValueMethod::Normal,
             effect: Some(r),
             effect_interval: alone.variance.map(|it| effect::of_correlation(r, 4.0 * it / (m * n * (m + n)))),
             estimate: Some(differences.median()),

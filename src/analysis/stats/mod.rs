@@ -17,7 +17,7 @@ mod wilcoxon;
 use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
 
 pub use friedman::friedman;
-pub use groups::Groups;
+pub use groups::RankedGroups;
 pub use shapiro::shapiro_wilk;
 pub use student::one_sample_t;
 pub use summary::{Summary, mean};
@@ -28,7 +28,7 @@ pub const ALPHA: f64 = 0.05;
 
 /// How a p value was found.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Form {
+pub enum PValueMethod {
     #[default]
     Student,
     Exact,
@@ -41,7 +41,7 @@ pub enum Form {
     WeightedChiSquared,
 }
 
-impl Form {
+impl PValueMethod {
     pub fn name(self) -> &'static str {
         match self {
             Self::Student => "t distribution",
@@ -56,12 +56,13 @@ impl Form {
     }
 }
 
+/// The result of one test.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Statistic {
     pub value: f64,
     pub df: Option<f64>,
     pub p: f64,
-    pub form: Form,
+    pub method: PValueMethod,
     pub effect: Option<f64>,
     pub effect_interval: Option<[f64; 2]>,
     /// The difference, in the values' own unit.
@@ -97,7 +98,7 @@ fn chi_squared(value: f64, df: f64, most: f64) -> Option<Statistic> {
         value,
         df: Some(df),
         p: ChiSquared::new(df).ok()?.sf(value),
-        form: Form::ChiSquared,
+        method: PValueMethod::ChiSquared,
         effect: Some(value / most),
         effect_interval: Some(effect::of_share(value, df, most)),
         ..Statistic::default()
@@ -108,7 +109,11 @@ fn chi_squared(value: f64, df: f64, most: f64) -> Option<Statistic> {
 fn bisect([mut low, mut high]: [f64; 2], holds: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..48 {
         let middle = low.midpoint(high);
-        *(if holds(middle) { &mut high } else { &mut low }) = middle;
+        if holds(middle) {
+            high = middle;
+        } else {
+            low = middle;
+        }
     }
     high
 }

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::{Form, Statistic, difference, mean, normal_quantile, sorted};
+use super::{PValueMethod, Statistic, difference, mean, normal_quantile, sorted};
 
 /// Royston's approximation holds for these sizes.
 const SIZES: std::ops::RangeInclusive<usize> = 3..=5000;
@@ -46,7 +46,8 @@ pub fn shapiro_wilk(values: &[f64]) -> Option<Statistic> {
     let tail = |y: f64, x: f64, mean: &[f64], log_sd: &[f64]| {
         Normal::standard().sf((y - polynomial(mean, x)) / polynomial(log_sd, x).exp())
     };
-    let (y, size) = ((1.0 - w).max(f64::MIN_POSITIVE).ln(), n as f64);
+    let y = (1.0 - w).max(f64::MIN_POSITIVE).ln();
+    let size = n as f64;
     let p = match n {
         3 => (1.0 - 6.0 / PI * w.sqrt().acos()).max(0.0),
         4..=11 => {
@@ -55,5 +56,10 @@ pub fn shapiro_wilk(values: &[f64]) -> Option<Statistic> {
         }
         _ => tail(y, size.ln(), &[-1.5861, -0.31082, -0.083751, 0.0038915], &[-0.4803, -0.082676, 0.0030302]),
     };
-    Some(Statistic { value: w, p, form: if n == 3 { Form::Exact } else { Form::Royston }, ..Statistic::default() })
+    Some(Statistic {
+        value: w,
+        p,
+        method: if n == 3 { PValueMethod::Exact } else { PValueMethod::Royston },
+        ..Statistic::default()
+    })
 }

@@ -3,14 +3,14 @@
 use super::{ALPHA, bisect, difference, normal_quantile, sorted};
 
 /// Sums of one value from each of two sorted lists. There are too many to write down, so they are counted.
-pub struct Sums {
+pub struct PairSums {
     left: Vec<f64>,
     right: Vec<f64>,
     /// The lists are the same, and each pair counts once.
     triangular: bool,
 }
 
-impl Sums {
+impl PairSums {
     /// Walsh's averages: those of each two differences, and the differences themselves.
     pub fn averages(differences: &[f64]) -> Self {
         let halves: Vec<_> = sorted(differences).iter().map(|value| value / 2.0).collect();
@@ -23,13 +23,16 @@ impl Sums {
     }
 
     fn count(&self) -> usize {
-        let (left, right) = (self.left.len(), self.right.len());
+        let left = self.left.len();
+        let right = self.right.len();
         if self.triangular { left * (left + 1) / 2 } else { left * right }
     }
 
     /// How many sums do not exceed `bound`, and the largest of them.
     fn up_to(&self, bound: f64) -> (usize, f64) {
-        let (mut count, mut largest, mut end) = (0, f64::MIN, self.right.len());
+        let mut count = 0;
+        let mut largest = f64::MIN;
+        let mut end = self.right.len();
         for (index, &left) in self.left.iter().enumerate() {
             let start = if self.triangular { index } else { 0 };
             while end > start && left + self.right[end - 1] > bound {

@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-use super::{ALPHA, Form, Statistic, Summary, bisect, difference};
+use super::{ALPHA, PValueMethod, Statistic, Summary, bisect, difference};
 
 /// The t that bounds a confidence interval.
 pub fn critical(df: f64) -> Option<f64> {
@@ -11,15 +11,17 @@ pub fn critical(df: f64) -> Option<f64> {
 }
 
 pub fn one_sample_t(values: &[f64], midpoint: f64) -> Option<Statistic> {
-    let (summary, n) = (Summary::of(values)?, values.len() as f64);
+    let summary = Summary::of(values)?;
+    let n = values.len() as f64;
     let estimate = difference(summary.mean, midpoint);
     let d = estimate / summary.sd.filter(|&sd| sd > 0.0)?;
-    let (t, df) = (d * n.sqrt(), n - 1.0);
+    let t = d * n.sqrt();
+    let df = n - 1.0;
     Some(Statistic {
         value: t,
         df: Some(df),
         p: 2.0 * StudentsT::new(0.0, 1.0, df).ok()?.sf(t.abs()),
-        form: Form::Student,
+        method: PValueMethod::Student,
         effect: Some(d),
         effect_interval: Some(noncentralities(t, df).map(|delta| delta / n.sqrt())),
         estimate: Some(estimate),
@@ -32,7 +34,8 @@ pub fn one_sample_t(values: &[f64], midpoint: f64) -> Option<Statistic> {
 /// A noncentral t is (Z + δ) / S, so its distribution is the mean of Φ(t·S − δ), here by Simpson's rule over S.
 fn noncentralities(t: f64, df: f64) -> [f64; 2] {
     let reach = 6.0 / df.sqrt();
-    let (low, high) = ((1.0 - reach).max(0.0), 1.0 + reach);
+    let low = (1.0 - reach).max(0.0);
+    let high = 1.0 + reach;
     // Φ gets steeper with t.
     let steps = 2 * (100.0 + 4.0 * t.abs() * (high - low)).min(5000.0) as usize;
     let node = |step: usize| {
@@ -42,7 +45,8 @@ fn noncentralities(t: f64, df: f64) -> [f64; 2] {
         (t * s, simpson * density)
     };
     let nodes: Vec<_> = (0..=steps).map(node).collect();
-    let (total, normal) = (nodes.iter().map(|(_, weight)| weight).sum::<f64>(), Normal::standard());
+    let total = nodes.iter().map(|(_, weight)| weight).sum::<f64>();
+    let normal = Normal::standard();
     let cdf = |delta: f64| nodes.iter().map(|(ts, weight)| weight * normal.cdf(ts - delta)).sum::<f64>() / total;
     let widest = t.abs() * high + 4.0;
     [1.0 - ALPHA / 2.0, ALPHA / 2.0].map(|share| bisect([-widest, widest], |delta| cdf(delta) <= share))

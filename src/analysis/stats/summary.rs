@@ -2,7 +2,8 @@
 
 use super::{difference, sorted, student};
 
-#[derive(Clone, Copy, Debug)]
+/// The descriptive statistics of one sample.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Summary {
     pub mean: f64,
     /// None for one value.
@@ -22,13 +23,17 @@ pub fn mean(values: &[f64]) -> f64 {
 impl Summary {
     pub fn of(values: &[f64]) -> Option<Self> {
         let values = sorted(values);
-        let (min, max, mean, df) = (*values.first()?, *values.last()?, mean(&values), values.len() as f64 - 1.0);
+        let min = *values.first()?;
+        let max = *values.last()?;
+        let mean = mean(&values);
+        let df = values.len() as f64 - 1.0;
         let squares: f64 = values.iter().map(|&value| difference(value, mean).powi(2)).sum();
         let sd = (df > 0.0).then(|| (squares / df).sqrt());
         let reach = sd.and_then(|sd| Some(student::critical(df)? * sd / (df + 1.0).sqrt()));
         let quartiles = [0.25, 0.5, 0.75].map(|share| {
             let place = share * df;
-            let (below, above) = (values[place as usize], values[place.ceil() as usize]);
+            let below = values[place as usize];
+            let above = values[place.ceil() as usize];
             below + place.fract() * (above - below)
         });
         Some(Self { mean, sd, interval: reach.map(|reach| [mean - reach, mean + reach]), min, quartiles, max })

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::shift::Sums;
+use super::shift::PairSums;
 use super::*;
 
 fn ratings(sizes: std::ops::Range<usize>) -> impl Strategy<Value = Vec<f64>> {
@@ -24,7 +24,7 @@ fn means_that_are_equal_on_paper_are_tied() {
 #[test]
 fn a_few_differences_among_many_zeros_are_tested_exactly() {
     let result = signed_rank(&[&[1.0; 4][..], &[0.0; 26]].concat()).unwrap();
-    assert_eq!((result.p, result.form, result.estimate), (0.125, Form::ExactWithTies, Some(0.0)));
+    assert_eq!((result.p, result.method, result.estimate), (0.125, PValueMethod::ExactWithTies, Some(0.0)));
 }
 
 #[test]
@@ -45,7 +45,8 @@ fn the_intervals_of_effects_cover_the_true_ones() {
             let mut rating = |index| f64::from((3.0 * (chance() + chance()) + shift * index as f32).round());
             let rows: Vec<Vec<_>> = (0..people).map(|_| (0..3).map(&mut rating).collect()).collect();
             let columns: Vec<Vec<_>> = (0..3).map(|index| rows.iter().map(|row| row[index]).collect()).collect();
-            let (groups, differences) = (Groups::new(&columns), Vec::from_iter(rows.iter().map(|it| it[2] - it[0])));
+            let groups = RankedGroups::new(&columns);
+            let differences = Vec::from_iter(rows.iter().map(|it| it[2] - it[0]));
             [signed_rank(&differences), groups.dunn(2, 0), friedman(&rows), groups.kruskal_wallis()].map(Option::unwrap)
         };
         let truths = effects(3000).map(|it| if shift == 0.0 { 0.0 } else { it.effect.unwrap() });
@@ -65,7 +66,7 @@ proptest! {
         let averages = one.iter().enumerate().flat_map(|(i, a)| one[i..].iter().map(move |b| (a + b) / 2.0));
         let differences = one.iter().flat_map(|a| other.iter().map(move |b| a - b));
         let cases: [(_, Vec<_>); 2] =
-            [(Sums::averages(&one), averages.collect()), (Sums::differences(&one, &other), differences.collect())];
+            [(PairSums::averages(&one), averages.collect()), (PairSums::differences(&one, &other), differences.collect())];
         for (sums, listed) in cases {
             let listed = sorted(&listed);
             prop_assert!(near(sums.median(), Summary::of(&listed).unwrap().median()));
@@ -91,12 +92,13 @@ proptest! {
     #[test]
     fn for_two_groups_dunn_is_kruskal_wallis(one in ratings(1..20), other in ratings(1..20)) {
         let values = [one, other];
-        let groups = Groups::new(&values);
+        let groups = RankedGroups::new(&values);
         prop_assert_eq!(groups.kruskal_wallis().is_some(), groups.dunn(0, 1).is_some());
         if let Some((omnibus, pair)) = groups.kruskal_wallis().zip(groups.dunn(0, 1)) {
             prop_assert!(near(omnibus.value, pair.value.powi(2)) && (omnibus.p - pair.p).abs() < 1e-7);
             for result in [omnibus, pair] {
-                let ([low, high], effect) = (result.effect_interval.unwrap(), result.effect.unwrap());
+                let [low, high] = result.effect_interval.unwrap();
+                let effect = result.effect.unwrap();
                 prop_assert!(low < high && (low - 1e-9..=high + 1e-9).contains(&effect));
                 prop_assert_eq!(low > 0.0 || high < 0.0, result.p < ALPHA);
             }

@@ -1,8 +1,8 @@
 //! Wilcoxon's signed-rank test. Zeros are dropped, as he did, and the rest is tested as SciPy would choose to.
 
 use super::ranks::Ranks;
-use super::shift::Sums;
-use super::{ALPHA, Form, Statistic, effect, normal_p};
+use super::shift::PairSums;
+use super::{ALPHA, PValueMethod, Statistic, effect, normal_p};
 
 const MOST_EXACT: usize = 50;
 const MOST_EXACT_WITH_TIES: usize = 13;
@@ -16,14 +16,19 @@ pub fn signed_rank(differences: &[f64]) -> Option<Statistic> {
     let positive: f64 = nonzero.iter().zip(&ranks.of).filter(|(difference, _)| **difference > 0.0).map(|it| it.1).sum();
     let value = positive.min(total - positive).abs(); // an empty sum is −0
     let exact = || 2.0 * chances(ranks.of.iter().map(|rank| (2.0 * rank) as usize))[(2.0 * value) as usize];
-    let (r, spread) = (2.0 * positive / total - 1.0, variance(n) - ranks.ties / 48.0);
-    let (p, form) = match ranks.ties > 0.0 {
-        false if n <= MOST_EXACT => (exact(), Form::Exact),
-        true if n <= MOST_EXACT_WITH_TIES => (exact(), Form::ExactWithTies),
-        _ => (normal_p((value - total / 2.0) / spread.sqrt()), Form::Normal),
+    let r = 2.0 * positive / total - 1.0;
+    let spread = variance(n) - ranks.ties / 48.0;
+    let has_ties = ranks.ties > 0.0;
+    let (p, method) = if !has_ties && n <= MOST_EXACT {
+        (exact(), PValueMethod::Exact)
+    } else if has_ties && n <= MOST_EXACT_WITH_TIES {
+        (exact(), PValueMethod::ExactWithTies)
+    } else {
+        (normal_p((value - total / 2.0) / spread.sqrt()), PValueMethod::Normal)
     };
     // The estimate keeps the zeros: without them it would overstate the difference.
-    let (averages, all) = (Sums::averages(differences), differences.len());
+    let averages = PairSums::averages(differences);
+    let all = differences.len();
     let rank = match all {
         ..=MOST_EXACT => chances(1..=all).partition_point(|&chance| chance <= ALPHA / 2.0),
         _ => averages.approximate_rank(variance(all)),
@@ -31,7 +36,7 @@ pub fn signed_rank(differences: &[f64]) -> Option<Statistic> {
     Some(Statistic {
         value,
         p: p.min(1.0),
-        form,
+        method,
         effect: Some(r),
         effect_interval: Some(effect::of_correlation(r, 4.0 * spread / total.powi(2))),
         estimate: Some(averages.median()),

@@ -8,7 +8,7 @@ pub struct Midpoint {
 }
 
 #[derive(clap::Args, Default)]
-pub struct Options {
+pub struct TableOptions {
     /// For a table, the neutral point that comparisons and items with one condition are tested against. Repeat it as
     /// ITEM=M for each item on another scale
     #[arg(long, value_name = "[ITEM=]M", allow_negative_numbers = true, value_parser = midpoint)]
@@ -35,7 +35,7 @@ fn codes(text: &str) -> Result<Codes, &'static str> {
     codes.map(Codes).ok_or("give numbers, as in -99,999, or `none`")
 }
 
-impl Options {
+impl TableOptions {
     pub fn common_midpoint(&self) -> Option<f64> {
         self.midpoint.iter().rfind(|it| it.item.is_none()).map(|it| it.value)
     }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::{HEADER, read, words};
 use crate::analyse;
-use crate::findings::{Block, Finding, Scope, Test};
+use crate::findings::{Breakdown, Finding, Scope, Test};
 use base::seed;
 
 /// One trial of a study of two factors, `a` and `b`, in two scenes.
@@ -39,7 +39,8 @@ const LOSSES: [(&str, Loss); 9] = [
 
 /// Scenes, repetitions, people and `b` all matter a lot. `a` adds `effect`. A lost trial is a blank, or has no row.
 fn table(between: [bool; 2], is_lost: Loss, effect: f32, seed: u64) -> String {
-    let (mut text, mut chance) = (format!("{HEADER},repetition\n"), seed::stream(seed, "gaps"));
+    let mut text = format!("{HEADER},repetition\n");
+    let mut chance = seed::stream(seed, "gaps");
     for person in 0..PEOPLE {
         let own = 0.5 * seed::normal(&mut chance);
         for index in 0..16 {
@@ -48,10 +49,14 @@ fn table(between: [bool; 2], is_lost: Loss, effect: f32, seed: u64) -> String {
                 continue;
             }
             let level = effect * a as f32 + 3.0 * (b + scene + repetition) as f32;
-            let value = match is_lost(Cell { person, a, b, scene, repetition }, chance()) {
-                true if seed.is_multiple_of(2) => continue,
-                true => String::new(),
-                false => (20.0 + level + own + seed::normal(&mut chance)).round().to_string(),
+            let is_lost = is_lost(Cell { person, a, b, scene, repetition }, chance());
+            if is_lost && seed.is_multiple_of(2) {
+                continue;
+            }
+            let value = if is_lost {
+                String::new()
+            } else {
+                (20.0 + level + own + seed::normal(&mut chance)).round().to_string()
             };
             writeln!(text, "P{person},s{scene},a{a}+b{b},q,{value},{}", repetition + 1).unwrap();
         }
@@ -66,11 +71,11 @@ fn verdicts_on_a(text: &str) -> Vec<(String, bool)> {
         let others: Vec<_> = it.conditions.iter().map(|name| name.strip_prefix('a').map(|rest| &rest[1..])).collect();
         it.test != Test::Shapiro && others.iter().all(|other| other.is_some() && *other == others[0])
     };
-    let verdicts = |block: &Block| {
-        let place = |it: &Finding| format!("{} {:?} {:?}", block.scene, it.test, it.conditions);
-        Vec::from_iter(block.findings.iter().filter(|it| is_of_a(it)).map(|it| (place(it), it.is_significant())))
+    let verdicts = |breakdown: &Breakdown| {
+        let place = |it: &Finding| format!("{} {:?} {:?}", breakdown.scene, it.test, it.conditions);
+        Vec::from_iter(breakdown.findings.iter().filter(|it| is_of_a(it)).map(|it| (place(it), it.is_significant())))
     };
-    analyse(&data).unwrap()[0].blocks.iter().flat_map(verdicts).collect()
+    analyse(&data).unwrap()[0].breakdowns.iter().flat_map(verdicts).collect()
 }
 
 #[test]
@@ -107,9 +112,10 @@ fn a_real_effect_is_found_whatever_is_missing() {
 fn factor_means(text: &str, factor: &str) -> Vec<f64> {
     let data = read(text);
     let analyses = analyse(&data).unwrap();
-    let block = analyses[0].blocks.iter().find(|block| block.factor.as_deref() == Some(factor)).unwrap();
-    assert!(!block.findings.iter().any(|it| it.test != Test::Shapiro && it.is_significant()));
-    block.samples.iter().map(|sample| (sample.summary.mean * 1e6).round() / 1e6).collect()
+    let breakdown =
+        analyses[0].breakdowns.iter().find(|breakdown| breakdown.factor.as_deref() == Some(factor)).unwrap();
+    assert!(!breakdown.findings.iter().any(|it| it.test != Test::Shapiro && it.is_significant()));
+    breakdown.samples.iter().map(|sample| (sample.summary.mean * 1e6).round() / 1e6).collect()
 }
 
 #[test]
@@ -135,7 +141,7 @@ fn each_scene_weighs_the_same_however_often_it_was_run() {
         writeln!(text, "P{person},{row}").unwrap();
     }
     let data = read(&text);
-    assert!(analyse(&data).unwrap()[0].blocks[0].samples.iter().all(|sample| sample.values == [4.0; 8]));
+    assert!(analyse(&data).unwrap()[0].breakdowns[0].samples.iter().all(|sample| sample.values == [4.0; 8]));
     // The boxes have a row for both scenes. The bars count single answers, and so cannot.
     assert_eq!(words(&text).matches("All scenes").count(), 1);
 }
@@ -164,7 +170,7 @@ fn between_groups_a_few_gaps_in_many_repetitions_cost_nobody_unless_they_are_lop
             writeln!(text, "P{person},s,g{},rt,{value}", person % 2).unwrap();
         }
         let data = read(&text);
-        let lead = &analyse(&data).unwrap()[0].blocks[0];
+        let lead = &analyse(&data).unwrap()[0].breakdowns[0];
         assert!(lead.scope == Scope::Participant && !lead.of(Test::Kruskal).any(Finding::is_significant));
         Vec::from_iter(lead.samples.iter().map(|sample| sample.values.len()))
     };

@@ -7,16 +7,15 @@ use std::fmt::Write;
 use glam::Vec2;
 use proptest::prelude::*;
 
-use super::conduct::Trail;
 use super::data::Dataset;
-use super::findings::{Layout, Scope, Test};
-use super::inclusion::{InclusionRules, Reason};
+use super::findings::{Scope, Test, TestDesign};
+use super::inclusion::{ExclusionReason, InclusionRules};
+use super::path_map::Trail;
 use super::report::Report;
 use super::*;
 use assets::source::{Kind, Source};
-use study::entry::Answer;
-use study::item::Coded;
-use study::progress::{AnswerRecord, Progress};
+use study::format::{Answer, CodedAnswer};
+use study::progress::{GivenAnswer, Progress};
 
 const HEADER: &str = "participant,scene,condition,item,value";
 
@@ -24,10 +23,10 @@ fn read_with(text: &str, rules: &InclusionRules) -> anyhow::Result<Dataset> {
     table::read(&[Source::inline(Kind::Table, "t.csv", text)], rules, &options("--midpoint 4"))
 }
 
-fn options(line: &str) -> table::Options {
+fn options(line: &str) -> table::TableOptions {
     use clap::{Args, FromArgMatches};
-    let command = table::Options::augment_args(clap::Command::new("analyze").no_binary_name(true));
-    table::Options::from_arg_matches(&command.try_get_matches_from(line.split_whitespace()).unwrap()).unwrap()
+    let command = table::TableOptions::augment_args(clap::Command::new("analyze").no_binary_name(true));
+    table::TableOptions::from_arg_matches(&command.try_get_matches_from(line.split_whitespace()).unwrap()).unwrap()
 }
 
 fn read(text: &str) -> Dataset {
@@ -101,19 +100,20 @@ fn too_little_data_supports_no_claim() {
 #[test]
 fn the_design_decides_which_tests_lead() {
     let within = read(&crossed(6, &["a+x", "a + y", "b+x", "b+y"], |person, index| person + index));
-    let blocks = &analyse(&within).unwrap()[0].blocks;
-    let factors: Vec<_> = blocks.iter().map(|block| (block.factor.as_deref(), block.layout)).collect();
-    assert_eq!(factors, [None, Some("a/b"), Some("x/y")].map(|factor| (factor, Layout::Within)));
+    let breakdowns = &analyse(&within).unwrap()[0].breakdowns;
+    let factors: Vec<_> = breakdowns.iter().map(|breakdown| (breakdown.factor.as_deref(), breakdown.design)).collect();
+    assert_eq!(factors, [None, Some("a/b"), Some("x/y")].map(|factor| (factor, TestDesign::Within)));
 
     let rows = (0..12).map(|person| format!("P{person},hall,g{},ease,{person}\n", person % 2));
     let text = format!("{HEADER}\n{}", rows.collect::<String>());
-    assert_eq!(analyse(&read(&text)).unwrap()[0].blocks[0].layout, Layout::Between);
+    assert_eq!(analyse(&read(&text)).unwrap()[0].breakdowns[0].design, TestDesign::Between);
     assert!(!words(&text).contains("assuming independent groups"));
     assert!(words(&crossed(6, &["a", "b"], |_, index| index)).contains("assuming independent groups"));
 
     let repeated = read(&crossed(6, &["a vs b", "A  VS. B"], |person, index| person + index));
-    let blocks = &analyse(&repeated).unwrap()[0].blocks;
-    let sizes: Vec<_> = blocks.iter().map(|block| (block.scope, block.of(Test::T).next().unwrap().n)).collect();
+    let breakdowns = &analyse(&repeated).unwrap()[0].breakdowns;
+    let sizes: Vec<_> =
+        breakdowns.iter().map(|breakdown| (breakdown.scope, breakdown.of(Test::T).next().unwrap().n)).collect();
     assert_eq!(sizes, [(Scope::Participant, 6), (Scope::Pooled, 12)]);
 }
 
@@ -122,9 +122,9 @@ fn before_and_after_are_conditions() {
     let data =
         read(&format!("{HEADER},type,step\nP1,,,ill,2,sickness,2\nP1,,,ill,5,sickness,10\nP1,hall,a,ill,3,sickness,4"));
     let analyses = analyse(&data).unwrap();
-    let found = analyses
-        .iter()
-        .flat_map(|it| it.blocks[0].samples.iter().map(|sample| format!("{} {}", it.variable.name, sample.condition)));
+    let found = analyses.iter().flat_map(|it| {
+        it.breakdowns[0].samples.iter().map(|sample| format!("{} {}", it.variable.name, sample.condition))
+    });
     assert_eq!(found.collect::<Vec<_>>(), ["ill a", "ill (2) step 2", "ill (2) step 10"]);
 }
 
@@ -152,7 +152,8 @@ fn a_number_that_may_be_thousands_is_read_by_its_neighbours_or_refused() {
 
 #[test]
 fn a_likely_slip_is_pointed_at() {
-    let (pair, within) = (crossed(8, &["a vs b"], |person, _| person % 7 + 1), crossed(8, &["a", "b"], |it, _| it));
+    let pair = crossed(8, &["a vs b"], |person, _| person % 7 + 1);
+    let within = crossed(8, &["a", "b"], |it, _| it);
     let rows = (0..8).map(|person| format!("P{person},hall,g{},ease,{person}\n", person % 2));
     let between = format!("{HEADER}\n{}", rows.collect::<String>());
     let ages = crossed(8, &["a", "b"], |person, _| 92 + person);
@@ -186,7 +187,11 @@ fn each_participant_counts_by_their_first_complete_session() {
     let verdicts = |rules: InclusionRules| {
         let data = read_with(&text, &rules).unwrap();
         assert_eq!(data.variables.iter().flat_map(|it| it.values()).count(), data.included().count());
-        data.roll.iter().map(|it| it.left_out.map_or("in".into(), Reason::name)).collect::<Vec<_>>().join(" ")
+        data.sessions
+            .iter()
+            .map(|it| it.left_out.map_or("in".into(), ExclusionReason::name))
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     assert_eq!(
         verdicts(InclusionRules::default()),
@@ -202,8 +207,8 @@ fn each_participant_counts_by_their_first_complete_session() {
 fn hasty_and_unvarying_ratings_are_flagged() {
     let flags = |values: &[f64], response_s| {
         let answer = |&value: &f64| {
-            let rows = vec![Coded { raw_value: Some(value), ..Coded::default() }];
-            AnswerRecord { what: Answer { rows, response_s, ..Answer::default() }, ..AnswerRecord::default() }
+            let rows = vec![CodedAnswer { raw_value: Some(value), ..CodedAnswer::default() }];
+            GivenAnswer { answer: Answer { rows, response_s, ..Answer::default() }, ..GivenAnswer::default() }
         };
         flags::of(&Progress { answers: values.iter().map(answer).collect(), ..Progress::default() })
     };
@@ -230,7 +235,8 @@ proptest! {
     ) {
         let mut text = format!("{HEADER}\n");
         for (person, scene, condition, item, value) in rows {
-            let (scene, condition) = (["", "all", "hall"][scene], ["", "a", "a+x", "b+x", "a vs b", "b+y"][condition]);
+            let scene = ["", "all", "hall"][scene];
+            let condition = ["", "a", "a+x", "b+x", "a vs b", "b+y"][condition];
             let value = ["", "1", "4", "4", "4", "7", "2.5", "-1e12", "1e-12"][value >> item];
             writeln!(text, "P{person},{scene},{condition},q{item},{value}").unwrap();
         }

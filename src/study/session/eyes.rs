@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::Gaze;
-use base::input::EyeTracker;
+use crate::format::EyeTracker;
 
 impl Session {
     pub fn wants_eyes(&self) -> bool {
@@ -11,14 +11,14 @@ impl Session {
 
     /// For the operator, who can still calibrate the tracker or stop.
     pub fn eye_warning(&self) -> Option<String> {
-        let (_, run) = self.progress.runs.last().filter(|_| self.wants_eyes())?;
-        let last_trial = self.progress.trials.iter().rev().find_map(|kept| kept.what.end.as_ref());
-        let why = match run.equipment.eye_tracker {
+        let (_, launch) = self.progress.launches.last().filter(|_| self.wants_eyes())?;
+        let last_trial = self.progress.trials.iter().rev().find_map(|trial| trial.end.as_ref());
+        let why = match launch.equipment.eye_tracker {
             EyeTracker::NoHeadset => "there is no headset",
             EyeTracker::NoExtension => "the runtime lacks XR_EXT_eye_gaze_interaction",
             EyeTracker::Unsupported => "the runtime reports no eye tracker",
             EyeTracker::Supported => {
-                last_trial.filter(|(_, measures, quality)| quality.eye_gaze_s < measures.duration_s / 2.0)?;
+                last_trial.filter(|end| end.quality.eye_gaze_s < end.measures.duration_s / 2.0)?;
                 "the tracker gave no valid samples for most of the last trial"
             }
         };

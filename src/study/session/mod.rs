@@ -5,57 +5,61 @@
 mod eyes;
 mod operator;
 mod pages;
-mod reviews;
+mod review;
 mod trials;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Study;
-use super::entry::{Entry, Quality, Record, Status};
-use super::form::Form;
-use super::plan::{Activity, Plan, Task};
-use super::progress::Progress;
-use super::step::{Step, StepKind};
+use crate::Study;
+use crate::format::{DataQuality, JournalEntry, JournalRecord, LogLine, Status};
+use crate::item::Item;
+use crate::plan::{Activity, Plan, Task};
+use crate::progress::Progress;
+use crate::questionnaire::OpenQuestion;
+use crate::rehearsal::OPEN_ENDED_S;
+use crate::step::{Step, StepKind};
 use base::input::UserInput;
 pub use operator::Command;
-use reviews::Reviewing;
-pub use reviews::{Clip, Rerun};
+use review::ReviewPhase;
+pub use review::{Clip, Rerun};
 use trial::{Sample, Trial};
 pub use trials::TILE_RADIUS_M;
 
-pub enum Output {
-    Record(Record),
+/// What a session hands over to be stored.
+pub enum SessionOutput {
+    Record(JournalRecord),
     Sample { session_s: f64, sample: Sample },
 }
 
 enum Phase {
     Page,
-    Form(Form),
+    Question(OpenQuestion),
     /// Waiting for the trigger. The scene appears once the participant is on the tile.
     Ready {
-        live: Box<Live>,
+        active: Box<ActiveTrial>,
         on_tile: bool,
     },
-    Running(Box<Live>),
-    Review(Reviewing),
+    Running(Box<ActiveTrial>),
+    Review(ReviewPhase),
     Over(Status),
 }
 
-/// A trial that is on stage.
-pub struct Live {
+/// A trial that is running, or waits for its start.
+pub struct ActiveTrial {
     pub trial: Trial,
     pub cast: Vec<String>,
-    quality: Quality,
+    quality: DataQuality,
 }
 
 /// What comes once all is saved.
-enum Onward {
-    Task,
+enum AfterSave {
+    NextTask,
     Item(usize),
-    Reaction,
+    NextReaction,
 }
 
+/// One participant's session while it runs. It touches no disk and no device.
 pub struct Session {
     pub study: Arc<Study>,
     pub plan: Plan,
@@ -65,8 +69,8 @@ pub struct Session {
     labels: BTreeMap<String, String>,
     task: usize,
     phase: Phase,
-    onward: Option<Onward>,
-    outbox: Vec<Output>,
+    after_save: Option<AfterSave>,
+    outbox: Vec<SessionOutput>,
     written: u64,
     saved: u64,
     now_s: f64,
@@ -83,7 +87,7 @@ pub struct Session {
 
 impl Session {
     /// `opening` is the record that starts or resumes it; `cast` fills scenes that name none.
-    pub fn new(study: Arc<Study>, plan: Plan, progress: Progress, opening: Record, cast: Vec<String>) -> Self {
+    pub fn new(study: Arc<Study>, plan: Plan, progress: Progress, opening: JournalRecord, cast: Vec<String>) -> Self {
         let mut session = Self {
             labels: study.character_labels(&cast),
             study,
@@ -92,7 +96,7 @@ impl Session {
             cast,
             task: 0,
             phase: Phase::Page,
-            onward: None,
+            after_save: None,
             outbox: Vec::new(),
             written: 0,
             saved: 0,
@@ -113,14 +117,16 @@ impl Session {
     /// Two trials are only comparable if they follow each other at once.
     fn restart_broken_pair(&mut self) {
         let Some(task) = self.first_unfinished() else { return };
-        let unit = self.plan.tasks[task].unit.clone();
-        if self.plan.tasks[task].is_trial() && task > unit.start && !self.progress.skipped.contains(&unit.start) {
-            self.write(Entry::Restarted { tasks: unit, reason: "interrupted".into() });
+        let together = self.plan.tasks[task].repeated_with.clone();
+        if self.plan.tasks[task].is_trial() && task > together.start && !self.progress.skipped.contains(&together.start)
+        {
+            self.write(JournalEntry::Restarted { tasks: together, reason: "interrupted".into() });
         }
     }
 
     fn first_unfinished(&self) -> Option<usize> {
-        let is_void = |task: &Task| !task.is_trial() && self.progress.skipped.range(task.unit.clone()).next().is_some();
+        let is_void =
+            |task: &Task| !task.is_trial() && self.progress.skipped.range(task.repeated_with.clone()).next().is_some();
         let mut tasks = self.plan.tasks.iter().enumerate();
         tasks.position(|(index, task)| !self.progress.done.contains(&index) && !is_void(task))
     }
@@ -129,15 +135,15 @@ impl Session {
         &self.study.steps[self.plan.tasks[self.task].step]
     }
 
-    fn write(&mut self, entry: Entry) {
-        let record = Record { session_s: self.now_s, entry };
+    fn write(&mut self, entry: JournalEntry) {
+        let record = JournalRecord { session_s: self.now_s, entry };
         self.progress.apply(&record);
-        self.outbox.push(Output::Record(record));
+        self.outbox.push(SessionOutput::Record(record));
         self.written += 1;
     }
 
-    pub fn log(&mut self, source: &str, what: &str, detail: &str) {
-        self.write(Entry::Logged { source: source.into(), what: what.into(), detail: detail.into() });
+    pub fn log(&mut self, source: &str, kind: &str, detail: &str) {
+        self.write(JournalEntry::Logged(LogLine::new(source, kind, detail)));
     }
 
     fn awaits_consent(&self) -> bool {
@@ -146,18 +152,19 @@ impl Session {
     }
 
     /// What is to be stored. Before consent that is nothing.
-    pub fn take_output(&mut self) -> Vec<Output> {
+    pub fn take_output(&mut self) -> Vec<SessionOutput> {
         if self.awaits_consent() { Vec::new() } else { std::mem::take(&mut self.outbox) }
     }
 
     /// `records` of those handed out are on disk; `stalled` says that writing the rest fails.
     pub fn report_saved(&mut self, records: u64, stalled: bool) {
-        (self.saved, self.stalled) = (records, stalled);
+        self.saved = records;
+        self.stalled = stalled;
         if self.is_saved() {
-            match self.onward.take() {
-                Some(Onward::Task) => self.enter_next_task(),
-                Some(Onward::Item(index)) => self.enter_item(index),
-                Some(Onward::Reaction) => self.enter_review(true),
+            match self.after_save.take() {
+                Some(AfterSave::NextTask) => self.enter_next_task(),
+                Some(AfterSave::Item(index)) => self.enter_item(index),
+                Some(AfterSave::NextReaction) => self.enter_review(true),
                 None => {}
             }
         }
@@ -168,25 +175,24 @@ impl Session {
     }
 
     fn show(&mut self, phase: Phase) {
-        (self.phase, self.shown_s) = (phase, self.now_s);
+        self.phase = phase;
+        self.shown_s = self.now_s;
         self.serial += 1;
     }
 
     fn enter_next_task(&mut self) {
-        let (None, Some(task)) = (self.progress.status, self.first_unfinished()) else {
-            return match self.progress.status {
-                Some(status) => self.show(Phase::Over(status)),
-                None => self.end(Status::Finished),
-            };
-        };
+        if let Some(status) = self.progress.status {
+            return self.show(Phase::Over(status));
+        }
+        let Some(task) = self.first_unfinished() else { return self.end(Status::Finished) };
         self.task = task;
         match &self.plan.tasks[task].activity {
             Activity::Page => self.show(Phase::Page),
             Activity::Review => self.enter_review(false),
-            Activity::Form { .. } => {
+            Activity::Questions { .. } => {
                 let items = &self.step().items;
                 // An answer that stops the session is put again if the stop was not recorded.
-                let is_open = |item: &super::item::Item| {
+                let is_open = |item: &Item| {
                     let answer = self.progress.answers_to(task).find(|answer| answer.item == item.id);
                     answer.is_none_or(|answer| pages::stops(item, answer))
                 };
@@ -195,23 +201,26 @@ impl Session {
             Activity::Trial { scene, seed } => {
                 let mut ending = self.step().end.clone();
                 if self.progress.header.simulated {
-                    ending.least_s = ending.least_s.min(super::rehearsal::OPEN_ENDED_S);
+                    ending.least_s = ending.least_s.min(OPEN_ENDED_S);
                 }
                 let trial = Trial::new(scene.clone(), *seed, ending).allowing(self.study.locomotion(self.step()));
-                let live =
-                    Box::new(Live { trial, cast: scene.casting(&self.cast, *seed), quality: Quality::default() });
-                self.show(Phase::Ready { live, on_tile: false });
+                let active = Box::new(ActiveTrial {
+                    trial,
+                    cast: scene.casting(&self.cast, *seed),
+                    quality: DataQuality::default(),
+                });
+                self.show(Phase::Ready { active, on_tile: false });
             }
         }
     }
 
     fn enter_item(&mut self, index: usize) {
-        self.show(Phase::Form(Form::at(index, &self.step().items, self.progress.answers_to(self.task))));
+        self.show(Phase::Question(OpenQuestion::at(index, &self.step().items, self.progress.answers_to(self.task))));
     }
 
     fn end(&mut self, status: Status) {
-        self.write(Entry::Ended { status });
-        self.onward = Some(Onward::Task);
+        self.write(JournalEntry::Ended { status });
+        self.after_save = Some(AfterSave::NextTask);
     }
 
     /// One 90 Hz tick. `input` is in the room's frame: the start tile at its origin, facing +Z.
@@ -220,8 +229,10 @@ impl Session {
         let input = &UserInput { eyes: input.eyes.filter(|_| self.wants_eyes()), ..*input };
         let before = std::mem::replace(&mut self.input, *input);
         match self.phase {
-            Phase::Ready { .. } if self.onward.is_none() => self.wait_for_start(input.trigger() && !before.trigger()),
-            Phase::Running(_) if self.onward.is_none() => self.run_trial(&before),
+            Phase::Ready { .. } if self.after_save.is_none() => {
+                self.wait_for_start(input.trigger() && !before.trigger())
+            }
+            Phase::Running(_) if self.after_save.is_none() => self.run_trial(&before),
             _ => {}
         }
     }
@@ -240,15 +251,15 @@ impl Session {
 
     /// The current task's index, and a line about it for the operator.
     pub fn describe(&self) -> (usize, String) {
-        let setting = &self.plan.tasks[self.task].setting;
-        let trial = || format!("trial {}: {}, {}", setting.trial, setting.scene, setting.condition);
+        let setup = &self.plan.tasks[self.task].setup;
+        let trial = || format!("trial {}: {}, {}", setup.trial, setup.scene, setup.condition);
         let line = match &self.phase {
             Phase::Page => self.step().kind.name(),
-            Phase::Form(form) => format!("question {}", self.step().items[form.index].id),
+            Phase::Question(question) => format!("question {}", self.step().items[question.index].id),
             Phase::Ready { on_tile: false, .. } => format!("to the tile for {}", trial()),
             Phase::Ready { on_tile: true, .. } => format!("ready for {}", trial()),
             Phase::Running(_) => format!("running {}", trial()),
-            Phase::Review(reviewing) => self.describe_review(reviewing),
+            Phase::Review(review) => self.describe_review(review),
             Phase::Over(status) => return (self.plan.tasks.len(), status.name()),
         };
         (self.task, line)

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Onward, Phase, Session};
-use crate::entry::{Entry, Status};
-use trial::Outcome;
+use super::{AfterSave, Phase, Session};
+use crate::format::{JournalEntry, Outcome, Status};
 
+/// A button of the operator's.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Pause,
@@ -16,15 +16,29 @@ pub enum Command {
     Withdraw,
 }
 
+impl Command {
+    /// As the log has it.
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Pause => "pause",
+            Self::Continue => "continue",
+            Self::Repeat => "repeat",
+            Self::Skip => "skip",
+            Self::Note(_) => "note",
+            Self::Withdraw => "withdraw",
+        }
+    }
+}
+
 impl Session {
     pub fn allows(&self, command: &Command) -> bool {
         let open = self.status().is_none() && self.progress.status.is_none();
         match command {
             Command::Pause => open && !self.paused,
             Command::Continue => open && self.paused,
-            Command::Repeat => open && self.onward.is_none() && self.repeatable().is_some(),
+            Command::Repeat => open && self.after_save.is_none() && self.repeatable().is_some(),
             Command::Skip => {
-                open && self.onward.is_none() && (self.plan.tasks[self.task].is_trial() || self.rerun().is_some())
+                open && self.after_save.is_none() && (self.plan.tasks[self.task].is_trial() || self.rerun().is_some())
             }
             Command::Note(_) => true,
             Command::Withdraw => open,
@@ -34,32 +48,32 @@ impl Session {
     /// The trial or pair under way, or else the one just finished.
     fn repeatable(&self) -> Option<Range<usize>> {
         let tasks = &self.plan.tasks;
-        let unit = &tasks[self.task].unit;
-        let under_way = self.task > unit.start || matches!(self.phase, Phase::Running(_));
-        if !under_way && self.progress.last_attempt(unit.clone()) > 0 {
+        let together = &tasks[self.task].repeated_with;
+        let under_way = self.task > together.start || matches!(self.phase, Phase::Running(_));
+        if !under_way && self.progress.last_attempt(together.clone()) > 0 {
             return None; // already about to be done again
         }
-        let unit = if under_way { unit } else { &tasks[self.task.checked_sub(1)?].unit };
-        tasks[unit.start].is_trial().then(|| unit.clone())
+        let together = if under_way { together } else { &tasks[self.task.checked_sub(1)?].repeated_with };
+        tasks[together.start].is_trial().then(|| together.clone())
     }
 
     pub fn command(&mut self, command: Command) {
         if !self.allows(&command) {
             return;
         }
-        let (what, detail) = match &command {
-            Command::Note(text) => ("note".into(), text.clone()),
-            other => (format!("{other:?}").to_lowercase(), self.describe().1),
+        let detail = match &command {
+            Command::Note(text) => text.clone(),
+            _ => self.describe().1,
         };
-        self.log("operator", &what, &detail);
+        self.log("operator", command.name(), &detail);
         match command {
             Command::Pause | Command::Continue => self.paused = command == Command::Pause,
             Command::Note(_) => {}
             Command::Repeat => {
                 let tasks = self.repeatable().unwrap_or_default();
                 self.end_trial(Outcome::Repeated);
-                self.write(Entry::Restarted { tasks, reason: "repeated".into() });
-                self.onward = Some(Onward::Task);
+                self.write(JournalEntry::Restarted { tasks, reason: "repeated".into() });
+                self.after_save = Some(AfterSave::NextTask);
             }
             Command::Skip if self.rerun().is_some() => self.leave_review(),
             Command::Skip => {

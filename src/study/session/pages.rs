@@ -1,11 +1,12 @@
 //! The session's side of the panel: the page to show, and what a press does.
 
-use super::{Onward, Phase, Session};
-use crate::entry::{Answer, Entry, Status};
-use crate::form;
+use super::{AfterSave, Phase, Session};
+use crate::extensions::EXTENSIONS;
+use crate::format::{Answer, JournalEntry, Status};
 use crate::item::{Draft, Item};
 use crate::page::{Control, Page};
 use crate::plan::Activity;
+use crate::questionnaire;
 use crate::step::StepKind;
 
 /// A second pull this soon after a page appears was meant for the page before.
@@ -20,27 +21,25 @@ pub(super) fn stops(item: &Item, answer: &Answer) -> bool {
 
 impl Session {
     pub fn page(&self) -> Option<Page> {
-        let (step, wording) = (self.step(), &self.study.wording);
+        let step = self.step();
+        let wording = &self.study.wording;
         let notice = |title: &str, text: &str| Page::notice(self.serial, title, text);
         Some(match &self.phase {
             Phase::Over(Status::Finished) => notice("", &wording.finished),
             Phase::Over(Status::Declined) => notice("", &wording.declined),
             Phase::Over(Status::Withdrawn | Status::Stopped) => notice("", &wording.stopped),
             _ if self.is_held() => Page::notice(u64::MAX, "", &wording.paused),
-            Phase::Running(live) => return Page::prompt(&live.trial, wording),
-            Phase::Review(reviewing) => return self.review_page(reviewing),
+            Phase::Running(active) => return Page::prompt(&active.trial, wording),
+            Phase::Review(review) => return self.review_page(review),
             Phase::Ready { on_tile: false, .. } => notice("", &wording.go_to_tile),
             Phase::Ready { on_tile: true, .. } => {
-                let title = match (step.kind, self.plan.tasks[self.task].setting.position) {
+                let title = match (step.kind, self.plan.tasks[self.task].setup.position) {
                     (StepKind::Pairs, 1) => &wording.first_trial,
                     (StepKind::Pairs, _) => &wording.second_trial,
                     _ => &step.title,
                 };
-                let way_out = match step.end.placement {
-                    Some(_) => &wording.place_guide,
-                    None if step.end.choice => &wording.hold_to_end,
-                    None => "",
-                };
+                let hint = EXTENSIONS.iter().find_map(|extension| extension.start_hint(step, wording));
+                let way_out = hint.unwrap_or(if step.end.choice { &wording.hold_to_end } else { "" });
                 let lines = [step.text.trim(), way_out, &wording.start];
                 notice(title, &lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
             }
@@ -54,21 +53,21 @@ impl Session {
                     ..notice(&step.title, &step.text)
                 }
             }
-            Phase::Form(form) => {
-                let item = &step.items[form.index];
-                let label = match form.draft {
+            Phase::Question(question) => {
+                let item = &step.items[question.index];
+                let label = match question.draft {
                     Draft::Blank if item.optional => &wording.leave_blank,
-                    _ if form.index + 1 == step.items.len() => &wording.confirm,
+                    _ if question.index + 1 == step.items.len() => &wording.confirm,
                     _ => &wording.next,
                 };
                 // The title and text of a step with trials belong to its start tile.
                 let (title, lead) =
                     if step.scenes.is_empty() { (step.title.as_str(), step.text.trim()) } else { ("", "") };
                 Page {
-                    corner: format!("{} / {}", form.index + 1, step.items.len()),
-                    question: Some((item.clone(), form.draft.clone())),
+                    corner: format!("{} / {}", question.index + 1, step.items.len()),
+                    question: Some((item.clone(), question.draft.clone())),
                     next: Some((label.clone(), self.may_go_on())),
-                    other: (form.index > 0).then(|| (wording.back.clone(), Control::Back)),
+                    other: (question.index > 0).then(|| (wording.back.clone(), Control::Back)),
                     ..notice(title, format!("{lead}\n{}", item.text).trim())
                 }
             }
@@ -78,7 +77,7 @@ impl Session {
     fn may_go_on(&self) -> bool {
         let step = self.step();
         match &self.phase {
-            Phase::Form(form) => step.items[form.index].accepts(&form.draft),
+            Phase::Question(question) => step.items[question.index].accepts(&question.draft),
             Phase::Page if step.kind == StepKind::Calibration => {
                 self.input.tracked && EYE_HEIGHTS_M.contains(&self.input.head.position.y)
             }
@@ -88,10 +87,11 @@ impl Session {
     }
 
     pub fn press(&mut self, control: Control) {
-        if self.onward.is_some() || self.is_held() || self.now_s - self.shown_s < SETTLING_S {
+        if self.after_save.is_some() || self.is_held() || self.now_s - self.shown_s < SETTLING_S {
             return;
         }
-        let (study, may_go_on) = (self.study.clone(), self.may_go_on());
+        let study = self.study.clone();
+        let may_go_on = self.may_go_on();
         let step = &study.steps[self.plan.tasks[self.task].step];
         match (&mut self.phase, control) {
             (Phase::Review(_), _) => self.press_in_review(control),
@@ -99,16 +99,17 @@ impl Session {
                 self.show(Phase::Over(Status::Declined))
             }
             (Phase::Page, Control::Next) if may_go_on => self.leave_page(step.kind),
-            (Phase::Form(form), Control::Next) if may_go_on => {
-                let (index, draft) = (form.index, form.draft.clone());
+            (Phase::Question(question), Control::Next) if may_go_on => {
+                let index = question.index;
+                let draft = question.draft.clone();
                 self.answer(&step.items, index, draft);
             }
-            (Phase::Form(form), Control::Back) if form.index > 0 => {
-                let index = form.index - 1;
+            (Phase::Question(question), Control::Back) if question.index > 0 => {
+                let index = question.index - 1;
                 self.enter_item(index);
             }
-            (Phase::Form(form), Control::Pick(_) | Control::Type(_) | Control::Erase) => {
-                form.edit(&step.items[form.index], control)
+            (Phase::Question(question), Control::Pick(_) | Control::Type(_) | Control::Erase) => {
+                question.edit(&step.items[question.index], control)
             }
             _ => {}
         }
@@ -117,26 +118,27 @@ impl Session {
     fn leave_page(&mut self, kind: StepKind) {
         match kind {
             StepKind::Calibration => {
-                self.write(Entry::Calibrated { eye_height_m: f64::from(self.input.head.position.y) })
+                self.write(JournalEntry::Calibrated { eye_height_m: f64::from(self.input.head.position.y) })
             }
             StepKind::Consent => self.log("participant", "consent", ""),
             _ => {}
         }
-        self.write(Entry::Done { task: self.task, scores: Vec::new() });
-        self.onward = Some(Onward::Task);
+        self.write(JournalEntry::Done { task: self.task, scores: Vec::new() });
+        self.after_save = Some(AfterSave::NextTask);
     }
 
     fn answer(&mut self, items: &[Item], index: usize, draft: Draft) {
-        let (task, item) = (&self.plan.tasks[self.task], &items[index]);
-        let Activity::Form { shown_first, swapped } = &task.activity else { return };
+        let task = &self.plan.tasks[self.task];
+        let item = &items[index];
+        let Activity::Questions { shown_first, swapped } = &task.activity else { return };
         let answer = Answer {
             task: self.task,
-            setting: task.setting.clone(),
-            attempt: self.progress.last_attempt(task.unit.clone()).max(1),
+            setup: task.setup.clone(),
+            attempt: self.progress.last_attempt(task.repeated_with.clone()).max(1),
             item: item.id.clone(),
-            item_type: item.kind,
+            item_type: item.kind.into(),
             rows: item.coded(&draft, *swapped),
-            draft,
+            draft: draft.into(),
             shown_first: shown_first.clone(),
             response_s: self.now_s - self.shown_s,
             about: None,
@@ -148,16 +150,16 @@ impl Session {
             .answers_to(self.task)
             .any(|earlier| earlier.item == answer.item && earlier.rows == answer.rows)
         {
-            self.write(Entry::Answered(answer));
+            self.write(JournalEntry::Answered(answer));
         }
         if stop {
             self.end(Status::Stopped);
         } else if index + 1 < items.len() {
-            self.onward = Some(Onward::Item(index + 1));
+            self.after_save = Some(AfterSave::Item(index + 1));
         } else {
-            let scores = form::scores(items, &self.progress.answers_to(self.task).collect::<Vec<_>>());
-            self.write(Entry::Done { task: self.task, scores });
-            self.onward = Some(Onward::Task);
+            let scores = questionnaire::scores(items, &self.progress.answers_to(self.task).collect::<Vec<_>>());
+            self.write(JournalEntry::Done { task: self.task, scores });
+            self.after_save = Some(AfterSave::NextTask);
         }
     }
 }

@@ -5,23 +5,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::views::{ANSWERS, SCORES, TRIALS};
+
 pub const REPORT: &str = "report.html";
 pub const FIGURES: &str = "figures";
+pub const STATS: &str = "stats.csv";
+pub const DESCRIPTIVES: &str = "descriptives.csv";
+pub const PARTICIPANTS: &str = "participants.csv";
+pub const MEANS: &str = "means.csv";
 /// Its header marks a folder as an analysis.
 pub const CODEBOOK: &str = "codebook.csv";
 pub const CODEBOOK_COLUMNS: [&str; 5] = ["file", "column", "item", "meaning", "values"];
 pub const FIGURE_MARK: &str = "Drawn by Copresence";
-pub const FILES: [&str; 9] = [
-    CODEBOOK,
-    REPORT,
-    "stats.csv",
-    "descriptives.csv",
-    "answers.csv",
-    "scores.csv",
-    "trials.csv",
-    "participants.csv",
-    "means.csv",
-];
+pub const FILES: [&str; 9] = [CODEBOOK, REPORT, STATS, DESCRIPTIVES, ANSWERS, SCORES, TRIALS, PARTICIPANTS, MEANS];
 
 pub fn is_analysis(folder: &Path) -> bool {
     fs::read(folder.join(CODEBOOK)).is_ok_and(|bytes| bytes.starts_with(CODEBOOK_COLUMNS.join(",").as_bytes()))
@@ -29,7 +25,7 @@ pub fn is_analysis(folder: &Path) -> bool {
 
 /// The folder of the analysis whose list of participants this is.
 pub fn analysis_of(table: &Path) -> Option<&Path> {
-    table.parent().filter(|folder| table.ends_with("participants.csv") && is_analysis(folder))
+    table.parent().filter(|folder| table.ends_with(PARTICIPANTS) && is_analysis(folder))
 }
 
 /// Deletes what an analysis wrote, and leaves any other file.
@@ -39,7 +35,8 @@ pub fn remove(folder: &Path) -> Result<()> {
         fs::remove_file(&path).with_context(|| format!("cannot delete `{}`. {help}", path.display()))?;
     }
     // Only empty folders go.
-    drop((fs::remove_dir(folder.join(FIGURES)), fs::remove_dir(folder)));
+    let _ = fs::remove_dir(folder.join(FIGURES));
+    let _ = fs::remove_dir(folder);
     Ok(())
 }
 

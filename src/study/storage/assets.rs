@@ -5,10 +5,10 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
 
-use super::journal::write_whole;
-use assets::source::{Asset, AssetKind, Copies, read};
+use super::disk::write_whole;
+use crate::format::AssetCopy;
+use assets::source::{Asset, Copies, read};
 use base::hash::fingerprint;
 
 /// No participant's id starts with `_`.
@@ -16,17 +16,9 @@ pub const STORE: &str = "_assets";
 /// Among a session's files, which copy each name stood for.
 const LIST: &str = "assets.json";
 
-#[derive(Clone, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
-struct Listed {
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    scene: String,
-    kind: AssetKind,
-    name: String,
-    file: String,
-}
-
-#[derive(Clone, Default, Deserialize, Serialize)]
-pub struct AssetList(BTreeSet<Listed>);
+/// The copies that one session or simulation ran with.
+#[derive(Clone, Default)]
+pub struct AssetList(BTreeSet<AssetCopy>);
 
 impl AssetList {
     /// Copies into the store of `folder` what it lacks.
@@ -43,13 +35,14 @@ impl AssetList {
                     || format!("cannot keep a copy of `{name}` as `{}`. Free some space", path.display()),
                 )?;
             }
-            list.0.insert(Listed { scene: scene.clone(), kind: *kind, name: name.clone(), file });
+            list.0.insert(AssetCopy { scene: scene.clone(), kind: (*kind).into(), name: name.clone(), file });
         }
         Ok(list)
     }
 
     pub fn write(&self, files: &Path) -> Result<()> {
-        let (path, text) = (files.join(LIST), serde_json::to_vec_pretty(self)?);
+        let path = files.join(LIST);
+        let text = serde_json::to_vec_pretty(&self.0)?;
         write_whole(&path, &text).with_context(|| format!("cannot write `{}`", path.display()))
     }
 
@@ -59,13 +52,13 @@ impl AssetList {
         if !path.exists() {
             return Ok(Copies::default());
         }
-        let list: Self = serde_json::from_str(&encoding_rs::UTF_8.decode(&read(&path)?).0)
+        let list: BTreeSet<AssetCopy> = serde_json::from_str(&encoding_rs::UTF_8.decode(&read(&path)?).0)
             .with_context(|| format!("cannot read `{}`. Restore it from a backup", path.display()))?;
-        let find = |Listed { kind, name, file, .. }: Listed| {
+        let find = |AssetCopy { kind, name, file, .. }: AssetCopy| {
             let file = Path::new(&file).file_name()?;
             let mut places = files.ancestors().map(|folder| folder.join(STORE).join(file));
-            Some((kind, name, places.find(|path| path.is_file())?))
+            Some((kind.into(), name, places.find(|path| path.is_file())?))
         };
-        Ok(list.0.into_iter().filter(|it| it.scene.is_empty() || it.scene == scene).filter_map(find).collect())
+        Ok(list.into_iter().filter(|it| it.scene.is_empty() || it.scene == scene).filter_map(find).collect())
     }
 }

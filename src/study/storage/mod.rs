@@ -1,31 +1,35 @@
-//! The data folder. docs/data.md describes every file in it.
+//! The data folder: how sessions get into it, are found in it, and leave it. `format` says what its files hold.
 #![expect(clippy::disallowed_methods, reason = "it stamps and paces what it saves")]
 
 pub mod analysis_folder;
-pub mod assets;
-mod claim;
-pub mod consent;
+mod assets;
+mod disk;
 pub mod folder;
 mod id;
-pub mod intact;
-mod journal;
-pub mod listed;
+mod json_lines;
+mod locks;
+mod order_file_columns;
 mod origin;
 pub mod pins;
 mod recorder;
+mod recovery;
 mod register;
-mod retract;
-pub mod survey;
+mod reservation;
+pub mod retractions;
+pub mod rows;
+pub mod scan;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 #[cfg(test)]
 mod tests;
+pub mod truncation;
 pub mod views;
+mod withdrawal;
 mod writer;
 
-pub use claim::{Request, Reservation, StartRefusal, Visit};
 pub use folder::{JOURNAL, StudyFolder};
 pub use id::simulated_id;
 pub use origin::{TrialOrigin, read_recording};
 pub use recorder::{Recorder, Report};
-pub use views::{guide_cells, measure_cells};
+pub use reservation::{Request, Reservation, StartRefusal, Visit};
+pub use rows::{extension_cells as guide_cells, measure_cells};

@@ -4,12 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use toml::Value;
 
 use super::assets::AssetList;
-use super::folder::{JOURNAL, open_session};
+use super::folder::{JOURNAL, files_after, open_session};
 use super::pins;
-use crate::Study;
+use crate::{StoredStudy, extra_files};
 use assets::source::{Asset, Document, Kind, Source, Table};
 use base::check::suggestion;
 use base::hash::Pins;
@@ -19,6 +18,7 @@ use trial::recording::Recording;
 /// Among a simulation's files, the fingerprints of its models and clips.
 const PINS: &str = "pins.json";
 
+/// All that is needed to set a recorded trial up again.
 #[derive(Default)]
 pub struct TrialOrigin {
     pub folder: PathBuf,
@@ -35,7 +35,7 @@ pub struct TrialOrigin {
     /// The folder with the copies of what was run.
     files: PathBuf,
     scene_file: String,
-    fit: String,
+    extra_file: String,
     /// What the study laid over the scene.
     sets: Vec<toml::Table>,
     /// The same for a simulation that kept no copy of its scene.
@@ -43,7 +43,7 @@ pub struct TrialOrigin {
 }
 
 /// The last row is left out if a crash has cut it short.
-fn read_sheet(path: &Path) -> Result<Source> {
+fn read_whole_rows(path: &Path) -> Result<Source> {
     let mut source = Source::open(Kind::Table, path, Path::new(""))?;
     let cells = |line: &[u8]| line.iter().filter(|&&byte| byte == b',').count();
     let mut lines = source.bytes.split(|&byte| byte == b'\n');
@@ -57,10 +57,6 @@ fn read_sheet(path: &Path) -> Result<Source> {
     Ok(source)
 }
 
-fn fit(document: &mut Document) -> Option<&mut Value> {
-    document.table.get_mut("guide")?.get_mut("fit")
-}
-
 impl TrialOrigin {
     /// What `simulate` calls its row of measures.
     pub const SUMMARY: &str = "trial.csv";
@@ -72,7 +68,7 @@ impl TrialOrigin {
         }
         ensure!(folder.is_dir(), "there is no folder `{name}`. Give a trial's folder, which holds its user.csv");
         if folder.join(JOURNAL).exists() {
-            let trials = open_session(folder)?.1.trials.into_iter().map(|kept| kept.what.start.folder);
+            let trials = open_session(folder)?.1.trials.into_iter().map(|trial| trial.start.folder);
             let trials: Vec<_> = trials.filter(|trial| !trial.is_empty()).collect();
             ensure!(!trials.is_empty(), "`{name}` is a session with no trial yet. Choose another");
             bail!("`{name}` is a whole session. Add one of its trials to the path: {}", trials.join(", "));
@@ -98,24 +94,24 @@ impl TrialOrigin {
 
     fn in_session(session: &Path, name: &str) -> Result<Self> {
         let progress = open_session(session)?.1;
-        let Some(kept) = progress.trials.iter().find(|kept| kept.what.start.folder.eq_ignore_ascii_case(name)) else {
-            let known: Vec<_> = progress.trials.iter().map(|kept| &kept.what.start.folder).collect();
+        let Some(trial) = progress.trials.iter().find(|trial| trial.start.folder.eq_ignore_ascii_case(name)) else {
+            let known: Vec<_> = progress.trials.iter().map(|trial| &trial.start.folder).collect();
             bail!("the journal in `{}` has no trial `{name}`: {}", session.display(), suggestion(name, &known));
         };
-        let (header, start) = (&progress.header, kept.what.start.clone());
-        let starts = progress.runs.iter().filter(|(at, _)| at.session_s <= kept.at.session_s).count();
-        let pins = progress.runs[..starts].last().map(|(_, run)| run.pins.clone()).unwrap_or_default();
-        let changed = (2..=starts).rev().map(|start| session.join(format!("files-{start}"))).find(|it| it.is_dir());
-        let files = changed.unwrap_or(session.join("files"));
+        let header = &progress.header;
+        let start = trial.start.clone();
+        let launches = progress.launches.iter().filter(|(at, _)| at.session_s <= trial.time.session_s).count();
+        let pins = progress.launches[..launches].last().map(|(_, launch)| launch.pins.clone()).unwrap_or_default();
+        let files = files_after(session, launches);
         let copy = Source::open(Kind::Study, &files.join("study").join(&header.study), Path::new(""))?;
         let simulated = if header.simulated { " (simulated)" } else { "" };
         Ok(Self {
-            sets: Study::changes_in(&Document::parse(copy)?, &start.setting)?,
+            sets: StoredStudy::read(copy)?.scene_changes(&start.setup)?,
             caption: format!(
                 "{}{simulated}, {name}: {}, {}",
-                header.participant, start.setting.scene, start.setting.condition
+                header.participant, start.setup.scene, start.setup.condition
             ),
-            scene: start.setting.scene,
+            scene: start.setup.scene,
             seed: start.seed,
             cast: start.cast,
             eye_height_m: progress.eye_height_m,
@@ -123,7 +119,7 @@ impl TrialOrigin {
             is_in_session: true,
             files,
             scene_file: start.scene_file,
-            fit: start.fit,
+            extra_file: start.extra_file,
             ..Self::default()
         })
     }
@@ -151,12 +147,15 @@ impl TrialOrigin {
             let written = fs::create_dir_all(files.join(kind)).and_then(|()| fs::write(&path, bytes));
             written.with_context(|| format!("cannot write `{}`", path.display()))
         };
-        if let Some((source, path)) = scene.guide.as_ref().and_then(|it| it.fit_source.as_ref()).zip(fit(document)) {
-            write("fit", source.stem(), &source.bytes)?;
-            *path = format!("{}.toml", source.stem()).into();
+        if let Some(source) = extra_files::source_in(scene)
+            && let Some((kind, path)) = extra_files::path_in(&mut document.table)
+        {
+            write(kind.noun(), source.stem(), &source.bytes)?;
+            *path = format!("{}.toml", source.stem());
         }
         write("scene", document.source.stem(), toml::to_string(&document.table)?.as_bytes())?;
-        let (path, pins) = (files.join(PINS), serde_json::to_vec(&pins::of_scenes([scene]))?);
+        let path = files.join(PINS);
+        let pins = serde_json::to_vec(&pins::of_scenes([scene]))?;
         fs::write(&path, pins).with_context(|| format!("cannot write `{}`", path.display()))?;
         AssetList::store(&files, assets)?.write(&files)
     }
@@ -174,12 +173,14 @@ impl TrialOrigin {
 
     /// The scene as it was run. `moved` is where its file lies now, if not where it did.
     pub fn document(&self, moved: Option<&Path>) -> Result<Document> {
-        let (here, copy) = (Path::new(""), self.files.join("scene").join(&self.scene).with_added_extension("toml"));
+        let here = Path::new("");
+        let copy = self.files.join("scene").join(&self.scene).with_added_extension("toml");
         if !copy.is_file() {
             let source = Source::open(Kind::Scene, moved.unwrap_or(self.scene.as_ref()), here)?;
             let mut document = Document::parse(source)?;
             Scene::change(&mut document, &self.flags)?;
-            return self.lay_over(&mut document).map(|()| document);
+            self.lay_over(&mut document)?;
+            return Ok(document);
         }
         let path = match moved {
             Some(moved) => Source::open(Kind::Scene, moved, here)?.path,
@@ -189,36 +190,41 @@ impl TrialOrigin {
         let mut document = Document::parse(Source { path, ..Source::open(Kind::Scene, &copy, here)? })?;
         document.copies = AssetList::copies(&self.files, &self.scene)?;
         self.lay_over(&mut document)?;
-        self.take_kept_fit(&mut document);
+        self.use_copy_of_extra_file(&mut document);
         Ok(document)
     }
 
     /// Makes the changes that the trial's study made.
     pub fn lay_over(&self, document: &mut Document) -> Result<()> {
-        let own_fit = fit(document).cloned();
+        let extra_path =
+            |document: &mut Document| extra_files::path_in(&mut document.table).map(|(_, path)| path.clone());
+        let own_path = extra_path(document);
         self.sets.iter().try_for_each(|set| Scene::change(document, set))?;
-        if fit(document).cloned() != own_fit {
-            self.take_kept_fit(document);
+        if extra_path(document) != own_path {
+            self.use_copy_of_extra_file(document);
         }
         Ok(())
     }
 
-    fn take_kept_fit(&self, document: &mut Document) {
-        let Some(Value::String(path)) = fit(document) else { return };
-        let name =
-            if self.fit.is_empty() { Path::new(path).file_stem().unwrap_or_default() } else { self.fit.as_ref() };
-        let copy = self.files.join("fit").join(name).with_added_extension("toml");
+    fn use_copy_of_extra_file(&self, document: &mut Document) {
+        let Some((kind, path)) = extra_files::path_in(&mut document.table) else { return };
+        let name = if self.extra_file.is_empty() {
+            Path::new(path).file_stem().unwrap_or_default()
+        } else {
+            self.extra_file.as_ref()
+        };
+        let copy = self.files.join(kind.noun()).join(name).with_added_extension("toml");
         if copy.is_file() {
             *path = copy.to_string_lossy().into();
         }
     }
 
     pub fn sheet(&self, name: &str) -> Result<Source> {
-        read_sheet(&self.folder.join(name))
+        read_whole_rows(&self.folder.join(name))
     }
 }
 
 pub fn read_recording(folder: &Path, scene: &Scene) -> Result<Recording> {
-    let sheet = |name| read_sheet(&folder.join(name));
+    let sheet = |name| read_whole_rows(&folder.join(name));
     Recording::read(scene, sheet, |name| folder.join(name).exists())
 }

@@ -37,8 +37,8 @@ pub fn of_study(study: &Study, gaze_source: &str) -> Pins {
         pins.insert(format!("orders of step {}", step + 1), fingerprint(orders.as_bytes()));
     }
     pins.extend(of_scenes(study.scenes().map(|(scene, _)| &**scene)));
-    for (name, _, model) in study.fits() {
-        pins.insert(format!("fit {name}"), fingerprint(&serde_json::to_vec(&model).unwrap_or_default()));
+    for file in &study.extra_files {
+        pins.insert(format!("{} {}", file.source.kind.noun(), file.name), file.fingerprint.clone());
     }
     let has_clips = pins.keys().any(|name| name.starts_with("voice clip "));
     pins.extend(study.font.as_ref().map(|font| ("font".into(), fingerprint(&font.bytes))));

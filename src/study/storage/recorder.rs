@@ -11,11 +11,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, bail};
 
 use super::writer::Writer;
-use crate::session::{Output, Session};
+use crate::session::{Session, SessionOutput};
 
 /// How often motion goes to disk, and a failed write is tried again.
 const BEAT: Duration = Duration::from_millis(250);
 
+/// How the saving goes.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     /// Records that are on disk.
@@ -38,17 +39,19 @@ impl Shared {
     }
 }
 
+/// Stores one session's output.
 pub struct Recorder {
     pub folder: PathBuf,
     shared: Arc<Shared>,
-    thread: Option<(Sender<Vec<Output>>, JoinHandle<()>)>,
+    thread: Option<(Sender<Vec<SessionOutput>>, JoinHandle<()>)>,
     sent: u64,
 }
 
 impl Recorder {
     pub(super) fn spawn(writer: Writer) -> Self {
         let (sender, receiver) = mpsc::channel();
-        let (shared, folder) = (Arc::new(Shared::default()), writer.folder.clone());
+        let shared = Arc::new(Shared::default());
+        let folder = writer.folder.clone();
         let theirs = shared.clone();
         let thread = std::thread::spawn(move || write_all(writer, &receiver, &theirs));
         Self { folder, shared, thread: Some((sender, thread)), sent: 0 }
@@ -59,7 +62,7 @@ impl Recorder {
         let output = session.take_output();
         let mut report = self.shared.report().clone();
         if let Some((sender, thread)) = &self.thread {
-            self.sent += output.iter().filter(|output| matches!(output, Output::Record(_))).count() as u64;
+            self.sent += output.iter().filter(|output| matches!(output, SessionOutput::Record(_))).count() as u64;
             if thread.is_finished() || !output.is_empty() && sender.send(output).is_err() {
                 report.trouble =
                     Some("the thread that saves has stopped. Close Copresence and resume the session".into());
@@ -112,8 +115,10 @@ fn is_full(error: &anyhow::Error) -> bool {
     })
 }
 
-fn write_all(mut writer: Writer, receiver: &Receiver<Vec<Output>>, shared: &Shared) {
-    let (mut queue, mut report, mut last_beat) = (VecDeque::new(), Report::default(), Instant::now());
+fn write_all(mut writer: Writer, receiver: &Receiver<Vec<SessionOutput>>, shared: &Shared) {
+    let mut queue = VecDeque::new();
+    let mut report = Report::default();
+    let mut last_beat = Instant::now();
     loop {
         let received = receiver.recv_timeout(BEAT.saturating_sub(last_beat.elapsed()));
         let closing = matches!(received, Err(RecvTimeoutError::Disconnected));
@@ -126,8 +131,11 @@ fn write_all(mut writer: Writer, receiver: &Receiver<Vec<Output>>, shared: &Shar
         let mut drain = || {
             while let Some(output) = queue.front() {
                 match output {
-                    Output::Record(record) => writer.record(record).map(|()| report.saved += 1)?,
-                    Output::Sample { session_s, sample } => writer.sample(*session_s, sample),
+                    SessionOutput::Record(record) => {
+                        writer.record(record)?;
+                        report.saved += 1;
+                    }
+                    SessionOutput::Sample { session_s, sample } => writer.sample(*session_s, sample),
                 }
                 queue.pop_front();
             }

@@ -11,6 +11,7 @@ use crate::rehearsal::Rehearser;
 use crate::session::Session;
 use crate::testing::study;
 
+/// A study and an empty data folder for it.
 pub struct Lab {
     pub folder: StudyFolder,
     pub study: Arc<Study>,
@@ -24,7 +25,8 @@ impl Lab {
     }
 
     pub fn request(&self, participant: &str, visit: Visit) -> Request {
-        let (simulated, pins) = (participant.starts_with("sim-"), pins::of_study(&self.study, "head"));
+        let simulated = participant.starts_with("sim-");
+        let pins = pins::of_study(&self.study, "head");
         Request { participant: participant.into(), visit, simulated, accept_changes: false, pins }
     }
 
@@ -36,27 +38,28 @@ impl Lab {
         self.claim(participant, visit).err().unwrap()
     }
 
-    pub fn seat(&self, participant: &str, visit: Visit, until: &str) -> Seat {
-        Seat::new(self.claim(participant, visit).unwrap(), until)
+    pub fn run_until(&self, participant: &str, visit: Visit, until: &str) -> TestSession {
+        TestSession::new(self.claim(participant, visit).unwrap(), until)
     }
 
     pub fn order_of(&self, participant: &str) -> usize {
-        self.seat(participant, Visit::First, "tile").session.plan.order
+        self.run_until(participant, Visit::First, "tile").session.plan.order
     }
 }
 
-pub struct Seat {
+/// A session that saves to disk, with its simulated participant.
+pub struct TestSession {
     pub session: Session,
     pub recorder: Recorder,
     pub rehearser: Rehearser,
 }
 
-impl Seat {
-    pub fn new(claim: Reservation, until: &str) -> Self {
-        let (session, recorder) = claim.begin(Default::default(), vec!["ada".into()]);
-        let mut seat = Self { session, recorder, rehearser: Rehearser::default() };
-        seat.rehearse_until(until);
-        seat
+impl TestSession {
+    pub fn new(reservation: Reservation, until: &str) -> Self {
+        let (session, recorder) = reservation.begin(Default::default(), vec!["ada".into()]);
+        let mut test = Self { session, recorder, rehearser: Rehearser::default() };
+        test.rehearse_until(until);
+        test
     }
 
     pub fn rehearse_until(&mut self, words: &str) {

@@ -15,7 +15,8 @@ pub fn design(count: usize, groups: usize, step: &str) -> String {
             .collect::<Vec<_>>()
             .join(", ")
     };
-    let (within, between) = (levels(count, "w", "atom.sight_range_m"), levels(groups, "g", "pedvr.sight_range_m"));
+    let within = levels(count, "w", "atom.sight_range_m");
+    let between = levels(groups, "g", "pedvr.sight_range_m");
     format!(
         "factor = [{{ name = 'w', level = [{within}] }}, {{ name = 'g', between = true, level = [{between}] }}]\n[[step]]\n{step}"
     )
@@ -29,7 +30,7 @@ fn a_condition_sets_its_scene_and_a_pair_shares_a_seed() {
     let mut seeds = Vec::new();
     for task in &plan.tasks {
         let Activity::Trial { scene, seed } = &task.activity else { continue };
-        let level = |first: &str| if task.setting.condition.contains(first) { 1.0 } else { 2.0 };
+        let level = |first: &str| if task.setup.condition.contains(first) { 1.0 } else { 2.0 };
         let expected = (level("w0"), level("g0"), 0.5);
         assert_eq!((scene.atom.sight_range_m, scene.pedvr.sight_range_m, scene.user.speed), expected);
         seeds.push(*seed);
@@ -118,6 +119,6 @@ fn where_intent_is_a_studys_condition_nothing_else_turns_an_agent_to_the_user() 
     assert!(
         [Reason::Fixating, Reason::Speaking, Reason::Passing].iter().all(|reason| reasons.contains(reason)),
         "{:?}",
-        reasons.chunk_by(|a, b| a == b).map(|run| run[0]).take(20).collect::<Vec<_>>()
+        reasons.chunk_by(|a, b| a == b).map(|launch| launch[0]).take(20).collect::<Vec<_>>()
     );
 }

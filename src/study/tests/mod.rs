@@ -1,6 +1,7 @@
 //! Tests named `f11_...` and so on each guard against a failure that users of other study software have reported.
 
 mod designs;
+mod formats;
 mod orders;
 mod paval;
 mod questions;
@@ -10,31 +11,33 @@ mod sessions;
 use std::sync::Arc;
 
 use super::Study;
-use super::entry::{Entry, Record};
+use super::format::{JournalEntry, JournalRecord, word};
 use super::page::Control;
-use super::progress::Progress;
+use super::progress::{Progress, TrialAttempt};
 use super::rehearsal::Rehearser;
-use super::session::{Output, Session};
+use super::session::{Session, SessionOutput};
 use crate::testing::tick;
 use base::input::UserInput;
 
 /// A session whose disk is a list.
-struct Bench {
+struct MemorySession {
     session: Session,
-    journal: Vec<Record>,
+    journal: Vec<JournalRecord>,
     saved: u64,
     rehearser: Rehearser,
 }
 
-impl Bench {
+impl MemorySession {
     fn new(study: &Arc<Study>, slot: usize) -> Self {
         Self::resumed(study, slot, Vec::new())
     }
 
-    fn resumed(study: &Arc<Study>, slot: usize, journal: Vec<Record>) -> Self {
+    fn resumed(study: &Arc<Study>, slot: usize, journal: Vec<JournalRecord>) -> Self {
         let progress = Progress::of(&journal);
-        let opening =
-            Record { session_s: progress.latest.session_s, entry: Entry::Resumed { run: Default::default() } };
+        let opening = JournalRecord {
+            session_s: progress.latest.session_s,
+            entry: JournalEntry::Resumed { launch: Default::default() },
+        };
         let cast = ["ada", "bo", "cy", "di"].map(String::from).into();
         let session = Session::new(study.clone(), study.plan(slot), progress, opening, cast);
         Self { session, journal, saved: 0, rehearser: Rehearser::default() }
@@ -42,7 +45,7 @@ impl Bench {
 
     fn save(&mut self) {
         for output in self.session.take_output() {
-            if let Output::Record(record) = output {
+            if let SessionOutput::Record(record) = output {
                 self.journal.push(record);
                 self.saved += 1;
             }
@@ -76,20 +79,20 @@ impl Bench {
     }
 
     fn values(&self) -> Vec<(String, Option<f64>)> {
-        let counted = self.session.progress.answers.iter().filter(|kept| kept.voided.is_none());
-        counted.flat_map(|kept| &kept.what.rows).map(|row| (row.item.clone(), row.value)).collect()
+        let counted = self.session.progress.answers.iter().filter(|it| it.voided.is_none());
+        counted.flat_map(|it| &it.answer.rows).map(|row| (row.item.clone(), row.value)).collect()
     }
 
     /// Number, attempt and outcome of each trial, and whether it is void.
     fn trials(&self) -> Vec<String> {
-        let line = |kept: &super::progress::AnswerRecord<super::progress::TrialRun>| {
-            let (start, outcome) =
-                (&kept.what.start, kept.what.end.as_ref().map_or("killed".into(), |end| end.0.name()));
+        let line = |it: &TrialAttempt| {
+            let start = &it.start;
+            let outcome = it.end.as_ref().map_or("killed".into(), |end| word(end.outcome));
             format!(
                 "{}.{} {outcome}{}",
-                start.setting.trial,
+                start.setup.trial,
                 start.attempt,
-                if kept.voided.is_some() { " void" } else { "" }
+                if it.voided.is_some() { " void" } else { "" }
             )
         };
         Progress::of(&self.journal).trials.iter().map(line).collect()

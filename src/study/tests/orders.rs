@@ -6,8 +6,8 @@ use proptest::prelude::*;
 
 use super::designs::design;
 use crate::Study;
-use crate::dealer::Dealer;
-use crate::entry::Header;
+use crate::allocator::Allocator;
+use crate::format::Header;
 use crate::plan::Plan;
 use crate::testing::{PAIRS, study};
 use base::testing::cases;
@@ -22,8 +22,8 @@ fn trials(plan: &Plan) -> Trials {
 }
 
 fn orders(study: &Study, count: usize) -> Vec<Trials> {
-    let mut dealer = Dealer::new(study);
-    (0..count).map(|slot| trials(&dealer.unnumbered_plan(slot))).collect()
+    let mut allocator = Allocator::new(study);
+    (0..count).map(|slot| trials(&allocator.unnumbered_plan(slot))).collect()
 }
 
 fn step(kind: &str, order: &str, scenes: usize, repetitions: usize) -> String {
@@ -93,7 +93,7 @@ proptest! {
         let (kind, count) = if is_paired { ("pairs", count.min(4)) } else { ("trials", count) };
         let step = step(kind, ["latin", "permutations", "random"][order], scenes, repetitions);
         let study = study(&format!("seed = {seed}\n{}", design(count, groups, &step)));
-        let orders = orders(&study, (2 * study.steps[0].deck_size() * groups).max(24));
+        let orders = orders(&study, (2 * study.steps[0].order_set_size() * groups).max(24));
         prop_assert!(widest_gaps(&orders, is_paired) <= 2);
         let starts: BTreeSet<_> = orders.iter().map(|order| &order[0]).collect();
         prop_assert_eq!(starts.len(), scenes * count * groups, "a first scene limits the first condition");
@@ -143,7 +143,8 @@ fn the_sequence_of_orders_and_of_groups_follows_the_seed_and_no_pattern() {
 
 #[test]
 fn participants_share_the_number_of_an_order_only_if_they_share_the_order() {
-    let (study, mut seen) = (study(PAIRS), BTreeMap::new());
+    let study = study(PAIRS);
+    let mut seen = BTreeMap::new();
     for plan in (0..16).map(|slot| study.plan(slot)) {
         assert_eq!(*seen.entry(plan.order).or_insert(trials(&plan)), trials(&plan));
     }
@@ -151,14 +152,17 @@ fn participants_share_the_number_of_an_order_only_if_they_share_the_order() {
 }
 
 fn header(study: &Study, slot: usize, plan: &Plan) -> Header {
-    let (order, group, seed) = (plan.order, plan.group.clone(), plan.seed);
+    let order = plan.order;
+    let group = plan.group.clone();
+    let seed = plan.seed;
     Header { slot, order, group, seed, outline: plan.outline(study), ..Header::default() }
 }
 
 #[test]
 fn a_stored_session_has_its_own_plan_whatever_would_be_dealt_now() {
     let text = design(3, 2, &step("pairs", "random", 2, 2));
-    let (then, now) = (study(&text), study(&format!("seed = 5\n{text}")));
+    let then = study(&text);
+    let now = study(&format!("seed = 5\n{text}"));
     for (slot, plan) in (0..6).map(|slot| then.plan(slot)).enumerate() {
         let kept = now.plan_of(&header(&then, slot, &plan)).unwrap();
         assert_eq!((trials(&kept), kept.seed, kept.order), (trials(&plan), plan.seed, plan.order));
@@ -175,7 +179,7 @@ fn later_participants_make_up_for_stored_orders_that_were_one_sided() {
     let mut headers: Vec<_> = plans.enumerate().map(|(slot, plan)| header(&study, slot, &plan)).collect();
     assert_eq!(headers.len(), 12);
     for slot in 12..24 {
-        let plan = Dealer::after(&study, &|slot| headers.get(slot).cloned()).plan(slot);
+        let plan = Allocator::after(&study, &|slot| headers.get(slot).cloned()).plan(slot);
         assert_eq!(trials(&plan)[0].0, SCENES[1]);
         headers.push(header(&study, slot, &plan));
     }

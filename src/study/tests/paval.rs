@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::Bench;
+use super::MemorySession;
 use crate::Study;
-use crate::entry::Entry;
+use crate::format::{JournalEntry, word};
 use crate::plan::Activity;
 use crate::testing::{study, tick, try_study};
 use base::input::UserInput;
@@ -19,15 +19,16 @@ fn paval_balances_scenes_and_methods_over_eighteen_participants() {
     for plan in (0..18).map(|slot| study.plan(slot)) {
         let trials: Vec<_> = plan.trials().collect();
         for (block, trials) in trials.chunks(3).enumerate() {
-            let (scene, methods) = (&trials[0].scene, trials.iter().map(|it| &it.condition[..]).collect::<Vec<_>>());
+            let scene = &trials[0].scene;
+            let methods = trials.iter().map(|it| &it.condition[..]).collect::<Vec<_>>();
             assert!(trials.iter().all(|trial| trial.scene == *scene));
             for key in [format!("{scene} {block}"), format!("{scene} {methods:?}"), format!("{block} {methods:?}")] {
                 *counts.entry(key).or_insert(0) += 1;
             }
         }
-        for task in plan.tasks.iter().filter(|task| task.setting.trial > 0) {
+        for task in plan.tasks.iter().filter(|task| task.setup.trial > 0) {
             let Activity::Trial { scene, .. } = &task.activity else { continue };
-            assert_eq!(scene.guide.as_ref().unwrap().method.name(), task.setting.condition);
+            assert_eq!(scene.guide.as_ref().unwrap().method.name(), task.setup.condition);
             assert_eq!(scene.user.avatar, Avatar::Hidden);
         }
     }
@@ -39,14 +40,15 @@ fn paval_balances_scenes_and_methods_over_eighteen_participants() {
 #[test]
 fn a_trial_cannot_be_ended_before_its_least_time_and_says_so() {
     let study = study("step = [{ type = 'trials', scenes = ['training-room'], end = { choice = true, least_s = 8 } }]");
-    let (mut bench, mut pulled) = (Bench::new(&study, 0), UserInput::default());
+    let mut test = MemorySession::new(&study, 0);
+    let mut pulled = UserInput::default();
     pulled.hands[0].trigger = true;
-    bench.rehearse_until("running");
+    test.rehearse_until("running");
     let mut act = |seconds: u64, input: &UserInput| {
-        tick(&mut bench.session, seconds * 90, input);
-        bench.save();
-        bench.save();
-        bench.session.page().map(|page| page.text)
+        tick(&mut test.session, seconds * 90, input);
+        test.save();
+        test.save();
+        test.session.page().map(|page| page.text)
     };
     assert_eq!(act(1, &UserInput::default()), None);
     assert_eq!(act(3, &pulled).as_ref(), Some(&study.wording.too_soon));
@@ -58,20 +60,20 @@ fn a_trial_cannot_be_ended_before_its_least_time_and_says_so() {
 #[test]
 fn placements_are_in_the_journal_and_a_kill_costs_only_the_one_under_way() {
     let study = std::sync::Arc::new(Study::open(Path::new("paval-placement")).unwrap());
-    let placed = |bench: &Bench| -> Vec<_> {
-        let measures = bench.journal.iter().filter_map(|record| match &record.entry {
-            Entry::TrialEnded { measures, .. } => measures.placed,
+    let placed = |test: &MemorySession| -> Vec<_> {
+        let measures = test.journal.iter().filter_map(|record| match &record.entry {
+            JournalEntry::TrialEnded(end) => end.measures.placed,
             _ => None,
         });
-        measures.skip(1).map(|placed| format!("{} {:.1}", placed.method.name(), placed.distance_m)).collect()
+        measures.skip(1).map(|placed| format!("{} {:.1}", word(placed.method), placed.distance_m)).collect()
     };
-    let mut bench = Bench::new(&study, 0);
-    bench.rehearse_until("running trial 3:");
-    assert_eq!(placed(&bench).len(), 2);
-    let mut bench = Bench::resumed(&study, 0, bench.journal);
-    (3..=22).for_each(|trial| bench.rehearse_until(&format!("running trial {trial}:")));
-    bench.rehearse_until("finished");
-    let mut found = placed(&bench);
+    let mut test = MemorySession::new(&study, 0);
+    test.rehearse_until("running trial 3:");
+    assert_eq!(placed(&test).len(), 2);
+    let mut test = MemorySession::resumed(&study, 0, test.journal);
+    (3..=22).for_each(|trial| test.rehearse_until(&format!("running trial {trial}:")));
+    test.rehearse_until("finished");
+    let mut found = placed(&test);
     assert_eq!(found.split_off(20), ["frt 2.0", "fru 2.0"]);
     assert!(!found[..5].is_sorted() || !found[5..10].is_sorted());
     found.sort();

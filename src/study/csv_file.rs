@@ -1,0 +1,39 @@
+//! A CSV file in memory, which knows what its columns mean.
+
+use crate::columns::Row;
+use trial::files::{csv_line, text_cell};
+
+pub struct CsvFile {
+    pub name: &'static str,
+    /// Each name with its meaning.
+    pub columns: Vec<(String, &'static str)>,
+    pub bytes: Vec<u8>,
+}
+
+impl CsvFile {
+    /// With its header only.
+    pub fn new(name: &'static str, columns: Vec<(String, &'static str)>) -> Self {
+        Self { name, bytes: csv_line(columns.iter().map(|(name, _)| text_cell(name))), columns }
+    }
+
+    /// `blank` is any row, and gives the header.
+    pub fn of(name: &'static str, blank: Row, rows: impl IntoIterator<Item = Row>) -> Self {
+        let mut file = Self::new(name, header(blank).collect());
+        for row in rows {
+            file.add(cells(row));
+        }
+        file
+    }
+
+    pub fn add(&mut self, cells: impl IntoIterator<Item = String>) {
+        self.bytes.extend(csv_line(cells));
+    }
+}
+
+pub fn header(row: Row) -> impl Iterator<Item = (String, &'static str)> {
+    row.into_iter().map(|(column, _)| (column.name.into(), column.meaning))
+}
+
+pub fn cells(row: Row) -> impl Iterator<Item = String> {
+    row.into_iter().map(|(_, cell)| cell)
+}
