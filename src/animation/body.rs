@@ -11,7 +11,7 @@ use super::gaze::Gaze;
 use super::pose::Pose;
 use super::style::PersonalStyle;
 use super::trajectory::Trajectory;
-use super::{Clips, Cue, Held, MAX_FRAME_S, MAX_SUBSTEP_S, Rig, SITTING_DOWN_S, Turn, eating};
+use super::{Clips, Cue, HeadTurn, HeldItem, MAX_FRAME_S, MAX_SUBSTEP_S, Rig, SITTING_DOWN_S, eating};
 use base::space::Placement;
 
 const TAKING_MUG_S: f32 = 0.7;
@@ -104,7 +104,7 @@ impl Body {
     }
 
     /// What is in the hands that `skinning` poses, each with its frame in the world.
-    pub fn held(&self, rig: &Rig, skinning: &[Mat4]) -> impl Iterator<Item = (Held, Mat4)> + use<> {
+    pub fn held(&self, rig: &Rig, skinning: &[Mat4]) -> impl Iterator<Item = (HeldItem, Mat4)> + use<> {
         eating::held(&self.actions, rig, skinning)
     }
 
@@ -117,7 +117,7 @@ impl Body {
         self.actions.cue(cue);
     }
 
-    pub fn set_turn(&mut self, turn: Turn) {
+    pub fn set_turn(&mut self, turn: HeadTurn) {
         self.gaze.turn = turn;
     }
 

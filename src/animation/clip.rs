@@ -113,11 +113,11 @@ impl ClipFrame {
 }
 
 /// A clip as it was captured.
-pub struct Take(Vec<Joints>);
+pub struct CapturedClip(Vec<Joints>);
 
-impl Take {
+impl CapturedClip {
     /// Each of `frames` has the places of [`clip_bones`], in metres.
-    pub fn new(frames: &[Vec<Vec3>]) -> Result<Take> {
+    pub fn new(frames: &[Vec<Vec3>]) -> Result<CapturedClip> {
         ensure!(frames.len() >= LEAST_FRAMES, "it has only {} frames", frames.len());
         let bones = clip_bones();
         let joints = |places: &Vec<Vec3>| {
@@ -133,7 +133,7 @@ impl Take {
             ensure!(places.windows(2).all(apart) && middle.min(other) > 1e-3, "two of its joints are in one place");
             Ok(joints)
         };
-        frames.iter().map(joints).collect::<Result<_>>().map(Take)
+        frames.iter().map(joints).collect::<Result<_>>().map(CapturedClip)
     }
 
     pub fn looped(&self) -> Clip {

@@ -28,14 +28,14 @@ const MOUTHFUL_S: f32 = 4.0;
 
 /// Each stands along its own Y axis, about its middle.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Held {
+pub enum HeldItem {
     Mug,
     Roll,
 }
 
-impl Held {
+impl HeldItem {
     fn hand(self) -> Side {
-        if self == Held::Mug { MUG_HAND } else { FOOD_HAND }
+        if self == HeldItem::Mug { MUG_HAND } else { FOOD_HAND }
     }
 
     /// Its middle, in the frame of the hand. It stands up on the thumb's side.
@@ -43,12 +43,12 @@ impl Held {
         let palmwards = -self.hand().sign();
         let palm_m = rig.arm(self.hand()).hand.palm_m;
         match self {
-            Held::Mug => vec3(palmwards * (MUG_RADIUS_M + 0.016), -0.93 * palm_m, 0.016),
-            Held::Roll => vec3(palmwards * 0.036, -0.93 * palm_m, 0.036),
+            HeldItem::Mug => vec3(palmwards * (MUG_RADIUS_M + 0.016), -0.93 * palm_m, 0.016),
+            HeldItem::Roll => vec3(palmwards * 0.036, -0.93 * palm_m, 0.036),
         }
     }
 
-    fn in_world(self, rig: &Rig, skinning: &[Mat4], scale: f32) -> (Held, Mat4) {
+    fn in_world(self, rig: &Rig, skinning: &[Mat4], scale: f32) -> (HeldItem, Mat4) {
         let bone = Bone::Hand(self.hand());
         let bind = rig.arm(self.hand()).hand.unbind.inverse();
         let centre = rig.skeleton.at(bone) + bind * self.centre(rig);
@@ -58,7 +58,7 @@ impl Held {
 
     /// The arm that puts its middle at `centre`.
     fn carried(self, pose: &Pose, centre: Vec3, hand: Quat, elbow_way: Vec3) -> ArmPose {
-        let grip = if self == Held::Mug { Grip::Cup } else { Grip::Fist };
+        let grip = if self == HeldItem::Mug { Grip::Cup } else { Grip::Fist };
         ArmPose::reach(pose, self.hand(), centre - hand * self.centre(pose.rig), hand, elbow_way, grip)
     }
 
@@ -85,20 +85,20 @@ impl Held {
 }
 
 /// What is in the hands, each with its frame in the world.
-pub fn held(actions: &ActionLayers, rig: &Rig, skinning: &[Mat4]) -> impl Iterator<Item = (Held, Mat4)> + use<> {
+pub fn held(actions: &ActionLayers, rig: &Rig, skinning: &[Mat4]) -> impl Iterator<Item = (HeldItem, Mat4)> + use<> {
     let meals = actions.active_actions().filter(|active| active.timed.action == Action::Eat);
     let eating: f32 = meals.map(|active| active.weight).sum();
     // The roll grows inside the hand as that closes on it.
-    let roll = (eating > 0.05).then(|| Held::Roll.in_world(rig, skinning, ease(0.0, 0.7, eating)));
+    let roll = (eating > 0.05).then(|| HeldItem::Roll.in_world(rig, skinning, ease(0.0, 0.7, eating)));
     actions
         .has_mug
-        .then(|| Held::Mug.in_world(rig, skinning, 1.0 - ease(0.3, 1.0, actions.taking_mug)))
+        .then(|| HeldItem::Mug.in_world(rig, skinning, 1.0 - ease(0.3, 1.0, actions.taking_mug)))
         .into_iter()
         .chain(roll)
 }
 
 pub fn hold_mug(pose: &Pose, level: Quat) -> ArmPose {
-    Held::Mug.at_rest(pose, level)
+    HeldItem::Mug.at_rest(pose, level)
 }
 
 /// From 0 to 1 while the mug is at the lips, and back before it leaves them.
@@ -108,7 +108,7 @@ fn sipping(active: ActiveAction) -> f32 {
 
 pub fn drink(pose: &Pose, active: ActiveAction, level: Quat) -> ArmPose {
     let rim = vec3(0.0, 0.5 * MUG_HEIGHT_M, -MUG_RADIUS_M);
-    Held::Mug.at_lips(pose, level, rim, (16.0 + 20.0 * sipping(active)) * DEG)
+    HeldItem::Mug.at_lips(pose, level, rim, (16.0 + 20.0 * sipping(active)) * DEG)
 }
 
 pub fn tip_head(active: ActiveAction, posture: &mut PostureOffset) {
@@ -126,8 +126,8 @@ fn in_mouthful(active: ActiveAction, [from_s, full_s, until_s, to_s]: [f32; 4]) 
 }
 
 pub fn eat(pose: &Pose, active: ActiveAction, level: Quat) -> ArmPose {
-    let biting = Held::Roll.at_lips(pose, level, Vec3::Y * (ROLL_REACH_M - 0.008), 68.0 * DEG);
-    Held::Roll.at_rest(pose, level).lerp(biting, in_mouthful(active, [0.4, 1.3, 1.7, 2.6]))
+    let biting = HeldItem::Roll.at_lips(pose, level, Vec3::Y * (ROLL_REACH_M - 0.008), 68.0 * DEG);
+    HeldItem::Roll.at_rest(pose, level).lerp(biting, in_mouthful(active, [0.4, 1.3, 1.7, 2.6]))
 }
 
 pub fn chew(active: ActiveAction, face: &mut Face) {

@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::blink::Blink;
-use super::head_turn::{HEAD_YAW_LIMIT_RAD, Turn};
+use super::head_turn::{HEAD_YAW_LIMIT_RAD, HeadTurn};
 use super::math::{DEG, Spring, ease, lerp, soft_clamp};
 use super::random::{Stream, seeded_rng};
 use super::rig::Rig;
@@ -52,7 +52,7 @@ pub struct Gaze {
     pub head_yaw_rad: Spring,
     pub head_pitch_rad: Spring,
     pub blink: Blink,
-    pub turn: Turn,
+    pub turn: HeadTurn,
     /// How far the eyes are from where they are in standing.
     pub shift: Vec3,
     aim: Aim,
@@ -73,7 +73,7 @@ impl Gaze {
             head_yaw_rad: Spring::default(),
             head_pitch_rad: Spring::default(),
             blink: Blink::new(seed),
-            turn: Turn::default(),
+            turn: HeadTurn::default(),
             shift: Vec3::ZERO,
             aim: Aim { angles_rad: Vec2::ZERO, per_m: 1.0 },
             saccade: None,
@@ -160,7 +160,7 @@ impl Gaze {
             self.head_wait_s = lerp(0.14, 0.05, ((shift_deg - 10.0) / 30.0).clamp(0.0, 1.0));
         }
         self.blink.accompany(shift_rad);
-        if self.turn == Turn::Glance && shift_rad > HEAD_TURN_RAD {
+        if self.turn == HeadTurn::Glance && shift_rad > HEAD_TURN_RAD {
             self.head_wait_s = self.blink.lead();
         }
     }

@@ -5,7 +5,7 @@ use super::math::{DEG, decay, soft_clamp};
 pub(super) const HEAD_YAW_LIMIT_RAD: f32 = 72.0 * DEG;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Turn {
+pub enum HeadTurn {
     #[default]
     Plain,
     Slow,
@@ -16,7 +16,7 @@ pub enum Turn {
     Aside,
 }
 
-impl Turn {
+impl HeadTurn {
     /// The head's share of a look. A look at someone is meant to be seen, so it is more than a reader's.
     pub fn head_share(self) -> f32 {
         if matches!(self, Self::Glance | Self::Aside) { 0.6 } else { 0.82 }
@@ -38,4 +38,4 @@ impl Turn {
 }
 
 /// How far round from its heading a person can look.
-pub const REACH_RAD: f32 = 100f32.to_radians();
+pub const MAX_LOOK_RAD: f32 = 100f32.to_radians();

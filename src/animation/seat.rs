@@ -26,7 +26,7 @@ const SINKING_M: f32 = 0.02;
 const RETURN_S: f32 = 1.5;
 
 /// How far the hips have gone back to the seat, from 0 to 1, when sitting down has got so far.
-pub fn backing(progress: f32) -> f32 {
+pub fn seat_setback_share(progress: f32) -> f32 {
     ease(0.0, 0.8, progress)
 }
 
@@ -88,7 +88,7 @@ impl SeatState {
         let progress = self.progress(time_s);
         let seat = self.home.point(Vec2::NEG_Y * SETBACK_M * rig.size.min(1.05));
         let to_seat = at_height(seat, SEAT_HEIGHT_M + rig.leg(Side::Left).haunch_m - SINKING_M) - pelvis;
-        let back = backing(progress);
+        let back = seat_setback_share(progress);
         let down = ease(0.02, 0.8, progress);
         // The trunk tips forwards to keep the weight over the feet, until the seat takes it.
         let balance_rad = 36.0 * DEG * (PI * progress).sin().powi(2);

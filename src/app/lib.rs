@@ -41,7 +41,7 @@ pub mod ui;
 
 pub use background::with_spare_cores;
 pub use benchmarks::{FrameBench, soak_test};
-pub use content::{Inventory, LoadedContent, SceneWatcher, characters};
+pub use content::{LoadedContent, SceneWatcher, StudyAssets, characters};
 pub use demo::DemoContent;
 pub use frame_loop::{Display, Settings};
 pub use offscreen::{FrameSequence, ScreenshotOptions, contact_sheet, screenshot};

@@ -65,7 +65,7 @@ impl AllowedLocomotion {
     }
 
     /// Whether the user can go further than the room is long.
-    pub fn outgrows_the_room(&self) -> bool {
+    pub fn reaches_beyond_room(&self) -> bool {
         self.0.iter().any(|&method| method != LocomotionMethod::SnapTurn)
     }
 }

@@ -51,7 +51,7 @@ struct TrainingWalks {
 }
 
 fn exercises(seeds: Range<u64>) -> Result<Vec<TrainingWalks>> {
-    let papers = ["standing-agents", "crossing-flow", "antipodal-circle"].map(|name| Scene::open(Path::new(name)));
+    let papers = ["standing-agents", "crossing-flow", "antipodal-circle"].map(Scene::built_in);
     let papers = papers.into_iter().collect::<Result<Vec<_>>>()?;
     let open =
         |seed| papers.get(seed as usize % 4).map_or_else(|| layouts::throng(seed), |it| layouts::shaken(it, seed));

@@ -109,7 +109,7 @@ pub fn run(seeds: Range<u64>) -> Result<Vec<Table>> {
     let (mut aimed, mut aimless) = (Vec::new(), Vec::new());
     let each = |walk: &dyn Fn(u64) -> Walk| seeds.clone().map(walk).collect::<Vec<_>>();
     for (name, published) in paper::TABLE_2 {
-        let scene = Scene::open(Path::new(name))?;
+        let scene = Scene::built_in(name)?;
         for (model, figures) in ["paper-pedvr", "paper-atom"].into_iter().zip(published) {
             steady.add(&[name, model], [&figures.map(Some)[..], &[Some(figures[5]), None]].concat());
         }

@@ -109,7 +109,7 @@ impl Runs {
         } else {
             tables.iter().for_each(|table| say(table.text()));
             let Range { start, end } = self.seeds();
-            say(format!("Simulated, on seeds {start} to {}. docs/benchmarks.md explains each figure.", end - 1));
+            say(format!("Simulated, on seeds {start} to {}. docs/models/benchmarks.md explains each figure.", end - 1));
         }
     }
 }

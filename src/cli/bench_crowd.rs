@@ -55,7 +55,9 @@ impl Options {
             }
         } else {
             say(table.text());
-            say("The people are simulated, and the milliseconds real. docs/performance.md explains each figure.");
+            say(
+                "The people are simulated, and the milliseconds real. docs/models/performance.md explains each figure.",
+            );
         }
         Ok(())
     }

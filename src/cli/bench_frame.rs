@@ -72,7 +72,7 @@ impl Options {
             if results.is_software {
                 say("That is no graphics card: only the last frame was drawn, and the GPU's time is unmeasured.");
             }
-            say("docs/performance.md explains each figure.");
+            say("docs/models/performance.md explains each figure.");
         }
         let Some(out) = self.out else { return Ok(()) };
         let saved = results.picture.save_with_format(&out, image::ImageFormat::Png);

@@ -37,11 +37,11 @@ use audio::Output;
 use base::console::say;
 use base::locomotion::AllowedLocomotion;
 use base::preset::Preset;
-use xr::{Preferences, Stereo};
+use xr::{HeadsetOptions, Stereo};
 
 /// Virtual people who notice you, for studies and demos in an OpenXR headset.
 ///
-/// With no command, the lobby opens in the headset or else in a window, with the operator's desk
+/// With no command, the lobby opens in the headset or else in a window, with the operator window
 /// beside it. With neither, the `atom` study is rehearsed into a temporary folder.
 #[derive(Parser)]
 #[command(
@@ -53,7 +53,7 @@ use xr::{Preferences, Stereo};
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    /// The data folder that the desk starts with
+    /// The data folder that the operator window starts with
     #[arg(long, value_name = "DIR", default_value = "data")]
     data: PathBuf,
     #[command(flatten)]
@@ -133,8 +133,8 @@ struct HeadsetArgs {
 }
 
 impl HeadsetArgs {
-    fn preferences(&self) -> Preferences {
-        Preferences {
+    fn preferences(&self) -> HeadsetOptions {
+        HeadsetOptions {
             render_scale: self.render_scale as f32,
             stereo: self.stereo,
             ignores_wear_sensor: self.ignore_wear_sensor,

@@ -15,7 +15,7 @@ use base::clock::{TICK_HZ, Ticker, seconds};
 use base::console::say;
 use base::input::UserInput;
 use scene::{Scene, character_labels};
-use study::storage::{JOURNAL, TrialOrigin, guide_cells, measure_cells};
+use study::storage::{JOURNAL, TrialOrigin, extension_cells, measure_cells};
 use trial::files::text_cell;
 use trial::files::{TrialFiles, csv_line};
 use trial::scripted::ScriptedUser;
@@ -74,7 +74,7 @@ impl Simulate {
         }
         let mut document = self.scene.document()?;
         let origin = self.recorded()?.filter(|origin| origin.scene.eq_ignore_ascii_case(&document.source.stem()));
-        origin.iter().try_for_each(|origin| origin.lay_over(&mut document))?;
+        origin.iter().try_for_each(|origin| origin.apply_changes(&mut document))?;
         Ok((document, origin))
     }
 
@@ -165,7 +165,7 @@ impl Simulate {
             ("simulated", "1".into()),
             ("outcome", trial.outcome.map(|outcome| outcome.name()).unwrap_or_default()),
         ];
-        cells.extend([measure_cells(&measures), guide_cells(&measures)].concat());
+        cells.extend([measure_cells(&measures), extension_cells(&measures)].concat());
         cells.push(("scene_file", if scene.lookup.copies.is_empty() { scene.own_file() } else { String::new() }));
         let (names, values): (Vec<_>, Vec<_>) = cells.into_iter().map(|(name, value)| (name.to_owned(), value)).unzip();
         let path = self.out.join(TrialOrigin::SUMMARY);

@@ -9,14 +9,14 @@ use clap::{Args, Subcommand, value_parser};
 
 use super::DisplayArgs;
 use app::ui::panel::Panel;
-use app::{Display, Inventory, LoadedContent, SessionRequest};
+use app::{Display, LoadedContent, SessionRequest, StudyAssets};
 use assets::cast::Library;
 use base::console::{say, warn};
 use study::Study;
 use study::allocator::Allocator;
 use study::entry::Equipment;
 use study::rehearsal::Rehearser;
-use study::storage::{Request, StartRefusal, StudyFolder, Visit, simulated_id};
+use study::storage::{ReservationRequest, StartRefusal, StudyFolder, Visit, simulated_id};
 use trial::files::csv_line;
 use trial::files::text_cell;
 
@@ -35,6 +35,7 @@ pub enum Command {
     Withdraw {
         #[command(flatten)]
         stored: DataArgs,
+        /// The id that the participant was run under
         #[arg(long, value_name = "ID")]
         participant: String,
     },
@@ -43,6 +44,7 @@ pub enum Command {
     Erase {
         #[command(flatten)]
         stored: DataArgs,
+        /// The id that the participant was run under
         #[arg(long, value_name = "ID")]
         participant: String,
         /// The same id again
@@ -98,7 +100,7 @@ fn with_way_out(error: anyhow::Error) -> anyhow::Error {
         Some(StartRefusal::Changed(_)) => {
             "Undo that, use another data folder, or add `--accept-changes`, which is logged"
         }
-        Some(StartRefusal::Cramped(_)) => "`--ignore-play-area` starts anyway, and is logged",
+        Some(StartRefusal::RoomTooSmall(_)) => "`--ignore-play-area` starts anyway, and is logged",
         None => return error,
     };
     anyhow!("{error}. {flags}")
@@ -247,8 +249,8 @@ impl Rehearse {
         let library = Library::open()?;
         let folder = StudyFolder::create(&self.data, &study.name)?;
         let equipment = Equipment { gaze_source: "simulated".into(), ..Equipment::default() };
-        let Inventory { cast, pins, assets, .. } =
-            Inventory::of(&study, &library, &folder, &equipment.gaze_source, true)?;
+        let StudyAssets { cast, pins, assets, .. } =
+            StudyAssets::of(&study, &library, &folder, &equipment.gaze_source, true)?;
         folder.check_pins(&pins, true, self.accept_changes)?;
         for participant in (1..=self.participants as usize).map(simulated_id) {
             let earlier = folder.rebuild(&participant)?.pop();
@@ -256,14 +258,14 @@ impl Rehearse {
                 continue;
             }
             let visit = if earlier.is_some() { Visit::Resume } else { Visit::First };
-            let request = Request {
+            let request = ReservationRequest {
                 participant: participant.clone(),
                 visit,
                 simulated: true,
                 accept_changes: self.accept_changes,
                 pins: pins.clone(),
             };
-            let reservation = folder.claim(&study, request)?.keeping(&assets)?;
+            let reservation = folder.claim(&study, request)?.with_copies(&assets)?;
             let (mut session, mut recorder) = reservation.begin(equipment.clone(), cast.clone());
             let mut rehearser = Rehearser::default();
             while session.status().is_none() {

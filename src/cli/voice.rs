@@ -50,7 +50,7 @@ impl Command {
             BuildOutcome::Receipt { clip } => say(format!("Noted the text of {clip}")),
         })?;
         say(format!("Made {count} new, and every commentary has its clip"));
-        let doubts = scenes.iter().flat_map(|scene| scene.speech_doubts(&file));
+        let doubts = scenes.iter().flat_map(|scene| scene.clip_warnings(&file));
         let older = doubts.filter(|(doubt, _)| *doubt == ClipWarning::OwnIsOlderThanText);
         older.map(|(_, it)| format!("{}: {}", it.message, it.help)).collect::<BTreeSet<_>>().into_iter().for_each(warn);
         Ok(())
@@ -59,7 +59,7 @@ impl Command {
 
 /// For a scene that is to run all the same.
 pub fn caution(scene: &Scene, file: &Path) {
-    let doubts = scene.speech_doubts(file);
+    let doubts = scene.clip_warnings(file);
     if scene.speech.subtitles {
         Panel::new(None, Default::default()).and_then(|panel| panel.check_subtitles(scene)).unwrap_or_else(warn);
     }
@@ -87,7 +87,7 @@ pub fn check_study(study: &Study) -> Result<()> {
 pub fn check(scene: &Scene, document: &Document, checked: &Path) -> Result<()> {
     scene.decode_clips()?;
     let mut mistakes = Vec::new();
-    for (doubt, problem) in scene.speech_doubts(checked) {
+    for (doubt, problem) in scene.clip_warnings(checked) {
         match doubt {
             ClipWarning::Stale | ClipWarning::OwnIsOlderThanText => {
                 mistakes.push(document.explain(problem).to_string())

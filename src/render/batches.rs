@@ -10,7 +10,7 @@ use glam::{Mat4, Vec3};
 use super::culling::Frustum;
 use super::pass::Pass;
 use super::pieces::{GpuPiece, ModelStore};
-use assets::model::{Aspect, ModelInstance, Sheerness};
+use assets::model::{ModelInstance, SignalAspect, Transparency};
 
 /// `Copy` in `shaders/models.wgsl`.
 #[repr(C)]
@@ -66,11 +66,11 @@ impl InstanceCollector {
     /// What lets light through is left out. `frame` says which of the globals' projections `clip_from_world` is.
     pub fn shadows<'a>(&mut self, batches: &'a [Batch], clip_from_world: &Mat4, frame: u32) -> Vec<Draw<'a>> {
         let frustum = Frustum::of(clip_from_world);
-        let casts = batches.iter().filter(|batch| batch.piece.material.sheerness != Sheerness::Blended);
+        let casts = batches.iter().filter(|batch| batch.piece.material.transparency != Transparency::Blended);
         let draws = casts.filter_map(|batch| {
             let is_within = |(_, middle, radius_m): &&(_, Vec3, f32)| frustum.touches(*middle, *radius_m);
             let copies = batch.copies.iter().filter(is_within).map(|&(instance, ..)| Instance { frame, ..instance });
-            self.add(batch, usize::from(batch.piece.material.sheerness != Sheerness::Opaque), copies)
+            self.add(batch, usize::from(batch.piece.material.transparency != Transparency::Opaque), copies)
         });
         draws.collect()
     }
@@ -81,15 +81,15 @@ impl InstanceCollector {
         batches: impl Iterator<Item = &'a Batch>,
         eye: Vec3,
         is_seen: impl Fn(Vec3, f32) -> bool,
-        signals: &[(&str, Aspect)],
+        signals: &[(&str, SignalAspect)],
     ) -> [Vec<Draw<'a>>; 2] {
         let mut draws = Vec::new();
         for batch in batches {
             let material = &batch.piece.material;
             let mut order_m = f32::MAX;
-            let pipeline = match material.sheerness {
-                Sheerness::Blended => 2,
-                Sheerness::Opaque if !material.two_sided && !batch.has_mirror_image => 0,
+            let pipeline = match material.transparency {
+                Transparency::Blended => 2,
+                Transparency::Opaque if !material.two_sided && !batch.has_mirror_image => 0,
                 _ => 1,
             };
             let glow = material.signal.as_ref().is_none_or(|(id, aspect)| signals.contains(&(id, *aspect))).into();

@@ -25,7 +25,7 @@ mod texture;
 
 use glam::Mat4;
 
-use assets::model::{Aspect, ModelInstance};
+use assets::model::{ModelInstance, SignalAspect};
 use base::preset::Preset;
 pub use blitter::Blitter;
 pub use character_mesh::CharacterMesh;
@@ -58,7 +58,7 @@ pub struct DrawList<'a> {
     pub instances: &'a [ModelInstance],
     pub contacts: &'a [ContactShadow],
     /// What each signal shows, by its id.
-    pub signals: &'a [(&'a str, Aspect)],
+    pub signals: &'a [(&'a str, SignalAspect)],
     /// Takes a unit square about the origin to where the panel hangs.
     pub panel: Option<Mat4>,
     /// Nothing hides the panel, not even what is nearer.

@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::gpu::{bind, buffer};
 use super::{CompressedTexture, Renderer};
-use assets::model::{Material, Piece, Sheerness, StaticModel};
+use assets::model::{Material, Piece, StaticModel, Transparency};
 
 const IS_BLENDED: u32 = 32;
 
@@ -94,7 +94,7 @@ impl Renderer {
 
     fn upload_surface(&mut self, material: &Material) -> wgpu::BindGroup {
         let mut pictures = pictures(material);
-        let mut flags = if material.sheerness == Sheerness::Blended { IS_BLENDED } else { 0 };
+        let mut flags = if material.transparency == Transparency::Blended { IS_BLENDED } else { 0 };
         let [color, normals, metal, emission, occlusion] = std::array::from_fn(|slot| {
             let Some((name, pixels)) = pictures[slot].take() else { return self.white.clone() };
             flags |= 1 << slot;
@@ -107,7 +107,7 @@ impl Renderer {
             metallic: material.metallic,
             roughness: material.roughness,
             normal_scale: material.normal_scale,
-            cutoff: if let Sheerness::Cutout(cutoff) = material.sheerness { cutoff } else { 0.0 },
+            cutoff: if let Transparency::Cutout(cutoff) = material.transparency { cutoff } else { 0.0 },
             flags,
         };
         let values = buffer(&self.gpu, wgpu::BufferUsages::UNIFORM, &[surface]);

@@ -22,7 +22,7 @@ const INSTANCE: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
 };
 
 const CORNER: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
-    array_stride: size_of::<assets::source::glb::Corner>() as u64,
+    array_stride: size_of::<assets::source::glb::MeshVertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4],
 };

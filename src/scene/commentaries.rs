@@ -31,7 +31,7 @@ impl Scene {
     }
 
     /// The commentaries that may not sound as they read. `file` is the scene or study that the user named.
-    pub fn speech_doubts(&self, file: &Path) -> Vec<(ClipWarning, Problem)> {
+    pub fn clip_warnings(&self, file: &Path) -> Vec<(ClipWarning, Problem)> {
         let explain = |(key, id, commentary): (String, &str, &Commentary)| {
             let noun = if key.starts_with("exhibit") { "commentary on" } else { "line" };
             let warning = commentary.warning()?;

@@ -82,7 +82,7 @@ impl Scene {
             .collect()
     }
 
-    pub fn under(&self, condition: Condition) -> Self {
+    pub fn with_condition(&self, condition: Condition) -> Self {
         let mut scene = self.clone();
         match condition {
             Condition::Intent(model) => scene.intent = model,

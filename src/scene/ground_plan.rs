@@ -40,7 +40,7 @@ impl Scene {
     }
 
     /// Opposite corners of the courtyard, if the scene lies in one.
-    pub fn square(&self) -> Option<(Vec2, Vec2)> {
+    pub fn courtyard_bounds(&self) -> Option<(Vec2, Vec2)> {
         (self.place == Place::Courtyard).then(|| courtyard::extent(self.bounds()))
     }
 

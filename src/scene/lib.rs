@@ -60,7 +60,7 @@ pub use tables::sidekick::{Sidekick, SidekickTarget, TargetSpot};
 pub use tables::signal::Signal;
 pub use tables::state::{State, StateLinks, Subject, Task};
 pub use tables::user::{Avatar, User};
-pub use values::{Corner, Span, check_point, point};
+pub use values::{GroundPoint, Span, check_point, point};
 
 /// A scene that is ready to run: checked, with its models and clips open and its references looked up.
 ///

@@ -36,7 +36,7 @@ pub fn key(scene: &Scene) -> String {
         scene.placed().map(|placed| (&placed.shape.fingerprint, placed.instance().matrix)).collect();
     let vases: Vec<_> = scene.exhibits.iter().map(Exhibit::place).collect();
     let lit = (!instances.is_empty()).then(|| (scene.user.position, scene.bounds()));
-    let ground = (scene.place, scene.square(), &scene.obstacles, &scene.areas);
+    let ground = (scene.place, scene.courtyard_bounds(), &scene.obstacles, &scene.areas);
     format!("{ground:?} {instances:?} {vases:?} {lit:?} {:?} {:?}", scene.seats(), scene.lighting)
 }
 
@@ -72,7 +72,7 @@ fn lit_ground(scene: &Scene) -> (Vec2, Vec2) {
 
 fn build(scene: &Scene) -> Mesh {
     let mut mesh = Mesh::default();
-    if let Some(square) = scene.square() {
+    if let Some(square) = scene.courtyard_bounds() {
         courtyard::build(&mut mesh, square);
     }
     for obstacle in scene.obstacles.iter().filter(|obstacle| obstacle.drawn) {

@@ -22,9 +22,9 @@ pub fn point<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec2, 
 
 /// A ground position, as a file gives it.
 #[derive(Clone, Copy, Debug, Deserialize)]
-pub struct Corner(#[serde(deserialize_with = "point")] pub Vec2);
+pub struct GroundPoint(#[serde(deserialize_with = "point")] pub Vec2);
 
-impl JsonSchema for Corner {
+impl JsonSchema for GroundPoint {
     fn schema_name() -> Cow<'static, str> {
         "Position".into()
     }

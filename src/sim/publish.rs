@@ -14,7 +14,7 @@ use crate::sidekick::DogState;
 use crate::state_machine::StateMachine;
 use crate::systems::Context;
 use crate::walker::Walker;
-use animation::{SETBACK_M, backing};
+use animation::{SETBACK_M, seat_setback_share};
 use base::space::Placement;
 use scene::target::Target;
 
@@ -23,7 +23,7 @@ pub fn bodies(world: &mut World, Context { now, .. }: &mut Context) {
     std::mem::swap(&mut now.previous_agents, &mut now.agents);
     let agents = world.query_mut::<(&AgentIndex, &Walker, &StateMachine, &Response, &Belief, &ActionState)>();
     for (&AgentIndex(index), walker, machine, response, &belief, &actions) in agents {
-        let setback_m = SETBACK_M * backing(actions.sitting);
+        let setback_m = SETBACK_M * seat_setback_share(actions.sitting);
         now.agents[index] = AgentState {
             place: Placement { position: walker.place.point(Vec2::NEG_Y * setback_m), ..walker.place },
             setback_m,

@@ -15,7 +15,7 @@ use crate::systems::Context;
 use base::clock::TICK_S;
 use base::seed::{self, Stream};
 use base::space::heading;
-use scene::{Agent, Corner, Goal, Scene, State, StateLinks, Subject, Task};
+use scene::{Agent, Goal, GroundPoint, Scene, State, StateLinks, Subject, Task};
 
 pub fn steer(world: &mut World, Context { now, .. }: &mut Context) {
     let around = Surroundings {
@@ -244,7 +244,7 @@ impl ActiveState {
 
     fn along_path(&mut self, state: &State, links: &StateLinks, walker: &Walker, router: &Router) -> Pull {
         let (position, is_last) = (walker.place.position, self.leg + 1 == state.waypoints.len());
-        let Corner(to) = state.waypoints[self.leg];
+        let GroundPoint(to) = state.waypoints[self.leg];
         if !is_last && has_passed(walker, to) {
             // The walker's own `arrived` still speaks of the leg before.
             self.leg = self.leg + 1;
@@ -279,7 +279,7 @@ fn has_passed(walker: &Walker, waypoint: Vec2) -> bool {
 }
 
 fn is_at_end(state: &State, links: &StateLinks, walker: &Walker) -> bool {
-    !links.next.is_empty() && state.waypoints.last().is_some_and(|&Corner(end)| has_passed(walker, end))
+    !links.next.is_empty() && state.waypoints.last().is_some_and(|&GroundPoint(end)| has_passed(walker, end))
 }
 
 fn is_about_person(links: &StateLinks) -> bool {

@@ -10,7 +10,7 @@ use scene::Condition;
 
 impl Simulation {
     pub fn switch(&mut self, condition: Condition) {
-        self.context.now.scene = Arc::new(self.scene.under(condition));
+        self.context.now.scene = Arc::new(self.scene.with_condition(condition));
         match condition {
             Condition::Intent(model) => {
                 self.context.intent = intent::build(model, &self.scene);

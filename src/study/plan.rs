@@ -14,7 +14,7 @@ use scene::Scene;
 
 /// What the participant does in a task.
 #[derive(Clone)]
-pub enum Activity {
+pub enum TaskKind {
     /// A page to read, agree to, or be measured at.
     Page,
     Trial {
@@ -34,7 +34,7 @@ pub enum Activity {
 #[derive(Clone)]
 pub struct Task {
     pub step: usize,
-    pub activity: Activity,
+    pub activity: TaskKind,
     pub setup: TrialSetup,
     pub variables: OrderFileCells,
     /// The tasks that are repeated together: a trial or pair, with its questions.
@@ -105,7 +105,7 @@ impl Study {
         let mut plan = Plan { order, group: self.design.group_name(*group), seed, tasks: Vec::new() };
         for (index, step) in self.steps.iter().enumerate() {
             if step.units.is_empty() {
-                let questions = Activity::Questions { shown_first: String::new(), swapped: false };
+                let questions = TaskKind::Questions { shown_first: String::new(), swapped: false };
                 let setup = TrialSetup {
                     step: index + 1,
                     condition: plan.group.clone(),
@@ -113,7 +113,7 @@ impl Study {
                     repetition: 1,
                     ..TrialSetup::default()
                 };
-                plan.add_tasks(index, vec![(if step.items.is_empty() { Activity::Page } else { questions }, setup)]);
+                plan.add_tasks(index, vec![(if step.items.is_empty() { TaskKind::Page } else { questions }, setup)]);
                 continue;
             }
             self.plan_trials(&mut plan, index, *group, &orders[index]);
@@ -152,16 +152,16 @@ impl Study {
                 setup.trial = if training { 0 } else { trial };
                 setup.position = if treatments.len() == 2 { side + 1 } else { position };
                 setup.condition = name(treatment);
-                tasks.push((Activity::Trial { scene: versions[condition(treatment)].clone(), seed }, setup.clone()));
+                tasks.push((TaskKind::Trial { scene: versions[condition(treatment)].clone(), seed }, setup.clone()));
             }
             if step.review_item.is_some() {
-                tasks.push((Activity::Review, setup.clone()));
+                tasks.push((TaskKind::Review, setup.clone()));
             }
             if !step.items.is_empty() {
                 let shown_first = if treatments.len() == 2 { name(treatments[0]) } else { String::new() };
                 let condition = named.iter().map(|&treatment| name(treatment)).collect::<Vec<_>>().join(" vs ");
                 tasks.push((
-                    Activity::Questions { shown_first, swapped: named != *treatments },
+                    TaskKind::Questions { shown_first, swapped: named != *treatments },
                     TrialSetup { condition, position, ..setup },
                 ));
             }
@@ -171,7 +171,7 @@ impl Study {
 }
 
 impl Plan {
-    fn add_tasks(&mut self, step: usize, parts: Vec<(Activity, TrialSetup)>) {
+    fn add_tasks(&mut self, step: usize, parts: Vec<(TaskKind, TrialSetup)>) {
         let tasks = self.tasks.len()..self.tasks.len() + parts.len();
         self.tasks.extend(parts.into_iter().map(|(activity, setup)| Task {
             step,
@@ -193,10 +193,10 @@ impl Plan {
             let step = &study.steps[task.step];
             let TrialSetup { scene, condition, .. } = &task.setup;
             match task.activity {
-                Activity::Page => step.kind.name(),
-                Activity::Trial { .. } => outline::trial(scene, condition),
-                Activity::Review => outline::review(step.review_item.as_ref().map_or("", |item| &item.id)),
-                Activity::Questions { .. } => outline::questions(step.items.iter().map(|item| item.id.as_str())),
+                TaskKind::Page => step.kind.name(),
+                TaskKind::Trial { .. } => outline::trial(scene, condition),
+                TaskKind::Review => outline::review(step.review_item.as_ref().map_or("", |item| &item.id)),
+                TaskKind::Questions { .. } => outline::questions(step.items.iter().map(|item| item.id.as_str())),
             }
         };
         self.tasks.iter().map(line).collect()
@@ -205,6 +205,6 @@ impl Plan {
 
 impl Task {
     pub fn is_trial(&self) -> bool {
-        matches!(self.activity, Activity::Trial { .. })
+        matches!(self.activity, TaskKind::Trial { .. })
     }
 }

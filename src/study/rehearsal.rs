@@ -4,14 +4,12 @@ use anyhow::{Result, ensure};
 
 use super::item::{Draft, Item, ItemKind};
 use super::page::Control;
-use super::session::Session;
+use super::session::{OPEN_ENDED_S, Session};
 use base::clock::{TICK_HZ, seconds};
 use base::input::UserInput;
 use base::seed;
 use trial::scripted::ScriptedUser;
 
-/// How long a trial lasts that the participant ends, or that has no end in sight.
-pub const OPEN_ENDED_S: f64 = 30.0;
 const GIVES_UP_AFTER_S: f64 = 600.0;
 
 #[derive(Default)]
@@ -29,7 +27,7 @@ impl Rehearser {
             self.ticks += 1;
             self.user = None;
             input.hands[1].trigger = self.ticks.is_multiple_of(TICK_HZ);
-        } else if let Some(live) = session.live() {
+        } else if let Some(live) = session.active_trial() {
             let (trial, scene) = (&live.trial, &live.trial.simulation.scene);
             let seed = || seed::derive(session.plan.seed, session.describe().0);
             let user = self.user.get_or_insert_with(|| ScriptedUser::for_trial(trial, seed()));
@@ -48,7 +46,7 @@ impl Rehearser {
         session.tick(session.now_s() + seconds(if page.is_some() { TICK_HZ } else { 1 }), &input);
         if let Some(page) = page {
             if let Some((item, Draft::Blank)) = &page.question {
-                let reaction = if session.rerun().is_some() { &page.corner[..] } else { "" };
+                let reaction = if session.reviewed().is_some() { &page.corner[..] } else { "" };
                 let label = format!("{}/{}{reaction}", session.describe().0, item.id);
                 for control in presses(item, seed::unit(session.plan.seed, label)) {
                     session.press(control);

@@ -32,7 +32,7 @@ impl RequiredWalks {
         for (step, scenes) in study.steps.iter().zip(&study.scenes).filter(|(_, scenes)| !scenes.is_empty()) {
             let locomotion = study.locomotion(step);
             walks.has_resets |= locomotion.allows(LocomotionMethod::Reset);
-            if step.end.needs_a_walk() && !locomotion.outgrows_the_room() {
+            if step.end.needs_a_walk() && !locomotion.reaches_beyond_room() {
                 walks.points.extend(scenes.iter().flatten().flat_map(|scene| Self::through(scene, &step.end).points));
             }
         }

@@ -1,8 +1,6 @@
-//! What a trial measures of its guide. docs/data.md defines each measure.
+//! What a trial measures of its guide. docs/reference/data.md defines each measure.
 
 use std::collections::BTreeSet;
-
-use serde::{Deserialize, Serialize};
 
 use crate::event::{Event, GuideEvent};
 use base::clock::seconds;
@@ -15,8 +13,7 @@ const IN_VIEW_DEG: f32 = 55.0;
 /// Half the width of the part of an exhibit that must not be hidden: a plinth's.
 const EXHIBIT_M: f32 = 0.25;
 
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct GuideMeasures {
     pub method: String,
     pub exhibits_visited: usize,

@@ -1,16 +1,13 @@
 //! What a trial measures, added up tick by tick.
 
-use serde::{Deserialize, Serialize};
-
 use crate::guide_measures::GuideMeasures;
 use crate::placement::GuideSpot;
 use base::clock::seconds;
 use sim::Snapshot;
 use sim::sidekick::dogmate::{Actor, Intent};
 
-/// Bystanders are all agents but the target. docs/data.md defines each measure.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-#[serde(default)]
+/// Bystanders are all agents but the target. docs/reference/data.md defines each measure.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Measures {
     pub duration_s: f64,
     pub path_length_m: f64,
@@ -23,16 +20,13 @@ pub struct Measures {
     pub false_inference_s: f64,
     pub target_detected_s: Option<f64>,
     pub target_look_s: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub guide: Option<GuideMeasures>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub placed: Option<GuideSpot>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub recognitions: Vec<Recognition>,
 }
 
 /// An intent of the user's that the dog reacted to.
-#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Recognition {
     pub time_s: f64,
     pub intent: Intent,

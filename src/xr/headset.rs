@@ -19,7 +19,7 @@ use render::{Eye, Gpu};
 
 /// How the operator wants the headset to be used.
 #[derive(Clone, Copy, Debug)]
-pub struct Preferences {
+pub struct HeadsetOptions {
     pub render_scale: f32,
     pub stereo: Option<Stereo>,
     /// For a sensor that takes a worn headset to be off.
@@ -85,7 +85,7 @@ impl Headset {
     const LONGEST_FAILING_S: f64 = 60.0;
     const BOUNDS_EVERY_S: f64 = 1.0;
 
-    pub fn start(mut runtime: Runtime, preferences: Preferences) -> Result<Self> {
+    pub fn start(mut runtime: Runtime, preferences: HeadsetOptions) -> Result<Self> {
         let stereo = Stereo::choose(preferences.stereo, &runtime.name, runtime.gpu.device.features())?;
         let (session, waiter, stream) = runtime.create_session()?;
         let space = |kind| session.create_reference_space(kind, xr::Posef::IDENTITY);

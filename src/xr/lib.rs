@@ -22,7 +22,7 @@ use glam::{Quat, Vec3};
 use openxr as xr;
 
 use base::space::Pose;
-pub use headset::{Frame, Headset, Preferences};
+pub use headset::{Frame, Headset, HeadsetOptions};
 pub use loader::load_loader;
 #[cfg(windows)]
 pub use process::keep_display_awake;

@@ -152,7 +152,7 @@ impl Participant {
         }
     }
 
-    /// Points at a spot of the panel, in points of its 1200 by 800, as docs/studies.md places it.
+    /// Points at a spot of the panel, in points of its 1200 by 800, as docs/reference/study-keys.md places it.
     fn click(&mut self, hand: usize, ahead_m: f32, [x, y]: [f32; 2]) {
         let spot = Vec3::new((x - 600.0) / 750.0, EYES_M - 0.15 - (y - 400.0) / 750.0, -ahead_m - 1.5);
         let from = Vec3::new([-0.2, 0.2][hand], 1.3, -ahead_m - 0.35);

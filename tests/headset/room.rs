@@ -62,7 +62,7 @@ fn f48_a_trial_stands_still_from_any_move_of_the_play_area_and_begins_again_once
                 participant.app.says(ALERT)
             }
         };
-        assert!(alert.contains(cause) && alert.contains("at the desk"), "{alert}");
+        assert!(alert.contains(cause) && alert.contains("in the operator window"), "{alert}");
         // With a desk, nothing that the participant does ends the wait.
         (0..2).for_each(|hand| participant.trigger(hand, 1.0));
         assert_eq!(participant.app.says_within(CHECKED, Duration::from_secs(4)), None);

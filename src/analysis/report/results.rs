@@ -8,7 +8,7 @@ use crate::apa::amount;
 use crate::data::{Dataset, Observation, Role, Variable};
 use crate::findings::{Analysis, Breakdown, Finding, Scope, Test, TestDesign};
 use crate::words::and_list;
-use study::rehearsal::OPEN_ENDED_S;
+use study::session::OPEN_ENDED_S;
 
 impl<'a> ReportBuilder<'a> {
     pub fn rated(&self) -> Vec<&'a Analysis<'a>> {

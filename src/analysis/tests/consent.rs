@@ -4,7 +4,7 @@ use std::fs;
 
 use base::input::UserInput;
 use study::page::Control;
-use study::session::Command;
+use study::session::SessionCommand;
 use study::storage::testing::Lab;
 use study::storage::{JOURNAL, Visit};
 use study::testing::{PAIRS, tick};
@@ -37,7 +37,7 @@ fn a_withdrawal_in_a_later_session_covers_the_earlier_and_not_one_after_it() {
     let lab = Lab::new(PAIRS);
     lab.run_until("P1", Visit::First, "finished");
     let mut second = lab.run_until("P1", Visit::NewSession, "running");
-    second.session.command(Command::Withdraw);
+    second.session.command(SessionCommand::Withdraw);
     second.rehearse_until("withdrawn");
     drop(second);
     lab.run_until("P1", Visit::NewSession, "finished");

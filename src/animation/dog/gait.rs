@@ -31,7 +31,7 @@ pub struct Paw {
 }
 
 impl Paw {
-    pub fn swung(&self) -> Option<f32> {
+    pub fn swing_share(&self) -> Option<f32> {
         self.swing.map(|(_, share)| share)
     }
 }
@@ -66,7 +66,7 @@ impl Gait {
 
     /// How high a paw is lifted now.
     pub fn lift_m(&self, paw: &Paw) -> f32 {
-        paw.swung().map_or(0.0, |share| (0.03 + 0.028 * self.speed_mps.min(2.0)) * (PI * share).sin())
+        paw.swing_share().map_or(0.0, |share| (0.03 + 0.028 * self.speed_mps.min(2.0)) * (PI * share).sin())
     }
 
     pub fn advance(&mut self, rig: &DogRig, place: Placement, velocity: Vec2, sits: bool, dt_s: f32) {

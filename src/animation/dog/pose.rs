@@ -129,7 +129,7 @@ impl<'a> Pose<'a> {
         let toes = at_height(footprint.position, bind[foot].y + dog.gait.lift_m(paw));
         let ahead_m = toes.z - home(self.rig, leg, dog.sitting()).y;
         // In the air the wrist or the hock folds early, and opens again for the landing.
-        let folded = paw.swung().map_or(0.0, |share| (PI * share.powf(0.75)).sin())
+        let folded = paw.swing_share().map_or(0.0, |share| (PI * share.powf(0.75)).sin())
             * (0.45 + 0.55 * ease(0.0, 1.2, dog.gait.speed_mps));
         let leaning_rad = -(ahead_m / LEG_M).atan();
         let pitch_rad = if leg.is_fore {

@@ -9,7 +9,7 @@ use base::hash::Pins;
 use study::Study;
 use study::storage::{StudyFolder, pins};
 
-pub struct Inventory {
+pub struct StudyAssets {
     /// For the scenes that name none.
     pub cast: Vec<String>,
     pub motion: MotionSet,
@@ -24,7 +24,7 @@ pub fn characters(study: &Study, library: &Library) -> Result<(Vec<String>, Vec<
     Ok((cast, assets.collect::<Result<_>>()?))
 }
 
-impl Inventory {
+impl StudyAssets {
     pub fn of(
         study: &Study,
         library: &Library,

@@ -15,12 +15,12 @@ use crate::ui::panel::Panel;
 use assets::cast::Library;
 use assets::cast::clips::MotionSet;
 use assets::voice::ClipWarning;
-pub use inventory::{Inventory, characters};
+pub use inventory::{StudyAssets, characters};
 use scene::Scene;
 pub use scene_watcher::SceneWatcher;
 use std::path::Path;
 use study::Study;
-use study::plan::Activity;
+use study::plan::TaskKind;
 use study::room::RequiredWalks;
 use study::storage::{self, Reservation, StudyFolder};
 use trial::{Ending, Trial};
@@ -55,7 +55,7 @@ pub fn gaze_source(in_headset: bool) -> &'static str {
 /// A participant must not meet a guide who only murmurs.
 fn refuse_missing_clips(study: &Study, file: &Path) -> Result<()> {
     for (scene, _) in study.scenes() {
-        let mut doubts = scene.speech_doubts(file).into_iter();
+        let mut doubts = scene.clip_warnings(file).into_iter();
         if let Some((_, problem)) =
             doubts.find(|(doubt, _)| matches!(doubt, ClipWarning::NeverBuilt | ClipWarning::Stale))
         {
@@ -107,14 +107,14 @@ impl LoadedContent {
         let panel = Panel::for_study(&study)?;
         let library = Library::open()?;
         let folder = StudyFolder::create(&request.data, &study.name)?;
-        let Inventory { cast, motion, pins, assets: kept } =
-            Inventory::of(&study, &library, &folder, gaze_source(in_headset), false)?;
+        let StudyAssets { cast, motion, pins, assets: kept } =
+            StudyAssets::of(&study, &library, &folder, gaze_source(in_headset), false)?;
         let SessionRequest { participant, visit, accept_changes, ignore_play_area, .. } = request.clone();
-        let claim = storage::Request { participant, visit, simulated: false, accept_changes, pins };
-        let claim = Box::new(folder.claim(&study, claim)?.keeping(&kept)?);
+        let claim = storage::ReservationRequest { participant, visit, simulated: false, accept_changes, pins };
+        let claim = Box::new(folder.claim(&study, claim)?.with_copies(&kept)?);
         let mut assets = SceneAssets::new(motion);
         for task in &claim.plan.tasks {
-            if let Activity::Trial { scene, seed } = &task.activity {
+            if let TaskKind::Trial { scene, seed } = &task.activity {
                 assets.add(&library, scene, scene.casting(&cast, *seed))?;
             }
         }

@@ -73,7 +73,7 @@ pub struct MouseUser {
 }
 
 impl MouseUser {
-    pub const HINT: &str = "W A S D: walk    Shift: run    right button or ← →: look    left button: trigger    T: teleport    Q E: turn    M: menu    F1: desk";
+    pub const HINT: &str = "W A S D: walk    Shift: run    right button or ← →: look    left button: trigger    T: teleport    Q E: turn    M: menu    F1: operator window";
     const SPEED_MPS: f32 = 1.2;
     const RUNNING_MPS: f32 = 2.6;
     const REACH_M: f32 = 2.0;

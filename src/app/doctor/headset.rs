@@ -77,7 +77,7 @@ fn wear_sensor(is_told: bool) -> Finding {
         Finding::Good("a trial pauses as the headset comes off".into())
     } else {
         Finding::Warning(
-            "the runtime tells none, so a trial pauses only once the headset has lain still for 5 s. Use Pause at the desk".into(),
+            "the runtime tells none, so a trial pauses only once the headset has lain still for 5 s. Use Pause in the operator window".into(),
         )
     }
 }

@@ -13,14 +13,14 @@ use crate::process::{log_file, shutdown};
 use audio::{Output, Speakers};
 use base::console;
 use report::{Finding, Report};
-use xr::Preferences;
+use xr::HeadsetOptions;
 
 /// What `copresence doctor` is to check, and with which settings.
 pub struct SystemCheck {
     pub data: PathBuf,
     pub needs_eyes: bool,
     pub wait_s: f64,
-    pub preferences: Preferences,
+    pub preferences: HeadsetOptions,
     pub play_area: Option<Vec2>,
     pub sound: Output,
 }

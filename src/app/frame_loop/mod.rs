@@ -29,13 +29,13 @@ use render::{COLOR, Gpu, Renderer};
 use study::entry::Equipment;
 use window::Window;
 use window_driver::WindowDriver;
-use xr::{Headset, Preferences, Runtime};
+use xr::{Headset, HeadsetOptions, Runtime};
 
 /// What the command line sets for a run.
 #[derive(Clone, Debug)]
 pub struct Settings {
     /// A window heeds only their scale.
-    pub preferences: Preferences,
+    pub preferences: HeadsetOptions,
     /// A study has its own.
     pub quality: Preset,
     /// Width and depth, in the place of the runtime's.

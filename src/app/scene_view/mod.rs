@@ -13,7 +13,7 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3};
 
 use agent_view::AgentView;
-use animation::{Avatar, Held, MUG_HEIGHT_M, MUG_RADIUS_M, Rig};
+use animation::{Avatar, HeldItem, MUG_HEIGHT_M, MUG_RADIUS_M, Rig};
 use assets::cast::clips::MotionSet;
 use assets::model::{ModelInstance, StaticModel};
 use base::clock::TICK_S;
@@ -185,7 +185,7 @@ impl SceneView {
             people.push(person);
             contacts.extend(ContactShadow::under_person(rig, skinning));
             for (held, frame) in body.held(rig, skinning) {
-                match mug.filter(|_| held == Held::Mug) {
+                match mug.filter(|_| held == HeldItem::Mug) {
                     Some(shape) => instances.push(mug_model(shape, frame)),
                     None => props::add_held(&mut props, held, &frame),
                 }

@@ -25,7 +25,7 @@ impl Activity {
         match self {
             Self::Lobby | Self::Replay(_) => None,
             Self::Scene(scene) => Some((&scene.trial, &scene.cast)),
-            Self::Study(study) => study.session.live().map(|live| (&live.trial, &live.cast[..])),
+            Self::Study(study) => study.session.active_trial().map(|live| (&live.trial, &live.cast[..])),
             Self::Demo(demo) => demo.trial(),
         }
     }

@@ -17,7 +17,7 @@ impl AppState {
         match &mut self.activity {
             Activity::Lobby => {
                 if let Control::Pick(index) = control {
-                    let is_walked = !self.locomotion.outgrows_the_room();
+                    let is_walked = !self.locomotion.reaches_beyond_room();
                     self.load(move || lobby::load_scene(index, is_walked));
                 }
             }

@@ -251,7 +251,7 @@ impl AppState {
             }
             ContentKind::Study { claim, ignore_play_area } => {
                 if !ignore_play_area && let Some(why) = cramped {
-                    return Err(StartRefusal::Cramped(why).into());
+                    return Err(StartRefusal::RoomTooSmall(why).into());
                 }
                 let mut study = ActiveSession::new(claim.begin(self.equipment.clone(), cast));
                 self.room.log(&mut study.session, "play_area");
@@ -270,7 +270,7 @@ impl AppState {
 
     /// Whoever chose a scene in the lobby begins it where they stand, unless they have to walk all of it.
     fn scene_start(&self) -> Option<Placement> {
-        let stays = self.lobby.is_home && self.room.is_physical && self.locomotion.outgrows_the_room();
+        let stays = self.lobby.is_home && self.room.is_physical && self.locomotion.reaches_beyond_room();
         stays.then(|| self.input.head.on_ground())
     }
 

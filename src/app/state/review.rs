@@ -8,7 +8,7 @@ use crate::background::BackgroundTask;
 use crate::replay::{Playback, ViewerTransform};
 use crate::scene_view::SceneView;
 use base::space::Pose;
-use study::session::{Clip, Rerun, Session};
+use study::session::{Clip, ReviewedTrial, Session};
 use study::storage::read_recording;
 
 /// A clip stands still for this long, while the picture fades in and the participant finds their bearings.
@@ -26,14 +26,14 @@ pub struct ReviewPlayer {
 }
 
 impl ReviewPlayer {
-    fn new(rerun: &Rerun, folder: &Path, eye_height_m: Option<f64>) -> Self {
-        let scene = rerun.scene.clone();
-        let seed = rerun.start.seed;
-        let folder = folder.join(&rerun.start.folder);
-        let cast = scene.casting(rerun.cast, seed);
+    fn new(reviewed: &ReviewedTrial, folder: &Path, eye_height_m: Option<f64>) -> Self {
+        let scene = reviewed.scene.clone();
+        let seed = reviewed.start.seed;
+        let folder = folder.join(&reviewed.start.folder);
+        let cast = scene.casting(reviewed.cast, seed);
         let load = move || Ok(Playback::new(read_recording(&folder, &scene)?, scene, seed, cast, eye_height_m));
         Self {
-            trial: rerun.start.folder.clone(),
+            trial: reviewed.start.folder.clone(),
             loading: Some(BackgroundTask::start(load)),
             playback: None,
             clip: None,
@@ -44,11 +44,11 @@ impl ReviewPlayer {
 
     /// None outside a review. `folder` is the session's, and `head` is in the room's frame.
     pub fn update(before: Option<Self>, session: &mut Session, folder: &Path, head: &Pose, dt_s: f64) -> Option<Self> {
-        let rerun = session.rerun()?;
-        let before = before.filter(|before| before.trial == rerun.start.folder);
-        let mut review = before.unwrap_or_else(|| Self::new(&rerun, folder, session.progress.eye_height_m));
+        let reviewed = session.reviewed()?;
+        let before = before.filter(|before| before.trial == reviewed.start.folder);
+        let mut review = before.unwrap_or_else(|| Self::new(&reviewed, folder, session.progress.eye_height_m));
         review.playback = BackgroundTask::take(&mut review.loading).or(review.playback);
-        let (Some(Ok(playback)), Some(clip)) = (&mut review.playback, rerun.clip) else { return Some(review) };
+        let (Some(Ok(playback)), Some(clip)) = (&mut review.playback, reviewed.clip) else { return Some(review) };
         if review.clip.as_ref().is_none_or(|shown| shown.showing != clip.showing) {
             review.viewer_transform = ViewerTransform::standing(head, &playback.viewpoint_for(&clip), 1.0);
             review.played_s = -SETTLING_S;

@@ -36,7 +36,7 @@ impl Room {
     /// A scene on its own is walked for real if that fits, and is else begun from the middle if it can be.
     pub fn walks_for(walks: RequiredWalks, locomotion: &AllowedLocomotion, size: Option<Vec2>) -> RequiredWalks {
         let fits = size.is_some_and(|size| walks.fit(&walks.tile_in(size), size));
-        let mut walks = if fits || !locomotion.outgrows_the_room() { walks } else { RequiredWalks::default() };
+        let mut walks = if fits || !locomotion.reaches_beyond_room() { walks } else { RequiredWalks::default() };
         walks.has_resets = locomotion.allows(LocomotionMethod::Reset);
         walks
     }

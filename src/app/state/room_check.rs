@@ -75,7 +75,7 @@ impl RoomCheck {
             None => "see that the floor round the green post, the middle of the play area, is clear",
         };
         let confirm = if self.has_operator_window {
-            "press `The play area is right` at the desk"
+            "press `The play area is right` in the operator window"
         } else {
             "hold both triggers for 3 s"
         };

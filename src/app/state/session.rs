@@ -9,15 +9,15 @@ use crate::ui::Alert;
 use base::console;
 use base::input::UserInput;
 use base::space::Pose;
-use study::entry::Status;
-use study::session::{Command, Session};
-use study::storage::{Recorder, Report};
+use study::format::Status;
+use study::session::{Session, SessionCommand};
+use study::storage::{Recorder, SaveStatus};
 
 pub struct ActiveSession {
     pub session: Session,
     pub review: Option<ReviewPlayer>,
     recorder: Recorder,
-    report: Report,
+    report: SaveStatus,
     /// The session's clock at its first tick here.
     began_s: f64,
     announced: (usize, String),
@@ -38,7 +38,7 @@ impl ActiveSession {
             session,
             review: None,
             recorder,
-            report: Report::default(),
+            report: SaveStatus::default(),
             began_s,
             announced: Default::default(),
             announced_s: began_s,
@@ -91,7 +91,7 @@ impl ActiveSession {
         self.session.go_on_after_room_check(cause);
         // The operator decides whether a walk that no longer fits goes on.
         if room.play_area().is_some() && room.caution().is_some() {
-            self.session.command(Command::Pause);
+            self.session.command(SessionCommand::Pause);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use scene::Condition;
-use study::session::Command;
+use study::session::SessionCommand;
 use study::storage::Visit;
 
 /// What the operator asks for.
@@ -12,7 +12,7 @@ pub enum OperatorCommand {
     StartSession(SessionRequest),
     StartDemo,
     NextStop,
-    Session(Command),
+    Session(SessionCommand),
     Replay(ReplayCommand),
     Recentre,
     ConfirmRoom,

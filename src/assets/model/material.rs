@@ -7,12 +7,12 @@ use glam::{Vec3, Vec4};
 use gltf::material::AlphaMode;
 use serde::de::IntoDeserializer;
 
-use super::Picture;
+use super::TextureImage;
 use crate::source::glb::File;
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub enum Sheerness {
+pub enum Transparency {
     Opaque,
     /// Seen only where alpha is over this.
     Cutout(f32),
@@ -27,13 +27,13 @@ pub struct Material {
     pub emissive: Vec3,
     pub normal_scale: f32,
     /// Base colour, normals, metal and roughness, emission, occlusion.
-    pub pictures: [Option<Arc<Picture>>; 5],
-    pub sheerness: Sheerness,
+    pub pictures: [Option<Arc<TextureImage>>; 5],
+    pub transparency: Transparency,
     pub two_sided: bool,
     /// It takes the tint of the thing that it is part of.
     pub is_paint: bool,
     /// It glows only while the signal with this id shows this aspect.
-    pub signal: Option<(String, Aspect)>,
+    pub signal: Option<(String, SignalAspect)>,
 }
 
 impl Material {
@@ -55,7 +55,7 @@ impl Material {
         let mut pictures = [const { None }; 5];
         for (picture, texture) in pictures.iter_mut().zip(textures) {
             let Some(image) = texture.map(|texture| texture.source()) else { continue };
-            *picture = Some(Picture::shared(&file.image(&image)?, image.index()));
+            *picture = Some(TextureImage::shared(&file.image(&image)?, image.index()));
         }
         let is_pane = extension("KHR_materials_transmission", "transmissionFactor").is_some_and(|share| share > 0.5);
         let base_color = Vec4::from(pbr.base_color_factor()).clamp(Vec4::ZERO, Vec4::ONE);
@@ -67,11 +67,11 @@ impl Material {
             roughness: pbr.roughness_factor().clamp(0.0, 1.0),
             emissive: (Vec3::from(material.emissive_factor()) * strength).clamp(Vec3::ZERO, Vec3::splat(50.0)),
             normal_scale: material.normal_texture().map_or(0.0, |info| info.scale()),
-            sheerness: match material.alpha_mode() {
-                _ if is_pane => Sheerness::Blended,
-                AlphaMode::Opaque => Sheerness::Opaque,
-                AlphaMode::Mask => Sheerness::Cutout(material.alpha_cutoff().unwrap_or(0.5)),
-                AlphaMode::Blend => Sheerness::Blended,
+            transparency: match material.alpha_mode() {
+                _ if is_pane => Transparency::Blended,
+                AlphaMode::Opaque => Transparency::Opaque,
+                AlphaMode::Mask => Transparency::Cutout(material.alpha_cutoff().unwrap_or(0.5)),
+                AlphaMode::Blend => Transparency::Blended,
             },
             pictures,
             two_sided: material.double_sided(),
@@ -84,21 +84,21 @@ impl Material {
     pub(super) fn mean(&self) -> (Vec3, f32) {
         let picture = self.pictures[0].as_ref().and_then(|picture| picture.mean());
         let mean = self.base_color * picture.unwrap_or(Vec4::ONE);
-        (mean.truncate(), if self.sheerness == Sheerness::Opaque { 1.0 } else { mean.w })
+        (mean.truncate(), if self.transparency == Transparency::Opaque { 1.0 } else { mean.w })
     }
 }
 
 /// From a name such as `signal:walk:go`.
-fn signal(name: &str) -> Option<(String, Aspect)> {
+fn signal(name: &str) -> Option<(String, SignalAspect)> {
     let (id, aspect) = name.strip_prefix("signal:")?.split_once(':')?;
-    let aspect: Result<_, serde::de::value::Error> = Aspect::deserialize(aspect.into_deserializer());
+    let aspect: Result<_, serde::de::value::Error> = SignalAspect::deserialize(aspect.into_deserializer());
     Some((id.into(), aspect.ok()?))
 }
 
 /// Which of a signal's lamps is lit.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
-pub enum Aspect {
+pub enum SignalAspect {
     Go,
     Caution,
     Stop,

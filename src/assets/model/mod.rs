@@ -13,8 +13,8 @@ use std::sync::{Arc, OnceLock};
 use glam::{Mat4, Vec3};
 
 use crate::source::glb::Geometry;
-pub use material::{Aspect, Material, Sheerness};
-pub use picture::Picture;
+pub use material::{Material, SignalAspect, Transparency};
+pub use picture::TextureImage;
 pub use tracer::{Hit, Tracer, scatter};
 
 /// In one model or one scene, with each copy counted.

@@ -10,17 +10,17 @@ use image::RgbaImage;
 use crate::source::glb::decode_image;
 use base::hash::fingerprint;
 
-pub struct Picture {
+pub struct TextureImage {
     pub fingerprint: String,
     number: usize,
     bytes: Vec<u8>,
     decoded: OnceLock<Result<(RgbaImage, Vec4), String>>,
 }
 
-impl Picture {
+impl TextureImage {
     /// Models that hold the same image share one copy of it.
     pub(super) fn shared(bytes: &[u8], number: usize) -> Arc<Self> {
-        static KNOWN: Mutex<BTreeMap<String, Weak<Picture>>> = Mutex::new(BTreeMap::new());
+        static KNOWN: Mutex<BTreeMap<String, Weak<TextureImage>>> = Mutex::new(BTreeMap::new());
         let fingerprint = fingerprint(bytes);
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = known.entry(fingerprint.clone()).or_default();

@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec3};
 
 use super::mesh::{Finish, Mesh, Paint};
-use animation::{Held, MUG_HEIGHT_M, MUG_RADIUS_M, ROLL_REACH_M, SEAT_HEIGHT_M};
+use animation::{HeldItem, MUG_HEIGHT_M, MUG_RADIUS_M, ROLL_REACH_M, SEAT_HEIGHT_M};
 use base::space::Placement;
 
 const WOOD: Paint = Paint(Finish::Wood, [0.26, 0.14, 0.06]);
@@ -29,10 +29,10 @@ pub fn add_chair(mesh: &mut Mesh, place: &Placement) {
     }
 }
 
-pub fn add_held(mesh: &mut Mesh, held: Held, frame: &Mat4) {
+pub fn add_held(mesh: &mut Mesh, held: HeldItem, frame: &Mat4) {
     match held {
-        Held::Mug => add_mug(mesh, frame),
-        Held::Roll => {
+        HeldItem::Mug => add_mug(mesh, frame),
+        HeldItem::Roll => {
             let profile =
                 [(0.0, -1.0), (0.014, -0.88), (0.022, -0.5), (0.024, 0.0), (0.022, 0.5), (0.014, 0.88), (0.0, 1.0)];
             mesh.lathe(frame, &profile.map(|(radius_m, along)| (radius_m, along * ROLL_REACH_M)), 12, CRUST);

@@ -7,23 +7,23 @@ use glam::Vec2;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
-use crate::{Corner, check_point};
+use crate::{GroundPoint, check_point};
 use base::check::{Checked, require};
 use base::seed::Stream;
 use base::space::Placement;
 
 /// Its inside is to the left of each edge, in `(x, z)` taken as `(x, y)`.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(from = "Vec<Corner>")]
+#[serde(from = "Vec<GroundPoint>")]
 pub struct Polygon {
     corners: Vec<Vec2>,
     low: Vec2,
     high: Vec2,
 }
 
-impl From<Vec<Corner>> for Polygon {
-    fn from(corners: Vec<Corner>) -> Self {
-        Self::new(corners.into_iter().map(|Corner(point)| point).collect())
+impl From<Vec<GroundPoint>> for Polygon {
+    fn from(corners: Vec<GroundPoint>) -> Self {
+        Self::new(corners.into_iter().map(|GroundPoint(point)| point).collect())
     }
 }
 
@@ -33,7 +33,7 @@ impl JsonSchema for Polygon {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "array", "items": generator.subschema_for::<Corner>(), "minItems": 3 })
+        json_schema!({ "type": "array", "items": generator.subschema_for::<GroundPoint>(), "minItems": 3 })
     }
 }
 

@@ -4,7 +4,7 @@ use glam::{Mat4, Vec2};
 
 use crate::geometry::course::Course;
 use crate::geometry::outline;
-use crate::{Corner, FAR_OFF_M, Junction, Lane, Polygon, Scene, Signal, VehicleModel, check_point};
+use crate::{FAR_OFF_M, GroundPoint, Junction, Lane, Polygon, Scene, Signal, VehicleModel, check_point};
 use assets::model::StaticModel;
 use assets::source::Lookup;
 use base::check::{Checked, Problem, check_name, check_range, require};
@@ -32,7 +32,7 @@ impl VehicleModel {
 }
 
 impl Lane {
-    fn along_m(&self, key: &str, Corner(point): Corner) -> Checked<f32> {
+    fn along_m(&self, key: &str, GroundPoint(point): GroundPoint) -> Checked<f32> {
         check_point(key, point)?;
         let beside = self.course.beside(point);
         let (off_m, help) = (beside.offset.length(), "give a point on the lane's `path`");
@@ -116,7 +116,7 @@ impl Lane {
 
     /// With its signal's, the stretches on which its vehicles could touch those of another lane.
     fn find_junctions(&self, lanes: &[Lane]) -> Vec<Junction> {
-        let half_width_m = |lane: &Lane| lane.all_makes().map(|make| make.half.x).fold(0.0, f32::max);
+        let half_width_m = |lane: &Lane| lane.all_vehicle_models().map(|make| make.half.x).fold(0.0, f32::max);
         let mut parts = self.junctions.clone();
         for (index, other) in lanes.iter().enumerate().filter(|(_, other)| other.id != self.id) {
             let apart_m = half_width_m(self) + half_width_m(other) + 0.2;

@@ -2,7 +2,7 @@
 
 use crate::parameters::dogmate::Affordance;
 use crate::tables::sidekick::TargetEntry;
-use crate::{Corner, Game, Scene, Sidekick, SidekickTarget, TargetSpot, check_point};
+use crate::{Game, GroundPoint, Scene, Sidekick, SidekickTarget, TargetSpot, check_point};
 use base::check::{Checked, Problem, check_name, require};
 
 const MOST_DECLARED: usize = 2000;
@@ -12,7 +12,7 @@ impl Scene {
     pub(super) fn link_sidekick(&mut self) -> Checked {
         let Some(mut sidekick) = self.sidekick.take() else { return Ok(()) };
         sidekick.dogmate.check().map_err(|problem| problem.under("dogmate"))?;
-        if let Some(Corner(position)) = sidekick.position {
+        if let Some(GroundPoint(position)) = sidekick.position {
             self.check_spot("position", position)?;
         }
         let is_free = self.agents.iter().all(|agent| agent.id != Sidekick::ID);
@@ -48,7 +48,7 @@ impl Scene {
             let is_new = declared[..index].iter().all(|other| other.id != *id);
             require(is_new, &key, format!("`{id}` is a target already"), "remove one of the two")?;
             let spot = match (position, usual.iter().find(|it| it.id == *id)) {
-                (Some(Corner(at)), _) => {
+                (Some(GroundPoint(at)), _) => {
                     check_point(format!("target.{index}.position"), *at)?;
                     TargetSpot::Fixed(*at)
                 }

@@ -1,7 +1,7 @@
 //! Checks the states, and looks up what they refer to.
 
 use crate::tables::state::{SubjectKey, find_id};
-use crate::{Corner, Scene, State, StateLinks, Subject, Task};
+use crate::{GroundPoint, Scene, State, StateLinks, Subject, Task};
 use base::check::{Checked, check_range, require};
 
 const MOST_WAYPOINTS: usize = 1000;
@@ -42,7 +42,7 @@ impl Scene {
         };
         links.next.retain(|(_, weight)| *weight > 0.0);
         check_range("waypoints", state.waypoints.len(), 0..=MOST_WAYPOINTS)?;
-        for (index, Corner(point)) in state.waypoints.iter().enumerate() {
+        for (index, GroundPoint(point)) in state.waypoints.iter().enumerate() {
             self.check_spot(format!("waypoints.{index}"), *point)?;
         }
         state.check(&links)?;

@@ -10,7 +10,7 @@ use super::action::ActionEntry;
 use crate::parameters::attention;
 use crate::parameters::needs::Needs;
 use crate::parameters::strategy::GazeStrategy;
-use crate::{Corner, Gender, point};
+use crate::{Gender, GroundPoint, point};
 use base::space::Placement;
 
 /// A virtual person.
@@ -22,7 +22,7 @@ pub struct Agent {
     pub id: String,
     /// Where the agent starts.
     #[serde(deserialize_with = "point")]
-    #[schemars(with = "crate::Corner")]
+    #[schemars(with = "crate::GroundPoint")]
     pub position: Vec2,
     /// The direction that the agent faces at the start, in degrees.
     #[serde(default)]
@@ -143,7 +143,7 @@ impl JsonSchema for Goal {
                     once the user is 15 cm further away than that.";
         json_schema!({
             "anyOf": [
-                generator.subschema_for::<Corner>(),
+                generator.subschema_for::<GroundPoint>(),
                 { "type": "string", "const": "stand", "description": stand },
                 { "type": "string", "const": "user", "description": user },
             ],

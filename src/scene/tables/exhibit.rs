@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::values::check_place;
-use crate::{Corner, PlacedModel, Polygon, Scene, check_point, point};
+use crate::{GroundPoint, PlacedModel, Polygon, Scene, check_point, point};
 use assets::voice::Commentary;
 use base::check::Checked;
 use base::space::{Placement, at_height};
@@ -23,7 +23,7 @@ pub struct Exhibit {
     pub title: Option<String>,
     /// Where the exhibit stands.
     #[serde(deserialize_with = "point")]
-    #[schemars(with = "crate::Corner")]
+    #[schemars(with = "crate::GroundPoint")]
     pub position: Vec2,
     /// The direction that the exhibit's front faces, in degrees. Without this key it has no front, and counts as facing
     /// the user.
@@ -34,7 +34,7 @@ pub struct Exhibit {
     pub(crate) model: Option<String>,
     /// For a large exhibit, the point on its edge that visitors and the guide go by. Without this key, they go by its
     /// `position`.
-    pub(crate) anchor: Option<Corner>,
+    pub(crate) anchor: Option<GroundPoint>,
     /// What the guide says about the exhibit, in up to 4,000 letters. The guide attends only to the exhibits that have
     /// a commentary or a clip, or to all exhibits if none has.
     pub commentary: Option<String>,
@@ -58,7 +58,7 @@ impl Exhibit {
 
     /// The spot that stands for it: its middle, or for a large one a point on its edge.
     pub fn anchor(&self) -> Vec2 {
-        self.anchor.map_or(self.position, |Corner(anchor)| anchor)
+        self.anchor.map_or(self.position, |GroundPoint(anchor)| anchor)
     }
 
     /// What to look and point at.
@@ -81,7 +81,7 @@ impl Exhibit {
 
 impl Scene {
     /// The exhibits that a tour takes in, by index: those with a commentary, or all if none has one.
-    pub fn sights(&self) -> Vec<usize> {
+    pub fn toured_exhibits(&self) -> Vec<usize> {
         let is_narrated = |index: &usize| self.exhibits[*index].is_narrated();
         let all = 0..self.exhibits.len();
         if all.clone().any(|index| is_narrated(&index)) { all.filter(is_narrated).collect() } else { all.collect() }

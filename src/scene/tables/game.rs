@@ -50,7 +50,7 @@ pub struct Game {
 pub(crate) struct Door {
     /// The middle of the door's threshold.
     #[serde(deserialize_with = "point")]
-    #[schemars(with = "crate::Corner")]
+    #[schemars(with = "crate::GroundPoint")]
     pub(crate) position: Vec2,
     /// The direction that the door faces, in degrees. It has to face open ground.
     #[serde(default)]

@@ -18,7 +18,7 @@ use assets::source::Source;
 pub struct Guide {
     /// Where the guide starts.
     #[serde(deserialize_with = "point")]
-    #[schemars(with = "crate::Corner")]
+    #[schemars(with = "crate::GroundPoint")]
     pub position: Vec2,
     /// The direction that the guide faces at the start, in degrees.
     #[serde(default)]

@@ -22,7 +22,7 @@ pub struct Item {
     pub(crate) model: String,
     /// Where the item is at the start.
     #[serde(deserialize_with = "point")]
-    #[schemars(with = "crate::Corner")]
+    #[schemars(with = "crate::GroundPoint")]
     pub(crate) position: Vec2,
     /// The item's height above the ground at the start, in metres. Give the height of the table that it stands on.
     #[serde(default)]

@@ -6,7 +6,7 @@ use glam::Vec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::Corner;
+use crate::GroundPoint;
 use crate::geometry::course::Course;
 use assets::model::StaticModel;
 
@@ -21,7 +21,7 @@ pub struct Lane {
     /// The middle of the lane, as 2 to 32 positions in the order in which they are driven. A lane is 40 to 1,000 m
     /// long. Its corners are rounded, and a long vehicle swings out in them, so leave it room. Both ends must lie over
     /// 30 m from the user's start, and are best out of sight.
-    pub(crate) path: Vec<Corner>,
+    pub(crate) path: Vec<GroundPoint>,
     /// Up to 32 models from which the vehicles are drawn. The built-in ones are `vehicles/hatchback`,
     /// `vehicles/saloon`, `vehicles/taxi`, `vehicles/van` and `vehicles/bus`. Your own model faces +z, with its origin
     /// on the ground at its middle. A lane needs `vehicles`, a `bus`, or both.
@@ -39,9 +39,9 @@ pub struct Lane {
     /// them.
     pub(crate) signal: Option<String>,
     /// The point on the lane at which vehicles wait for the signal.
-    pub(crate) stop_line: Option<Corner>,
+    pub(crate) stop_line: Option<GroundPoint>,
     /// The point on the lane at which the crossings that the signal guards end.
-    pub(crate) clear_at: Option<Corner>,
+    pub(crate) clear_at: Option<GroundPoint>,
     /// A bus that keeps a timetable, and halts once on its way along the lane.
     pub bus: Option<Bus>,
     #[serde(skip)]
@@ -69,7 +69,7 @@ pub struct Bus {
     pub(crate) model: String,
     /// The point on the lane at which the middle of the bus stops. It must not be in a junction or at an end of the
     /// lane.
-    pub(crate) halt: Corner,
+    pub(crate) halt: GroundPoint,
     /// How long the bus waits at its halt, in seconds.
     #[schemars(range(min = 0, max = 3600))]
     pub wait_s: f32,
@@ -105,7 +105,7 @@ pub struct Junction {
 }
 
 impl Lane {
-    pub fn all_makes(&self) -> impl Iterator<Item = &VehicleModel> {
+    pub fn all_vehicle_models(&self) -> impl Iterator<Item = &VehicleModel> {
         self.makes.iter().chain(self.bus.iter().map(|bus| &bus.make))
     }
 }

@@ -81,7 +81,7 @@ pub struct Lines {
 pub struct Counter {
     /// Where the customer stands.
     #[serde(deserialize_with = "point")]
-    #[schemars(with = "crate::Corner")]
+    #[schemars(with = "crate::GroundPoint")]
     pub(crate) position: Vec2,
     /// The direction that the customer faces, in degrees.
     #[serde(default)]
@@ -101,7 +101,7 @@ impl Counter {
 pub struct Seat {
     /// Where the hips of the seated guest are.
     #[serde(deserialize_with = "point")]
-    #[schemars(with = "crate::Corner")]
+    #[schemars(with = "crate::GroundPoint")]
     pub position: Vec2,
     /// The direction that the seated guest faces, in degrees.
     #[serde(default)]
@@ -139,7 +139,7 @@ impl Seat {
 pub struct Meeting {
     /// The middle of the circle.
     #[serde(deserialize_with = "point")]
-    #[schemars(with = "crate::Corner")]
+    #[schemars(with = "crate::GroundPoint")]
     pub(crate) position: Vec2,
     /// How far the circle is turned, in degrees.
     #[serde(default)]

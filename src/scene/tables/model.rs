@@ -19,7 +19,7 @@ pub struct PlacedModel {
     pub file: String,
     /// Where the model's origin goes.
     #[serde(default, deserialize_with = "point")]
-    #[schemars(with = "crate::Corner")]
+    #[schemars(with = "crate::GroundPoint")]
     pub(crate) position: Vec2,
     /// How far the model is turned about its origin, in degrees.
     #[serde(default)]
@@ -78,7 +78,7 @@ impl Scene {
 
     /// Every model that the scene may show.
     pub fn shapes(&self) -> impl Iterator<Item = &Arc<StaticModel>> {
-        let vehicles = self.lanes.iter().flat_map(Lane::all_makes).map(|make| &make.shape);
+        let vehicles = self.lanes.iter().flat_map(Lane::all_vehicle_models).map(|make| &make.shape);
         self.placed()
             .map(|placed| &placed.shape)
             .chain(self.items.iter().map(|item| &item.shape))

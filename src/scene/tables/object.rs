@@ -15,7 +15,7 @@ pub struct Object {
     pub id: String,
     /// Where the object is.
     #[serde(deserialize_with = "point")]
-    #[schemars(with = "crate::Corner")]
+    #[schemars(with = "crate::GroundPoint")]
     pub(crate) position: Vec2,
     /// The height of the point that agents look at, in metres.
     #[serde(default = "chest_height")]

@@ -4,7 +4,7 @@ use glam::Vec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::Corner;
+use crate::GroundPoint;
 use crate::parameters::dogmate::{Affordance, Parameters};
 
 /// A dog that goes with the user.
@@ -12,7 +12,7 @@ use crate::parameters::dogmate::{Affordance, Parameters};
 #[serde(default, deny_unknown_fields)]
 pub struct Sidekick {
     /// Where the dog starts. Without this key, it starts ahead of the user.
-    pub position: Option<Corner>,
+    pub position: Option<GroundPoint>,
     /// With `true`, the dog's thoughts are shown as text. They are in English.
     pub subtitles: bool,
     /// With `true`, the dog ignores for 8 s the intent that it last reacted to. It also ignores that the user gets away
@@ -65,7 +65,7 @@ pub(crate) struct TargetEntry {
     /// What the user can do with the target.
     pub(crate) affords: Affordance,
     /// Where the target is, for a spot that the scene does not otherwise name.
-    pub(crate) position: Option<Corner>,
+    pub(crate) position: Option<GroundPoint>,
 }
 
 /// Something that the dog watches the user approach or leave.

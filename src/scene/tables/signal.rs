@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use assets::model::Aspect;
+use assets::model::SignalAspect;
 use base::check::{Checked, check_range};
 
 /// A signal that goes on and off, over and over.
@@ -31,17 +31,17 @@ pub struct Signal {
 }
 
 impl Signal {
-    pub fn aspect(&self, time_s: f64) -> Aspect {
+    pub fn aspect(&self, time_s: f64) -> SignalAspect {
         match (time_s - self.first_s) % (self.on_s + self.off_s) {
-            _ if time_s < self.first_s => Aspect::Stop,
-            since_s if since_s < self.on_s => Aspect::Go,
-            since_s if since_s < self.on_s + self.caution_s => Aspect::Caution,
-            _ => Aspect::Stop,
+            _ if time_s < self.first_s => SignalAspect::Stop,
+            since_s if since_s < self.on_s => SignalAspect::Go,
+            since_s if since_s < self.on_s + self.caution_s => SignalAspect::Caution,
+            _ => SignalAspect::Stop,
         }
     }
 
     pub fn is_on(&self, time_s: f64) -> bool {
-        self.aspect(time_s) == Aspect::Go
+        self.aspect(time_s) == SignalAspect::Go
     }
 
     pub(crate) fn check(&self) -> Checked {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Value;
 
 use crate::parameters::attention::GazePattern;
-use crate::{Corner, Scene, Span, point};
+use crate::{GroundPoint, Scene, Span, point};
 use base::check::{Checked, Problem};
 
 /// What an agent does in a state.
@@ -61,7 +61,7 @@ pub struct State {
     pub(crate) to: Option<SubjectKey>,
     /// The positions that a `path` leads through, up to 1,000. No other task takes this key.
     #[serde(default)]
-    pub waypoints: Vec<Corner>,
+    pub waypoints: Vec<GroundPoint>,
     /// The walking speed in this state, in metres per second. Without this key, each agent keeps its own speed.
     #[schemars(range(min = 0.05, max = 5))]
     pub speed: Option<f32>,
@@ -126,7 +126,7 @@ impl JsonSchema for SubjectKey {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "anyOf": [generator.subschema_for::<Corner>(), { "type": "string" }] })
+        json_schema!({ "anyOf": [generator.subschema_for::<GroundPoint>(), { "type": "string" }] })
     }
 }
 

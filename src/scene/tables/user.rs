@@ -14,7 +14,7 @@ use crate::point;
 pub struct User {
     /// The position of the start tile, where the user begins.
     #[serde(deserialize_with = "point")]
-    #[schemars(with = "crate::Corner")]
+    #[schemars(with = "crate::GroundPoint")]
     pub position: Vec2,
     /// The direction that the user faces at the start, in degrees.
     #[schemars(range(min = -720, max = 720))]

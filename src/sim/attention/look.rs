@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use animation::Turn;
+use animation::HeadTurn;
 use scene::target::Target;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -69,13 +69,13 @@ pub struct Look {
 }
 
 impl Look {
-    pub fn turn(&self) -> Turn {
+    pub fn turn(&self) -> HeadTurn {
         match self.reason {
-            Reason::Idle | Reason::Search => Turn::Slow,
-            Reason::Startled | Reason::Averting => Turn::Sudden,
-            Reason::Passing => Turn::Glance,
-            Reason::Speaking | Reason::Listening if !self.target.is_person() => Turn::Aside,
-            _ => Turn::Plain,
+            Reason::Idle | Reason::Search => HeadTurn::Slow,
+            Reason::Startled | Reason::Averting => HeadTurn::Sudden,
+            Reason::Passing => HeadTurn::Glance,
+            Reason::Speaking | Reason::Listening if !self.target.is_person() => HeadTurn::Aside,
+            _ => HeadTurn::Plain,
         }
     }
 }

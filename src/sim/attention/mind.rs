@@ -12,7 +12,7 @@ use super::strategy::{ConversationGaze, ConversationRole};
 use super::view::{Aim, View};
 use super::waiting::WaitingGaze;
 use crate::actions::ActionState;
-use animation::REACH_RAD;
+use animation::MAX_LOOK_RAD;
 use base::clock::TICK_S;
 use base::seed::{self, Stream};
 use scene::parameters::attention::{GazeMode, GazePattern};
@@ -101,7 +101,7 @@ impl Mind {
     /// longer, so that the head does not swing to and fro for someone at the very edge.
     fn within_reach(&self, look: Look, view: &View) -> Look {
         let bearing_rad = view.bearing_rad(look.point);
-        if look.target == Target::Nothing || bearing_rad.abs() <= REACH_RAD {
+        if look.target == Target::Nothing || bearing_rad.abs() <= MAX_LOOK_RAD {
             return look;
         }
         let is_straining = self.was_looking && bearing_rad.abs() < GIVEN_UP_RAD;

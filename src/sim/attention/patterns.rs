@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::look::{Look, Reason};
 use super::view::{Aim, Dwell, View};
-use animation::Turn;
+use animation::HeadTurn;
 use base::clock::TICK_S;
 use base::seed::Stream;
 use scene::parameters::attention::Parameters;
@@ -43,7 +43,7 @@ impl Patterns {
             *since_s = 0.0;
         }
         // The eyes lead, so that it is the head that comes to the edge.
-        let edge_rad = (model.half_angle_deg / Turn::Slow.head_share()).min(90.0).to_radians();
+        let edge_rad = (model.half_angle_deg / HeadTurn::Slow.head_share()).min(90.0).to_radians();
         view.look(Aim::Bearing(Target::Elsewhere, Vec2::new(SWEEP[*stop].0 * edge_rad, 0.04)), Reason::Search)
     }
 }

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::look::{Look, Reason};
 use super::sights::{Visible, VisibleThings};
 use crate::traffic::Traffic;
-use animation::REACH_RAD;
+use animation::MAX_LOOK_RAD;
 use base::clock::TICK_S;
 use base::space::{Placement, at_height, direction, heading, wrap};
 use scene::target::Target;
@@ -147,7 +147,7 @@ impl<'a> View<'a> {
             Aim::Spot(target, point) => (target, point),
             Aim::Bearing(target, angles_rad) => (target, self.towards(angles_rad)),
         };
-        (self.bearing_rad(point).abs() <= REACH_RAD).then_some(Look { target, point, reason })
+        (self.bearing_rad(point).abs() <= MAX_LOOK_RAD).then_some(Look { target, point, reason })
     }
 
     /// At it, or else over the shoulder on its side.
@@ -158,7 +158,7 @@ impl<'a> View<'a> {
 
     /// `side` is 1 for the left, and -1 for the right.
     pub fn over_shoulder(&self, side: f32, reason: Reason) -> Option<Look> {
-        self.look(Aim::Bearing(Target::Elsewhere, Vec2::new(side * 0.98 * REACH_RAD, 0.05)), reason)
+        self.look(Aim::Bearing(Target::Elsewhere, Vec2::new(side * 0.98 * MAX_LOOK_RAD, 0.05)), reason)
     }
 
     /// Away from `point`, to whichever side is nearer to straight ahead.

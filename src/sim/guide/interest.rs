@@ -32,7 +32,7 @@ impl Interest {
     pub fn new(scene: &Scene) -> Self {
         let tall = scene.obstacles.iter().filter(|obstacle| obstacle.height_m >= Self::WALL_M).map(|it| &it.polygon);
         let walls = tall.chain(scene.models.iter().flat_map(|model| &model.screens)).cloned().collect();
-        Self { candidates: scene.sights(), walls, current: None, choice: (None, 0.0) }
+        Self { candidates: scene.toured_exhibits(), walls, current: None, choice: (None, 0.0) }
     }
 
     pub fn advance(&mut self, parameters: &Parameters, scene: &Scene, user: Placement) -> Option<usize> {

@@ -26,7 +26,7 @@ pub fn of(scene: &Scene) -> Vec<String> {
         return Vec::new();
     };
     let (walls, mut warnings) = (scene.footprints(), Vec::new());
-    for exhibit in scene.sights().into_iter().map(|index| &scene.exhibits[index]) {
+    for exhibit in scene.toured_exhibits().into_iter().map(|index| &scene.exhibits[index]) {
         let own = exhibit.plinth();
         // For a near visitor the spots lie level with the anchor, and so on the edge of a wide exhibit.
         let is_on_edge = |spot: Vec2| own.nearest_on_outline(spot).distance(spot) < 0.2;

@@ -11,7 +11,7 @@ use hecs::World;
 
 use super::event::Event;
 use crate::systems::Context;
-use assets::model::Aspect;
+use assets::model::SignalAspect;
 use base::clock::TICK_S;
 use base::seed::{self, Stream};
 use driver::{Ahead, FIRM_MPS2, STANDING_GAP_M};
@@ -131,7 +131,7 @@ impl Traffic {
             let [entry_is_seen, exit_is_seen] =
                 [0.0, lane.course.length_m].map(|end_m| lane.course.at(end_m).distance(people[0].position) < FAR_OFF_M);
             let access = |junction: &Junction| Access {
-                is_green: junction.signal.is_none_or(|signal| scene.signals[signal].aspect(time_s) == Aspect::Go),
+                is_green: junction.signal.is_none_or(|signal| scene.signals[signal].aspect(time_s) == SignalAspect::Go),
                 rival_s: (junction.crossed_by.iter())
                     .map(|&(other, along_m)| self.flows[other].claim_s(&scene.lanes[other], along_m))
                     .fold(0.0, f32::max),

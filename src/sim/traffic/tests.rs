@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::{BusStopState, Vehicle};
 use crate::Simulation;
 use crate::event::Event;
-use assets::model::Aspect;
+use assets::model::SignalAspect;
 use base::clock::{TICK_HZ, TICK_S, seconds};
 use base::locomotion::LocomotionMethod;
 use base::seed;
@@ -96,7 +96,7 @@ impl Tally {
             {
                 let aspect = junction.signal.map(|signal| scene.signals[signal].aspect(seconds(simulation.ticks)));
                 self.passed = self.passed + 1;
-                self.ran_red = self.ran_red + u32::from(aspect == Some(Aspect::Stop));
+                self.ran_red = self.ran_red + u32::from(aspect == Some(SignalAspect::Stop));
             }
         }
     }
@@ -256,7 +256,7 @@ fn a_bad_lane_is_explained() {
     }
 }
 
-/// The figures in docs/traffic.md: `cargo test long_runs -- --ignored --nocapture`.
+/// The figures in docs/models/benchmarks.md: `cargo test long_runs -- --ignored --nocapture`.
 #[test]
 #[ignore = "takes minutes"]
 fn long_runs_stay_safe() {

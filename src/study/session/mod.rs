@@ -14,17 +14,19 @@ use std::sync::Arc;
 use crate::Study;
 use crate::format::{DataQuality, JournalEntry, JournalRecord, LogLine, Status};
 use crate::item::Item;
-use crate::plan::{Activity, Plan, Task};
+use crate::plan::{Plan, Task, TaskKind};
 use crate::progress::Progress;
 use crate::questionnaire::OpenQuestion;
-use crate::rehearsal::OPEN_ENDED_S;
 use crate::step::{Step, StepKind};
 use base::input::UserInput;
-pub use operator::Command;
+pub use operator::SessionCommand;
 use review::ReviewPhase;
-pub use review::{Clip, Rerun};
+pub use review::{Clip, ReviewedTrial};
 use trial::{Sample, Trial};
 pub use trials::TILE_RADIUS_M;
+
+/// How long a rehearsed trial lasts that the participant ends, or that has no end in sight.
+pub const OPEN_ENDED_S: f64 = 30.0;
 
 /// What a session hands over to be stored.
 pub enum SessionOutput {
@@ -187,9 +189,9 @@ impl Session {
         let Some(task) = self.first_unfinished() else { return self.end(Status::Finished) };
         self.task = task;
         match &self.plan.tasks[task].activity {
-            Activity::Page => self.show(Phase::Page),
-            Activity::Review => self.enter_review(false),
-            Activity::Questions { .. } => {
+            TaskKind::Page => self.show(Phase::Page),
+            TaskKind::Review => self.enter_review(false),
+            TaskKind::Questions { .. } => {
                 let items = &self.step().items;
                 // An answer that stops the session is put again if the stop was not recorded.
                 let is_open = |item: &Item| {
@@ -198,7 +200,7 @@ impl Session {
                 };
                 self.enter_item(items.iter().position(is_open).unwrap_or(items.len() - 1));
             }
-            Activity::Trial { scene, seed } => {
+            TaskKind::Trial { scene, seed } => {
                 let mut ending = self.step().end.clone();
                 if self.progress.header.simulated {
                     ending.least_s = ending.least_s.min(OPEN_ENDED_S);

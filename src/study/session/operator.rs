@@ -7,7 +7,7 @@ use crate::format::{JournalEntry, Outcome, Status};
 
 /// A button of the operator's.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Command {
+pub enum SessionCommand {
     Pause,
     Continue,
     Repeat,
@@ -16,7 +16,7 @@ pub enum Command {
     Withdraw,
 }
 
-impl Command {
+impl SessionCommand {
     /// As the log has it.
     fn name(&self) -> &'static str {
         match self {
@@ -31,17 +31,18 @@ impl Command {
 }
 
 impl Session {
-    pub fn allows(&self, command: &Command) -> bool {
+    pub fn allows(&self, command: &SessionCommand) -> bool {
         let open = self.status().is_none() && self.progress.status.is_none();
         match command {
-            Command::Pause => open && !self.paused,
-            Command::Continue => open && self.paused,
-            Command::Repeat => open && self.after_save.is_none() && self.repeatable().is_some(),
-            Command::Skip => {
-                open && self.after_save.is_none() && (self.plan.tasks[self.task].is_trial() || self.rerun().is_some())
+            SessionCommand::Pause => open && !self.paused,
+            SessionCommand::Continue => open && self.paused,
+            SessionCommand::Repeat => open && self.after_save.is_none() && self.repeatable().is_some(),
+            SessionCommand::Skip => {
+                open && self.after_save.is_none()
+                    && (self.plan.tasks[self.task].is_trial() || self.reviewed().is_some())
             }
-            Command::Note(_) => true,
-            Command::Withdraw => open,
+            SessionCommand::Note(_) => true,
+            SessionCommand::Withdraw => open,
         }
     }
 
@@ -57,33 +58,33 @@ impl Session {
         tasks[together.start].is_trial().then(|| together.clone())
     }
 
-    pub fn command(&mut self, command: Command) {
+    pub fn command(&mut self, command: SessionCommand) {
         if !self.allows(&command) {
             return;
         }
         let detail = match &command {
-            Command::Note(text) => text.clone(),
+            SessionCommand::Note(text) => text.clone(),
             _ => self.describe().1,
         };
         self.log("operator", command.name(), &detail);
         match command {
-            Command::Pause | Command::Continue => self.paused = command == Command::Pause,
-            Command::Note(_) => {}
-            Command::Repeat => {
+            SessionCommand::Pause | SessionCommand::Continue => self.paused = command == SessionCommand::Pause,
+            SessionCommand::Note(_) => {}
+            SessionCommand::Repeat => {
                 let tasks = self.repeatable().unwrap_or_default();
                 self.end_trial(Outcome::Repeated);
                 self.write(JournalEntry::Restarted { tasks, reason: "repeated".into() });
                 self.after_save = Some(AfterSave::NextTask);
             }
-            Command::Skip if self.rerun().is_some() => self.leave_review(),
-            Command::Skip => {
+            SessionCommand::Skip if self.reviewed().is_some() => self.leave_review(),
+            SessionCommand::Skip => {
                 if self.shows_tile() {
                     self.start_trial(false);
                 }
                 self.end_trial(Outcome::Skipped);
             }
-            Command::Withdraw if self.awaits_consent() => self.show(Phase::Over(Status::Declined)),
-            Command::Withdraw => {
+            SessionCommand::Withdraw if self.awaits_consent() => self.show(Phase::Over(Status::Declined)),
+            SessionCommand::Withdraw => {
                 self.end_trial(Outcome::Interrupted);
                 self.end(Status::Withdrawn);
             }
@@ -100,7 +101,7 @@ impl Session {
         self.awaits_room_check = false;
         self.log("operator", "play_area_checked", cause);
         if matches!(self.phase, Phase::Running(_)) {
-            self.command(Command::Repeat);
+            self.command(SessionCommand::Repeat);
         }
     }
 

@@ -5,7 +5,7 @@ use crate::extensions::EXTENSIONS;
 use crate::format::{Answer, JournalEntry, Status};
 use crate::item::{Draft, Item};
 use crate::page::{Control, Page};
-use crate::plan::Activity;
+use crate::plan::TaskKind;
 use crate::questionnaire;
 use crate::step::StepKind;
 
@@ -130,7 +130,7 @@ impl Session {
     fn answer(&mut self, items: &[Item], index: usize, draft: Draft) {
         let task = &self.plan.tasks[self.task];
         let item = &items[index];
-        let Activity::Questions { shown_first, swapped } = &task.activity else { return };
+        let TaskKind::Questions { shown_first, swapped } = &task.activity else { return };
         let answer = Answer {
             task: self.task,
             setup: task.setup.clone(),

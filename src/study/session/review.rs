@@ -10,7 +10,7 @@ use crate::extensions::{EXTENSIONS, Reaction};
 use crate::format::{Answer, JournalEntry, TrialStart};
 use crate::item::Draft;
 use crate::page::{Control, Page};
-use crate::plan::Activity;
+use crate::plan::TaskKind;
 use crate::progress::TrialAttempt;
 use crate::questionnaire::OpenQuestion;
 use scene::Scene;
@@ -26,7 +26,7 @@ pub(super) enum ReviewPhase {
 }
 
 /// The trial that is under review.
-pub struct Rerun<'a> {
+pub struct ReviewedTrial<'a> {
     pub start: &'a TrialStart,
     pub scene: &'a Arc<Scene>,
     pub cast: &'a [String],
@@ -78,10 +78,10 @@ impl Session {
         self.show(Phase::Review(ReviewPhase::Reaction { question, showing: self.serial, is_watching: true }));
     }
 
-    pub fn rerun(&self) -> Option<Rerun<'_>> {
+    pub fn reviewed(&self) -> Option<ReviewedTrial<'_>> {
         let Phase::Review(review) = &self.phase else { return None };
         let start = &self.reviewed_trial()?.start;
-        let Activity::Trial { scene, .. } = &self.plan.tasks[start.task].activity else { return None };
+        let TaskKind::Trial { scene, .. } = &self.plan.tasks[start.task].activity else { return None };
         let clip = match review {
             ReviewPhase::Introduction => None,
             ReviewPhase::Reaction { question, showing, is_watching } => {
@@ -90,7 +90,7 @@ impl Session {
                 Some(Clip { showing: *showing, span_s, reaction_s: recognition.time_s, runs })
             }
         };
-        Some(Rerun { start, scene, cast: &self.cast, clip })
+        Some(ReviewedTrial { start, scene, cast: &self.cast, clip })
     }
 
     pub fn finish_clip(&mut self) {

@@ -121,7 +121,7 @@ impl Session {
     }
 
     /// The trial that the participant sees; without one they stand in the waiting place.
-    pub fn live(&self) -> Option<&ActiveTrial> {
+    pub fn active_trial(&self) -> Option<&ActiveTrial> {
         match &self.phase {
             Phase::Ready { active, on_tile: true } | Phase::Running(active) => Some(active),
             _ => None,

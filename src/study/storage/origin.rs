@@ -179,7 +179,7 @@ impl TrialOrigin {
             let source = Source::open(Kind::Scene, moved.unwrap_or(self.scene.as_ref()), here)?;
             let mut document = Document::parse(source)?;
             Scene::change(&mut document, &self.flags)?;
-            self.lay_over(&mut document)?;
+            self.apply_changes(&mut document)?;
             return Ok(document);
         }
         let path = match moved {
@@ -189,13 +189,13 @@ impl TrialOrigin {
         };
         let mut document = Document::parse(Source { path, ..Source::open(Kind::Scene, &copy, here)? })?;
         document.copies = AssetList::copies(&self.files, &self.scene)?;
-        self.lay_over(&mut document)?;
+        self.apply_changes(&mut document)?;
         self.use_copy_of_extra_file(&mut document);
         Ok(document)
     }
 
     /// Makes the changes that the trial's study made.
-    pub fn lay_over(&self, document: &mut Document) -> Result<()> {
+    pub fn apply_changes(&self, document: &mut Document) -> Result<()> {
         let extra_path =
             |document: &mut Document| extra_files::path_in(&mut document.table).map(|(_, path)| path.clone());
         let own_path = extra_path(document);

@@ -18,7 +18,7 @@ const BEAT: Duration = Duration::from_millis(250);
 
 /// How the saving goes.
 #[derive(Clone, Debug, Default)]
-pub struct Report {
+pub struct SaveStatus {
     /// Records that are on disk.
     pub saved: u64,
     /// Why nothing more can be saved. The session waits.
@@ -29,12 +29,12 @@ pub struct Report {
 
 #[derive(Default)]
 struct Shared {
-    report: Mutex<Report>,
+    report: Mutex<SaveStatus>,
     changed: Condvar,
 }
 
 impl Shared {
-    fn report(&self) -> MutexGuard<'_, Report> {
+    fn report(&self) -> MutexGuard<'_, SaveStatus> {
         self.report.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -58,7 +58,7 @@ impl Recorder {
     }
 
     /// Takes the session's output, and tells it how much is on disk.
-    pub fn exchange(&mut self, session: &mut Session) -> Report {
+    pub fn exchange(&mut self, session: &mut Session) -> SaveStatus {
         let output = session.take_output();
         let mut report = self.shared.report().clone();
         if let Some((sender, thread)) = &self.thread {
@@ -117,7 +117,7 @@ fn is_full(error: &anyhow::Error) -> bool {
 
 fn write_all(mut writer: Writer, receiver: &Receiver<Vec<SessionOutput>>, shared: &Shared) {
     let mut queue = VecDeque::new();
-    let mut report = Report::default();
+    let mut report = SaveStatus::default();
     let mut last_beat = Instant::now();
     loop {
         let received = receiver.recv_timeout(BEAT.saturating_sub(last_beat.elapsed()));

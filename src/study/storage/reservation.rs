@@ -35,7 +35,7 @@ pub enum Visit {
 
 /// Who is to have a session, and with which version of the study.
 #[derive(Clone, Debug, Default)]
-pub struct Request {
+pub struct ReservationRequest {
     pub participant: String,
     pub visit: Visit,
     pub simulated: bool,
@@ -48,7 +48,7 @@ pub struct Request {
 pub enum StartRefusal {
     Known { participant: String, last: u32, resumable: bool },
     Changed(Vec<String>),
-    Cramped(String),
+    RoomTooSmall(String),
 }
 
 impl fmt::Display for StartRefusal {
@@ -61,7 +61,7 @@ impl fmt::Display for StartRefusal {
             Self::Changed(changes) => {
                 write!(out, "the study differs from what earlier participants met: {}", changes.join("; "))
             }
-            Self::Cramped(why) => out.write_str(why),
+            Self::RoomTooSmall(why) => out.write_str(why),
         }
     }
 }
@@ -102,8 +102,8 @@ impl StudyFolder {
         changes(&self.register()?, pins, simulated, accept_changes).map(drop)
     }
 
-    pub fn claim(&self, study: &Arc<Study>, request: Request) -> Result<Reservation> {
-        let Request { participant, visit, simulated, accept_changes, pins } = request;
+    pub fn claim(&self, study: &Arc<Study>, request: ReservationRequest) -> Result<Reservation> {
+        let ReservationRequest { participant, visit, simulated, accept_changes, pins } = request;
         let id_lock = self.lock_id(&participant)?;
         ensure!(
             simulated == id::is_simulated(&participant),
@@ -227,7 +227,7 @@ impl StudyFolder {
 
 impl Reservation {
     /// Copies into the study's folder what it lacks. That is nobody's data, so it need not wait for consent.
-    pub fn keeping(self, assets: &[Asset]) -> Result<Self> {
+    pub fn with_copies(self, assets: &[Asset]) -> Result<Self> {
         let _alone = Register::open(&self.folder.path)?;
         Ok(Self { assets: AssetList::store(&self.folder.path, assets)?, ..self })
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Recorder, Request, Reservation, StudyFolder, Visit, pins};
+use super::{Recorder, Reservation, ReservationRequest, StudyFolder, Visit, pins};
 use crate::Study;
 use crate::rehearsal::Rehearser;
 use crate::session::Session;
@@ -24,10 +24,10 @@ impl Lab {
         Self { folder: StudyFolder::create(data.path(), "test").unwrap(), study: study(text), _data: data }
     }
 
-    pub fn request(&self, participant: &str, visit: Visit) -> Request {
+    pub fn request(&self, participant: &str, visit: Visit) -> ReservationRequest {
         let simulated = participant.starts_with("sim-");
         let pins = pins::of_study(&self.study, "head");
-        Request { participant: participant.into(), visit, simulated, accept_changes: false, pins }
+        ReservationRequest { participant: participant.into(), visit, simulated, accept_changes: false, pins }
     }
 
     pub fn claim(&self, participant: &str, visit: Visit) -> Result<Reservation> {
@@ -71,7 +71,7 @@ impl TestSession {
         }
     }
 
-    pub fn wait_until(&mut self, holds: impl Fn(&Self, super::Report) -> bool) {
+    pub fn wait_until(&mut self, holds: impl Fn(&Self, super::SaveStatus) -> bool) {
         for _ in 0..3000 {
             let report = self.recorder.exchange(&mut self.session);
             if holds(self, report) {

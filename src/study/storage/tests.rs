@@ -6,9 +6,9 @@ use std::sync::Barrier;
 
 use super::json_lines::JsonLines;
 use super::testing::{Lab, TestSession};
-use super::{JOURNAL, Request, StartRefusal, Visit};
+use super::{JOURNAL, ReservationRequest, StartRefusal, Visit};
 use crate::page::Control;
-use crate::session::Command;
+use crate::session::SessionCommand;
 use crate::testing::{PAIRS, study, tick};
 use base::input::UserInput;
 
@@ -26,7 +26,7 @@ fn f02_f03_motion_and_answers_reach_the_disk_with_no_ending_of_any_kind() {
 fn f04_ending_twice_is_harmless_and_drains_the_queue() {
     let lab = Lab::new(PAIRS);
     let mut test = lab.run_until("P1", Visit::First, "tile");
-    (0..50).for_each(|number| test.session.command(Command::Note(format!("={number}, \"x\""))));
+    (0..50).for_each(|number| test.session.command(SessionCommand::Note(format!("={number}, \"x\""))));
     test.recorder.exchange(&mut test.session);
     assert_eq!([test.recorder.finish().unwrap(), test.recorder.finish().unwrap()], [None, None]);
     assert_eq!(test.column("log.csv", "detail")[50], "'=49, \"x\"");
@@ -120,7 +120,7 @@ fn f13_a_withdrawn_order_is_issued_again_and_a_rehearsal_takes_none() {
     let lab = Lab::new(PAIRS);
     assert_eq!(["sim-001", "P1", "sim-002", "P2"].map(|id| lab.order_of(id)), [1, 1, 2, 2]);
     let mut third = lab.run_until("P3", Visit::First, "running");
-    third.session.command(Command::Withdraw);
+    third.session.command(SessionCommand::Withdraw);
     third.rehearse_until("withdrawn");
     lab.folder.withdraw("P1").unwrap();
     assert_eq!(["P4", "P5", "P6"].map(|id| lab.order_of(id)), [1, 3, 4]);
@@ -145,7 +145,7 @@ fn f14_f15_every_row_tells_its_condition_position_order_repetition_and_attempt()
     let lab = Lab::new(&PAIRS.replace("'standing-agents-room', ", "").replace("end.", "repetitions = 2\nend."));
     lab.order_of("P1");
     let mut test = lab.run_until("P2", Visit::First, "question ease");
-    test.session.command(Command::Repeat);
+    test.session.command(SessionCommand::Repeat);
     test.rehearse_until("finished");
     let row = |file, names: [&str; 5]| names.map(|name| test.column(file, name).join(" "));
     assert_eq!(
@@ -188,7 +188,7 @@ fn a_changed_study_is_named_and_needs_logged_consent() {
     lab.study = study(&PAIRS.replace("Look?", "Stare?"));
     assert!(lab.refusal("P3", Visit::First).to_string().contains("study test was"));
     let accepting = |lab: &Lab, id| {
-        lab.folder.claim(&lab.study, Request { accept_changes: true, ..lab.request(id, Visit::Resume) })
+        lab.folder.claim(&lab.study, ReservationRequest { accept_changes: true, ..lab.request(id, Visit::Resume) })
     };
     let test = TestSession::new(accepting(&lab, "P1").unwrap(), "finished");
     assert!(test.column("log.csv", "kind").contains(&"accept_change".into()));

@@ -1,4 +1,4 @@
-use crate::plan::Activity;
+use crate::plan::TaskKind;
 use crate::room::RequiredWalks;
 use crate::testing::{PAIRS, study, try_study};
 use base::clock::{TICK_HZ, TICK_S};
@@ -29,7 +29,7 @@ fn a_condition_sets_its_scene_and_a_pair_shares_a_seed() {
             .plan(1);
     let mut seeds = Vec::new();
     for task in &plan.tasks {
-        let Activity::Trial { scene, seed } = &task.activity else { continue };
+        let TaskKind::Trial { scene, seed } = &task.activity else { continue };
         let level = |first: &str| if task.setup.condition.contains(first) { 1.0 } else { 2.0 };
         let expected = (level("w0"), level("g0"), 0.5);
         assert_eq!((scene.atom.sight_range_m, scene.pedvr.sight_range_m, scene.user.speed), expected);

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::MemorySession;
 use crate::Study;
 use crate::format::{JournalEntry, word};
-use crate::plan::Activity;
+use crate::plan::TaskKind;
 use crate::testing::{study, tick, try_study};
 use base::input::UserInput;
 use scene::Avatar;
@@ -27,7 +27,7 @@ fn paval_balances_scenes_and_methods_over_eighteen_participants() {
             }
         }
         for task in plan.tasks.iter().filter(|task| task.setup.trial > 0) {
-            let Activity::Trial { scene, .. } = &task.activity else { continue };
+            let TaskKind::Trial { scene, .. } = &task.activity else { continue };
             assert_eq!(scene.guide.as_ref().unwrap().method.name(), task.setup.condition);
             assert_eq!(scene.user.avatar, Avatar::Hidden);
         }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::format::Recognition;
-use crate::session::Command;
+use crate::session::SessionCommand;
 use crate::testing::{study, try_study};
 
 fn with(review: &str, seconds: f32) -> String {
@@ -37,13 +37,13 @@ fn each_reaction_is_shown_and_asked_about_once_whenever_the_program_dies() {
         test.press([Control::Next]);
         // Nothing can be answered unseen, or left blank.
         test.press([Control::Pick(0), Control::Next]);
-        let clip = test.session.rerun().unwrap().clip.unwrap();
+        let clip = test.session.reviewed().unwrap().clip.unwrap();
         assert!(clip.runs && clip.span_s.contains(&reaction.time_s) && test.session.page().is_none());
         assert!(all.get(index + 1).is_none_or(|next| next.time_s > clip.span_s.end));
         test.session.finish_clip();
         test.press([Control::Next, Control::Back]);
         assert_eq!(test.reviewed().len(), index);
-        assert_ne!(test.session.rerun().unwrap().clip.unwrap().showing, clip.showing);
+        assert_ne!(test.session.reviewed().unwrap().clip.unwrap().showing, clip.showing);
         test.judge(index % 5);
     }
     test.save();
@@ -57,9 +57,9 @@ fn the_next_clip_waits_for_the_disk_and_the_operator_can_pause_repeat_and_skip()
     let mut test = MemorySession::new(&study(&with("most = 2", 25.0)), 0);
     test.rehearse_until("review of 2 reactions");
     test.press([Control::Next]);
-    test.session.command(Command::Pause);
-    assert!(!test.session.rerun().unwrap().clip.unwrap().runs);
-    test.session.command(Command::Continue);
+    test.session.command(SessionCommand::Pause);
+    assert!(!test.session.reviewed().unwrap().clip.unwrap().runs);
+    test.session.command(SessionCommand::Continue);
     test.session.finish_clip();
     test.press([Control::Pick(1)]);
     test.session.press(Control::Next);
@@ -68,11 +68,11 @@ fn the_next_clip_waits_for_the_disk_and_the_operator_can_pause_repeat_and_skip()
     test.save();
     assert_eq!(test.state(), "watching reaction 2 of 2");
 
-    test.session.command(Command::Repeat);
+    test.session.command(SessionCommand::Repeat);
     test.rehearse_until("watching reaction 1");
-    assert!(test.reviewed().is_empty() && test.session.rerun().unwrap().start.attempt == 2);
+    assert!(test.reviewed().is_empty() && test.session.reviewed().unwrap().start.attempt == 2);
     test.judge(4);
-    test.session.command(Command::Skip);
+    test.session.command(SessionCommand::Skip);
     test.save();
     assert_eq!((test.state(), test.reviewed().len()), ("question fun".into(), 1));
 }

@@ -5,7 +5,7 @@ use crate::Study;
 use crate::format::EyeTracker::{NoExtension, Supported, Unsupported};
 use crate::format::{Status, TrialEnd};
 use crate::page::Control::{Decline, Next, Pick};
-use crate::session::{Command, SessionOutput};
+use crate::session::{SessionCommand, SessionOutput};
 use crate::testing::{PAIRS, study, tick};
 use base::clock::Ticker;
 use base::input::UserInput;
@@ -38,11 +38,13 @@ fn a_trial_starts_on_a_fresh_pull_on_the_tile_and_until_then_nobody_looks() {
     for (x, heading_deg) in [(0.6, 0.0), (0.0, 90.0)] {
         tick(&mut test.session, 5, &UserInput { hands: Default::default(), ..pulling(x, heading_deg) });
         tick(&mut test.session, 5, &pulling(x, heading_deg));
-        assert!(test.state().starts_with("to the tile") && test.session.live().is_none());
+        assert!(test.state().starts_with("to the tile") && test.session.active_trial().is_none());
     }
     tick(&mut test.session, 200, &pulling(0.1, 10.0));
     assert_eq!(test.state(), "ready for trial 1: standing-agents-room, pedvr");
-    assert!(test.session.live().unwrap().trial.simulation.agents.iter().all(|agent| !agent.belief.looks_at_user));
+    assert!(
+        test.session.active_trial().unwrap().trial.simulation.agents.iter().all(|agent| !agent.belief.looks_at_user)
+    );
     tick(&mut test.session, 1, &UserInput::default());
     tick(&mut test.session, 1, &pulling(0.1, 10.0));
     assert!(test.state().starts_with("running") && test.session.page().is_none());
@@ -97,7 +99,7 @@ fn a_repeated_pair_starts_again_and_voids_its_answers() {
         let mut test = MemorySession::new(&study(PAIRS), 0);
         test.rehearse_until(moment);
         for _ in 0..2 {
-            test.session.command(Command::Repeat);
+            test.session.command(SessionCommand::Repeat);
             test.save();
         }
         test.rehearse_until("finished");
@@ -111,9 +113,9 @@ fn a_repeated_pair_starts_again_and_voids_its_answers() {
 fn a_second_click_on_repeat_leaves_the_pair_before_alone() {
     let mut test = MemorySession::new(&study(PAIRS), 0);
     test.rehearse_until("running trial 3");
-    test.session.command(Command::Repeat);
+    test.session.command(SessionCommand::Repeat);
     test.save();
-    assert!(!test.session.allows(&Command::Repeat) && test.values().len() == 2);
+    assert!(!test.session.allows(&SessionCommand::Repeat) && test.values().len() == 2);
 }
 
 #[test]
@@ -123,7 +125,7 @@ fn a_skipped_trial_voids_its_pairs_questions() {
     {
         let mut test = MemorySession::new(&study(PAIRS), 0);
         test.rehearse_until(moment);
-        test.session.command(Command::Skip);
+        test.session.command(SessionCommand::Skip);
         test.rehearse_until("finished");
         assert_eq!(test.trials()[..2], expected);
         assert_eq!(test.session.progress.answers.iter().map(|it| it.answer.setup.trial).collect::<Vec<_>>(), [4, 4]);
@@ -134,9 +136,9 @@ fn a_skipped_trial_voids_its_pairs_questions() {
 fn a_pause_or_lost_focus_stops_the_trials_time_and_is_flagged() {
     let mut test = MemorySession::new(&study(PAIRS), 0);
     test.rehearse_until("running");
-    test.session.command(Command::Pause);
+    test.session.command(SessionCommand::Pause);
     tick(&mut test.session, 180, &UserInput::default());
-    test.session.command(Command::Continue);
+    test.session.command(SessionCommand::Continue);
     tick(&mut test.session, 90, &UserInput { focused: false, ..UserInput::default() });
     tick(&mut test.session, 9, &UserInput { tracked: false, ..UserInput::default() });
     test.session.count_missed_frames(3);
@@ -162,7 +164,7 @@ fn nothing_is_handed_out_before_consent() {
         "step = [{ type = 'instructions', text = 'Hello' }, { type = 'consent', text = 'OK?' }, { type = 'break', seconds = 3 }]",
     );
     let mut declining = MemorySession::new(&study, 0);
-    declining.session.command(Command::Note("early".into()));
+    declining.session.command(SessionCommand::Note("early".into()));
     declining.press([Next, Decline, Next]);
     assert_eq!((declining.session.status(), declining.journal.len()), (Some(Status::Declined), 0));
     let mut agreeing = MemorySession::new(&study, 0);
@@ -202,7 +204,10 @@ fn f22_f42_eye_gaze_is_used_only_if_asked_for_and_valid_and_its_lack_is_told() {
         test.rehearse_until("running");
         for (input, heading_rad) in [(aside, if asked { 0.5 } else { 0.0 }), (UserInput::default(), 0.0)] {
             tick(&mut test.session, 9, &input);
-            assert!((test.session.live().unwrap().trial.simulation.user.place.heading_rad - heading_rad).abs() < 1e-4);
+            assert!(
+                (test.session.active_trial().unwrap().trial.simulation.user.place.heading_rad - heading_rad).abs()
+                    < 1e-4
+            );
         }
         test.rehearse_until("trial 2");
         let TrialEnd { quality, .. } = test.session.progress.trials[0].end.clone().unwrap();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Event, GuideEvent, UserEvent};
 use crate::Outcome;
 use animation::dog::Emotion;
-use assets::model::Aspect;
+use assets::model::SignalAspect;
 use scene::target::Target;
 use scene::{Game, Scene, Sidekick};
 use sim::event::{AgentEvent, Event as Simulated, GameEvent, GuestChoice, NarrationEvent};
@@ -70,9 +70,9 @@ impl Event {
             Self::Guide { what: GuideEvent::InterestStarts, .. } => "interest_start",
             Self::Guide { what: GuideEvent::InterestEnds, .. } => "interest_end",
             Self::Guide { what: GuideEvent::TakesItsPlace, .. } => "in_place",
-            Self::Signal { aspect: Aspect::Go, .. } => "on",
-            Self::Signal { aspect: Aspect::Caution, .. } => "caution",
-            Self::Signal { aspect: Aspect::Stop, .. } => "off",
+            Self::Signal { aspect: SignalAspect::Go, .. } => "on",
+            Self::Signal { aspect: SignalAspect::Caution, .. } => "caution",
+            Self::Signal { aspect: SignalAspect::Stop, .. } => "off",
             Self::Simulation(Simulated::Agent(_, what)) => agent_kind(what),
             Self::Simulation(Simulated::Turn { .. }) => "turn",
             Self::Simulation(Simulated::Narration { what, .. }) => narration_kind(what),
@@ -300,7 +300,9 @@ impl<'a> EventParser<'a> {
 
     fn of_signal(&self, subject: &str) -> Vec<Event> {
         let Some(signal) = self.scene.signals.iter().position(|it| it.id == subject) else { return Vec::new() };
-        [Aspect::Go, Aspect::Caution, Aspect::Stop].map(|aspect| Event::Signal { signal, aspect }).into()
+        [SignalAspect::Go, SignalAspect::Caution, SignalAspect::Stop]
+            .map(|aspect| Event::Signal { signal, aspect })
+            .into()
     }
 
     fn of_traffic(&self, subject: &str) -> Vec<Event> {

@@ -4,7 +4,7 @@ mod cells;
 pub(crate) mod changes;
 
 use crate::Outcome;
-use assets::model::Aspect;
+use assets::model::SignalAspect;
 pub use cells::EventParser;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +13,7 @@ pub enum Event {
     End(Outcome),
     User(UserEvent),
     Guide { exhibit: usize, what: GuideEvent },
-    Signal { signal: usize, aspect: Aspect },
+    Signal { signal: usize, aspect: SignalAspect },
     Simulation(sim::event::Event),
 }
 

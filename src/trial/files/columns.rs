@@ -1,5 +1,5 @@
 //! The names of a trial's files and of their columns, for the writer and every reader. Columns that hold one value
-//! between them stand together. docs/data.md says what each means.
+//! between them stand together. docs/reference/data.md says what each means.
 
 pub const USER_FILE: &str = "user.csv";
 pub const AGENTS_FILE: &str = "agents.csv";

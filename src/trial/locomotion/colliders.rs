@@ -59,9 +59,9 @@ impl Colliders {
         let plinths = vases.map(|exhibit| Prism { outline: exhibit.plinth(), height_m: PLINTH_M, is_drawn: true });
         let (low, high) = scene.bounds();
         Self {
-            blocks: obstacles.chain(plinths).chain(scene.square().into_iter().flat_map(houses)).collect(),
+            blocks: obstacles.chain(plinths).chain(scene.courtyard_bounds().into_iter().flat_map(houses)).collect(),
             models: Surfaces::new(scene),
-            ground: scene.square().unwrap_or((low - OUTSKIRTS_M, high + OUTSKIRTS_M)),
+            ground: scene.courtyard_bounds().unwrap_or((low - OUTSKIRTS_M, high + OUTSKIRTS_M)),
         }
     }
 

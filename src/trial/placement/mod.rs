@@ -35,8 +35,11 @@ const SMOOTHING_S: f32 = 0.1;
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PlacementMethod {
+    /// The spot is recorded from the exhibit, along the line to the participant, for PAVAL's curves.
     Paval,
+    /// The spot is recorded from the exhibit's front, for FRT.
     Frt,
+    /// The spot is recorded from the participant's feet, for FRU.
     Fru,
 }
 

@@ -32,7 +32,7 @@ impl Vehicles {
         Table::stream(source, columns, 0, |table, row| {
             let mut cells = Cells::new(table, &row);
             let (tick, number, model) = (cells.tick()?, cells.number()? as u64, cells.text().trim_start_matches('\''));
-            let make = scene.lanes.iter().flat_map(Lane::all_makes).find(|make| make.shape.name == model);
+            let make = scene.lanes.iter().flat_map(Lane::all_vehicle_models).find(|make| make.shape.name == model);
             let help = "Is it the one that was run?";
             let make = make.ok_or_else(|| cells.error(format!("the scene has no vehicle `{model}`. {help}")))?;
             let drive = VehicleRow {

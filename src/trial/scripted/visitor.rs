@@ -49,7 +49,7 @@ pub struct Visitor {
 
 impl Visitor {
     pub fn new(scene: &Scene) -> Self {
-        let (place, exhibits) = (scene.start(), scene.sights().into());
+        let (place, exhibits) = (scene.start(), scene.toured_exhibits().into());
         Self { place, speed_mps: 0.0, exhibits, stops: VecDeque::new(), route: Route::default() }
     }
 

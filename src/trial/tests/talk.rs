@@ -60,7 +60,7 @@ fn mona_lisa_follows_the_user_and_when_off_never_does_whatever_she_infers() {
 #[test]
 fn every_built_in_line_has_its_clip_and_the_study_lets_the_interview_end() {
     for scene in ["interview", "beer-garden"].map(built_in_scene) {
-        assert!(!scene.utterances.is_empty() && scene.speech_doubts("".as_ref()).is_empty());
+        assert!(!scene.utterances.is_empty() && scene.clip_warnings("".as_ref()).is_empty());
     }
     let film = Film::of(include_str!("../../../scenes/interview.toml"), 0, 79, |_| at(0.0, 0.0, 0.0));
     assert!(film.times("interviewer say interview-7").len() == 1 && !film.agent(0, 78.5).actions.is_speaking(78.5));

@@ -68,7 +68,7 @@ fn demo_controls(ui: &mut Ui, status: &str, commands: &mut Vec<OperatorCommand>)
             commands.push(OperatorCommand::Leave);
         }
     });
-    ui.label("F1 hides the desk, and fills the screen again");
+    ui.label("F1 hides the operator window, and fills the screen again");
 }
 
 fn scene_controls(ui: &mut Ui, snapshot: &Snapshot, overview: &Overview, commands: &mut Vec<OperatorCommand>) {

@@ -3,7 +3,7 @@
 use egui::{Button, RichText, Ui};
 
 use crate::ui::{OperatorCommand, Overview};
-use study::session::{Command, Session};
+use study::session::{Session, SessionCommand};
 
 const BUTTON_SIZE: egui::Vec2 = egui::vec2(64.0, 24.0);
 
@@ -27,7 +27,7 @@ impl SessionControls {
         let (task, line) = session.describe();
         let tasks = session.plan.tasks.len();
         // A skip that is confirmed late would hit the next trial.
-        if task != self.task && matches!(self.unconfirmed, Some((_, OperatorCommand::Session(Command::Skip)))) {
+        if task != self.task && matches!(self.unconfirmed, Some((_, OperatorCommand::Session(SessionCommand::Skip)))) {
             self.cancel();
         }
         self.task = task;
@@ -48,19 +48,19 @@ impl SessionControls {
         may_recentre: bool,
         commands: &mut Vec<OperatorCommand>,
     ) {
-        let pause = if session.allows(&Command::Continue) {
-            ("Continue", Command::Continue)
+        let pause = if session.allows(&SessionCommand::Continue) {
+            ("Continue", SessionCommand::Continue)
         } else {
-            ("Pause", Command::Pause)
+            ("Pause", SessionCommand::Pause)
         };
-        for (label, command) in [pause, ("Repeat…", Command::Repeat), ("Skip…", Command::Skip)] {
+        for (label, command) in [pause, ("Repeat…", SessionCommand::Repeat), ("Skip…", SessionCommand::Skip)] {
             if !ui.add_enabled(session.allows(&command), Button::new(label).min_size(BUTTON_SIZE)).clicked() {
                 continue;
             }
             let confirmation = match command {
-                Command::Repeat => Some("Repeat, and void its answers"),
-                Command::Skip if session.rerun().is_some() => Some("Skip the rest of the review"),
-                Command::Skip => Some("Skip this trial and its questions"),
+                SessionCommand::Repeat => Some("Repeat, and void its answers"),
+                SessionCommand::Skip if session.reviewed().is_some() => Some("Skip the rest of the review"),
+                SessionCommand::Skip => Some("Skip this trial and its questions"),
                 _ => None,
             };
             match confirmation {
@@ -79,7 +79,7 @@ impl SessionControls {
             ui.add(egui::TextEdit::singleline(&mut self.note).hint_text("Note").char_limit(2000).desired_width(200.0));
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         if (ui.button("Add note").clicked() || entered) && !self.note.trim().is_empty() {
-            commands.push(OperatorCommand::Session(Command::Note(std::mem::take(&mut self.note))));
+            commands.push(OperatorCommand::Session(SessionCommand::Note(std::mem::take(&mut self.note))));
         }
     }
 
@@ -100,7 +100,8 @@ impl SessionControls {
             }
         } else {
             if ui.button("Withdraw…").clicked() {
-                self.unconfirmed = Some(("Withdraw, and free the order", OperatorCommand::Session(Command::Withdraw)));
+                self.unconfirmed =
+                    Some(("Withdraw, and free the order", OperatorCommand::Session(SessionCommand::Withdraw)));
             }
             if ui.button("Stop…").clicked() {
                 self.unconfirmed = Some(("Stop, to resume later", OperatorCommand::Leave));

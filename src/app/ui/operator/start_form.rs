@@ -75,7 +75,9 @@ impl StartForm {
         if offer.on_hover_text("Off before a study: it would show a condition early").changed() {
             commands.push(OperatorCommand::OfferScenes(offered));
         }
-        let demo = ui.button("Start the demo").on_hover_text("A tour that runs unattended. F1 brings the desk back");
+        let demo = ui
+            .button("Start the demo")
+            .on_hover_text("A tour that runs unattended. F1 brings the operator window back");
         if demo.clicked() {
             commands.push(OperatorCommand::StartDemo);
         }
@@ -141,7 +143,7 @@ fn retries(refused: &SessionRequest, refusal: &StartRefusal) -> Vec<(String, Ses
         StartRefusal::Changed(_) => {
             vec![("Accept the changes and start".into(), SessionRequest { accept_changes: true, ..request })]
         }
-        StartRefusal::Cramped(_) => {
+        StartRefusal::RoomTooSmall(_) => {
             vec![("Start anyway, and watch their step".into(), SessionRequest { ignore_play_area: true, ..request })]
         }
     }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Library;
 use crate::source::{AssetKind, read};
-use animation::{Clips, Rig, Take};
+use animation::{CapturedClip, Clips, Rig};
 use base::hash::{Pins, fingerprint};
 
 /// The clips that people move by, as paths in Microsoft's repository.
@@ -52,7 +52,7 @@ pub fn wanted_name(path: &Path) -> Option<&'static str> {
 pub(super) fn convert(path: &Path) -> Result<Vec<u8>> {
     let convert = |bytes: &[u8]| -> Result<_> {
         let frames = capture::read(bytes)?;
-        Take::new(&frames)?;
+        CapturedClip::new(&frames)?;
         Ok(serde_json::to_vec(&frames)?)
     };
     convert(&read(path)?).context("it is not the motion clip that its name says. Download it again")
@@ -175,8 +175,8 @@ impl Library {
         Ok(MotionSet { clips: [of_sex("f_", "m_")?, of_sex("m_", "f_")?], usual: MotionSource::Captured })
     }
 
-    fn take(&self, name: &str) -> Result<Take> {
-        let take = || Take::new(&serde_json::from_slice::<Vec<Vec<Vec3>>>(&self.clip_bytes(name)?)?);
+    fn take(&self, name: &str) -> Result<CapturedClip> {
+        let take = || CapturedClip::new(&serde_json::from_slice::<Vec<Vec<Vec3>>>(&self.clip_bytes(name)?)?);
         take().with_context(|| {
             format!("cannot use the motion clip `{}`. Import it again, or delete it", self.clip_file(name).display())
         })

@@ -5,7 +5,7 @@ use glam::{Mat4, Vec3};
 use gltf::Semantic;
 
 use crate::cast::{Material, Part, Vertex, strongest_four};
-use crate::source::glb::{self, Corner, File, Geometry, attribute, damaged};
+use crate::source::glb::{self, File, Geometry, MeshVertex, attribute, damaged};
 
 /// What a mesh's joint numbers stand for.
 pub struct Binding {
@@ -50,7 +50,7 @@ impl Binding {
 /// `None` for points and lines. The vertices' joints are node indices.
 pub fn read(file: &File, primitive: &gltf::Primitive, binding: &Binding, material: Material) -> Result<Option<Part>> {
     let Some(Geometry { corners, indices }) = Geometry::read(file, primitive)? else { return Ok(None) };
-    let vertex = |Corner { position, normal, uv, color }| Vertex {
+    let vertex = |MeshVertex { position, normal, uv, color }| Vertex {
         position: position.into(),
         normal: normal.into(),
         uv: uv.into(),

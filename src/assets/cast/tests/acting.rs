@@ -7,7 +7,7 @@ use super::looking::error_deg;
 use super::walking::Feet;
 use super::{Cast, built_in};
 use crate::cast::clips::MotionSet;
-use animation::{Action, Bone, Expression, Held, MUG_HEIGHT_M, MUG_RADIUS_M, SEAT_HEIGHT_M, Side, TimedAction};
+use animation::{Action, Bone, Expression, HeldItem, MUG_HEIGHT_M, MUG_RADIUS_M, SEAT_HEIGHT_M, Side, TimedAction};
 
 /// A joint that jumped by 1 cm in a tick would show 81 m/s², and a bone that jumped by 5° 707 rad/s².
 /// The fingers in Rocketbox's captured wave reach 54 m/s².
@@ -142,7 +142,7 @@ pub fn check_drinking(cast: &Cast) {
         let mut actor = Actor::scripted(character, seed, &[timed(0.5, 3.0, Action::Drink)]);
         let mug = |actor: &Actor| {
             let mut held = actor.body.held(&character.rig, &actor.skinning);
-            held.find(|(held, _)| *held == Held::Mug).unwrap().1
+            held.find(|(held, _)| *held == HeldItem::Mug).unwrap().1
         };
         assert!(mug(&actor).y_axis.y > 0.999, "{name} spills the mug");
         actor.wait(2.5, |_| {});

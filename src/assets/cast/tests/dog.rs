@@ -35,7 +35,7 @@ fn a_paw_that_is_down_holds_the_ground_and_no_leg_comes_off() {
                 let toes = skinning[foot].transform_point3(rig.bind[foot]);
                 assert!(toes.distance(skinning[cannon].transform_point3(rig.bind[foot])) < 1e-3);
                 assert!(pose.at[root].distance(rig.bind[root]) < 0.11, "{run_at:?}");
-                let now = paw.swung().is_none().then_some(toes);
+                let now = paw.swing_share().is_none().then_some(toes);
                 assert!(now.zip(*before).is_none_or(|(now, before)| now.distance(before) < 1e-4), "{run_at:?}");
                 assert!(now.is_none_or(|now| (now.y - rig.bind[foot].y).abs() < 1e-4));
                 steps += u32::from(std::mem::replace(before, now).is_some() && now.is_none());
@@ -48,7 +48,7 @@ fn a_paw_that_is_down_holds_the_ground_and_no_leg_comes_off() {
 #[test]
 fn a_walk_has_two_or_three_paws_down_and_a_trot_moves_diagonal_pairs() {
     let (rig, mut apart) = (rig(), 0);
-    let down = |dog: &Dog| dog.gait.paws.map(|paw| paw.swung().is_none());
+    let down = |dog: &Dog| dog.gait.paws.map(|paw| paw.swing_share().is_none());
     run(&rig, [0.6, 0.0, 90.0], |dog, time_s| {
         assert!(time_s < 1.5 || (2..=3).contains(&down(dog).into_iter().filter(|&it| it).count()));
         apart += u32::from(down(dog)[0] != down(dog)[3]);

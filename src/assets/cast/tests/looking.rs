@@ -3,7 +3,7 @@ use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use super::actor::{Actor, Span, TICK_S};
 use super::{Cast, built_in, fixtures};
 use crate::cast::{Surface, glb};
-use animation::REACH_RAD;
+use animation::MAX_LOOK_RAD;
 use animation::{Bone, Side};
 use base::space::{at_height, direction, heading, wrap};
 
@@ -59,7 +59,7 @@ fn in_a_glance_the_lids_are_shut_before_the_head_turns() {
     let mut actor = Actor::new(&built_in()[0].1, 1);
     let lid_deg =
         |actor: &Actor| actor.front(Bone::UpperLid(Side::Left)).angle_between(actor.front(Bone::Head)).to_degrees();
-    actor.body.set_turn(animation::Turn::Glance);
+    actor.body.set_turn(animation::HeadTurn::Glance);
     actor.wait(0.1, |_| {});
     actor.motion.look_at = Some(at_bearing(28.0, 3.0, 1.6));
     let open_deg = lid_deg(&actor);
@@ -209,7 +209,7 @@ fn a_blink_covers_the_pupil() {
 #[test]
 fn the_eyes_reach_as_far_round_as_the_simulation_counts_a_look() {
     for (seed, (name, character)) in (0..).zip(built_in()) {
-        let (mut actor, target) = (Actor::new(character, seed), at_bearing(REACH_RAD.to_degrees(), 1.5, 1.6));
+        let (mut actor, target) = (Actor::new(character, seed), at_bearing(MAX_LOOK_RAD.to_degrees(), 1.5, 1.6));
         actor.motion.look_at = Some(target);
         actor.wait(1.0, |_| {});
         assert!(error_deg(&actor, target) < 2.0, "{name} misses by {} degrees", error_deg(&actor, target));

@@ -11,7 +11,7 @@ use super::{File, damaged};
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct Corner {
+pub struct MeshVertex {
     pub position: Vec3,
     /// Of any length.
     pub normal: Vec3,
@@ -22,7 +22,7 @@ pub struct Corner {
 }
 
 pub struct Geometry {
-    pub corners: Vec<Corner>,
+    pub corners: Vec<MeshVertex>,
     /// Anticlockwise, three a triangle.
     pub indices: Vec<u32>,
 }
@@ -35,9 +35,9 @@ impl Geometry {
             Mode::TriangleStrip | Mode::TriangleFan => bail!("it has triangle strips or fans. Export plain triangles"),
             _ => return Ok(None),
         }
-        let plain = Corner { color: [255; 4], ..Corner::zeroed() };
+        let plain = MeshVertex { color: [255; 4], ..MeshVertex::zeroed() };
         let positions = attribute(file, primitive, Semantic::Positions)?;
-        let mut corners: Vec<_> = positions.into_iter().map(|it| Corner { position: it.into(), ..plain }).collect();
+        let mut corners: Vec<_> = positions.into_iter().map(|it| MeshVertex { position: it.into(), ..plain }).collect();
         let (uv_set, to_image) = uv_mapping(file, &primitive.material());
         for (corner, normal) in corners.iter_mut().zip(attribute(file, primitive, Semantic::Normals)?) {
             corner.normal = normal.into();
@@ -62,7 +62,7 @@ impl Geometry {
         Ok((!indices.is_empty()).then_some(Geometry { corners, indices }))
     }
 
-    pub fn triangles(&self) -> impl Iterator<Item = [&Corner; 3]> {
+    pub fn triangles(&self) -> impl Iterator<Item = [&MeshVertex; 3]> {
         self.indices.as_chunks::<3>().0.iter().map(|three| three.map(|index| &self.corners[index as usize]))
     }
 }
@@ -109,7 +109,7 @@ fn uv_mapping(file: &File, material: &gltf::Material) -> (u32, Affine2) {
 }
 
 /// Smooth normals, weighted by area.
-fn add_normals(corners: &mut [Corner], indices: &[u32]) {
+fn add_normals(corners: &mut [MeshVertex], indices: &[u32]) {
     for three in indices.as_chunks::<3>().0 {
         let [a, b, c] = three.map(|index| corners[index as usize].position);
         for &index in three {

@@ -7,7 +7,7 @@ mod geometry;
 
 pub use container::{Container, damaged};
 pub use file::{File, extras};
-pub use geometry::{Corner, Geometry, attribute, compact};
+pub use geometry::{Geometry, MeshVertex, attribute, compact};
 
 /// Larger images are scaled down: a headset cannot show the difference, and many would fill the GPU.
 const MAX_IMAGE_PX: u32 = 2048;

@@ -17,7 +17,7 @@ use sim::guide::{frt, warnings};
 fn places() -> impl Iterator<Item = Scene> {
     [("museum", 12), ("factory", 5), ("gym", 7)].into_iter().map(|(name, narrated)| {
         let scene = built_in_scene(name);
-        assert_eq!(scene.sights().len(), narrated, "{name}");
+        assert_eq!(scene.toured_exhibits().len(), narrated, "{name}");
         scene
     })
 }
@@ -26,7 +26,7 @@ fn places() -> impl Iterator<Item = Scene> {
 fn on_a_circuit_of_each_exhibit_the_object_of_interest_stays_the_same() {
     for scene in places() {
         let (walls, parameters) = (scene.footprints(), scene.guide.as_ref().unwrap().interest);
-        for index in scene.sights() {
+        for index in scene.toured_exhibits() {
             let (exhibit, mut interest) = (&scene.exhibits[index], Interest::new(&scene));
             let front_rad = exhibit.place().heading_rad;
             // Once round in 20 s, 1 m from its outline.
@@ -51,7 +51,7 @@ fn at_each_exhibit_the_guide_is_as_predicted_after_6_s() {
     for scene in places() {
         assert_eq!(warnings::of(&scene), [""; 0]);
         let mut visit = Visit::of(scene.clone());
-        for exhibit in scene.sights().into_iter().map(|index| &scene.exhibits[index]) {
+        for exhibit in scene.toured_exhibits().into_iter().map(|index| &scene.exhibits[index]) {
             let frame = frt::frame(exhibit);
             let from = |distance_m: f32| move |_| looking(frame.point(Vec2::Y * distance_m), frame.position);
             assert!(FreeFloor::new(&scene.footprints(), frame.position, 0.3).is_free(from(2.9)(0.0).position));
@@ -78,7 +78,10 @@ fn on_a_tour_paval_comes_to_each_exhibit_and_never_stops_in_the_way() {
             assert!(!visit.stands_in_the_way(), "{} at {} s", scene.name, visit.trial.time_s());
         }
         let measures = visit.trial.measures().guide.unwrap();
-        assert!(measures.exhibits_visited == scene.sights().len() && measures.nearest_m > 0.45, "{measures:?}");
+        assert!(
+            measures.exhibits_visited == scene.toured_exhibits().len() && measures.nearest_m > 0.45,
+            "{measures:?}"
+        );
     }
 }
 
