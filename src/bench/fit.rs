@@ -1,7 +1,6 @@
 //! `bench fit`: joint's parameters by the cross-entropy method, on walks that `bench intent` does not report.
 
 use std::ops::Range;
-use std::path::Path;
 
 use anyhow::Result;
 

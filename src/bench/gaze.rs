@@ -39,8 +39,8 @@ pub struct Tally {
 
 impl Tally {
     fn add(&mut self, is_new: bool) {
-        self.ticks = self.ticks + 1;
-        self.looks = self.looks + u64::from(is_new);
+        self.ticks += 1;
+        self.looks += u64::from(is_new);
     }
 
     pub fn mean_s(self) -> Option<f64> {

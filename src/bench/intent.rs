@@ -1,7 +1,6 @@
 //! `bench intent`: the ATOM paper's four benchmarks, and harder ones, under each model.
 
 use std::ops::Range;
-use std::path::Path;
 
 use anyhow::Result;
 

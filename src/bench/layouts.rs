@@ -12,8 +12,7 @@ fn scene(people: impl IntoIterator<Item = (Vec2, f32, Goal)>) -> Scene {
         agent.goal = goal;
         agent
     };
-    let mut scene = Scene::default();
-    scene.agents = people.into_iter().enumerate().map(agent).collect();
+    let mut scene = Scene { agents: people.into_iter().enumerate().map(agent).collect(), ..Scene::default() };
     scene.user.target = Some("0".into());
     scene
 }

@@ -247,7 +247,7 @@ impl ActiveState {
         let GroundPoint(to) = state.waypoints[self.leg];
         if !is_last && has_passed(walker, to) {
             // The walker's own `arrived` still speaks of the leg before.
-            self.leg = self.leg + 1;
+            self.leg += 1;
             self.has_begun = false;
         }
         match self.leg.checked_sub(1) {

@@ -1,7 +1,6 @@
 //! What a session enters in its journal: the conversions between the live types and those of the stored format.
 
 use crate::format;
-use crate::format::Status;
 use crate::item::{Draft, ItemKind};
 use assets::source::AssetKind;
 use base::input::EyeTracker;

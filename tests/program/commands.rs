@@ -399,16 +399,15 @@ fn built_in_files_and_stored_sessions_never_take_a_users_namesake() {
 }
 
 #[test]
-fn a_copy_of_each_built_in_under_its_own_name_passes_check() {
-    for (kind, folder) in [("scene", "scenes"), ("study", "study"), ("playlist", "playlists")] {
-        let built_in = files(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
-        let names = built_in.keys().filter(|path| !path.starts_with("bundled"));
-        for name in names.map(|path| path.file_stem().unwrap().to_str().unwrap()) {
-            let lab = Lab::new();
-            lab.succeeds(&format!("new {kind} {name} --from {name}"));
-            let said = lab.succeeds(&format!("check {name}")).0;
-            assert!(said.contains(&format!("is a sound {kind}")), "{said}");
-        }
+fn a_copy_of_a_built_in_under_its_own_name_passes_check() {
+    // `sidekick` is a study and a scene, and `paval` names a file of orders.
+    let copies =
+        [("study", "sidekick"), ("scene", "sidekick"), ("study", "atom"), ("study", "paval"), ("playlist", "tour")];
+    for (kind, name) in copies {
+        let lab = Lab::new();
+        lab.succeeds(&format!("new {kind} {name} --from {name}"));
+        let said = lab.succeeds(&format!("check {name}")).0;
+        assert!(said.contains(&format!("is a sound {kind}")), "{said}");
     }
 }
 

@@ -159,15 +159,15 @@ impl DogPosture {
         match emotion {
             Emotion::Happy => {
                 let bark = BARKS.pulse(since_s, 0.6);
-                self.jaw = self.jaw + 26.0 * bark;
-                self.head = self.head - 9.0 * bark;
-                self.fore_m = self.fore_m + 0.012 * bark;
+                self.jaw += 26.0 * bark;
+                self.head -= 9.0 * bark;
+                self.fore_m += 0.012 * bark;
                 self.ears_out += 14.0 * bark;
             }
             Emotion::Surprised => {
                 let breath = PANTS.pulse(since_s, 1.0);
-                self.jaw = self.jaw + 4.0 * breath;
-                self.neck = self.neck + 2.0 * breath;
+                self.jaw += 4.0 * breath;
+                self.neck += 2.0 * breath;
             }
             Emotion::Confused => self.head -= 4.0 * WHIMPERS.pulse(since_s, 0.7),
             Emotion::Angry => self.snarl *= 1.0 + 0.12 * GROWLS.pulse(since_s, 0.9) * (TAU * 9.0 * since_s).sin(),

@@ -33,7 +33,7 @@ impl CaptionSequence {
         self.next += lines[self.next..].iter().take_while(|line| is_done(line)).count();
         if let Some(line) = lines.get(self.next).filter(|line| time_s >= line.at_s.max(self.due_s)) {
             self.shown = Some((self.next, time_s + line.lasts_s() - GAP_S));
-            self.next = self.next + 1;
+            self.next += 1;
         }
     }
 

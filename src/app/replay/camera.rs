@@ -122,7 +122,7 @@ impl ReplayCamera {
             }
         };
         self.place = Some(place);
-        self.blinks = self.blinks + 1;
+        self.blinks += 1;
         self.viewer_transform = ViewerTransform::standing(&input.head, &place, scale);
     }
 

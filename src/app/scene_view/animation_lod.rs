@@ -127,7 +127,7 @@ mod tests {
                 let mut out = Vec::new();
                 if lod.due(1.0 / hz, false).is_some() {
                     solved_s = time_s;
-                    advances = advances + 1;
+                    advances += 1;
                 }
                 // The first bone is planted, and the second swings at 3 m/s.
                 let solve =

@@ -55,7 +55,7 @@ impl Memory {
         self.0.retain_mut(|(target, trace)| {
             let is_kept = time_s - trace.sensed_s < forget_s;
             trace.area = None;
-            agents = agents + usize::from(is_kept && is_agent(target));
+            agents += usize::from(is_kept && is_agent(target));
             is_kept
         });
         for _ in MOST_IN_A_GROUP..agents {

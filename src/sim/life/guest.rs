@@ -334,12 +334,12 @@ impl Guest {
                 self.enter(Phase::Walking);
             }
             (Choice::Drink, _) => {
-                self.sips = self.sips - 1;
+                self.sips -= 1;
                 self.needs.thirst = (self.needs.thirst - 0.13).max(0.0);
                 actions.begin(Action::Drink, time_s, 3.0);
             }
             (Choice::Eat, _) => {
-                self.helpings = self.helpings - 1;
+                self.helpings -= 1;
                 self.needs.hunger = (self.needs.hunger - 0.25).max(0.0);
                 actions.begin(Action::Eat, time_s, 7.5);
             }

@@ -120,7 +120,7 @@ impl Circle {
         let topics = &scene.life.lines.topics;
         if self.thread.is_none() && is_overheard && !topics.is_empty() {
             self.thread = Some((*topics_begun % topics.len(), 0));
-            *topics_begun = *topics_begun + 1;
+            *topics_begun += 1;
         }
         let utterance = self.thread.and_then(|(topic, line)| scene.utterance(&topics[topic][line], speaker));
         self.thread =

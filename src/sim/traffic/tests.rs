@@ -95,8 +95,8 @@ impl Tally {
                 scene.lanes[lane].junctions.iter().filter(|it| (was.front_m..is.front_m).contains(&it.along_m[0]))
             {
                 let aspect = junction.signal.map(|signal| scene.signals[signal].aspect(seconds(simulation.ticks)));
-                self.passed = self.passed + 1;
-                self.ran_red = self.ran_red + u32::from(aspect == Some(SignalAspect::Stop));
+                self.passed += 1;
+                self.ran_red += u32::from(aspect == Some(SignalAspect::Stop));
             }
         }
     }
@@ -132,7 +132,7 @@ fn wander(name: &str, reach: Vec2, seed: u64, duration_s: u64) -> Tally {
 fn a_queue_waits_at_red_and_leaves_on_green_without_hard_braking() {
     let signal = "signal = [{ id = 's', first_s = 10, on_s = 15, caution_s = 3, off_s = 20 }]";
     let mut simulation = road(", signal = 's', stop_line = [-5, 0], clear_at = [5, 0]", signal);
-    let first = simulation.vehicles.iter().next().unwrap();
+    let first = simulation.vehicles.first().unwrap();
     assert!(first.speed_mps < 0.01 && (first.place.position.x + first.make.half.y + 5.8).abs() < 0.1);
     assert_eq!(Tally::of(&mut simulation, 9, |_| ASIDE).passed, 0);
     let tally = Tally::of(&mut simulation, 140, |_| ASIDE);

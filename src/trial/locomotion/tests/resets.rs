@@ -31,8 +31,8 @@ impl Visitor {
             let (before, left_rad) = (self.seen(), TAU - seen_rad.abs());
             let by_rad = by_rad.clamp(-left_rad, left_rad);
             self.step(Vec2::ZERO, by_rad);
-            real_rad = real_rad + by_rad;
-            seen_rad = seen_rad + wrap(self.seen().heading_rad - before.heading_rad);
+            real_rad += by_rad;
+            seen_rad += wrap(self.seen().heading_rad - before.heading_rad);
             assert!(self.seen().position.distance(before.position) < 1e-3);
         }
         assert!(!self.is_told_to_turn());
