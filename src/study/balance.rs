@@ -11,6 +11,8 @@ use base::seed::Stream;
 /// By how much the counts of a required feature may differ.
 const TOLERANCE: f64 = 2.0;
 const MOST_SWAPS: usize = 100_000;
+/// A search of many groups can end in a dead end, which a fresh start avoids.
+const MOST_SEARCHES: usize = 4;
 /// How far from a fault candidates are swapped, in candidates of one group.
 const REACH: usize = 6;
 /// One swap in so many may do harm.
@@ -103,6 +105,26 @@ fn tallies(candidates: &[Features], groups: usize) -> Vec<Tally> {
 /// A candidate for each place. Each group must have as many places as there are candidates, and gets every candidate
 /// once.
 pub fn sequence(candidates: &[Features], places: &[Place], chance: &mut Stream) -> Vec<usize> {
+    let mut best = search(candidates, places, chance);
+    for _ in 1..MOST_SEARCHES {
+        if best.excess == 0.0 {
+            break;
+        }
+        let next = search(candidates, places, chance);
+        if next.excess < best.excess {
+            best = next;
+        }
+    }
+    best.sequence
+}
+
+/// A sequence, and how far its counts stray in all.
+struct Attempt {
+    sequence: Vec<usize>,
+    excess: f64,
+}
+
+fn search(candidates: &[Features], places: &[Place], chance: &mut Stream) -> Attempt {
     let groups = places.len() / candidates.len();
     let mut tallies = tallies(candidates, groups);
     let mut left = vec![Vec::from_iter(0..candidates.len()); groups];
@@ -121,8 +143,8 @@ pub fn sequence(candidates: &[Features], places: &[Place], chance: &mut Stream) 
         sequence.push(candidate);
     }
     tallies.retain(|tally| tally.required);
-    repair(&mut sequence, places, &mut tallies, chance);
-    sequence
+    let excess = repair(&mut sequence, places, &mut tallies, chance);
+    Attempt { sequence, excess }
 }
 
 /// How far the counts stray after each place of `span`.
@@ -142,8 +164,8 @@ fn excesses(sequence: &[usize], places: &[Place], span: Range<usize>, tallies: &
 }
 
 /// Swaps two candidates of one group near a fault. Now and then it keeps a swap that does harm, to get out of a dead
-/// end.
-fn repair(sequence: &mut [usize], places: &[Place], tallies: &mut [Tally], chance: &mut Stream) {
+/// end. Returns how far the counts still stray.
+fn repair(sequence: &mut [usize], places: &[Place], tallies: &mut [Tally], chance: &mut Stream) -> f64 {
     let mut below = |count: usize| (chance() * count as f32) as usize;
     let reach = REACH * tallies[0].values.len();
     let mut excess = excesses(sequence, places, 0..places.len(), tallies);
@@ -173,4 +195,5 @@ fn repair(sequence: &mut [usize], places: &[Place], tallies: &mut [Tally], chanc
         }
     }
     sequence.copy_from_slice(&best.1);
+    best.0
 }

@@ -101,6 +101,12 @@ proptest! {
 }
 
 #[test]
+fn eight_groups_are_within_two_where_the_first_search_finds_no_way() {
+    let study = study(&format!("seed = 4\n{}", design(3, 8, &step("trials", "latin", 3, 1))));
+    assert!(widest_gaps(&orders(&study, study.cycle()), false) <= 2);
+}
+
+#[test]
 fn the_built_in_studies_are_nearly_balanced_at_any_number_with_any_seed() {
     for (name, is_paired, starts) in
         [("atom", true, 4), ("atom-joint", true, 6), ("paval", false, 9), ("gaze-strategies", false, 4)]
