@@ -7,7 +7,7 @@ const SCENE: &str =
 const STANDING: &str = "time_s,x,z,heading_deg\n0,0,2,180\n6,0,2,180\n";
 const PLACEMENTS: &str = include_str!("../fixtures/simulated-placements.csv");
 /// A fit in which the left spot is 2 m to the side at any distance.
-const WIDE: &str = "[paval]
+pub const WIDE: &str = "[paval]
 left = { x = [0, 0, -2], z = [0, 0, 0], theta = [0, 0, 0, 0, 0, 1] }
 right = { x = [0, 0, 2], z = [0, 0, 0], theta = [0, 0, 0, 0, 0, -1] }";
 

@@ -106,6 +106,47 @@ fn a_session_names_no_path_and_replays_the_same_on_another_computer() {
 }
 
 #[test]
+fn full_paths_in_a_study_and_its_scene_stay_out_of_the_session() {
+    let lab = lab();
+    let folder = lab.path("study").display().to_string();
+    fs::copy(source("assets/cast/anna.glb"), lab.path("study/hero.glb")).unwrap();
+    let clip = files(&source("assets/speech")).into_iter().find(|(path, _)| path.extension().unwrap() == "ogg");
+    lab.write("study/talk.ogg", clip.unwrap().1);
+    lab.write("study/wide.toml", crate::guide::WIDE);
+    fs::create_dir(lab.path("study/other")).unwrap();
+    lab.write("study/other/wall.gltf", lab.read("study/wall-between.gltf"));
+    lab.write("study/orders.csv", "participant,trial,scene,condition\n1,1,room,wide\n1,2,room,plain\n");
+    let scene = format!(
+        "user = {{ target = 'a', avatar = '{folder}/hero.glb' }}
+        agent = [{{ id = 'a', position = [0, 4.5], heading_deg = 180, character = '{folder}/hero.glb' }}]
+        model = [{{ file = '{folder}/wall.gltf', position = [0, 3.8] }},
+            {{ file = '{folder}/other/wall.gltf', position = [0, -3] }}]
+        exhibit = [{{ id = 'vase', position = [3, 3], commentary = 'A vase.', clip = '{folder}/talk.ogg' }}]
+        guide = {{ position = [4, 0], character = 'anna' }}"
+    );
+    lab.write("study/room.toml", scene);
+    let study = format!(
+        "[[factor]]\nname = 'fit'\nlevel = [{{ name = 'wide', set = {{ guide.fit = '{folder}/wide.toml' }} }}, {{ name = 'plain' }}]
+        [[step]]\ntype = 'trials'\nscenes = ['{folder}/room']\norder = '{folder}/orders.csv'\nend = {{ after_s = 3 }}"
+    );
+    lab.write("study/own.toml", study);
+    lab.succeeds("study rehearse study/own.toml --participants 1 --data data");
+    let home = lab.path("").file_name().unwrap().to_string_lossy().into_owned();
+    for (path, bytes) in files(&lab.path("data")) {
+        assert!(!String::from_utf8_lossy(&bytes).contains(&home), "{path:?} names a path");
+    }
+
+    let other = Lab::new();
+    copy_folder(&lab.path("data"), &other.path("received"));
+    drop(lab);
+    other.succeeds(&format!("simulate received/{TRIAL} --out again"));
+    let agents = |folder: &str| columns(&other.rows(&format!("{folder}/agents.csv")), &["x", "z", "gaze_target"]);
+    assert!(agents("again") == agents(&format!("received/{TRIAL}")));
+    assert!(looked_at_s(&other, "again/trial.csv") > 1.0);
+    other.succeeds("study analyze received --out analysis");
+}
+
+#[test]
 fn another_program_of_the_same_version_is_a_change() {
     let lab = lab();
     lab.succeeds("study rehearse study/own.toml --participants 1 --data data");

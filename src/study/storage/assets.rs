@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::disk::write_whole;
+use super::portable::stand_in;
 use crate::format::AssetCopy;
 use assets::source::{Asset, Copies, read};
 use base::hash::fingerprint;
@@ -35,7 +36,8 @@ impl AssetList {
                     || format!("cannot keep a copy of `{name}` as `{}`. Free some space", path.display()),
                 )?;
             }
-            list.0.insert(AssetCopy { scene: scene.clone(), kind: (*kind).into(), name: name.clone(), file });
+            let name = stand_in(name).unwrap_or_else(|| name.clone());
+            list.0.insert(AssetCopy { scene: scene.clone(), kind: (*kind).into(), name, file });
         }
         Ok(list)
     }

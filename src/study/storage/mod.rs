@@ -11,6 +11,7 @@ mod locks;
 mod order_file_columns;
 mod origin;
 pub mod pins;
+mod portable;
 mod recorder;
 mod recovery;
 mod register;

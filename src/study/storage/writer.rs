@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::disk::{rename_folder, sync_parent};
 use super::folder::{JOURNAL, files_of_launch, open_session};
 use super::json_lines::JsonLines;
+use super::portable::without_full_paths;
 use super::reservation::Reservation;
 use super::scan::SessionIdentity;
 use super::views;
@@ -125,9 +126,10 @@ impl Writer {
         {
             let folder = folder.join(source.kind.noun());
             let path = folder.join(name).with_added_extension(extension);
+            let bytes = if extension == "toml" { without_full_paths(source)? } else { source.bytes.to_vec() };
             let copy = || {
                 let mut file = fs::create_dir_all(&folder).and_then(|()| File::create(&path))?;
-                file.write_all(&source.bytes).and_then(|()| file.sync_data())
+                file.write_all(&bytes).and_then(|()| file.sync_data())
             };
             copy().with_context(|| format!("cannot write `{}`", path.display()))?;
         }
