@@ -82,7 +82,7 @@ const DEPARTURES: &[Departure] = &[
     (
         |scene| scene.sidekick.is_some(),
         "The DogMate paper gives no values for its model, so all are ours. We add a floor under the expected error, \
-         and the dog ignores slow moves.",
+         and a second, slower prediction for slow walkers.",
     ),
     (
         |scene| scene.sidekick.as_ref().is_some_and(|dog| dog.history || dog.field_of_view),

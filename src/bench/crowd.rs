@@ -12,7 +12,7 @@ use base::space::Placement;
 use scene::{Scene, Subject};
 use sim::AgentState;
 use sim::grid::Grid;
-use sim::large_crowd::ThreadPool;
+use sim::thread_pool::ThreadPool;
 use trial::{Ending, Trial};
 
 /// Discs that only touch are no overlap.

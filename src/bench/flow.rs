@@ -85,7 +85,7 @@ impl AgentFlow {
 
 /// The scripted user walks to the target, and then stands in everybody's way.
 pub fn watch(scene: &Arc<Scene>, seed: u64, seconds: u64) -> Flow {
-    let (mut user, mut simulation) = (ScriptedUser::new(scene, None), Simulation::new(scene.clone(), seed));
+    let (mut user, mut simulation) = (ScriptedUser::new(scene, seed), Simulation::new(scene.clone(), seed));
     let mut watches: Vec<_> = scene.agents.iter().map(|_| AgentFlow::default()).collect();
     let mut flow = Flow { wall_gap_m: 1.0, ..Flow::default() };
     for tick in 0..seconds * TICK_HZ {

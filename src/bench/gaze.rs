@@ -19,6 +19,7 @@ use sim::attention::Mind;
 use sim::attention::passing::TABLE_II;
 use sim::attention::waiting::TABLE_I;
 use sim::attention::{Look, Reason, eyes};
+use trial::scripted::Gait;
 
 const STRATEGIES: [(&str, GazeStrategy); 5] = [
     ("mona-lisa", GazeStrategy::MonaLisa),
@@ -65,9 +66,10 @@ impl Street {
     pub fn watch(scene: &Arc<Scene>, seed: u64, ticks: u64) -> Self {
         let (mut simulation, mut street, start) =
             (Simulation::new(scene.clone(), seed), Self::default(), scene.start());
+        let speed_mps = Gait::real(seed).in_scene(scene).speed_mps;
         let mut before = vec![(Look::default(), 0); scene.agents.len()];
         for tick in 0..ticks {
-            let past_turn_m = (tick as f32 * TICK_S * scene.user.speed) % (2.0 * STROLL_M) - STROLL_M;
+            let past_turn_m = (tick as f32 * TICK_S * speed_mps) % (2.0 * STROLL_M) - STROLL_M;
             let heading_rad = if past_turn_m < 0.0 { 0.0 } else { std::f32::consts::PI };
             simulation
                 .tick(start.place(&Placement { position: Vec2::Y * (STROLL_M - past_turn_m.abs()), heading_rad }));

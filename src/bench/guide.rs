@@ -11,8 +11,8 @@ use scene::Scene;
 use scene::parameters::method::GuideMethod;
 use scene::parameters::paval::Solver;
 use trial::guide_measures::GuideMeasures;
-use trial::scripted::UserScript;
 use trial::scripted::visitor::Visitor;
+use trial::scripted::{Gait, UserScript};
 use trial::{Ending, Trial};
 
 const RIVALS: [(&str, GuideMethod, Solver); 4] = [
@@ -29,7 +29,8 @@ pub fn tour(scene: &Scene, method: GuideMethod, solver: Solver, seed: u64) -> Gu
         guide.method = method;
         guide.paval.solver = solver;
     }
-    let (mut visitor, mut trial) = (Visitor::new(&scene), Trial::new(scene.into(), seed, Ending::default()));
+    let mut visitor = Visitor::new(&scene, Gait::real(seed).in_scene(&scene).speed_mps);
+    let mut trial = Trial::new(scene.into(), seed, Ending::default());
     while !visitor.has_seen_all() && trial.time_s() < LONGEST_S {
         trial.tick(&UserInput::standing(visitor.step(&trial.simulation)));
     }

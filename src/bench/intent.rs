@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::stroller::Habits;
 use super::walk::{Walk, WalkScore};
@@ -33,11 +34,11 @@ fn judge(walks: &[Walk], (_, model, change): &Variant) -> Vec<WalkScore> {
         change(&mut scene);
         walk.judge(&mut *sim::intent::build(*model, &scene))
     };
-    walks.iter().map(judge).collect()
+    walks.par_iter().map(judge).collect()
 }
 
 fn false_agents(verdicts: &[WalkScore]) -> Option<f64> {
-    mean(verdicts.iter().map(|verdict| verdict.false_intervals_s.len() as f32))
+    mean(verdicts.iter().map(WalkScore::false_agents))
 }
 
 fn table_2(id: &'static str, title: &str) -> Table {
@@ -105,24 +106,26 @@ fn add_contest(table: &mut Table, name: &str, walks: &[Walk]) {
 pub fn run(seeds: Range<u64>) -> Result<Vec<Table>> {
     let mut steady = table_2("steady", "Table 2, with the paper's steady avatar");
     let mut lifelike = table_2("lifelike", "The same with a lifelike user, who sways, glances, pauses and strays");
-    let (mut aimed, mut aimless) = (Vec::new(), Vec::new());
-    let each = |walk: &dyn Fn(u64) -> Walk| seeds.clone().map(walk).collect::<Vec<_>>();
+    let (mut aimed, mut brisk, mut aimless) = (Vec::new(), Vec::new(), Vec::new());
+    let each = |walk: &(dyn Fn(u64) -> Walk + Sync)| seeds.clone().into_par_iter().map(walk).collect::<Vec<_>>();
     for (name, published) in paper::TABLE_2 {
         let scene = Scene::built_in(name)?;
         for (model, figures) in ["paper-pedvr", "paper-atom"].into_iter().zip(published) {
             steady.add(&[name, model], [&figures.map(Some)[..], &[Some(figures[5]), None]].concat());
         }
-        let habits = Habits { speed_mps: scene.user.speed, ..Habits::default() };
+        let habits = Habits::steady();
         add_scene(&mut steady, name, &each(&|seed| Walk::to_target(&scene, seed, habits)));
         let walks = each(&|seed| Walk::to_target(&scene, seed, Habits::lifelike(seed)));
         add_scene(&mut lifelike, name, &walks);
         aimed.extend(walks);
+        brisk.extend(each(&|seed| Walk::to_target(&scene, seed, Habits::brisk(seed))));
         aimless.extend(each(&|seed| Walk::through(&scene, seed, Habits::lifelike(seed))));
     }
     let mut contest = contest();
     add_contest(&mut contest, "benchmarks", &aimed);
+    add_contest(&mut contest, "benchmarks-brisk", &brisk);
     add_contest(&mut contest, "no-target", &aimless);
-    let at = |speed_mps, seed| Habits { speed_mps, ..Habits::lifelike(seed) };
+    let at = |speed_mps, seed| Habits::lifelike(seed).at(speed_mps);
     let tight = |habits: fn(u64) -> Habits| {
         (seeds.start * 4..seeds.end * 4)
             .map(|seed| Walk::to_target(&layouts::tight(seed), seed, habits(seed)))
@@ -130,8 +133,9 @@ pub fn run(seeds: Range<u64>) -> Result<Vec<Table>> {
     };
     for (name, walks) in [
         ("tight", tight(Habits::lifelike)),
+        ("tight-brisk", tight(Habits::brisk)),
         ("tight-curved", tight(Habits::curving)),
-        ("change-walking", each(&|seed| Walk::changing_target(&layouts::arc(seed, 7.0), seed, Habits::lifelike(seed)))),
+        ("change-walking", each(&|seed| Walk::changing_target(&layouts::arc(seed, 7.0), seed, Habits::brisk(seed)))),
         ("change-standing", each(&|seed| Walk::changing_target(&layouts::arc(seed, 3.5), seed, at(0.0, seed)))),
         ("slow", each(&|seed| Walk::to_target(&layouts::arc(seed, 4.0), seed, at(0.3, seed)))),
     ] {

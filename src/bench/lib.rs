@@ -13,12 +13,14 @@ pub mod intent;
 mod layouts;
 pub mod noise;
 mod paper;
+pub mod recorded;
 pub mod sidekick;
 mod stroller;
 mod table;
 #[cfg(test)]
 mod tests;
-mod walk;
+pub mod walk;
+pub mod walking;
 
 pub use crosswalk::crosswalk_with;
 pub use table::Table;

@@ -18,43 +18,31 @@ use sim::Simulation;
 use sim::sidekick::beliefs::Beliefs;
 use sim::sidekick::dogmate::{Actor, Desire, Entity, Intent, Movement};
 use sim::sidekick::mind::DogMind;
-use trial::scripted::UserScript;
 use trial::scripted::player::{Aim, Player};
+use trial::scripted::{Gait, Sway, UserScript};
 
 /// With history, and with the field of view.
 const OPTIONS: [(&str, bool, bool); 4] =
     [("paper", false, false), ("history", true, false), ("view", false, true), ("both", true, true)];
 
 /// What a walker's body and the tracking add to the head's path.
-pub struct HeadSway {
-    sway_m: f32,
-    sway_rad: f32,
-    stride_rad: f32,
-    before: Option<Vec2>,
+pub struct TrackedHead {
+    gait: Gait,
+    sway: Sway,
     chance: Stream,
 }
 
-impl HeadSway {
-    const STRIDE_M: f32 = 1.35;
-    const SURGE_M: f32 = 0.012;
+impl TrackedHead {
     const JITTER_M: f32 = 0.002;
 
-    /// As much sway as the walkers of `bench intent` have.
-    pub fn new(seed: u64) -> Self {
-        let mut chance = seed::stream(seed, "wobble");
-        let (sway_m, sway_rad) = (0.01 + 0.03 * chance(), (2.0 + 6.0 * chance()).to_radians());
-        Self { sway_m, sway_rad, stride_rad: 0.0, before: None, chance }
+    pub fn new(gait: Gait, seed: u64) -> Self {
+        Self { gait, sway: Sway::default(), chance: seed::stream(seed, "jitter") }
     }
 
     pub fn add(&mut self, place: Placement) -> Placement {
-        let step_m = self.before.replace(place.position).map_or(0.0, |before| before.distance(place.position));
-        self.stride_rad += TAU * step_m / Self::STRIDE_M;
-        let swayed = Vec2::new(self.sway_m * self.stride_rad.sin(), Self::SURGE_M * (2.0 * self.stride_rad).sin());
+        let head = self.sway.add(&self.gait, place);
         let jitter = Vec2::from([(); 2].map(|()| seed::normal(&mut self.chance))) * Self::JITTER_M;
-        Placement {
-            position: place.point(swayed) + jitter,
-            heading_rad: place.heading_rad + self.sway_rad * self.stride_rad.sin(),
-        }
+        Placement { position: head.position + jitter, ..head }
     }
 }
 
@@ -87,8 +75,8 @@ fn is_meant(aim: Aim, intent: Intent, target: &SidekickTarget) -> bool {
 
 /// The player pays the dog no heed, so four minds can watch one game.
 fn play(scene: &Arc<Scene>, dog: &Sidekick, seed: u64) -> GameRun {
-    let (mut simulation, mut player, mut wobble) =
-        (Simulation::new(scene.clone(), seed), Player::new(scene), HeadSway::new(seed));
+    let (mut simulation, gait) = (Simulation::new(scene.clone(), seed), Gait::real(seed).in_scene(scene));
+    let (mut player, mut wobble) = (Player::new(scene, gait.speed_mps), TrackedHead::new(gait, seed));
     let mut minds = OPTIONS.map(|(_, history, view)| DogMind::new(dog.dogmate, history, view, dog.targets.len()));
     let (mut beliefs, mut play) =
         (Beliefs::new(dog.targets.len()), GameRun { duration_s: 0.0, intents: 0, guesses: Default::default() });

@@ -10,14 +10,12 @@ use base::space::{Placement, direction, heading, wrap};
 use sim::Snapshot;
 use sim::avoidance::{Avoidance, Disc};
 use sim::route::Route;
-use trial::scripted::UserScript;
+use trial::scripted::{Gait, Sway, UserScript};
 
-/// The default is the ATOM paper's avatar, apart from its speed: steady, and gazing the way that it goes.
+/// With none of these it walks steadily, and gazes the way that it goes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Habits {
-    pub speed_mps: f32,
-    pub body_sway_m: f32,
-    pub head_sway_deg: f32,
+    pub gait: Gait,
     /// How far the head turns from the way ahead to the target, from 0 to 1.
     pub fixation: f32,
     pub glances_hz: f32,
@@ -28,12 +26,16 @@ pub struct Habits {
 }
 
 impl Habits {
+    /// The ATOM paper's avatar.
+    pub fn steady() -> Self {
+        Self { gait: Gait { speed_mps: 1.0, stops_at_m: 1.0, ..Gait::default() }, ..Self::default() }
+    }
+
+    /// With the gait of a person in a headset.
     pub fn lifelike(seed: u64) -> Self {
         let between = |label, least: f32, most: f32| least + (most - least) * seed::unit(seed, label);
         Self {
-            speed_mps: between("speed", 0.8, 1.3),
-            body_sway_m: between("body sway", 0.01, 0.04),
-            head_sway_deg: between("head sway", 2.0, 8.0),
+            gait: Gait::real(seed),
             fixation: between("fixation", 0.3, 1.0),
             glances_hz: between("glances", 0.2, 0.5),
             pauses_hz: 0.06,
@@ -42,10 +44,26 @@ impl Habits {
         }
     }
 
+    /// The same at the pace of a person in a street, or of one who moves with a thumbstick.
+    pub fn brisk(seed: u64) -> Self {
+        let between = |label, least: f32, most: f32| least + (most - least) * seed::unit(seed, label);
+        let gait = Gait {
+            speed_mps: between("speed", 0.8, 1.3),
+            body_sway_m: between("body sway", 0.01, 0.04),
+            head_sway_deg: between("head sway", 2.0, 8.0),
+            stops_at_m: 1.0,
+        };
+        Self { gait, ..Self::lifelike(seed) }
+    }
+
+    pub fn at(self, speed_mps: f32) -> Self {
+        Self { gait: Gait { speed_mps, ..self.gait }, ..self }
+    }
+
     /// Keeps its eyes on the target, but does not walk straight at it.
     pub fn curving(seed: u64) -> Self {
         let side = seed::unit(seed, "curve") - 0.5;
-        Self { fixation: 1.0, detours_hz: 0.0, curve_deg: 6.0 * side.signum() + 24.0 * side, ..Self::lifelike(seed) }
+        Self { fixation: 1.0, detours_hz: 0.0, curve_deg: 6.0 * side.signum() + 24.0 * side, ..Self::brisk(seed) }
     }
 }
 
@@ -82,7 +100,7 @@ pub struct Stroller {
     place: Placement,
     velocity: Vec2,
     course_rad: f32,
-    stride_rad: f32,
+    sway: Sway,
     glance: RandomEpisode,
     glanced_at: Option<usize>,
     pause: RandomEpisode,
@@ -100,7 +118,7 @@ impl Stroller {
             place,
             velocity: Vec2::ZERO,
             course_rad: place.heading_rad,
-            stride_rad: TAU * seed::unit(seed, "stride"),
+            sway: Sway::starting_at(TAU * seed::unit(seed, "stride")),
             glance: RandomEpisode::default(),
             glanced_at: None,
             pause: RandomEpisode::default(),
@@ -121,7 +139,7 @@ impl Stroller {
         let side = self.detour.kind - 0.5;
         let astray_deg = if self.detour.is_on() { 15.0 * side.signum() + 40.0 * side } else { habits.curve_deg };
         let way_rad = heading(self.route.next_point(&ground.router, position, goal, TICK_S) - position);
-        let speed_mps = if self.pause.is_on() { 0.0 } else { habits.speed_mps };
+        let speed_mps = if self.pause.is_on() { 0.0 } else { habits.gait.speed_mps };
         let disc = |position, velocity| Disc { position, velocity, radius_m: 0.25, responsibility: 1.0 };
         let others = snapshot.agents.iter().enumerate().filter(|(index, agent)| {
             Some(*index) != target && agent.is_present && agent.place.position.distance(position) < 3.0
@@ -164,12 +182,7 @@ impl UserScript for Stroller {
         let (goal, target) = (self.goal(snapshot), self.target);
         self.walk(snapshot, goal, target);
         self.look(snapshot, goal, target);
-        let pace = self.velocity.length();
-        self.stride_rad += TAU * (0.3 + 0.55 * pace) * TICK_S;
-        let sway =
-            direction(self.course_rad).perp() * self.habits.body_sway_m * (pace / 0.3).min(1.0) * self.stride_rad.sin();
-        let nod = (self.stride_rad.cos() + (self.stride_rad * 0.37).sin()) * 0.7;
-        let heading_rad = self.place.heading_rad + self.habits.head_sway_deg.to_radians() * nod;
-        Placement { position: self.place.position + sway, heading_rad }
+        let head = self.sway.add(&self.habits.gait, Placement { heading_rad: self.course_rad, ..self.place });
+        Placement { heading_rad: self.place.heading_rad + head.heading_rad - self.course_rad, ..head }
     }
 }

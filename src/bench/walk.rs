@@ -1,4 +1,4 @@
-//! One scripted walk, kept so that every model is judged on the very same one.
+//! One walk, kept so that every model is judged on the very same one.
 //! That is sound because beliefs move nobody unless a scene asks for responses.
 
 use std::sync::Arc;
@@ -8,23 +8,45 @@ use glam::Vec2;
 use super::stroller::{Habits, Stroller};
 use base::clock::{TICK_HZ, TICK_S};
 use base::seed;
+use base::space::Placement;
 use scene::{Goal, Polygon, Scene};
 use sim::intent::{Belief, IntentModel};
-use sim::perception::User;
-use sim::{AgentState, Simulation};
-use trial::Ending;
+use sim::perception::{Percept, User};
+use sim::{Simulation, Snapshot};
 use trial::scripted::UserScript;
+
+/// What the models perceive on one tick.
+#[derive(Clone)]
+pub struct Frame {
+    pub user: User,
+    /// The place and velocity of each who is there.
+    pub agents: Vec<Option<(Placement, Vec2)>>,
+}
+
+impl Frame {
+    pub fn of(snapshot: &Snapshot) -> Self {
+        let agents = snapshot.agents.iter().enumerate().map(|(index, agent)| {
+            (agent.is_present && snapshot.avatar != Some(index)).then_some((agent.place, agent.velocity))
+        });
+        Self { user: snapshot.user, agents: agents.collect() }
+    }
+}
 
 #[derive(Clone)]
 pub struct Walk {
     pub scene: Arc<Scene>,
     seed: u64,
     sight_blockers: Vec<Polygon>,
-    /// From tick 1.
-    pub frames: Vec<(User, Vec<AgentState>)>,
-    /// Whom the user means in the end, and from which frame on.
+    /// From one step after the start.
+    pub frames: Vec<Frame>,
+    step_s: f32,
+    /// Whom the user means in the end, and from which time on.
     pub target: Option<usize>,
-    pub since: usize,
+    since_s: f32,
+    /// When they reach the target.
+    pub arrival_s: f32,
+    /// Someone whom they have just talked to, and who is not wrong to think so.
+    pub excused: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -37,6 +59,10 @@ pub struct WalkScore {
     pub detected_s: Option<f32>,
     pub settled_s: Option<f32>,
     pub duration_s: f32,
+    /// The target infers interaction at the arrival.
+    pub is_held: bool,
+    /// How often the target let go and took it up again.
+    pub lapses: u32,
 }
 
 impl WalkScore {
@@ -44,12 +70,16 @@ impl WalkScore {
     pub fn detection_s(&self) -> f32 {
         self.detected_s.unwrap_or(self.duration_s)
     }
+
+    pub fn false_agents(&self) -> f32 {
+        self.false_intervals_s.len() as f32
+    }
 }
 
 struct WalkRecorder {
     simulation: Simulation,
     stroller: Stroller,
-    frames: Vec<(User, Vec<AgentState>)>,
+    frames: Vec<Frame>,
 }
 
 impl WalkRecorder {
@@ -67,7 +97,7 @@ impl WalkRecorder {
         for _ in 0..ticks {
             let head = self.stroller.step(&self.simulation);
             self.simulation.tick(head);
-            self.frames.push((self.simulation.user, self.simulation.agents.to_vec()));
+            self.frames.push(Frame::of(&self.simulation));
             if head.position.distance(self.stroller.goal(&self.simulation)) <= near_m {
                 break;
             }
@@ -75,15 +105,53 @@ impl WalkRecorder {
     }
 
     fn finish(self, target: Option<usize>, since: usize) -> Walk {
-        let sim::Snapshot { scene, seed, sight_blockers, .. } = self.simulation.into_snapshot();
-        Walk { scene, seed, sight_blockers, frames: self.frames, target, since }
+        Walk { since_s: since as f32 * TICK_S, ..Walk::new(&self.simulation, self.frames, target) }
     }
 }
 
 impl Walk {
+    /// With a frame for each tick. The user arrives on the last.
+    pub fn new(snapshot: &Snapshot, frames: Vec<Frame>, target: Option<usize>) -> Self {
+        Self {
+            scene: snapshot.scene.clone(),
+            seed: snapshot.seed,
+            sight_blockers: snapshot.sight_blockers.clone(),
+            arrival_s: frames.len() as f32 * TICK_S,
+            frames,
+            step_s: TICK_S,
+            target,
+            since_s: 0.0,
+            excused: None,
+        }
+    }
+
+    /// Keeps one frame in `every`, and of the agents those who come within `range_m`, so that it is quick to judge.
+    pub fn thinned(mut self, every: usize, range_m: f32) -> Self {
+        self.frames = self.frames.into_iter().skip(every - 1).step_by(every).collect();
+        let comes_near = |index: usize| {
+            let is_near = |frame: &Frame| {
+                frame.agents[index]
+                    .is_some_and(|(place, _)| place.position.distance(frame.user.place.position) <= range_m)
+            };
+            self.frames.iter().any(is_near)
+        };
+        let kept: Vec<_> =
+            (0..self.agents()).filter(|&index| comes_near(index) || Some(index) == self.target).collect();
+        for frame in &mut self.frames {
+            frame.agents = kept.iter().map(|&index| frame.agents[index]).collect();
+        }
+        let [target, excused] =
+            [self.target, self.excused].map(|old| kept.iter().position(|&index| Some(index) == old));
+        Self { step_s: self.step_s * every as f32, target, excused, ..self }
+    }
+
+    pub fn agents(&self) -> usize {
+        self.frames.first().map_or(0, |frame| frame.agents.len())
+    }
+
     pub fn to_target(scene: &Scene, seed: u64, habits: Habits) -> Self {
         let mut recorder = WalkRecorder::new(scene.clone(), seed, habits);
-        recorder.go(scene.target(), Vec2::ZERO, Ending::TALKING_DISTANCE_M, WalkRecorder::LONGEST_TICKS);
+        recorder.go(scene.target(), Vec2::ZERO, habits.gait.stops_at_m, WalkRecorder::LONGEST_TICKS);
         recorder.finish(scene.target(), 0)
     }
 
@@ -106,10 +174,10 @@ impl Walk {
     pub fn changing_target(scene: &Scene, seed: u64, habits: Habits) -> Self {
         let intent = Habits { glances_hz: 0.0, pauses_hz: 0.0, detours_hz: 0.0, ..habits };
         let mut recorder = WalkRecorder::new(scene.clone(), seed, intent);
-        let ticks = if habits.speed_mps > 0.0 { WalkRecorder::LONGEST_TICKS } else { 3 * TICK_HZ as usize };
-        recorder.go(Some(0), Vec2::ZERO, if habits.speed_mps > 0.0 { 3.0 } else { 0.0 }, ticks);
+        let ticks = if habits.gait.speed_mps > 0.0 { WalkRecorder::LONGEST_TICKS } else { 3 * TICK_HZ as usize };
+        recorder.go(Some(0), Vec2::ZERO, if habits.gait.speed_mps > 0.0 { 3.0 } else { 0.0 }, ticks);
         let since = recorder.frames.len();
-        recorder.go(Some(1), Vec2::ZERO, Ending::TALKING_DISTANCE_M, 4 * TICK_HZ as usize);
+        recorder.go(Some(1), Vec2::ZERO, habits.gait.stops_at_m, 4 * TICK_HZ as usize);
         recorder.finish(Some(1), since)
     }
 
@@ -118,7 +186,7 @@ impl Walk {
         let mut chance = seed::stream(self.seed, "gaze noise");
         let mut normal = || seed::normal(&mut chance);
         let (kept, mut error) = ((-TICK_S / lasting_s).exp(), normal());
-        for (user, _) in &mut self.frames {
+        for Frame { user, .. } in &mut self.frames {
             error = error * kept + normal() * (1.0 - kept * kept).sqrt();
             user.place.heading_rad += error * deviation_deg.to_radians();
         }
@@ -127,30 +195,40 @@ impl Walk {
 
     /// The metrics of the ATOM paper's section 5.2.1.
     pub fn judge(&self, model: &mut dyn IntentModel) -> WalkScore {
-        let agents = self.scene.agents.len();
-        let mut beliefs = vec![Belief::default(); agents];
-        let (mut run_ticks, mut longest_ticks) = (vec![0u32; agents], vec![0u32; agents]);
-        let (mut false_ticks, mut look_ticks, mut verdict) = (0u32, 0u32, WalkScore::default());
-        for (frame, (user, states)) in self.frames.iter().enumerate() {
-            let percepts: Vec<_> = states.iter().map(|agent| agent.percept(user, &self.sight_blockers)).collect();
-            model.update(&percepts, TICK_S, &mut beliefs);
-            let Some(ticks) = frame.checked_sub(self.since) else { continue };
-            verdict.duration_s = (ticks + 1) as f32 * TICK_S;
-            for (index, belief) in beliefs.iter().enumerate() {
+        let (agents, step_s) = (self.agents(), self.step_s);
+        let (mut beliefs, mut percepts) = (vec![Belief::default(); agents], Vec::new());
+        let (mut runs_s, mut longest_s) = (vec![0f32; agents], vec![0f32; agents]);
+        let mut score = WalkScore::default();
+        for (step, Frame { user, agents }) in self.frames.iter().enumerate() {
+            percepts.clear();
+            percepts.extend(agents.iter().map(|seen| {
+                let (agent, agent_velocity) = seen.unwrap_or_default();
+                Percept { user, agent, agent_velocity, is_present: seen.is_some(), obstacles: &self.sight_blockers }
+            }));
+            model.update(&percepts, step_s, &mut beliefs);
+            let time_s = (step + 1) as f32 * step_s;
+            if time_s <= self.since_s {
+                continue;
+            }
+            score.duration_s = time_s - self.since_s;
+            for (index, belief) in beliefs.iter().enumerate().filter(|(index, _)| Some(*index) != self.excused) {
                 if Some(index) == self.target {
-                    let now_s = belief.engaged.then_some(verdict.duration_s);
-                    verdict.detected_s = verdict.detected_s.or(now_s);
-                    verdict.settled_s = now_s.and(verdict.settled_s.or(now_s));
+                    let now_s = belief.engaged.then_some(score.duration_s);
+                    score.lapses +=
+                        u32::from(belief.engaged && score.detected_s.is_some() && score.settled_s.is_none());
+                    score.detected_s = score.detected_s.or(now_s);
+                    score.settled_s = now_s.and(score.settled_s.or(now_s));
+                    if time_s <= self.arrival_s + TICK_S / 2.0 {
+                        score.is_held = belief.engaged;
+                    }
                 } else {
-                    run_ticks[index] = if belief.engaged { run_ticks[index] + 1 } else { 0 };
-                    longest_ticks[index] = longest_ticks[index].max(run_ticks[index]);
-                    false_ticks += u32::from(belief.engaged);
-                    look_ticks += u32::from(belief.looks_at_user);
+                    runs_s[index] = if belief.engaged { runs_s[index] + step_s } else { 0.0 };
+                    longest_s[index] = longest_s[index].max(runs_s[index]);
+                    score.false_s += step_s * f32::from(belief.engaged);
+                    score.bystander_look_s += step_s * f32::from(belief.looks_at_user);
                 }
             }
         }
-        let seconds = |ticks: u32| ticks as f32 * TICK_S;
-        let false_intervals_s = longest_ticks.into_iter().filter(|&ticks| ticks > 0).map(seconds).collect();
-        WalkScore { false_intervals_s, false_s: seconds(false_ticks), bystander_look_s: seconds(look_ticks), ..verdict }
+        WalkScore { false_intervals_s: longest_s.into_iter().filter(|&longest_s| longest_s > 0.0).collect(), ..score }
     }
 }

@@ -9,12 +9,15 @@ use clap::{Args, Subcommand, value_parser};
 use base::console::say;
 use bench::Table;
 use scene::Scene;
+use trial::files::{csv_line, text_cell};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// The ATOM paper's Table 2 under each model of intent, and joint against ATOM on harder walks
-    #[command(after_help = "Example:\n  copresence bench intent --csv > intent.csv")]
-    Intent(Runs),
+    /// The models of intent on the ATOM paper's Table 2 and on harder walks, or on recorded ones
+    #[command(
+        after_help = "Example:\n  copresence bench intent --csv > intent.csv\n  copresence bench intent --walks data/pilot"
+    )]
+    Intent(super::bench_intent::Intent),
     /// The ATOM paper's section 5.3: inference time by cue, noise and rationality
     #[command(after_help = "Example:\n  copresence bench noise -o figure.svg")]
     Noise {
@@ -24,15 +27,12 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE.svg", default_value = "bench-noise.svg")]
         out: PathBuf,
     },
-    /// Searches for better parameters of joint, on walks other than those of `bench intent`. It takes minutes
-    #[command(after_help = "Example:\n  copresence bench fit --rounds 40")]
-    Fit {
-        /// How many rounds of 32 candidates to try
-        #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u32).range(1..=1000))]
-        rounds: u32,
-        #[command(flatten)]
-        runs: Runs,
-    },
+    /// Fits joint to recorded walks, and to scripted ones other than those of `bench intent`. It takes minutes
+    #[command(after_help = "Example:\n  copresence bench fit --walks data/pilot -o my-joint.toml")]
+    Fit(super::bench_intent::Fit),
+    /// Crowds in corridors, gaps and jams, beside the figures of real people
+    #[command(after_help = "Example:\n  copresence bench walking --seeds 1", mut_arg("seeds", |seeds| seeds.default_value("3")))]
+    Walking(Runs),
     /// Scripted visitors tour with the guide under FRT, FRU and PAVAL
     #[command(after_help = "Example:\n  copresence bench guide museum my-scene.toml --seeds 5")]
     Guide {
@@ -94,22 +94,29 @@ pub struct Runs {
     seeds: u64,
     /// Print `metric,value` rows
     #[arg(long)]
-    csv: bool,
+    pub csv: bool,
 }
 
 impl Runs {
-    fn seeds(&self) -> Range<u64> {
+    pub fn seeds(&self) -> Range<u64> {
         u64::from(self.seed)..u64::from(self.seed) + self.seeds
     }
 
-    fn print(&self, tables: &[Table]) {
+    pub fn print(&self, tables: &[Table]) {
+        let Range { start, end } = self.seeds();
+        self.print_with(tables, &format!("Simulated, on seeds {start} to {}", end - 1));
+    }
+
+    /// `source` is a sentence that says where the figures are from.
+    pub fn print_with(&self, tables: &[Table], source: &str) {
         if self.csv {
             say("metric,value");
-            tables.iter().flat_map(Table::metrics).for_each(|(metric, value)| say(format!("{metric},{value:.4}")));
+            tables.iter().flat_map(Table::metrics).for_each(|(metric, value)| {
+                say(String::from_utf8_lossy(&csv_line([text_cell(&metric), format!("{value:.4}")])).trim_end())
+            });
         } else {
             tables.iter().for_each(|table| say(table.text()));
-            let Range { start, end } = self.seeds();
-            say(format!("Simulated, on seeds {start} to {}. docs/models/benchmarks.md explains each figure.", end - 1));
+            say(format!("{source}. docs/models/benchmarks.md explains each figure."));
         }
     }
 }
@@ -124,8 +131,9 @@ fn stopwatch() -> impl Fn() -> f64 + Sync {
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
-            Self::Intent(runs) => runs.print(&bench::intent::run(runs.seeds())?),
-            Self::Fit { rounds, runs } => runs.print(&bench::fit::run(runs.seeds(), rounds)?),
+            Self::Intent(options) => options.run()?,
+            Self::Fit(options) => options.run()?,
+            Self::Walking(runs) => runs.print(&bench::walking::run(runs.seeds())),
             Self::Flow { scene, seconds, runs } => {
                 runs.print(&bench::flow::run(Scene::open(&scene)?, runs.seeds(), seconds));
             }

@@ -1,17 +1,15 @@
 //! `study fit`: the guide's coefficients, from participants' placements.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use analysis::gather;
+use super::fitting::{Sessions, check_out, write_fit};
 use assets::source::{Kind, Source, Table};
 use base::check::suggestion;
 use base::console::{say, warn};
 use scene::read_fit;
-use study::format::Status;
 use trial::placement::fit::Fit as Fitted;
 use trial::placement::{GuideSpot, PlacementMethod};
 
@@ -34,23 +32,14 @@ impl Fit {
     pub fn run(self) -> Result<()> {
         let from = self.placements.display();
         let out = self.out.display();
-        let is_toml = self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        ensure!(is_toml, "`{out}` is not a TOML file's name. End it in .toml");
-        ensure!(
-            !self.out.exists() || read_fit(&self.out, Path::new("")).is_ok(),
-            "`{out}` is there already, and is not a fit. Choose another name"
-        );
+        check_out(&self.out, || read_fit(&self.out, Path::new("")).is_ok())?;
         let read = if self.placements.is_dir() { from_sessions } else { from_table };
         let (placements, origin) = read(&self.placements)?;
         let count = placements.len();
         ensure!(count <= MOST_PLACEMENTS, "`{from}` has {count} placements. The limit is {MOST_PLACEMENTS}");
         let mut fit = Fitted::of(&placements).with_context(|| format!("`{from}` has {count} placements"))?;
         fit.report.insert(0, format!("Fitted to {count} placements {origin}"));
-        let write = || {
-            self.out.parent().map_or(Ok(()), fs::create_dir_all)?;
-            fs::write(&self.out, fit.text())
-        };
-        write().with_context(|| format!("cannot write `{out}`. Choose another place"))?;
+        write_fit(&self.out, &fit.text())?;
         fit.report.iter().for_each(say);
         fit.warnings.iter().for_each(warn);
         say(format!("Wrote {out}. Name it as `fit` under a scene's [guide]"));
@@ -58,20 +47,10 @@ impl Fit {
     }
 }
 
-/// The valid trials' placements, but for those of sessions that were withdrawn.
 fn from_sessions(path: &Path) -> Result<(Vec<GuideSpot>, String)> {
-    let mut cautions = Vec::new();
-    let mut sessions: Vec<_> =
-        gather::sessions(&[path.into()], &mut cautions)?.into_iter().map(|it| it.progress).collect();
-    cautions.iter().for_each(warn);
-    let all = sessions.len();
-    let is_simulated = sessions.iter().all(|progress| progress.header.simulated);
-    sessions.retain(|it| it.status != Some(Status::Withdrawn) && it.header.simulated == is_simulated);
-    let placements = sessions.iter().flat_map(|it| it.valid_trials()).filter_map(|(_, end)| end.measures.placed);
-    let kept = sessions.len();
-    let simulated = if is_simulated { "simulated " } else { "" };
-    let left_out = format!("{} withdrawn{}", all - kept, if is_simulated { "" } else { " or simulated" });
-    Ok((placements.map(GuideSpot::from).collect(), format!("from {kept} {simulated}sessions, leaving out {left_out}")))
+    let Sessions { kept, origin } = Sessions::under(path)?;
+    let placements = kept.iter().flat_map(|it| it.progress.valid_trials()).filter_map(|(_, end)| end.measures.placed);
+    Ok((placements.map(GuideSpot::from).collect(), origin))
 }
 
 fn from_table(path: &Path) -> Result<(Vec<GuideSpot>, String)> {

@@ -4,6 +4,7 @@ mod analyze;
 mod bench;
 mod bench_crowd;
 mod bench_frame;
+mod bench_intent;
 mod bench_load;
 mod cast;
 mod check;
@@ -12,6 +13,7 @@ mod demo;
 mod doctor;
 mod entry;
 mod fit;
+mod fitting;
 mod new;
 #[cfg(test)]
 mod reference;

@@ -18,7 +18,7 @@ use scene::{Scene, character_labels};
 use study::storage::{JOURNAL, TrialOrigin, extension_cells, measure_cells};
 use trial::files::text_cell;
 use trial::files::{TrialFiles, csv_line};
-use trial::scripted::ScriptedUser;
+use trial::scripted::{Gait, ScriptedUser};
 use trial::track::{LONGEST_S, Track};
 use trial::{Ending, Trial};
 
@@ -34,7 +34,7 @@ pub struct Simulate {
     /// A walk with the columns time_s,x,z,heading_deg, such as a trial's user.csv
     #[arg(long, value_name = "TRACK.csv")]
     user: Option<PathBuf>,
-    /// How long to run [default: to the track's or the game's end, else until 1 m from the target, else 60]
+    /// How long to run [default: to the track's or the game's end, else until the user has come up to the target, else 60]
     #[arg(long, value_name = "S", value_parser = values::within(0.0, LONGEST_S))]
     seconds: Option<f64>,
     /// The frame rate that drives the 90 Hz ticks; it changes no result
@@ -108,12 +108,13 @@ impl Simulate {
         let ending = match self.seconds.or(track.as_ref().map(Track::end_s)) {
             Some(after_s) => Ending { after_s: Some(after_s), ..Ending::default() },
             None if scene.game.is_some() => Ending { game: true, ..Ending::default() },
-            None => Ending { within_m: Some(Ending::TALKING_DISTANCE_M), after_s: Some(60.0), ..Ending::default() },
+            None => Ending { after_s: Some(60.0), ..Ending::at_target() },
         };
         self.clear_folder(source.as_ref().map(|source| &*source.path))?;
         TrialOrigin::keep(&self.out, &mut document, &scene, &borrowed(&scene)?)?;
         let mut files = TrialFiles::new(&self.out, scene.agents.iter().map(|agent| agent.id.clone()).collect());
-        let (mut script, mut trial) = (ScriptedUser::new(&scene, None), Trial::new(scene.clone(), seed, ending));
+        let mut script = ScriptedUser::until(&scene, &ending, Gait::real(seed));
+        let mut trial = Trial::new(scene.clone(), seed, ending);
         let mut ticker = Ticker::default();
         for tick in (0u64..).flat_map(|frame| ticker.due(frame as f64 / self.fps)) {
             let input = match &track {

@@ -99,8 +99,7 @@ pub(crate) struct SceneFile {
     pub conversations: Vec<Conversation>,
     /// Where the user starts, and whom they are to approach.
     pub user: User,
-    /// A virtual person. A scene may have up to 2,000 agents, counting the members of every crowd. With more than 64
-    /// agents the simulation takes shortcuts, so keep all the conditions of a study on one side of 64.
+    /// A virtual person. A scene may have up to 2,000 agents, counting the members of every crowd.
     #[serde(rename = "agent")]
     pub agents: Vec<Agent>,
     /// A wall or another block. It blocks walking, and agents do not notice what is behind it. Obstacles and areas may

@@ -15,6 +15,8 @@ impl Priority {
     pub const GUARDING: Self = Self(40);
     pub const RESPONDING: Self = Self(30);
     pub const NEEDS: Self = Self(20);
+    /// The agent keeps with the leader of its group.
+    pub const COMPANY: Self = Self(15);
     /// The agent's own `goal` or `state`.
     pub const ERRAND: Self = Self(10);
 }

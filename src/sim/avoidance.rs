@@ -56,9 +56,11 @@ impl Avoidance {
             }
             Cow::Owned(other.into())
         };
+        let mut neighbours = Vec::with_capacity(others.size_hint().1.unwrap_or(0));
+        others.for_each(|other| neighbours.push(apart(other)));
         Self {
             me: me.into(),
-            neighbours: others.map(apart).collect(),
+            neighbours,
             walls: walls_near(walls, me.position, me.radius_m + fastest_mps * WALL_HORIZON_S),
             fastest_mps,
             options: orca::AvoidanceOptions {

@@ -8,6 +8,8 @@ use scene::Polygon;
 
 /// Easing apart brings no two together from further off than this.
 const MARGIN_M: f32 = 0.06;
+/// How far two discs may press into each other.
+const GIVE_M: f32 = 0.003;
 
 pub fn kept_out_of_walls(position: Vec2, radius_m: f32, walls: &[Polygon]) -> Vec2 {
     let gap_m = radius_m * 0.8;
@@ -21,10 +23,10 @@ pub fn kept_out_of_walls(position: Vec2, radius_m: f32, walls: &[Polygon]) -> Ve
     })
 }
 
-/// Those who press into each other by more than `give_m` are eased apart, a few millimetres at a time. One who
+/// Those who press into each other are eased apart, a few millimetres at a time, and stop closing. One who
 /// is planted stays, and one who is told to come nearer to the other may.
-pub fn keep_apart(walkers: &mut [&mut Walker], radius_m: f32, give_m: f32, walls: &[Polygon]) {
-    let gap_m = 2.0 * radius_m - give_m;
+pub fn keep_apart(walkers: &mut [&mut Walker], radius_m: f32, walls: &[Polygon]) {
+    let gap_m = 2.0 * radius_m - GIVE_M;
     let at = |index: usize| walkers[index].place.position;
     let mut pairs = Grid::new((0..walkers.len()).map(|index| (index, at(index))), 2.0 * gap_m).pairs(gap_m + MARGIN_M);
     pairs.retain(|&[one, other]| {
@@ -39,14 +41,20 @@ pub fn keep_apart(walkers: &mut [&mut Walker], radius_m: f32, give_m: f32, walls
         let mut is_calm = true;
         for &[one, other] in &pairs {
             let offset = walkers[other].place.position - walkers[one].place.position;
+            let squeeze_m =
+                |one: usize, other: usize| if walkers[other].arrived { walkers[one].squeeze_m() } else { 0.0 };
+            let gap_m = gap_m - squeeze_m(one, other).max(squeeze_m(other, one));
             if offset.length_squared() < gap_m * gap_m {
-                let push = offset.normalize_or(Vec2::X) * ((gap_m - offset.length()) / 2.0).min(0.005);
+                let (apart, push_m) = (offset.normalize_or(Vec2::X), ((gap_m - offset.length()) / 2.0).min(0.005));
+                let closing_mps = (walkers[one].velocity - walkers[other].velocity).dot(apart).max(0.0);
                 let planted = [one, other].map(|index| walkers[index].is_planted());
-                let push = if planted.contains(&true) { 2.0 * push } else { push };
-                for ((index, push), is_planted) in [(one, -push), (other, push)].into_iter().zip(planted) {
+                let apart = if planted.contains(&true) { 2.0 * apart } else { apart };
+                for ((index, away), is_planted) in [(one, -apart), (other, apart)].into_iter().zip(planted) {
                     if !is_planted {
-                        walkers[index].place.position =
-                            kept_out_of_walls(walkers[index].place.position + push, radius_m, walls);
+                        let walker = &mut *walkers[index];
+                        walker.place.position =
+                            kept_out_of_walls(walker.place.position + away * push_m, radius_m, walls);
+                        walker.velocity += away * closing_mps / 2.0;
                     }
                 }
                 is_calm = false;

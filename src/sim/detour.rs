@@ -8,6 +8,8 @@ const LOOK_AHEAD_M: f32 = 2.0;
 const STEP_RAD: f32 = 0.15;
 const PRESSING_CALLS: u32 = 90;
 const MOST_STEPS: i32 = 20;
+/// A way round that leads this much further from the goal is given up for the other side, which gets twice as long.
+const ASTRAY_M: f32 = 2.5;
 
 /// Remembers its side, or a walker would dither in front of a group.
 #[derive(Default)]
@@ -16,6 +18,9 @@ pub struct Detour {
     steps: i32,
     /// After finding that it took the wrong side, it walks on and lets the others make way, for this many calls.
     pressing_on: u32,
+    /// The nearest that it has been to its goal on this detour, and how often it has changed sides since.
+    nearest_m: f32,
+    changes: i32,
 }
 
 impl Detour {
@@ -27,17 +32,29 @@ impl Detour {
         self.steps != 0
     }
 
+    fn reconsider_side(&mut self, left_m: f32) {
+        if !self.is_taken() {
+            self.nearest_m = left_m;
+            self.changes = 0;
+        }
+        self.nearest_m = self.nearest_m.min(left_m);
+        if left_m > self.nearest_m + ASTRAY_M * 2f32.powi(self.changes) {
+            self.steps = -self.steps.signum() * MOST_STEPS / 2;
+            self.changes += 1;
+        }
+    }
+
     /// Turns `way`, which leads from `me` to its next point, by the least that clears `standing`.
-    /// Those who stand at `goal` are to be joined, not passed. `is_open` tells whether walls leave a way to a point.
+    /// Those beyond `left_m` do not matter. `is_open` tells whether walls leave a way to a point.
     pub fn turn(
         &mut self,
         me: &Disc,
         way: Vec2,
-        goal: Vec2,
+        left_m: f32,
         standing: &[Disc],
         is_open: impl Fn(Vec2) -> bool,
     ) -> Vec2 {
-        let reach_m = LOOK_AHEAD_M.min(me.position.distance(goal) - 1.0);
+        let reach_m = LOOK_AHEAD_M.min(left_m - 0.1);
         let turned = |steps: i32| Vec2::from_angle(steps as f32 * STEP_RAD).rotate(way.normalize_or_zero());
         let is_clear = |along: Vec2| {
             standing.iter().all(|other| {
@@ -47,6 +64,7 @@ impl Detour {
             })
         };
         self.pressing_on = self.pressing_on.saturating_sub(1);
+        self.reconsider_side(left_m);
         if self.pressing_on > 0 || reach_m <= 0.0 || is_clear(turned(0)) {
             self.steps -= self.steps.signum();
             return way;

@@ -14,7 +14,7 @@ use crate::response::Response;
 use crate::state_machine::StateMachine;
 use crate::systems::Context;
 use crate::walker::Walker;
-use crate::{large_crowd, sidekick};
+use crate::{group, sidekick};
 use base::seed;
 use scene::Goal;
 
@@ -40,6 +40,7 @@ pub fn spawn_all(world: &mut World, context: &mut Context) -> Vec<Entity> {
         add_roles(&mut agent, index, context);
         entities.push(world.spawn(agent.build()));
     }
+    group::form(world, &entities, &context.now);
     sidekick::spawn(world, &context.now);
     entities
 }
@@ -58,7 +59,7 @@ fn add_body(entity: &mut EntityBuilder, index: usize, context: &mut Context) {
     let mut walker = Walker::new(place, agent.goal == Goal::Stand, seed::unit(seed, &agent.id));
     walker.gives_way = agent.gives_way(false);
     walker.has_own_spots = agent.needs.is_some();
-    walker.turn = large_crowd::is_large_crowd(scene).then_some(index as u64);
+    walker.turn = index as u64;
     let machine = StateMachine::new(agent, scene, &context.now.ground.router, seed);
     let belief = Belief { p_interact: context.intent.prior(), ..Belief::default() };
     entity.add_bundle((walker, SteeringRequests::default(), machine, actions, belief, Response::default()));

@@ -34,6 +34,8 @@ pub enum AgentEvent {
     Enters,
     Leaves,
     Arrives,
+    /// Others or a wall keep it from its goal.
+    StopsShort,
     SetsOff,
     Sits,
     Rises,

@@ -15,8 +15,7 @@ use base::clock::TICK_S;
 use scene::Scene;
 use scene::target::Target;
 
-/// Someone slower than this, and facing an exhibit, is not just passing it.
-const LINGERING_MPS: f32 = 0.6;
+/// Someone who stands and faces an exhibit is not just passing it.
 const FACING_DEG: f32 = 75.0;
 /// Whoever has stayed this much longer than `wait_s` is spoken to, however they move.
 const PATIENCE_S: f32 = 8.0;
@@ -104,7 +103,7 @@ impl Narration {
         }
         let faces = interest.is_some_and(|exhibit| user.place.faces(scene.exhibits[exhibit].anchor(), FACING_DEG));
         self.visit.stayed_s += TICK_S;
-        self.visit.lingered_s += if faces && user.velocity.length() < LINGERING_MPS { TICK_S } else { 0.0 };
+        self.visit.lingered_s += if faces && !user.is_walking() { TICK_S } else { 0.0 };
     }
 
     fn begin(&mut self, scene: &Scene, time_s: f32, events: &mut Vec<Event>) -> Option<Speaking> {

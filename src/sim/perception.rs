@@ -20,6 +20,14 @@ impl User {
     /// A faster move is a jump in tracking or a recentring, not a walk.
     const FASTEST_MPS: f32 = 10.0;
 
+    /// People in a headset walk at about 0.4 m/s. They are faster than this for most of a walk, and hardly ever while they
+    /// stand and sway.
+    pub const WALKING_MPS: f32 = 0.2;
+
+    pub fn is_walking(&self) -> bool {
+        self.velocity.length() > Self::WALKING_MPS
+    }
+
     /// Takes a pose that is no step on from the last. In a reset the gaze is held, as its turn means nothing.
     pub fn put(&mut self, place: Placement, by: LocomotionMethod) {
         let heading_rad = if by == LocomotionMethod::Reset { self.place.heading_rad } else { place.heading_rad };

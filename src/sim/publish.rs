@@ -29,6 +29,7 @@ pub fn bodies(world: &mut World, Context { now, .. }: &mut Context) {
             setback_m,
             velocity: walker.velocity,
             arrived: walker.arrived,
+            has_stopped_short: walker.has_stopped_short,
             belief,
             is_present: machine.is_present(&now.scene),
             state: (machine.state(), machine.visits),

@@ -95,7 +95,7 @@ impl Response {
             speed_mps: speed_mps * model.pace,
             facing_rad: Some(heading(user.position - walker.place.position)),
             meets_user: true,
-            only_shuffles: false,
+            ..SteeringGoal::default()
         })
     }
 }

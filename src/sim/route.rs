@@ -106,14 +106,6 @@ impl Router {
     }
 }
 
-/// When a way that is not straight is searched for. Without one, the walker heads straight for the goal.
-#[derive(Clone, Copy)]
-pub enum Planning {
-    WhenDue,
-    Now,
-    Later,
-}
-
 /// One walker's way to a goal that may move.
 #[derive(Default)]
 pub struct Route {
@@ -135,21 +127,17 @@ impl Route {
 
     /// The point to head for, `dt_s` after the last call.
     pub fn next_point(&mut self, router: &Router, from: Vec2, goal: Vec2, dt_s: f32) -> Vec2 {
-        self.next_point_by(Planning::WhenDue, router, from, goal, dt_s)
+        self.age_s += dt_s;
+        self.next_point_in_turn(self.age_s >= Self::PLAN_EVERY_S, router, from, goal)
     }
 
-    pub fn next_point_by(&mut self, planning: Planning, router: &Router, from: Vec2, goal: Vec2, dt_s: f32) -> Vec2 {
+    /// The same for those who take turns to search again. Whoever has no way yet searches at once.
+    pub fn next_point_in_turn(&mut self, has_turn: bool, router: &Router, from: Vec2, goal: Vec2) -> Vec2 {
         if router.is_clear(from, goal) {
             self.corners.clear();
             return goal;
         }
-        self.age_s += dt_s;
-        let plans = match planning {
-            Planning::WhenDue => self.corners.is_empty() || self.age_s >= Self::PLAN_EVERY_S,
-            Planning::Now => true,
-            Planning::Later => false,
-        };
-        if plans {
+        if has_turn || self.corners.is_empty() {
             self.corners = router.plan(from, goal, self.berth_m).into_iter().rev().collect();
             self.goal = goal;
             self.age_s = 0.0;

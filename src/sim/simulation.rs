@@ -8,10 +8,10 @@ use hecs::{Component, Entity, RefMut, World};
 
 use crate::avatar::Avatar;
 use crate::event::Event;
-use crate::large_crowd::ThreadPool;
 use crate::perception::User;
 use crate::sidekick::DogState;
 use crate::systems::{Context, SYSTEMS, System};
+use crate::thread_pool::ThreadPool;
 use crate::traffic::Traffic;
 use crate::{Snapshot, entities, publish};
 use base::locomotion::LocomotionMethod;

@@ -29,7 +29,9 @@ pub struct AgentState {
     pub setback_m: f32,
     /// Of its feet.
     pub velocity: Vec2,
+    /// It is as near to its goal as it can get, or has none.
     pub arrived: bool,
+    pub has_stopped_short: bool,
     pub belief: Belief,
     /// False between leaving the scene and coming back.
     pub is_present: bool,

@@ -90,7 +90,7 @@ impl StateMachine {
         self.state().is_none_or(|state| scene.states[state].task != Task::Leave)
     }
 
-    fn enter(&mut self, state: Option<usize>, position: Vec2, scene: &Scene, router: &Router) {
+    pub(crate) fn enter(&mut self, state: Option<usize>, position: Vec2, scene: &Scene, router: &Router) {
         self.visits += 1;
         self.visit = state.map(|state| ActiveState {
             state,
@@ -239,6 +239,7 @@ impl ActiveState {
             facing_rad: now.filter(|_| faces).map(|point| heading(point - me.position)),
             meets_user,
             only_shuffles: false,
+            any_spot_will_do: matches!(links.subject, Some(Subject::Area(area)) if around.scene.areas[area].polygon.contains(me.position)),
         }
     }
 

@@ -69,7 +69,7 @@ fn open_way(from: Vec2, headings_rad: impl IntoIterator<Item = f32>, router: &Ro
 
 /// Keeps behind a leader who walks, and near one who stands, however they turn.
 pub fn follow(leader: &Mover) -> Pull {
-    let pace = (leader.velocity.length() / 0.5).min(1.0);
+    let pace = (leader.velocity.length() / 0.35).min(1.0);
     let behind = leader.place.position - leader.velocity.normalize_or_zero() * BEHIND_LEADER_M * pace;
     arrive(behind, BEHIND_LEADER_M * (1.0 - pace))
 }

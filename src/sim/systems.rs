@@ -9,11 +9,11 @@ use crate::conversation::{self, Conversations};
 use crate::event::Event;
 use crate::game::{self, Timers};
 use crate::intent::{self, IntentModel};
-use crate::large_crowd::ThreadPool;
 use crate::life::{self, Venue};
+use crate::thread_pool::ThreadPool;
 use crate::traffic::{self, Traffic};
 use crate::{
-    Snapshot, actions, arbiter, avatar, guide, narration, publish, response, sidekick, state_machine, walking,
+    Snapshot, actions, arbiter, avatar, group, guide, narration, publish, response, sidekick, state_machine, walking,
 };
 use base::locomotion::LocomotionMethod;
 use scene::Scene;
@@ -27,6 +27,7 @@ pub const SYSTEMS: &[System] = &[
     attention::clear_requests,
     conversation::take_turns,
     life::make_small_talk,
+    group::talk,
     life::meet_needs,
     actions::sit_and_rise,
     // Steer, from the highest priority down, so that whatever is outranked stands still.
@@ -35,8 +36,10 @@ pub const SYSTEMS: &[System] = &[
     game::steer,
     response::steer,
     life::steer,
+    group::steer,
     state_machine::steer,
     arbiter::choose_goals,
+    group::wait_for_stragglers,
     // Walk.
     walking::walk,
     avatar::follow_user,

@@ -3,8 +3,11 @@
 use glam::Vec2;
 
 use super::avoidance::Disc;
+use super::density::CrowdAhead;
 use super::detour::Detour;
-use super::route::{Planning, Route, Router};
+use super::queue::{Progress, Queue, Stander};
+use super::right_of_way::{Course, RightOfWay};
+use super::route::{Route, Router};
 use super::steering::Pull;
 use base::clock::TICK_S;
 use base::space::{Placement, heading, turn_towards};
@@ -21,6 +24,8 @@ pub struct SteeringGoal {
     pub meets_user: bool,
     /// Goes without turning, as one does who steps back into place.
     pub only_shuffles: bool,
+    /// It is in the area that it was sent to, and so stops behind anyone who stands.
+    pub any_spot_will_do: bool,
 }
 
 pub struct Walker {
@@ -29,6 +34,8 @@ pub struct Walker {
     pub goal: SteeringGoal,
     /// Is as near to its point as it can get, or has none.
     pub arrived: bool,
+    /// Others or a wall have kept it well away from its point.
+    pub has_stopped_short: bool,
     /// While it stands, it steps aside for others.
     pub gives_way: bool,
     /// What is left of the way once it has arrived, so that it stops on the very spot.
@@ -38,12 +45,15 @@ pub struct Walker {
     /// Its velocity if it were alone, and among the others.
     pub preferred: Vec2,
     pub wanted: Vec2,
+    /// None while it stands.
+    pub course: Option<Course>,
     braking_mps2: f32,
     quirk: f32,
     route: Route,
     pub detour: Detour,
-    /// The point that it has come as near to as others let it.
-    queues_for: Option<Vec2>,
+    queue: Queue,
+    pub ahead: CrowdAhead,
+    pub right_of_way: RightOfWay,
     /// How long it has made little way.
     held_up_s: f32,
     pub is_impatient: bool,
@@ -53,8 +63,8 @@ pub struct Walker {
     pub keeps_from_user_m: Option<f32>,
     /// Nobody else is sent to its points, so there is no queue to join.
     pub has_own_spots: bool,
-    /// Its place in the round, in a large crowd. In a smaller crowd all choose on the same tick.
-    pub turn: Option<u64>,
+    /// Its place in the round. Walkers take turns to choose, so that no tick is long.
+    pub turn: u64,
     /// How far it had to look for its neighbours last time.
     pub neighbours_within_m: f32,
 }
@@ -65,9 +75,11 @@ impl Walker {
     const DISPLACED_BY_M: f32 = 0.15;
     const BRAKING_MPS2: f32 = 1.5;
     const CREEPING_MPS: f32 = 0.05;
+    const CROWDED_PER_M2: f32 = 1.1;
+    const SQUEEZE_M: f32 = 0.035;
     const PATIENCE_S: f32 = 1.0;
-    /// Within this distance of its point, a walker stops behind whoever stands there already.
-    const QUEUE_M: f32 = 2.0;
+    /// To stop further than this from its point is not to arrive there.
+    const SHORT_BY_M: f32 = 0.5;
     /// A small change of mind takes this long, so that a flicker in ORCA's answer does not shake the walker.
     const SETTLING_S: f32 = 0.2;
 
@@ -78,22 +90,26 @@ impl Walker {
             velocity: Vec2::ZERO,
             goal: SteeringGoal::default(),
             arrived,
+            has_stopped_short: false,
             gives_way: false,
             last_step: Vec2::ZERO,
             steps_up_to_someone: false,
             preferred: Vec2::ZERO,
             wanted: Vec2::ZERO,
+            course: None,
             braking_mps2: Self::BRAKING_MPS2,
             quirk,
             route: Route::with_berth(2.5 * quirk),
             detour: Detour::default(),
-            queues_for: None,
+            queue: Queue::default(),
+            ahead: CrowdAhead::default(),
+            right_of_way: RightOfWay::default(),
             held_up_s: 0.0,
             is_impatient: false,
             pressing: None,
             keeps_from_user_m: None,
             has_own_spots: false,
-            turn: None,
+            turn: 0,
             neighbours_within_m: 2.0,
         }
     }
@@ -104,7 +120,7 @@ impl Walker {
     }
 
     pub fn has_turn(&self, tick: u64, every_ticks: u64) -> bool {
-        (tick + self.turn.unwrap_or(0)) % every_ticks == 1
+        (tick + self.turn) % every_ticks == 1
     }
 
     /// A slight pull to the right, different for everyone, unless it would work against a detour.
@@ -117,6 +133,11 @@ impl Walker {
         let wanted_m = self.keeps_from_user_m.filter(|_| !self.stands() && !self.is_impatient).unwrap_or(0.0);
         let apart_m = wanted_m.min(self.place.position.distance(user.position) - 0.01);
         Disc { radius_m: user.radius_m.max(apart_m - radius_m), ..user }
+    }
+
+    /// One who has trouble getting by those who stand turns its shoulders, and needs this much less room.
+    pub fn squeeze_m(&self) -> f32 {
+        if self.queue.is_struggling() || self.is_impatient { Self::SQUEEZE_M } else { 0.0 }
     }
 
     pub fn stands(&self) -> bool {
@@ -139,21 +160,29 @@ impl Walker {
         self.goal.pull.filter(is_short).is_some_and(|pull| pull.point.distance(position) < 0.05)
     }
 
+    fn short_of_m(&self, pull: &Pull) -> f32 {
+        self.place.position.distance(pull.point) - pull.stop_short_m.unwrap_or(0.0)
+    }
+
     /// How far there is still to go, to the point or to the end of a way that does not reach it.
     fn left_m(&self, pull: &Pull) -> f32 {
-        let position = self.place.position;
-        let to_end_m = self.route.end().map_or(f32::INFINITY, |end| position.distance(end));
-        (position.distance(pull.point) - pull.stop_short_m.unwrap_or(0.0)).min(to_end_m)
+        let to_end_m = self.route.end().map_or(f32::INFINITY, |end| self.place.position.distance(end));
+        self.short_of_m(pull).min(to_end_m)
     }
 
     pub fn note_arrival(&mut self) {
         let pull = self.goal.pull;
-        self.queues_for.take_if(|point| pull.is_none_or(|pull| pull.point.distance(*point) > Self::DISPLACED_BY_M));
+        self.queue.keep_only_for(pull.map(|pull| pull.point));
         self.route.keep_only_for(pull.map(|pull| pull.point));
         let within_m = if self.arrived { Self::DISPLACED_BY_M } else { Self::ARRIVED_WITHIN_M };
         let was_under_way = !self.arrived;
-        self.arrived = self.queues_for.is_some() || pull.is_none_or(|pull| self.left_m(&pull) < within_m);
+        self.arrived = self.queue.waits_for.is_some() || pull.is_none_or(|pull| self.left_m(&pull) < within_m);
+        if was_under_way {
+            let is_far = |pull: Pull| self.short_of_m(&pull) > Self::SHORT_BY_M;
+            self.has_stopped_short = self.arrived && !self.goal.any_spot_will_do && pull.is_some_and(is_far);
+        }
         if !self.arrived {
+            self.has_stopped_short = false;
             self.last_step = Vec2::ZERO;
         } else if was_under_way && (!self.gives_way || self.goal.meets_user) {
             self.last_step = self.rest_of_way().unwrap_or_default();
@@ -163,18 +192,25 @@ impl Walker {
 
     /// None unless it is about to come to its point itself, and not to a queue or a wall.
     fn rest_of_way(&self) -> Option<Vec2> {
-        let pull = self.goal.pull.filter(|_| self.queues_for.is_none() && self.goal.speed_mps > 0.0)?;
+        let pull = self.goal.pull.filter(|_| self.queue.waits_for.is_none() && self.goal.speed_mps > 0.0)?;
         let toward = pull.point - self.place.position;
         // A hair too far, so that a trial which ends at that very distance does end.
         let left_m = toward.length() - (pull.stop_short_m? - 1e-4).max(0.0);
         (0.0..Self::DISPLACED_BY_M).contains(&left_m).then(|| toward.normalize_or_zero() * left_m)
     }
 
-    pub fn choose_way(&mut self, router: &Router, planning: Planning, me: &Disc, standing: &[Disc], dt_s: f32) {
+    pub fn choose_way(&mut self, router: &Router, may_search: bool, me: &Disc, standing: &[Disc], dt_s: f32) {
+        self.course = None;
         self.preferred = self.goal.pull.map_or(Vec2::ZERO, |pull| {
-            let toward = self.route.next_point_by(planning, router, me.position, pull.point, dt_s) - me.position;
-            let toward =
-                self.detour.turn(me, toward, pull.point, standing, |point| router.is_unwalled(me.position, point));
+            let toward = self.route.next_point_in_turn(may_search, router, me.position, pull.point) - me.position;
+            let (way, bound_for) = (toward.normalize_or_zero(), (pull.point - me.position).normalize_or_zero());
+            self.course = (!self.stands()).then_some(Course {
+                way,
+                bound_for,
+                is_crowded: self.is_impatient || self.ahead.people_per_m2 > Self::CROWDED_PER_M2,
+            });
+            let left_m = self.short_of_m(&pull);
+            let toward = self.detour.turn(me, toward, left_m, standing, |point| router.is_unwalled(me.position, point));
             let room_m = (self.left_m(&pull) - self.velocity.length() * Self::SETTLING_S).max(0.0);
             let braking_mps = pull.stop_short_m.map(|_| (2.0 * self.braking_mps2 * room_m).sqrt());
             let speed_mps = if self.arrived { 0.0 } else { self.goal.speed_mps.min(braking_mps.unwrap_or(f32::MAX)) };
@@ -185,31 +221,22 @@ impl Walker {
             } else {
                 (0.7 + 0.6 * along.dot(self.place.forward())).clamp(0.15, 1.0)
             };
-            along * speed_mps * turned
+            along * (speed_mps * turned).min(self.ahead.fastest_mps())
         });
         let is_held_up = self.velocity.dot(self.preferred) < 0.25 * self.preferred.length_squared();
         self.held_up_s = (self.held_up_s + if is_held_up { dt_s } else { -dt_s }).clamp(0.0, Self::PATIENCE_S);
         self.is_impatient = if self.is_impatient { self.held_up_s > 0.0 } else { self.held_up_s >= Self::PATIENCE_S };
     }
 
-    /// Without this, several who share a goal would circle the first to reach it.
-    pub fn queue(&mut self, standing: &[Disc], radius_m: f32) {
-        let Some(Pull { point, stop_short_m }) = self.goal.pull.filter(|_| !self.has_own_spots) else { return };
-        let (position, gap_m) = (self.place.position, 2.0 * radius_m);
-        let off_m = position.distance(point);
-        // It takes less to stay in a queue than to join one, or people would shuffle in and out.
-        let (reach_m, ahead_m, within_m) = match (self.queues_for, self.is_impatient) {
-            (Some(_), _) => (0.8, -gap_m / 2.0, f32::INFINITY),
-            (None, true) => (0.5, 0.0, 2.0 * Self::QUEUE_M),
-            (None, false) => (0.35, gap_m / 2.0, Self::QUEUE_M),
+    pub fn queue(&mut self, me: &Disc, others: &[Stander], dt_s: f32) {
+        let progress = match (self.arrived, self.is_impatient) {
+            (true, _) => Progress::Arrived,
+            (false, true) => Progress::HeldUp,
+            (false, false) => Progress::Walking,
         };
-        let is_ahead = |other: &Disc| {
-            (self.queues_for.is_some() || other.velocity.length() < 0.2)
-                && other.position.distance(position) < gap_m + reach_m
-                && other.position.distance(point) < off_m - ahead_m
-        };
-        let is_near = off_m < within_m + stop_short_m.unwrap_or(0.0);
-        self.queues_for = (is_near && standing.iter().any(is_ahead)).then_some(point);
+        if !self.has_own_spots {
+            self.queue.consider(&self.goal, me, progress, others, dt_s);
+        }
     }
 
     /// Takes a tick's step towards the velocity that it wants.

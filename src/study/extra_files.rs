@@ -1,4 +1,4 @@
-//! The file that a scene may name for an extension. A study pins it, and each session keeps a copy.
+//! The files that a scene may name for extensions. A study pins them, and each session keeps copies.
 
 use std::path::Path;
 
@@ -16,19 +16,20 @@ pub struct ExtraFile {
     pub fingerprint: String,
 }
 
-/// The journal has room for one such file a trial.
-fn file_in(scene: &Scene) -> Option<(&Source, String)> {
-    EXTENSIONS.iter().find_map(|extension| extension.file(scene))
+/// The keys of a scene that name such a file, each with its kind.
+pub fn keys() -> impl Iterator<Item = (&'static str, Kind)> {
+    EXTENSIONS.iter().filter_map(|extension| extension.file_key())
 }
 
-pub fn source_in(scene: &Scene) -> Option<&Source> {
-    file_in(scene).map(|(source, _)| source)
+/// Each with its key and fingerprint.
+fn files_in(scene: &Scene) -> impl Iterator<Item = (&'static str, (&Source, String))> {
+    EXTENSIONS.iter().filter_map(|extension| Some((extension.file_key()?.0, extension.file(scene)?)))
 }
 
 /// Each once.
 pub fn of_scenes<'a>(scenes: impl Iterator<Item = &'a Scene>) -> Vec<ExtraFile> {
     let mut files: Vec<ExtraFile> = Vec::new();
-    for (source, fingerprint) in scenes.filter_map(file_in) {
+    for (_, (source, fingerprint)) in scenes.flat_map(files_in) {
         let namesakes: Vec<_> = files.iter().filter(|other| other.source.stem() == source.stem()).collect();
         if namesakes.iter().all(|other| other.fingerprint != fingerprint) {
             let number = if namesakes.is_empty() { String::new() } else { format!("-{}", namesakes.len() + 1) };
@@ -38,18 +39,17 @@ pub fn of_scenes<'a>(scenes: impl Iterator<Item = &'a Scene>) -> Vec<ExtraFile> 
     files
 }
 
-/// The name that the scene's file has among `files`. Empty if it has none.
-pub fn name_in(scene: &Scene, files: &[ExtraFile]) -> String {
-    let Some((_, fingerprint)) = file_in(scene) else { return String::new() };
-    files.iter().find(|file| file.fingerprint == fingerprint).map(|file| file.name.clone()).unwrap_or_default()
+/// The name that the scene's file under this key has among `files`. Empty if it has none.
+pub fn name_in(scene: &Scene, key: &str, files: &[ExtraFile]) -> String {
+    let Some((_, (source, fingerprint))) = files_in(scene).find(|(own, _)| *own == key) else { return String::new() };
+    let file = files.iter().find(|file| file.fingerprint == fingerprint && file.source.stem() == source.stem());
+    file.map(|file| file.name.clone()).unwrap_or_default()
 }
 
-/// The file's path in a scene's table or in a `set`, where its key may be written as one dotted name.
-pub fn path_in(table: &mut Table) -> Option<(Kind, &mut String)> {
-    let mut keys = EXTENSIONS.iter().filter_map(|extension| extension.file_key());
-    let (key, kind) = keys.find(|(key, _)| value_at(table, key).is_some())?;
+/// A file's path in a scene's table or in a `set`, where its key may be written as one dotted name.
+pub fn path_in<'a>(table: &'a mut Table, key: &str) -> Option<&'a mut String> {
     match value_at(table, key)? {
-        Value::String(path) => Some((kind, path)),
+        Value::String(path) => Some(path),
         _ => None,
     }
 }
@@ -65,10 +65,13 @@ fn value_at<'a>(table: &'a mut Table, key: &str) -> Option<&'a mut Value> {
 /// The study's table with each such path that it sets made to start from `folder`, rather than from a scene's.
 pub fn with_absolute_paths(study: &Table, folder: &Path) -> Table {
     let make_absolute = |owner: &mut Table| {
-        if let Some((_, path)) = owner.get_mut("set").and_then(Value::as_table_mut).and_then(path_in)
-            && let Ok(absolute) = std::path::absolute(folder.join(&*path))
-        {
-            *path = absolute.to_string_lossy().into();
+        let Some(set) = owner.get_mut("set").and_then(Value::as_table_mut) else { return };
+        for (key, _) in keys() {
+            if let Some(path) = path_in(set, key)
+                && let Ok(absolute) = std::path::absolute(folder.join(&*path))
+            {
+                *path = absolute.to_string_lossy().into();
+            }
         }
     };
     let mut study = study.clone();

@@ -156,7 +156,7 @@ impl Study {
 /// Whether the step's trials can be run, and can end, in this scene.
 fn check_scene(step: &Step, scene: &Scene) -> Checked {
     require(
-        step.end.within_m.is_none() || scene.target().is_some(),
+        !step.end.needs_a_target() || scene.target().is_some(),
         "end",
         format!("trials end near the target, but the scene `{}` has none", scene.name),
         "set `target` under [user] in the scene, or end on `after_s`, `area` or `choice`",

@@ -8,7 +8,7 @@ use super::session::{OPEN_ENDED_S, Session};
 use base::clock::{TICK_HZ, seconds};
 use base::input::UserInput;
 use base::seed;
-use trial::scripted::ScriptedUser;
+use trial::scripted::{Gait, ScriptedUser};
 
 const GIVES_UP_AFTER_S: f64 = 600.0;
 
@@ -30,7 +30,8 @@ impl Rehearser {
         } else if let Some(live) = session.active_trial() {
             let (trial, scene) = (&live.trial, &live.trial.simulation.scene);
             let seed = || seed::derive(session.plan.seed, session.describe().0);
-            let user = self.user.get_or_insert_with(|| ScriptedUser::for_trial(trial, seed()));
+            let user =
+                self.user.get_or_insert_with(|| ScriptedUser::for_trial(trial, Gait::real(session.plan.seed), seed()));
             input = user.input(trial).moved(&scene.start().inverse());
             input.hands[1].trigger |= trial.ending.choice && trial.time_s() >= OPEN_ENDED_S - 1.0;
             ensure!(

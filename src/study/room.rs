@@ -10,7 +10,7 @@ use base::input::UserInput;
 use base::locomotion::LocomotionMethod;
 use base::space::{Placement, heading};
 use scene::Scene;
-use trial::scripted::ScriptedUser;
+use trial::scripted::{Gait, ScriptedUser};
 use trial::{Ending, Trial};
 
 pub const SPARE_M: f32 = 0.5;
@@ -39,9 +39,15 @@ impl RequiredWalks {
         walks
     }
 
+    /// A brisk walker goes further to meet a target who comes, and a slow one to catch a target who moves on.
     pub fn through(scene: &Arc<Scene>, ending: &Ending) -> Self {
+        let points = Gait::extremes().into_iter().flat_map(|gait| Self::walk(scene, ending, gait)).collect();
+        Self { points, has_resets: false }
+    }
+
+    fn walk(scene: &Arc<Scene>, ending: &Ending, gait: Gait) -> Vec<Vec2> {
         let mut trial = Trial::new(scene.clone(), 0, ending.clone());
-        let mut user = ScriptedUser::new(scene, ending.area.as_ref());
+        let mut user = ScriptedUser::until(scene, ending, gait);
         let room_from_scene = scene.start().inverse();
         let mut points = Vec::new();
         for tick in 0.. {
@@ -52,7 +58,7 @@ impl RequiredWalks {
                 break;
             }
         }
-        Self { points, has_resets: false }
+        points
     }
 
     pub fn reach_m(&self) -> f32 {

@@ -123,11 +123,11 @@ pub struct Step {
     #[serde(default)]
     #[schemars(with = "serde_json::Map<String, serde_json::Value>", skip_serializing_if = "toml::Table::is_empty")]
     pub set: toml::Table,
-    /// When a trial ends. If you give several rules, the first that is met ends the trial. `within_m` can be from 0.1
+    /// When a trial ends. If you give several rules, the first that is met ends the trial. `within_m` and `stops_within_m` can be from 0.1
     /// to 100 metres, `after_s` from 0.1 to 7,200 seconds, and `least_s` from 0 to 7,200 seconds. `choice` and
     /// `placement` cannot be combined. Steps of type `training`, `trials` and `pairs` take this key.
     #[serde(default)]
-    #[schemars(extend("default" = { "within_m": 1 }))]
+    #[schemars(extend("default" = { "within_m": 1, "stops_within_m": 2 }))]
     pub end: Ending,
     /// The ways of getting around in this step, in place of the `locomotion` of the study. With `[]`, only real walking
     /// is allowed. The default is the `locomotion` of the study. Steps of type `training`, `trials` and `pairs` take
@@ -266,7 +266,7 @@ impl Step {
             help,
         )?;
         if written.get("end").is_none() {
-            self.end.within_m = Some(Ending::TALKING_DISTANCE_M);
+            self.end = Ending::at_target();
         }
         self.end.check().map_err(|problem| problem.under("end"))?;
         let ends =
@@ -275,7 +275,7 @@ impl Step {
             ends,
             "end",
             "these trials would never end",
-            "give `within_m`, `after_s`, `area`, `placement`, `game = true` or `choice = true`",
+            "give `within_m`, `stops_within_m`, `after_s`, `area`, `placement`, `game = true` or `choice = true`",
         )?;
         for extension in EXTENSIONS {
             extension.complete_step(self, wording)?;

@@ -13,6 +13,9 @@ use scene::Polygon;
 pub struct Ending {
     /// Ends the trial when the participant comes within this distance of the target.
     pub within_m: Option<f32>,
+    /// Ends the trial when the participant has walked up to the target, and has stood facing it for 2 s within this
+    /// distance. People in a headset stop 1 to 2 m from a person.
+    pub stops_within_m: Option<f32>,
     /// Ends the trial after this many seconds.
     pub after_s: Option<f64>,
     /// Ends the trial when the participant enters this area, which is a list of `[x, z]` corners.
@@ -31,7 +34,13 @@ pub struct Ending {
 impl Ending {
     pub const TALKING_DISTANCE_M: f32 = 1.0;
 
+    /// For a step that says nothing of its end.
+    pub fn at_target() -> Self {
+        Self { within_m: Some(Self::TALKING_DISTANCE_M), stops_within_m: Some(2.0), ..Self::default() }
+    }
+
     pub fn check(&self) -> Checked {
+        self.stops_within_m.map_or(Ok(()), |within_m| check_range("stops_within_m", within_m, 0.1..=100.0))?;
         self.within_m.map_or(Ok(()), |within_m| check_range("within_m", within_m, 0.1..=100.0))?;
         self.after_s.map_or(Ok(()), |after_s| check_range("after_s", after_s, 0.1..=7200.0))?;
         check_range("least_s", self.least_s, 0.0..=7200.0)?;
@@ -41,9 +50,13 @@ impl Ending {
         self.area.as_ref().map_or(Ok(()), |area| area.check("area"))
     }
 
+    pub fn needs_a_target(&self) -> bool {
+        self.within_m.or(self.stops_within_m).is_some()
+    }
+
     /// The user has to get somewhere.
     pub fn needs_a_walk(&self) -> bool {
-        self.within_m.is_some() || self.area.is_some() || self.game
+        self.needs_a_target() || self.area.is_some() || self.game
     }
 }
 

@@ -13,11 +13,14 @@ use base::clock::{self, TICK_HZ};
 use base::input::UserInput;
 use base::locomotion::AllowedLocomotion;
 use scene::Scene;
-use sim::Simulation;
-use sim::large_crowd::is_large_crowd;
+use sim::{Simulation, Snapshot};
 
-/// The agents are recorded at 30 Hz, and whenever something happens.
+/// The agents are recorded at 30 Hz, and at the end. An event has its exact time in its own file.
 const RECORD_EVERY_TICKS: u64 = 3;
+/// To stop before someone is to have come this far from the start, and then to stand this long facing them.
+const WALKED_UP_M: f32 = 0.5;
+const STOPPED_TICKS: u64 = 2 * TICK_HZ;
+const FACING_DEG: f32 = 45.0;
 
 /// One run of a scene, from its first tick to its outcome.
 pub struct Trial {
@@ -30,6 +33,7 @@ pub struct Trial {
     has_begun: bool,
     /// None until the pull that started the trial is over.
     trigger_held_ticks: Option<u64>,
+    stood_at_target_ticks: u64,
     totals: Totals,
     guide_totals: GuideTotals,
     act_log: ActLog,
@@ -45,6 +49,7 @@ impl Trial {
             target: scene.target(),
             has_begun: false,
             trigger_held_ticks: None,
+            stood_at_target_ticks: 0,
             totals: Totals::default(),
             guide_totals: GuideTotals::default(),
             act_log: ActLog::new(&scene),
@@ -77,15 +82,13 @@ impl Trial {
         let acts = self.observe(&mut events);
         let is_held = self.locomotion.leaves_a_trigger(&input);
         self.trigger_held_ticks = if is_held { self.trigger_held_ticks.map(|ticks| ticks + 1) } else { Some(0) };
+        self.stood_at_target_ticks = if self.stands_at_target() { self.stood_at_target_ticks + 1 } else { 0 };
         self.outcome = self.reached_ending();
         events.extend(self.outcome.map(Event::End));
 
         let items = self.locomotion.moved_items(&self.simulation.scene);
         let mut sample = Sample { items, acts, events, ..self.sample_user(input, walked) };
-        // In a large crowd something happens on every tick, which would treble the files.
-        let is_eventful =
-            if is_large_crowd(&sample.scene) { self.outcome.is_some() } else { !sample.events.is_empty() };
-        if is_eventful || self.simulation.ticks.is_multiple_of(RECORD_EVERY_TICKS) {
+        if self.outcome.is_some() || self.simulation.ticks.is_multiple_of(RECORD_EVERY_TICKS) {
             sample.agents.clone_from(&self.simulation.agents);
             sample.vehicles.clone_from(&self.simulation.vehicles);
             sample.dog = self.simulation.dog;
@@ -131,6 +134,17 @@ impl Trial {
         Sample::of_user(scene, self.time_s(), input, in_room)
     }
 
+    fn stands_at_target(&self) -> bool {
+        let Snapshot { user, agents, scene, .. } = &*self.simulation;
+        let (Some(within_m), Some(target)) = (self.ending.stops_within_m, self.target) else { return false };
+        let (position, spot) = (user.place.position, agents[target].place.position);
+        agents[target].is_present
+            && !user.is_walking()
+            && position.distance(spot) <= within_m
+            && position.distance(scene.user.position) >= WALKED_UP_M
+            && user.place.faces(spot, FACING_DEG)
+    }
+
     fn reached_ending(&self) -> Option<Outcome> {
         let (ending, time_s, user) = (&self.ending, self.time_s(), self.simulation.user.place.position);
         let target = self.target.map(|index| &self.simulation.agents[index]).filter(|agent| agent.is_present);
@@ -138,7 +152,7 @@ impl Trial {
             ending.within_m.zip(target).is_some_and(|(near_m, it)| it.place.position.distance(user) <= near_m);
         let has_chosen = self.trigger_held_ticks >= Some(TICK_HZ) && time_s >= ending.least_s;
         [
-            (is_near, Outcome::Proximity),
+            (is_near || self.stood_at_target_ticks >= STOPPED_TICKS, Outcome::Proximity),
             (ending.area.as_ref().is_some_and(|area| area.contains(user)), Outcome::Area),
             (ending.choice && has_chosen, Outcome::Choice),
             (self.placed().is_some(), Outcome::Placement),

@@ -21,7 +21,7 @@ pub struct Sample {
     pub in_room: Placement,
     /// The trial's time stood still.
     pub paused: bool,
-    /// On every third tick and on each with an event, of which in a large crowd only the end counts; else empty.
+    /// On every third tick and on the last; else empty.
     pub agents: Vec<AgentState>,
     /// On the same ticks.
     pub vehicles: Vec<Vehicle>,

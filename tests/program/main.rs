@@ -25,5 +25,6 @@ mod speech;
 mod stimulus;
 #[path = "../support/mod.rs"]
 mod support;
+mod walks;
 #[cfg(target_os = "linux")]
 mod window;

@@ -31,6 +31,7 @@ impl Lab {
     }
 
     pub fn write(&self, relative: &str, text: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(relative).parent().unwrap()).unwrap();
         std::fs::write(self.path(relative), text).unwrap();
     }
 

@@ -141,6 +141,7 @@ fn step(step: &Step, trials: usize) -> Markup {
 fn ending(ending: &Ending) -> String {
     let earliest = if ending.least_s > 0.0 { format!(", after at least {} s", ending.least_s) } else { String::new() };
     let ways = [
+        ending.stops_within_m.map(|within_m| format!("a stop within {within_m} m of the target")),
         ending.within_m.map(|within_m| format!("{within_m} m from the target")),
         ending.after_s.map(|after_s| format!("after {after_s} s")),
         ending.area.as_ref().map(|_| "on reaching an area".into()),

@@ -134,7 +134,7 @@ impl FrameBench {
     ) -> Result<Vec<FrameFigures>> {
         let gpu = renderer.gpu.clone();
         let dt_s = 1.0 / self.hz;
-        let mut user = ScriptedUser::new(&trial.simulation.scene, None);
+        let mut user = ScriptedUser::new(&trial.simulation.scene, trial.simulation.seed);
         let mut ticker = Ticker::default();
         for _ in ticker.due(self.at_s) {
             trial.tick(&UserInput::standing(user.step(&trial.simulation)));

@@ -83,7 +83,7 @@ impl LoadedContent {
     /// For a scene that may be walked for real, so that the start tile is laid where the walk fits.
     pub fn with_walks(self) -> Self {
         let ContentKind::Scene(trial) = &self.kind else { return self };
-        let to_target = Ending { within_m: Some(Ending::TALKING_DISTANCE_M), after_s: Some(20.0), ..Ending::default() };
+        let to_target = Ending { after_s: Some(30.0), ..Ending::at_target() };
         Self { walks: RequiredWalks::through(&trial.simulation.scene, &to_target), ..self }
     }
 

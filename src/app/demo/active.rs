@@ -71,7 +71,7 @@ impl ActiveDemo {
         self.tour.enter(phase);
         self.phase_count += 1;
         let scripted_stop = self.tour.stop().filter(|_| !phase.has_visitor());
-        self.scripted_visitor = scripted_stop.map(|stop| ScriptedUser::new(&stop.scene, None));
+        self.scripted_visitor = scripted_stop.map(|stop| ScriptedUser::new(&stop.scene, self.phase_count.into()));
         if !(was_attracting && self.scripted_visitor.is_some()) {
             console::say(self.status());
         }

@@ -36,7 +36,7 @@ pub fn screenshot(scene: Scene, options: &ScreenshotOptions) -> Result<image::Rg
     let mut offscreen = Offscreen::new(assets, options.size)?;
     let scene_view = &mut offscreen.scene_view;
 
-    let mut user = ScriptedUser::new(&scene, None);
+    let mut user = ScriptedUser::new(&scene, options.seed);
     let mut simulation = Simulation::new(Arc::new(scene), options.seed);
     for tick in 0..=(options.at_s * TICK_HZ as f64).round() as u64 {
         if tick > 0 {

@@ -82,7 +82,7 @@ mod tests {
         let scene = Arc::new(built_in_scene("sidekick"));
         let folder = tempfile::tempdir().unwrap();
         let mut files = TrialFiles::new(folder.path(), scene.agents.iter().map(|agent| agent.id.clone()).collect());
-        let mut user = ScriptedUser::new(&scene, None);
+        let mut user = ScriptedUser::new(&scene, 0);
         let mut trial = Trial::new(scene.clone(), 1, Ending::default());
         for _ in 0..60 * TICK_HZ {
             files.add(0.0, &trial.tick(&UserInput::standing(user.step(&trial.simulation))));

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, vec2};
 
-use crate::sidekick::HeadSway;
+use crate::sidekick::TrackedHead;
+use crate::stroller::Habits;
 use base::clock::{TICK_HZ, TICK_S};
 use base::space::{Placement, heading};
 use scene::parameters::dogmate::{Affordance, Parameters};
@@ -18,7 +19,9 @@ fn reactions(legs: &[(Vec2, u64)], doors: &[Vec2], [history, view]: [bool; 2], s
     let door = |&position| {
         Some(Entity { position, is_intentional: false, affordance: Affordance::Open, desire: Desire::Desired(0.0) })
     };
-    let (doors, mut wobble) = (doors.iter().map(door).collect::<Vec<_>>(), HeadSway::new(seed));
+    let is_brisk = legs.iter().any(|(velocity, _)| velocity.length() > 0.75);
+    let gait = if is_brisk { Habits::brisk(seed) } else { Habits::lifelike(seed) }.gait;
+    let (doors, mut wobble) = (doors.iter().map(door).collect::<Vec<_>>(), TrackedHead::new(gait, seed));
     let (mut mind, mut user) = (DogMind::new(Parameters::default(), history, view, doors.len()), Placement::default());
     let velocities = legs.iter().flat_map(|&(velocity, for_s)| (0..for_s * TICK_HZ).map(move |_| velocity));
     let react = |(tick, velocity): (usize, Vec2)| {
@@ -37,7 +40,9 @@ fn intents(legs: &[(Vec2, u64)], doors: &[Vec2], options: [bool; 2]) -> Vec<(Int
 fn a_steady_walk_with_sway_and_jitter_raises_no_intent_but_a_turn_does() {
     let doors = [vec2(0.0, 19.0), vec2(4.0, 6.0), vec2(-2.5, 9.0), vec2(1.0, -3.0), vec2(9.0, 12.0)];
     for (seed, speed_mps) in (0..24).zip([0.6, 0.8, 1.0, 1.2, 1.4, 0.0].into_iter().cycle()) {
-        assert_eq!(reactions(&[(Vec2::Y * speed_mps, 12)], &doors, PAPER, seed), [], "seed {seed}");
+        let found = reactions(&[(Vec2::Y * speed_mps, 12)], &doors, PAPER, seed);
+        // A slow walker is taken to have set off as the scene began.
+        assert!(found.iter().all(|&(.., time_s)| speed_mps == 0.6 && time_s < 2.0), "seed {seed}: {found:?}");
     }
     let turned = reactions(&[(Vec2::Y * 1.2, 10), (Vec2::X * 1.2, 2)], &doors[4..], PAPER, 0);
     assert!(matches!(turned[..], [(Intent::Open, 0, 10.0..11.0)]), "{turned:?}");
@@ -84,4 +89,29 @@ fn the_field_of_view_tells_which_target_is_meant() {
     let (leaving, door) = ([(Vec2::ZERO, 4), (Vec2::NEG_Y * 1.2, 2)], |at| [at]);
     assert_eq!(intents(&leaving, &door(vec2(0.0, 4.0)), VIEW), [(Intent::Avoid, 0)]);
     assert_eq!(intents(&leaving, &door(vec2(4.0, 4.0)), VIEW), [], "it was never seen");
+}
+
+#[test]
+fn an_approach_at_the_pace_of_a_headset_is_recognised() {
+    for (seed, options) in (0..24).zip([PAPER, [true, true]].into_iter().cycle()) {
+        let found = reactions(&[(Vec2::ZERO, 4), (Vec2::Y * 0.4, 8)], &[Vec2::Y * 6.0], options, seed);
+        assert!(matches!(found[..], [(Intent::Open, 0, 4.0..6.0)]), "seed {seed}: {found:?}");
+    }
+}
+
+#[test]
+fn someone_who_only_sways_is_ignored() {
+    let door = [Some(Entity {
+        position: Vec2::Y * 3.0,
+        is_intentional: false,
+        affordance: Affordance::Open,
+        desire: Desire::Desired(0.0),
+    })];
+    for (sway_m, sway_hz) in [(0.03, 1.0), (0.05, 0.5), (0.08, 0.8), (0.1, 0.3), (0.15, 0.2)] {
+        let mut mind = DogMind::new(Parameters::default(), false, false, 1);
+        let at = |tick: u64| Vec2::Y * sway_m * (std::f32::consts::TAU * sway_hz * tick as f32 * TICK_S).sin();
+        let mut reactions =
+            (0..60 * TICK_HZ).filter_map(|tick| mind.tick(&Placement { position: at(tick), heading_rad: 0.0 }, &door));
+        assert!(reactions.next().is_none(), "{sway_m} m at {sway_hz} Hz");
+    }
 }

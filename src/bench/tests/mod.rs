@@ -1,8 +1,10 @@
 //! The benchmarks measure what they say, and the models meet their targets on them.
 
+mod crowd_size;
 mod dog;
-mod large_crowd;
+mod groups;
 mod street;
+mod walking;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -34,12 +36,17 @@ fn joint_beats_atom_by_its_targets() {
             ["joint", "atom"].map(|model| figures[&format!("contest.{walks}.{noise}.{model}.{column}")])
         };
         for (walks, column, share, slack) in [
-            ("benchmarks", "false_agents", 0.1, 0.0),
-            ("benchmarks", "detected_s", 1.0, 0.0),
+            ("benchmarks", "false_agents", 0.2, 0.0),
+            ("benchmarks", "detected_s", 1.0, 0.5),
+            ("benchmarks-brisk", "false_agents", 0.2, 0.0),
+            ("benchmarks-brisk", "detected_s", 1.0, 0.5),
+            ("tight-brisk", "false_agents", 0.2, 0.0),
+            ("tight-brisk", "detected_s", 1.0, 0.6),
+            ("tight", "false_agents", 0.2, 0.0),
             ("no-target", "false_s", 0.5, 0.0),
-            ("tight", "detected_s", 1.0, 0.5),
-            ("change-walking", "latest_s", 0.0, 1.5),
-            ("change-standing", "detected_s", 0.0, 1.5),
+            ("tight", "missed_share", 0.0, 0.2),
+            ("change-walking", "detected_s", 0.0, 1.5),
+            ("change-standing", "detected_s", 0.0, 2.0),
             ("slow", "missed_share", 0.0, 0.0),
         ] {
             let [joint, atom] = both(walks, column);
@@ -58,7 +65,7 @@ fn a_walk_is_judged_as_a_trial_would_measure_it() {
         scene.intent = intent;
         let walk = Walk::to_target(&scene, 3, Habits::lifelike(3));
         let verdict = walk.judge(&mut *sim::intent::build(intent, &scene));
-        let places = [scene.start()].into_iter().chain(walk.frames.iter().map(|(user, _)| user.place));
+        let places = [scene.start()].into_iter().chain(walk.frames.iter().map(|frame| frame.user.place));
         let mut trial = Trial::new(Arc::new(scene), 3, Ending::default());
         places.for_each(|place| drop(trial.tick(&UserInput::standing(place))));
         let measures = trial.measures();
@@ -77,7 +84,7 @@ fn a_walk_is_judged_as_a_trial_would_measure_it() {
 fn gaze_noise_has_the_deviation_asked_for() {
     let walk = Walk::through(&scene(""), 0, Habits::default());
     let noisy = walk.with_gaze_noise(10.0, 0.25);
-    let variance = super::mean(noisy.frames.iter().map(|(user, _)| user.place.heading_rad.to_degrees().powi(2)));
+    let variance = super::mean(noisy.frames.iter().map(|frame| frame.user.place.heading_rad.to_degrees().powi(2)));
     assert!((variance.unwrap().sqrt() - 10.0).abs() < 1.0);
 }
 

@@ -10,7 +10,8 @@ pub fn page(noun: &str, schema: &Value) -> String {
         "# The keys of a {noun}\n\n\
          This page lists every key of a {noun}'s file. `copresence new {noun} NAME` writes a file to start from, and \
          `copresence check NAME.toml` finds its mistakes.\n\n\
-         Each section is one table of the file, and lists its required keys first. A table with single brackets in \
+         Each section below describes one table of the file, which is a group of keys under a heading in square \
+         brackets. The required keys come first. A table with single brackets in \
          its heading occurs once. A table with double brackets can occur many times, once for each entry. A small \
          table can also stand on one line, as in `key = {{ a = 1, b = 2 }}`. Write text \
          in quotes, and a list in square brackets. You may leave out any key that is not required. It then has its \

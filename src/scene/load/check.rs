@@ -99,7 +99,7 @@ impl Scene {
         )?;
         check_place("user", self.user.position, self.user.heading_deg)?;
         self.check_spot("user.position", self.user.position)?;
-        check_range("user.speed", self.user.speed, 0.05..=5.0)?;
+        self.user.speed.map_or(Ok(()), |speed| check_range("user.speed", speed, 0.05..=5.0))?;
 
         let in_crowds: Vec<Vec<_>> = crowds.iter().map(|crowd| crowd.ids().collect()).collect();
         let mut ids = BTreeSet::from(["user"]);

@@ -1,5 +1,7 @@
 //! Checks a crowd, and adds its members to the agents.
 
+use std::f32::consts::TAU;
+
 use glam::Vec2;
 
 use crate::tables::agent::walking_speed;
@@ -7,9 +9,28 @@ use crate::tables::crowd::Crowd;
 use crate::{Agent, Scene};
 use base::check::{Checked, Problem, check_name, check_range};
 use base::seed;
+use base::space::direction;
 
 impl Crowd {
     const TRIES_EACH: usize = 200;
+    /// Taken in turn. Most groups in a street are pairs.
+    const GROUP_SIZES: [usize; 8] = [2, 3, 2, 2, 3, 2, 2, 4];
+    const GROUP_PACE: f32 = 0.92;
+
+    /// For each member who is in a group, the group's first member.
+    fn leaders(&self) -> Vec<usize> {
+        let (wanted, mut leaders) = ((self.in_groups * self.count as f32).round() as usize, Vec::new());
+        for size in Self::GROUP_SIZES.into_iter().cycle() {
+            let left = wanted - leaders.len();
+            if left < 2 {
+                break;
+            }
+            // Nobody is left over.
+            let size = if left <= 3 { left } else { size.min(left - 2).max(2) };
+            leaders.extend(vec![leaders.len(); size]);
+        }
+        leaders
+    }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = String> {
         (1..=self.count).map(|number| format!("{}-{number}", self.id))
@@ -18,6 +39,7 @@ impl Crowd {
     pub(super) fn check(&self, scene: &Scene) -> Checked {
         check_name("id", &self.id)?;
         check_range("heading_deg", self.heading_deg, -720.0..=720.0)?;
+        check_range("in_groups", self.in_groups, 0.0..=1.0)?;
         if let Some(span) = self.speed {
             span.check("speed", 5.0)?;
         }
@@ -33,6 +55,7 @@ impl Crowd {
         let area = scene.areas.iter().find(|area| area.id == self.area);
         let area = &area.ok_or_else(|| Problem::unknown("area", "area", &self.area, &ids))?.polygon;
         let (footprints, radius_m) = (scene.footprints(), scene.walking.radius_m);
+        let (first, leaders) = (scene.agents.len(), self.leaders());
         for (placed, id) in self.ids().enumerate() {
             let mut random = seed::stream(0, &id);
             let is_free = |&spot: &Vec2| {
@@ -40,14 +63,26 @@ impl Crowd {
                 people.all(|person| person.distance(spot) > 2.0 * radius_m + 0.2)
                     && footprints.iter().all(|footprint| !footprint.touches(spot, radius_m))
             };
-            let position = area.spots(&mut random).take(Self::TRIES_EACH).find(is_free).ok_or_else(|| {
-                Problem::new("count", format!("`{}` has room for {placed} of them", self.area), "make the area larger")
-            })?;
+            let leader = leaders.get(placed).and_then(|leader| scene.agents.get(first + leader));
+            let beside = leader.and_then(|leader| {
+                let spots = (0..Self::TRIES_EACH)
+                    .map(|_| leader.position + direction(TAU * random()) * (2.0 * radius_m + 0.22));
+                spots.filter(|&spot| area.contains(spot)).find(is_free)
+            });
+            let position =
+                beside.or_else(|| area.spots(&mut random).take(Self::TRIES_EACH).find(is_free)).ok_or_else(|| {
+                    Problem::new(
+                        "count",
+                        format!("`{}` has room for {placed} of them", self.area),
+                        "make the area larger",
+                    )
+                })?;
             let speed = self.speed.map_or(walking_speed(), |span| span.at(random()));
             scene.agents.push(Agent {
-                speed,
+                speed: if placed < leaders.len() { speed * Self::GROUP_PACE } else { speed },
+                with: leader.map(|leader| leader.id.clone()),
                 gives_way: self.gives_way,
-                state: self.state.clone(),
+                state: self.state.clone().filter(|_| leader.is_none()),
                 character: self.characters.iter().cycle().nth(placed).cloned(),
                 gaze: self.gaze,
                 gender: self.gender,

@@ -5,8 +5,10 @@ mod changes;
 mod check;
 mod crowds;
 mod game;
+mod groups;
 mod guide;
 mod items;
+mod joint;
 mod lanes;
 mod life;
 mod models;
@@ -48,6 +50,7 @@ impl Scene {
         for change in changes {
             changes::apply(&mut table, change)?;
         }
+        let joint_keys = table.get("joint").cloned();
         let mut file: SceneFile = decode(table)?;
         let crowds = std::mem::take(&mut file.crowds);
         let folder = document.source.folder();
@@ -58,6 +61,10 @@ impl Scene {
             lookup: lookup.clone(),
             ..file.into()
         };
+
+        if let Some(path) = &scene.joint.fit {
+            scene.joint = joint::with_fit(path, joint_keys, folder).map_err(|problem| problem.under("joint"))?;
+        }
 
         // The models come first, because nobody may start inside one.
         scene.open_models(&lookup)?;
@@ -73,6 +80,7 @@ impl Scene {
         }
 
         // All the agents are there now, so what names one can be looked up.
+        scene.link_groups()?;
         scene.link_states()?;
         scene.check_feelings()?;
         scene.open_life(&lookup)?;

@@ -20,7 +20,8 @@ pub struct Parameters {
     #[schemars(range(min = 0.0001, max = 10))]
     pub least_error_mps: f32,
     /// A distance that changes more slowly than this, in metres per second, counts as neither closing nor growing.
-    /// Lower it for slow walkers, who otherwise get few reactions. Raising it makes the dog right more often.
+    /// Below 0.6, the dog takes the speed over a whole stride, so that a sway does not count. Raising the value makes the
+    /// dog right more often, but it then ignores slow walkers.
     #[schemars(range(min = 0, max = 10))]
     pub least_speed_mps: f32,
     /// Positions are averaged over this many cycles of a quarter of a second, because a head sways with each step.
@@ -41,7 +42,7 @@ impl Default for Parameters {
             k: 0.5,
             least_error_m: 0.07,
             least_error_mps: 0.1,
-            least_speed_mps: 0.6,
+            least_speed_mps: 0.22,
             smoothing_cycles: 2,
             range_m: 20.0,
             pause_s: 3.0,

@@ -1,14 +1,30 @@
 //! The table `[joint]`.
 
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use assets::source::Source;
 use base::check::{Checked, check_range};
 
+/// The file that `fit` names.
+#[derive(Clone, Debug)]
+pub struct FitFile {
+    pub source: Source,
+    /// Its table `[joint]`.
+    pub keys: toml::Table,
+}
+
 /// The parameters of the joint model.
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Parameters {
+    /// The path of a file of your own parameters, which `copresence bench fit` writes. A key that you also write
+    /// in this table wins over the file.
+    pub fit: Option<PathBuf>,
+    #[serde(skip)]
+    pub fit_file: Option<FitFile>,
     /// How far an agent sees the user, in metres. Nobody further away or behind an obstacle counts. The value is the
     /// same as under `[atom]`.
     #[schemars(range(min = 0))]
@@ -38,15 +54,15 @@ pub struct Parameters {
     #[schemars(range(min = 0.0001, max = 10))]
     pub give_up_hz: f32,
     /// The odds with which a person who comes into view is the one meant, against nobody being meant. The value is
-    /// ours, and is not fitted.
+    /// fitted.
     #[schemars(range(min = 0, max = 1))]
     pub newcomer_odds: f32,
     /// The time constant with which the user's gaze is smoothed against the sway of each step, in seconds. The value is
     /// fitted.
     #[schemars(range(min = 0.001, max = 10))]
     pub gaze_smoothing_s: f32,
-    /// The standard deviation of the user's gaze around the person whom they mean, in degrees. The width of that
-    /// person's body is added. The value is fitted.
+    /// The error at which a gaze fits a person half as well, in degrees. The angle of `gaze_width_m` at that person's
+    /// distance is added. The value is fitted.
     #[schemars(range(min = 0.5, max = 90))]
     pub gaze_spread_deg: f32,
     /// The likelihood that is added to every gaze, so that a glance elsewhere does not rule a person out. The value is
@@ -71,8 +87,8 @@ pub struct Parameters {
     /// is fitted.
     #[schemars(range(min = 0.001, max = 10))]
     pub course_smoothing_s: f32,
-    /// The standard deviation of the user's course around the person whom they mean, in degrees. The width of that
-    /// person's body is added. The value is fitted.
+    /// The error at which a course fits a person half as well, in degrees. An allowance for sway is added, which is
+    /// wider for a slow walk. The value is fitted.
     #[schemars(range(min = 0.5, max = 90))]
     pub course_spread_deg: f32,
     /// The likelihood that is added to every course, so that a course which leads elsewhere does not rule a person out.
@@ -96,39 +112,86 @@ pub struct Parameters {
     /// How well any course fits the case that the user means nobody. The value is fitted.
     #[schemars(range(min = 0, max = 1))]
     pub idle_course: f32,
-    /// How many independent observations of the course the model counts in a second. The value is fitted.
+    /// How many independent observations of the course the model counts in a second, at 1 m/s. The value is fitted.
     #[schemars(range(min = 0, max = 100))]
     pub course_weight_hz: f32,
+    /// A brisk walk says more than a slow one. The weight of the course is multiplied by the speed in metres per second,
+    /// raised to this power. The value is fitted.
+    #[schemars(range(min = 0, max = 3))]
+    pub course_speed_power: f32,
+    /// For a person who comes towards the user, this share of their speed is added to that speed. The value is fitted.
+    #[schemars(range(min = 0, max = 2))]
+    pub oncoming_share: f32,
+    /// A gaze that sweeps past someone counts for less. It counts half when the quick and the slow gaze are this far apart, in degrees. The value is fitted.
+    #[schemars(range(min = 0.5, max = 90))]
+    pub steady_deg: f32,
+    /// The time constant with which a gaze that has come to rest begins to count, in seconds. The value is fitted.
+    #[schemars(range(min = 0.001, max = 10))]
+    pub settling_s: f32,
+    /// How far beside a person the gaze of a standing user still counts as on them, in metres. The value is fitted.
+    #[schemars(range(min = 0, max = 2))]
+    pub gaze_width_m: f32,
+    /// The same for a walking user, in metres. The value is fitted.
+    #[schemars(range(min = 0, max = 2))]
+    pub walking_gaze_width_m: f32,
+    /// Beyond this distance, a person is less likely to be meant the further away they are, in metres. The value is fitted.
+    #[schemars(range(min = 0.1, max = 100))]
+    pub near_m: f32,
+    /// How many independent observations of the distance the model counts in a second while the user walks. The value is fitted.
+    #[schemars(range(min = 0, max = 100))]
+    pub distance_weight_hz: f32,
+    /// How many independent observations of the distance the model counts in a second while the user stands. The value is fitted.
+    #[schemars(range(min = 0, max = 100))]
+    pub standing_distance_weight_hz: f32,
+    /// A person who comes towards the user counts as being as near as they will be after this time, in seconds. The value is fitted.
+    #[schemars(range(min = 0, max = 10))]
+    pub foresight_s: f32,
+    /// A person who comes into view also starts with this share of the probability of the likeliest person. The value is fitted.
+    #[schemars(range(min = 0, max = 1))]
+    pub newcomer_share: f32,
 }
 
 impl Default for Parameters {
     fn default() -> Self {
         Self {
+            fit: None,
+            fit_file: None,
             sight_range_m: 5.0,
             sight_half_angle_deg: 60.0,
             response_half_angle_deg: 30.0,
             threshold: 0.8,
-            release: 0.51,
-            hold_s: 0.2,
-            take_up_hz: 3.4,
-            give_up_hz: 3.1,
+            release: 0.0529,
+            hold_s: 0.105,
+            take_up_hz: 1.73,
+            give_up_hz: 0.261,
             newcomer_odds: 1.0,
-            gaze_smoothing_s: 0.09,
-            gaze_spread_deg: 5.0,
-            glancing: 0.15,
-            looking_ahead: 0.32,
-            idle_gaze: 0.035,
-            gaze_weight_hz: 4.4,
-            standing_gaze_weight_hz: 16.0,
-            course_smoothing_s: 0.49,
-            course_spread_deg: 4.3,
-            straying: 0.57,
-            giving_way: 0.28,
-            curving: 0.8,
-            curve_deg: 34.0,
-            stare_s: 0.34,
-            idle_course: 0.3,
-            course_weight_hz: 34.0,
+            gaze_smoothing_s: 0.0529,
+            gaze_spread_deg: 2.15,
+            glancing: 0.0946,
+            looking_ahead: 0.21,
+            idle_gaze: 0.206,
+            gaze_weight_hz: 1.63,
+            standing_gaze_weight_hz: 16.1,
+            course_smoothing_s: 1.43,
+            course_spread_deg: 0.659,
+            straying: 0.158,
+            giving_way: 0.0739,
+            curving: 0.775,
+            curve_deg: 53.6,
+            stare_s: 0.196,
+            idle_course: 0.211,
+            course_weight_hz: 19.2,
+            course_speed_power: 1.36,
+            oncoming_share: 0.185,
+            steady_deg: 1.24,
+            settling_s: 0.117,
+            gaze_width_m: 0.459,
+            walking_gaze_width_m: 0.2,
+            near_m: 2.73,
+            distance_weight_hz: 9.94,
+            standing_distance_weight_hz: 2.12,
+            foresight_s: 4.18,
+            newcomer_share: 0.749,
         }
     }
 }
@@ -161,6 +224,17 @@ impl Parameters {
             ("stare_s", self.stare_s, 0.001..=10.0),
             ("idle_course", self.idle_course, 0.0..=1.0),
             ("course_weight_hz", self.course_weight_hz, 0.0..=100.0),
+            ("course_speed_power", self.course_speed_power, 0.0..=3.0),
+            ("oncoming_share", self.oncoming_share, 0.0..=2.0),
+            ("steady_deg", self.steady_deg, 0.5..=90.0),
+            ("settling_s", self.settling_s, 0.001..=10.0),
+            ("gaze_width_m", self.gaze_width_m, 0.0..=2.0),
+            ("walking_gaze_width_m", self.walking_gaze_width_m, 0.0..=2.0),
+            ("near_m", self.near_m, 0.1..=100.0),
+            ("distance_weight_hz", self.distance_weight_hz, 0.0..=100.0),
+            ("standing_distance_weight_hz", self.standing_distance_weight_hz, 0.0..=100.0),
+            ("foresight_s", self.foresight_s, 0.0..=10.0),
+            ("newcomer_share", self.newcomer_share, 0.0..=1.0),
         ]
         .into_iter()
         .try_for_each(|(key, value, range)| check_range(key, value, range))

@@ -34,6 +34,9 @@ pub struct Agent {
     pub goal: Goal,
     /// The id of the `[[state]]` that the agent starts in. Use this instead of a `goal` for behaviour that changes.
     pub state: Option<String>,
+    /// The id of the agent whom this agent keeps with. It walks beside or behind that agent and at its pace, stands with
+    /// it, and talks with it. It has no `goal`, `state` or `needs` of its own. A group may have up to 6 members.
+    pub with: Option<String>,
     /// The agent's walking speed, in metres per second.
     #[serde(default = "walking_speed")]
     #[schemars(range(min = 0, max = 5))]

@@ -26,6 +26,11 @@ pub struct Crowd {
     /// The members' walking speed in metres per second, up to 5. With `[least, most]`, each member has its own speed in
     /// that range. Without this key, they walk at 1.2.
     pub(crate) speed: Option<Span>,
+    /// The share of the members who come in pairs and small groups, from 0 to 1. A group keeps together, and walks 8%
+    /// slower than its first member would alone. In real streets the share is 0.2 to 0.7.
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 1))]
+    pub(crate) in_groups: f32,
     /// With `true`, standing members step aside for the user and for other walkers. Set this for a dense crowd that
     /// waits and walks by turns. Without this key, they do not step aside.
     pub(crate) gives_way: Option<bool>,

@@ -81,6 +81,6 @@ impl Guide {
 impl Scene {
     /// The guide's index among the agents.
     pub fn guide_index(&self) -> Option<usize> {
-        self.guide.as_ref().and(self.agents.iter().position(|agent| agent.id == Guide::ID))
+        self.guide.as_ref().and_then(|_| self.agents.iter().position(|agent| agent.id == Guide::ID))
     }
 }

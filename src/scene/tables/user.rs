@@ -21,9 +21,10 @@ pub struct User {
     pub heading_deg: f32,
     /// The id of the agent whom the user is to approach. All other agents are then bystanders.
     pub target: Option<String>,
-    /// The walking speed of scripted users, in metres per second. Set it to the pace that you expect of participants.
+    /// The walking speed of scripted users, in metres per second. Without this key, each scripted user has a pace that is
+    /// drawn from those of real people in a headset, between 0.37 and 0.75.
     #[schemars(range(min = 0.05, max = 5))]
-    pub speed: f32,
+    pub speed: Option<f32>,
     /// The body that the user sees as their own. Give a character's name or file, `true` for the character `kenji`, or
     /// `false` for no body. Without this key, the user has the body of `kenji` in a headset and no body in a window.
     /// With a name or `true`, the body is shown in a window too.
@@ -32,7 +33,7 @@ pub struct User {
 
 impl Default for User {
     fn default() -> Self {
-        Self { position: Vec2::ZERO, heading_deg: 0.0, target: None, speed: 1.0, avatar: Avatar::default() }
+        Self { position: Vec2::ZERO, heading_deg: 0.0, target: None, speed: None, avatar: Avatar::default() }
     }
 }
 

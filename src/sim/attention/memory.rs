@@ -1,7 +1,8 @@
 //! What an agent remembers of those whom it has sensed.
 
-use crate::large_crowd::MOST_IN_A_GROUP;
 use scene::target::Target;
+
+const MOST_FACES: usize = 64;
 
 /// What an agent remembers of one entity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,8 +49,8 @@ impl Memory {
         &mut self.0[index].1
     }
 
-    /// Takes all out of view, and forgets what has not been sensed for `forget_s`. In a large crowd, new faces also push out
-    /// those that it has not sensed for longest.
+    /// Takes all out of view, and forgets what has not been sensed for `forget_s`. New faces also push out those
+    /// that it has not sensed for longest.
     pub(super) fn fade(&mut self, time_s: f32, forget_s: f32) {
         let (is_agent, mut agents) = (|target: &Target| matches!(target, Target::Agent(_)), 0);
         self.0.retain_mut(|(target, trace)| {
@@ -58,7 +59,7 @@ impl Memory {
             agents += usize::from(is_kept && is_agent(target));
             is_kept
         });
-        for _ in MOST_IN_A_GROUP..agents {
+        for _ in MOST_FACES..agents {
             let faces = self.0.iter().enumerate().filter(|(_, (target, _))| is_agent(target));
             if let Some((oldest, _)) = faces.min_by(|(_, (_, a)), (_, (_, b))| a.sensed_s.total_cmp(&b.sensed_s)) {
                 self.0.remove(oldest);

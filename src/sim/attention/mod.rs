@@ -22,8 +22,8 @@ use crate::actions::ActionState;
 use crate::entities::in_scene_order;
 use crate::event::{AgentEvent, Event};
 use crate::grid::{Grid, Neighbour, Search};
-use crate::large_crowd::{self, BATCH};
 use crate::systems::Context;
+use crate::thread_pool::BATCH;
 pub(crate) use awareness::Protagonist;
 pub use awareness::{Awareness, Noticed};
 use base::input::DEFAULT_EYE_HEIGHT_M;
@@ -43,13 +43,12 @@ const MONITOR_EVERY_TICKS: u64 = 9;
 /// Whoever is this near when a scene begins is company, and no news.
 const COMPANY_M: f32 = 3.0;
 const SEATED_EYE_HEIGHT_M: f32 = 1.2;
-/// In a large crowd, an agent heeds so many of the others: the nearest, who hide the rest.
+/// An agent heeds so many of the others: the nearest, who hide the rest.
 const HEEDED: usize = 24;
 const HEEDED_WITHIN_M: f32 = 60.0;
 const CELL_M: f32 = 2.0;
 
 /// The agents whom one may notice and look at.
-#[derive(Clone)]
 pub(crate) struct Neighbours {
     /// In the scene's order.
     agents: Vec<u32>,
@@ -77,17 +76,18 @@ pub fn eyes(agent: &AgentState) -> Vec3 {
 /// For each of the scene's agents, as the scene begins.
 pub(crate) fn minds(scene: &Scene, seed: u64) -> Vec<(Mind, Neighbours)> {
     let grid = Grid::new(scene.agents.iter().map(|agent| agent.position).enumerate(), CELL_M);
-    let agents = if large_crowd::is_large_crowd(scene) { Vec::new() } else { (0..scene.agents.len() as u32).collect() };
-    let heeded = Neighbours { agents, within_m: COMPANY_M };
-    let mut minds = Vec::new();
-    for agent in &scene.agents {
+    let (mut minds, mut scratch) = (Vec::new(), Vec::new());
+    for (index, agent) in scene.agents.iter().enumerate() {
         let mut mind = Mind::new(agent, seed);
+        let mut heeded = Neighbours { agents: Vec::new(), within_m: COMPANY_M };
+        heeded.find_nearest(&grid, index, agent.position, &mut scratch);
         if agent.gaze != GazeMode::Intent {
-            for other in grid.within(agent.position, COMPANY_M).take(large_crowd::MOST_IN_A_GROUP) {
+            let others = heeded.agents.iter().map(|&other| other as usize);
+            for other in others.filter(|&other| scene.agents[other].position.distance(agent.position) < COMPANY_M) {
                 mind.senses.know(Target::Agent(other), 0.0);
             }
         }
-        minds.push((mind, heeded.clone()));
+        minds.push((mind, heeded));
     }
     minds
 }
@@ -105,7 +105,7 @@ pub(crate) fn look(world: &mut World, Context { now, traffic, sights, pool, even
     sights.survey(now, agents.iter().map(|(index, (mind, ..))| (*index, &**mind)));
     let present = now.agents.iter().enumerate().filter(|(_, agent)| agent.is_present);
     let positions = present.map(|(index, agent)| (index, agent.place.position));
-    let grid = large_crowd::is_large_crowd(scene).then(|| Grid::new(positions, CELL_M));
+    let grid = Grid::new(positions, CELL_M);
     let by_batch = pool.run(agents.chunks_mut(BATCH), |batch| {
         let (mut events, mut scratch) = (Vec::new(), Vec::new());
         for (index, (mind, heeded, requests, actions, look)) in batch {
@@ -114,10 +114,11 @@ pub(crate) fn look(world: &mut World, Context { now, traffic, sights, pool, even
             if !state.is_present {
                 continue;
             }
-            let monitors =
-                agent.gaze != GazeMode::Intent && (now.ticks + index as u64).is_multiple_of(MONITOR_EVERY_TICKS);
-            if monitors && let Some(grid) = &grid {
-                heeded.find_nearest(grid, index, state.place.position, &mut scratch);
+            let has_turn = (now.ticks + index as u64).is_multiple_of(MONITOR_EVERY_TICKS);
+            let monitors = has_turn && agent.gaze != GazeMode::Intent;
+            let looks_round = (now.ticks + index as u64).is_multiple_of(2 * MONITOR_EVERY_TICKS);
+            if looks_round && (monitors || requests.pattern.is_some()) {
+                heeded.find_nearest(&grid, index, state.place.position, &mut scratch);
             }
             let view = View {
                 scene,
@@ -131,6 +132,7 @@ pub(crate) fn look(world: &mut World, Context { now, traffic, sights, pool, even
                 velocity: state.velocity,
                 eyes: eyes(state),
                 head_rad: state.place.heading_rad + mind.head_rad,
+                last_bearing: Default::default(),
             };
             if monitors {
                 let identified = mind.senses.monitor(&scene.attention, &view, time_s, &mut mind.chance);

@@ -6,12 +6,10 @@ use glam::{Vec2, Vec3Swizzles};
 use super::memory::{Memory, MemoryTrace};
 use super::sights::Visible;
 use super::view::View;
+use crate::perception::User;
 use base::seed::Stream;
 use scene::parameters::attention::Parameters;
 use scene::target::Target;
-
-/// Slower things do not catch the corner of an eye, and make no sound of steps.
-const MOVING_MPS: f32 = 0.5;
 
 /// Someone who is rushing at the agent.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,8 +88,9 @@ impl Senses {
     }
 }
 
+/// Slower things do not catch the corner of an eye, and make no sound of steps.
 fn is_moving(visible: &Visible) -> bool {
-    visible.velocity.length() > MOVING_MPS
+    visible.velocity.length() > User::WALKING_MPS
 }
 
 /// How far off it can be heard. Steps are the louder the faster they are.

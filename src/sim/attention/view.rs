@@ -2,6 +2,8 @@
 
 use std::f32::consts::PI;
 
+use std::cell::Cell;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::look::{Look, Reason};
@@ -17,7 +19,7 @@ const HALF_A_HEAD_M: f32 = 0.1;
 /// A look at nothing in particular rests this far off.
 const FAR_M: f32 = 6.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct View<'a> {
     pub scene: &'a Scene,
     pub sights: &'a VisibleThings,
@@ -32,6 +34,8 @@ pub struct View<'a> {
     pub eyes: Vec3,
     /// The focus line's heading.
     pub head_rad: f32,
+    /// A look's bearing is asked for several times a tick, and an arc tangent is slow.
+    pub last_bearing: Cell<Option<(Vec3, f32)>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +92,10 @@ impl<'a> View<'a> {
 
     /// To the left of the heading.
     pub fn bearing_rad(&self, point: Vec3) -> f32 {
-        wrap(heading((point - self.eyes).xz()) - self.place.heading_rad)
+        let known = self.last_bearing.get().filter(|(last, _)| *last == point).map(|(_, bearing_rad)| bearing_rad);
+        let bearing_rad = known.unwrap_or_else(|| wrap(heading((point - self.eyes).xz()) - self.place.heading_rad));
+        self.last_bearing.set(Some((point, bearing_rad)));
+        bearing_rad
     }
 
     /// A test of whether a point lies within `half_angle_rad` of a heading.

@@ -24,8 +24,6 @@ pub struct Mobility {
 }
 
 impl Mobility {
-    const STANDING_MPS: f32 = 0.3;
-
     pub fn is_in_place(&self) -> bool {
         !self.is_walking && self.away_s == 0.0
     }
@@ -38,8 +36,7 @@ impl Mobility {
         user: &User,
         me: &mut Walker,
     ) -> SteeringGoal {
-        let (model, user_stands, user) =
-            (&guide.moving, user.velocity.length() < Self::STANDING_MPS, user.place.position);
+        let (model, user_stands, user) = (&guide.moving, !user.is_walking(), user.place.position);
         let is_off = |point: Vec2| point.distance(stance.position) > model.dead_band_m;
         if self.is_walking && me.arrived {
             self.is_walking = false;

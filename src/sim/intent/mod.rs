@@ -19,7 +19,11 @@ pub fn gaze_cone(scene: &Scene) -> Option<(f32, f32)> {
     match scene.intent {
         IntentKind::Pedvr => None,
         IntentKind::Atom => Some((scene.atom.gaze_half_angle_deg, scene.atom.sight_range_m)),
-        IntentKind::Joint => Some((2.0 * scene.joint.gaze_spread_deg, scene.joint.sight_range_m)),
+        IntentKind::Joint => {
+            // As it is for someone 2 m away.
+            let joint = &scene.joint;
+            Some((joint.gaze_spread_deg.hypot((joint.gaze_width_m / 2.0).to_degrees()), joint.sight_range_m))
+        }
     }
 }
 
@@ -27,7 +31,7 @@ pub fn gaze_cone(scene: &Scene) -> Option<(f32, f32)> {
 pub fn build(model: IntentKind, scene: &Scene) -> Box<dyn IntentModel> {
     match model {
         IntentKind::Pedvr => Box::new(pedvr::Pedvr(scene.pedvr)),
-        IntentKind::Joint => Box::new(joint::Joint::new(scene.joint, scene.agents.len())),
+        IntentKind::Joint => Box::new(joint::Joint::new(scene.joint.clone(), scene.agents.len())),
         IntentKind::Atom => Box::new(atom::Atom::new(scene.atom, scene.agents.len())),
     }
 }

@@ -21,7 +21,7 @@ pub use guest::{Guest, Phase};
 use network::{Choice, SpotKind};
 use scene::Scene;
 use small_talk::SmallTalk;
-pub(crate) use small_talk::make_small_talk;
+pub(crate) use small_talk::{Circle, Setting, make_small_talk};
 use venue::Spot;
 
 /// What the guests share.

@@ -57,8 +57,8 @@ pub(crate) fn make_small_talk(world: &mut World, Context { now, venue, .. }: &mu
     let user = now.user.place.position;
     let is_near = |&member: &usize| now.agents[member].place.position.distance(user) < scene.life.earshot_m;
     for (circle, members) in talk.circles.iter_mut().zip(&members) {
-        let group = Group { scene, time_s, members, is_overheard: members.iter().any(is_near) };
-        circle.advance(&group, &mut talk.topics_begun, &mut talkers, &mut talk.chance);
+        let setting = Setting { scene, time_s, members, is_overheard: members.iter().any(is_near) };
+        circle.advance(&setting, &mut talk.topics_begun, &mut talkers, &mut talk.chance);
     }
 }
 
@@ -71,7 +71,7 @@ fn server_of(customer: usize, now: &Snapshot) -> Option<usize> {
 
 /// One group's talk.
 #[derive(Clone, Copy, Default)]
-struct Circle {
+pub(crate) struct Circle {
     /// Who spoke last, and to whom.
     turn: Option<(usize, usize)>,
     /// The topic and its next line.
@@ -79,25 +79,31 @@ struct Circle {
     due_s: f32,
 }
 
-struct Group<'a> {
-    scene: &'a Scene,
-    time_s: f32,
+pub(crate) struct Setting<'a> {
+    pub scene: &'a Scene,
+    pub time_s: f32,
     /// Agents, by index.
-    members: &'a [usize],
+    pub members: &'a [usize],
     /// Words are kept for where the user can make them out, so that few are heard twice.
-    is_overheard: bool,
+    pub is_overheard: bool,
 }
 
 impl Circle {
     /// `topics_begun` counts for all groups, so that no two have the same.
-    fn advance(&mut self, group: &Group, topics_begun: &mut usize, talkers: &mut [Talker], chance: &mut Stream) {
-        let &Group { members, time_s, .. } = group;
+    pub fn advance(
+        &mut self,
+        setting: &Setting,
+        topics_begun: &mut usize,
+        talkers: &mut [Talker],
+        chance: &mut Stream,
+    ) {
+        let &Setting { members, time_s, .. } = setting;
         if members.len() < 2 {
             *self = Self { due_s: time_s + 1.0, ..Self::default() };
             return;
         }
         if time_s >= self.due_s {
-            self.pass(group, topics_begun, talkers, chance);
+            self.pass(setting, topics_begun, talkers, chance);
         }
         let Some((speaker, hearer)) = self.turn.filter(|(speaker, _)| members.contains(speaker)) else { return };
         let hearer =
@@ -109,8 +115,9 @@ impl Circle {
         }
     }
 
-    fn pass(&mut self, group: &Group, topics_begun: &mut usize, talkers: &mut [Talker], chance: &mut Stream) {
-        let (&Group { scene, time_s, members, is_overheard }, last) = (group, self.turn.map(|(speaker, _)| speaker));
+    fn pass(&mut self, setting: &Setting, topics_begun: &mut usize, talkers: &mut [Talker], chance: &mut Stream) {
+        let (&Setting { scene, time_s, members, is_overheard }, last) =
+            (setting, self.turn.map(|(speaker, _)| speaker));
         let able =
             members.iter().filter(|&&member| Some(member) != last && talkers[member].actions.has_a_free_mouth(time_s));
         let Some(speaker) = draw(able.map(|&member| (member, 1.0)), chance) else { return };

@@ -1,6 +1,8 @@
 //! Doirado and Martinho, *DogMate: Intent Recognition through Anticipation*. An unexpected change in the distance
 //! from the user to something marks a new action, whose movement and target give its intent.
 
+use std::collections::VecDeque;
+
 use glam::Vec2;
 use serde::Deserialize;
 
@@ -10,6 +12,12 @@ use scene::parameters::dogmate::{Affordance, Parameters};
 
 /// Section 6.5.
 pub const CYCLE_HZ: u64 = 4;
+/// From one cycle to the next, a slower move cannot be told from the sway of a head.
+const BRISK_MPS: f32 = 0.6;
+/// A slow walk stays under this even with its sway.
+const FASTEST_SLOW_MPS: f32 = 0.75;
+/// About one stride of a slow walk, over which that sway cancels.
+const STRIDE_CYCLES: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Actor {
@@ -21,6 +29,12 @@ pub enum Actor {
 pub enum Movement {
     Closer,
     Away,
+}
+
+impl Movement {
+    fn at(change: f32, least: f32) -> Option<Self> {
+        (change.abs() > least).then_some(if change < 0.0 { Self::Closer } else { Self::Away })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, serde::Serialize)]
@@ -128,28 +142,56 @@ struct Pair {
 pub struct DogMate {
     parameters: Parameters,
     pairs: Vec<Option<Pair>>,
+    /// Where the user has been in the last two strides, the latest first.
+    trail: VecDeque<Vec2>,
 }
 
 impl DogMate {
     pub fn new(parameters: Parameters, entities: usize) -> Self {
-        Self { parameters, pairs: vec![None; entities] }
+        Self { parameters, pairs: vec![None; entities], trail: VecDeque::new() }
     }
 
     /// One cycle (section 4.4). An entity that is not sensed is `None`, and is forgotten.
     pub fn actions(&mut self, user: Vec2, entities: &[Option<Entity>]) -> Vec<Action> {
-        let mut actions = Vec::new();
+        // They stood before the scene began.
+        self.trail.push_front(user);
+        self.trail.resize(2 * STRIDE_CYCLES + 1, user);
+        let (mut actions, strides) = (Vec::new(), [0, 1, 2].map(|ago| self.trail[ago * STRIDE_CYCLES]));
+        let is_slow = user.distance(self.trail[2]) * CYCLE_HZ as f32 / 2.0 < FASTEST_SLOW_MPS;
         for (index, (pair, entity)) in self.pairs.iter_mut().zip(entities).enumerate() {
             match entity.filter(|entity| entity.position.distance(user) <= self.parameters.range_m) {
                 Some(entity) => {
                     let (before, distance, velocities) = ([user, entity.position], <_>::default(), <_>::default());
                     let pair = pair.get_or_insert(Pair { before, distance, velocities });
                     pair.sense(&self.parameters, user, (index, &entity), &mut actions);
+                    actions.extend(slow_action(&self.parameters, strides, index, &entity).filter(|_| is_slow));
                 }
                 None => *pair = None,
             }
         }
         actions
     }
+}
+
+/// Ours. A slow walker changes course too gently to surprise the paper's predictor. So each stride is also expected to
+/// repeat the one before. `strides` are where the user is, and was one and two strides ago.
+fn slow_action(it: &Parameters, strides: [Vec2; 3], index: usize, entity: &Entity) -> Option<Action> {
+    let ([now, before, earlier], stride_s) = (strides, STRIDE_CYCLES as f32 / CYCLE_HZ as f32);
+    if now.distance(before) > BRISK_MPS * stride_s {
+        return None;
+    }
+    let [sensed, before, expected] = [now, before, 2.0 * before - earlier].map(|it| it.distance(entity.position));
+    let least_m = (it.least_speed_mps * stride_s).max(it.least_error_m);
+    let distance = Sensation { before, sensed, expected, expected_error: least_m };
+    // To slow down is no new action.
+    let movement =
+        Movement::at(sensed - before, least_m).filter(|&it| Movement::at(sensed - expected, least_m) == Some(it))?;
+    Some(Action {
+        intent: Intent::of(Actor::User, movement, entity.affordance)?,
+        entity: index,
+        emotion: entity.desire.appraise(&distance),
+        relevance: distance.relevance(),
+    })
 }
 
 impl Pair {
@@ -169,11 +211,8 @@ impl Pair {
         };
         let Some(distance) = distance.filter(Sensation::is_salient) else { return };
         // Section 3.1.
-        let movement = match (distance.sensed - distance.before) * CYCLE_HZ as f32 {
-            speed_mps if speed_mps < -it.least_speed_mps => Movement::Closer,
-            speed_mps if speed_mps > it.least_speed_mps => Movement::Away,
-            _ => return,
-        };
+        let speed_mps = (distance.sensed - distance.before) * CYCLE_HZ as f32;
+        let Some(movement) = Movement::at(speed_mps, it.least_speed_mps.max(BRISK_MPS)) else { return };
         actions.extend([Actor::User, Actor::Entity].into_iter().zip(causes).filter_map(|(actor, cause)| {
             Some(Action {
                 intent: Intent::of(actor, movement, entity.affordance)?,

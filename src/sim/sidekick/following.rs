@@ -28,7 +28,6 @@ const BERTHS_M: [f32; 2] = [1.3, 0.9];
 const RADIUS_M: f32 = 0.35;
 const HEAD_RADIUS_M: f32 = 0.18;
 const HEAD_M: f32 = 0.42;
-const WALKING_MPS: f32 = 0.35;
 const FASTEST_MPS: f32 = 3.0;
 const ACCELERATION_MPS2: f32 = 4.5;
 const TURN_RATE_RPS: f32 = 4.5;
@@ -80,7 +79,7 @@ impl Following {
         }
         self.ticks += 1;
         let (position, user) = (dog.place.position, around.user);
-        let lead = if user.velocity.length() > WALKING_MPS { user.velocity } else { Vec2::ZERO };
+        let lead = if user.is_walking() { user.velocity } else { Vec2::ZERO };
         let mut wanted = Vec2::ZERO;
         if let Some(spot) = &mut self.spot {
             *spot += lead * TICK_S;
@@ -107,7 +106,7 @@ impl Following {
             let behind = spot_by(at, gaze_rad + std::f32::consts::PI, 0.0, dog.place.position, router);
             dog.place.position = behind.unwrap_or(dog.place.position);
         }
-        let (position, walks) = (dog.place.position, user.velocity.length() > WALKING_MPS);
+        let (position, walks) = (dog.place.position, user.is_walking());
         let is_content = CONTENT_M.contains(&position.distance(at))
             && user.place.faces(position, CONTENT_DEG)
             && router.is_unwalled(at, position);

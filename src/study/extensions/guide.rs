@@ -46,11 +46,13 @@ pub const MEASURES: &[Measure] = &[
     },
 ];
 
+pub(crate) const FILE_KEY: &str = "guide.fit";
+
 pub(super) struct Guide;
 
 impl Extension for Guide {
     fn file_key(&self) -> Option<(&'static str, Kind)> {
-        Some(("guide.fit", Kind::Fit))
+        Some((FILE_KEY, Kind::Fit))
     }
 
     fn file<'a>(&self, scene: &'a Scene) -> Option<(&'a Source, String)> {

@@ -6,6 +6,7 @@
 pub mod dog;
 mod game;
 pub mod guide;
+pub(crate) mod joint_fit;
 pub mod placement;
 
 use std::ops::Range;
@@ -19,7 +20,8 @@ use base::check::Checked;
 use scene::Scene;
 
 /// Their columns come in this order, so add to the end.
-pub(crate) const EXTENSIONS: [&dyn Extension; 4] = [&guide::Guide, &placement::Placement, &game::Game, &dog::Dog];
+pub(crate) const EXTENSIONS: [&dyn Extension; 5] =
+    [&guide::Guide, &placement::Placement, &game::Game, &dog::Dog, &joint_fit::JointFit];
 
 /// Each method adds nothing unless it is implemented.
 pub(crate) trait Extension {

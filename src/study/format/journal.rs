@@ -137,9 +137,11 @@ pub struct TrialStart {
     /// In format 1, which kept no models or clips, where the scene's file lay beside them.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub scene_file: String,
-    /// The name of the scene's extra file, which is the guide's fit, among the session's files.
+    /// The names of the guide's fit and of joint's among the session's files.
     #[serde(rename = "fit", default, skip_serializing_if = "String::is_empty")]
-    pub extra_file: String,
+    pub guide_fit: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub joint_fit: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub variables: OrderFileCells,
 }

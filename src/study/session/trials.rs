@@ -1,6 +1,7 @@
 //! From the start tile to a trial's end.
 
 use super::{ActiveTrial, AfterSave, Phase, Session, SessionOutput};
+use crate::extensions::{guide, joint_fit};
 use crate::extra_files;
 use crate::format::{JournalEntry, Outcome, TrialEnd, TrialStart};
 use base::clock::seconds;
@@ -50,7 +51,8 @@ impl Session {
         let cast = active.cast.iter().map(|name| self.labels.get(name).unwrap_or(name).clone()).collect();
         let task = self.task;
         let seed = simulation.seed;
-        let extra_file = extra_files::name_in(&simulation.scene, &self.study.extra_files);
+        let [guide_fit, joint_fit] = [guide::FILE_KEY, joint_fit::FILE_KEY]
+            .map(|key| extra_files::name_in(&simulation.scene, key, &self.study.extra_files));
         let variables = self.plan.tasks[task].variables.clone();
         let start = TrialStart {
             task,
@@ -60,7 +62,8 @@ impl Session {
             folder,
             agents,
             cast,
-            extra_file,
+            guide_fit,
+            joint_fit,
             variables,
             ..TrialStart::default()
         };

@@ -1,5 +1,6 @@
 //! What a trial's folder was run with: by its session's journal, or by what `simulate` left in it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::assets::AssetList;
 use super::folder::{JOURNAL, files_after, open_session};
 use super::pins;
+use crate::extensions::{guide, joint_fit};
 use crate::{StoredStudy, extra_files};
 use assets::source::{Asset, Document, Kind, Source, Table};
 use base::check::suggestion;
@@ -35,7 +37,8 @@ pub struct TrialOrigin {
     /// The folder with the copies of what was run.
     files: PathBuf,
     scene_file: String,
-    extra_file: String,
+    /// The name of each extra file among the copies, by its key.
+    extra_files: BTreeMap<&'static str, String>,
     /// What the study laid over the scene.
     sets: Vec<toml::Table>,
     /// The same for a simulation that kept no copy of its scene.
@@ -119,7 +122,7 @@ impl TrialOrigin {
             is_in_session: true,
             files,
             scene_file: start.scene_file,
-            extra_file: start.extra_file,
+            extra_files: [(guide::FILE_KEY, start.guide_fit), (joint_fit::FILE_KEY, start.joint_fit)].into(),
             ..Self::default()
         })
     }
@@ -147,11 +150,14 @@ impl TrialOrigin {
             let written = fs::create_dir_all(files.join(kind)).and_then(|()| fs::write(&path, bytes));
             written.with_context(|| format!("cannot write `{}`", path.display()))
         };
-        if let Some(source) = extra_files::source_in(scene)
-            && let Some((kind, path)) = extra_files::path_in(&mut document.table)
-        {
-            write(kind.noun(), source.stem(), &source.bytes)?;
-            *path = format!("{}.toml", source.stem());
+        let extras = extra_files::of_scenes([scene].into_iter());
+        for file in &extras {
+            write(file.source.kind.noun(), file.name.clone(), &file.source.bytes)?;
+        }
+        for (key, _) in extra_files::keys() {
+            if let Some(path) = extra_files::path_in(&mut document.table, key) {
+                *path = format!("{}.toml", extra_files::name_in(scene, key, &extras));
+            }
         }
         write("scene", document.source.stem(), toml::to_string(&document.table)?.as_bytes())?;
         let path = files.join(PINS);
@@ -190,29 +196,28 @@ impl TrialOrigin {
         let mut document = Document::parse(Source { path, ..Source::open(Kind::Scene, &copy, here)? })?;
         document.copies = AssetList::copies(&self.files, &self.scene)?;
         self.apply_changes(&mut document)?;
-        self.use_copy_of_extra_file(&mut document);
+        for (key, kind) in extra_files::keys() {
+            self.use_copy(&mut document, key, kind);
+        }
         Ok(document)
     }
 
     /// Makes the changes that the trial's study made.
     pub fn apply_changes(&self, document: &mut Document) -> Result<()> {
-        let extra_path =
-            |document: &mut Document| extra_files::path_in(&mut document.table).map(|(_, path)| path.clone());
-        let own_path = extra_path(document);
+        let mut own = document.table.clone();
         self.sets.iter().try_for_each(|set| Scene::change(document, set))?;
-        if extra_path(document) != own_path {
-            self.use_copy_of_extra_file(document);
+        for (key, kind) in extra_files::keys() {
+            if extra_files::path_in(&mut document.table, key) != extra_files::path_in(&mut own, key) {
+                self.use_copy(document, key, kind);
+            }
         }
         Ok(())
     }
 
-    fn use_copy_of_extra_file(&self, document: &mut Document) {
-        let Some((kind, path)) = extra_files::path_in(&mut document.table) else { return };
-        let name = if self.extra_file.is_empty() {
-            Path::new(path).file_stem().unwrap_or_default()
-        } else {
-            self.extra_file.as_ref()
-        };
+    fn use_copy(&self, document: &mut Document, key: &str, kind: Kind) {
+        let Some(path) = extra_files::path_in(&mut document.table, key) else { return };
+        let noted = self.extra_files.get(key).filter(|name| !name.is_empty());
+        let name = noted.map_or(Path::new(path).file_stem().unwrap_or_default(), |name| name.as_ref());
         let copy = self.files.join(kind.noun()).join(name).with_added_extension("toml");
         if copy.is_file() {
             *path = copy.to_string_lossy().into();

@@ -31,7 +31,7 @@ fn a_condition_sets_its_scene_and_a_pair_shares_a_seed() {
     for task in &plan.tasks {
         let TaskKind::Trial { scene, seed } = &task.activity else { continue };
         let level = |first: &str| if task.setup.condition.contains(first) { 1.0 } else { 2.0 };
-        let expected = (level("w0"), level("g0"), 0.5);
+        let expected = (level("w0"), level("g0"), Some(0.5));
         assert_eq!((scene.atom.sight_range_m, scene.pedvr.sight_range_m, scene.user.speed), expected);
         seeds.push(*seed);
     }
@@ -100,7 +100,7 @@ fn where_intent_is_a_studys_condition_nothing_else_turns_an_agent_to_the_user() 
         let mut reasons = Vec::new();
         for (scene, _) in study.scenes() {
             let mut simulation = Simulation::new(scene.clone(), 0);
-            for tick in 0..15 * TICK_HZ {
+            for tick in 0..45 * TICK_HZ {
                 simulation.tick(scene.start().place(&at(
                     0.0,
                     ((tick as f32 * TICK_S - 1.0) * 1.2).clamp(0.0, 5.0),

@@ -142,6 +142,7 @@ fn agent_kind(event: AgentEvent) -> &'static str {
         Enters => "enter",
         Leaves => "leave",
         Arrives => "arrive",
+        StopsShort => "stop_short",
         SetsOff => "set_off",
         Sits => "sit",
         Rises => "rise",
@@ -168,7 +169,7 @@ fn agent_subject(event: AgentEvent, scene: &Scene) -> &str {
     use AgentEvent::*;
     match event {
         EntersState(state) => state.map_or("", |state| &scene.states[state].id),
-        Enters | Leaves | Arrives | SetsOff | Sits | Rises | Eats | Drinks => "",
+        Enters | Leaves | Arrives | StopsShort | SetsOff | Sits | Rises | Eats | Drinks => "",
         Engages | Disengages | StartsLooking | StopsLooking | StartsResponding | StopsResponding | Greets => "user",
         Identifies(target) | IsStartled(target) | Averts(target) | Waves(target) | Nods(target) => target.id(scene),
         Chooses(choice) => word(&CHOICES, choice),
@@ -276,7 +277,8 @@ impl<'a> EventParser<'a> {
 
     fn of_agent(&self, subject: &str) -> Vec<AgentEvent> {
         use AgentEvent::*;
-        let mut events = vec![Enters, Leaves, Arrives, SetsOff, Sits, Rises, Eats, Drinks, Engages, Disengages];
+        let mut events =
+            vec![Enters, Leaves, Arrives, StopsShort, SetsOff, Sits, Rises, Eats, Drinks, Engages, Disengages];
         events.extend([StartsLooking, StopsLooking, StartsResponding, StopsResponding, Greets]);
         let target = self.target(subject);
         events.extend([Identifies(target), IsStartled(target), Averts(target), Waves(target), Nods(target)]);
@@ -346,7 +348,7 @@ mod tests {
         let mut kinds = BTreeSet::new();
         for name in ["sidekick", "museum", "beer-garden", "street", "interview"] {
             let scene = Arc::new(built_in_scene(name));
-            let (mut user, parser) = (ScriptedUser::new(&scene, None), EventParser::new(&scene));
+            let (mut user, parser) = (ScriptedUser::new(&scene, 0), EventParser::new(&scene));
             let mut trial = Trial::new(scene.clone(), 1, Ending { after_s: Some(30.0), ..Ending::default() });
             while trial.outcome.is_none() {
                 for event in trial.tick(&UserInput::standing(user.step(&trial.simulation))).events {

@@ -20,7 +20,7 @@ pub fn of_agents(snapshot: &Snapshot, events: &mut Vec<Event>) {
             (was.belief.engaged, now.belief.engaged, Engages, Disengages),
             (was.belief.looks_at_user, now.belief.looks_at_user, StartsLooking, StopsLooking),
             (was.actions.is_seated, now.actions.is_seated, Sits, Rises),
-            (was.arrived, now.arrived, Arrives, SetsOff),
+            (was.arrived, now.arrived, if now.has_stopped_short { StopsShort } else { Arrives }, SetsOff),
         ] {
             if was != now {
                 events.push(Event::of_agent(agent, if now { on } else { off }));

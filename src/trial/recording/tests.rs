@@ -22,7 +22,7 @@ fn record<T>(
     act: impl Fn(u64, &mut UserInput),
     see: impl Fn(&Trial, &Sample) -> T,
 ) -> (tempfile::TempDir, Vec<T>) {
-    let (folder, mut user) = (tempfile::tempdir().unwrap(), ScriptedUser::new(scene, None));
+    let (folder, mut user) = (tempfile::tempdir().unwrap(), ScriptedUser::new(scene, 0));
     let mut files = TrialFiles::new(folder.path(), scene.agents.iter().map(|agent| agent.id.clone()).collect());
     let mut trial = Trial::new(scene.clone(), 3, Ending::default());
     let seen = (0..=ticks).map(|tick| {

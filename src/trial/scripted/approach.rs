@@ -2,34 +2,42 @@
 
 use glam::Vec2;
 
-use super::UserScript;
+use super::{Gait, UserScript};
+use crate::Ending;
 use base::clock::TICK_S;
 use base::space::{Placement, heading, turn_towards};
+use scene::Scene;
 use scene::target::Target;
-use scene::{Polygon, Scene};
 use sim::Snapshot;
 use sim::route::Route;
 use sim::walking::WalkingArea;
 
-const ACCELERATION_MPS2: f32 = 2.5;
+/// From standing to their own pace, and back.
+const GETTING_UP_TO_PACE_S: f32 = 1.2;
+/// Whoever has stopped and finds that the trial goes on comes nearer after this long.
+const HESITATING_S: f32 = 2.5;
 const TURN_RATE_RPS: f32 = 3.0;
 const STROLL_M: f32 = 3.0;
 
 pub struct Approach {
     place: Placement,
+    gait: Gait,
     speed_mps: f32,
+    stood_s: f32,
+    /// How near to the target the trial wants them.
+    wanted_within_m: f32,
     /// Where to go, with the distance to stop at. None means the target.
     stop: Option<(Vec2, f32)>,
     route: Route,
 }
 
 impl Approach {
-    /// Heads into `area` if there is one, else for the target, else stays for a conversation, else strolls ahead.
-    pub fn new(scene: &Scene, area: Option<&Polygon>) -> Self {
+    /// Heads into the ending's area if it has one, else for the target, else stays for a conversation, else strolls ahead.
+    pub fn new(scene: &Scene, ending: &Ending, gait: Gait) -> Self {
         let place = scene.start();
-        let stop = match area {
+        let stop = match &ending.area {
             Some(area) => {
-                let inside = |(from, to): (Vec2, Vec2)| from.midpoint(to) + (to - from).normalize().perp() * 0.05;
+                let inside = |(from, to): (Vec2, Vec2)| from.midpoint(to) + (to - from).normalize().perp() * 0.15;
                 let entrances = area.edges().map(inside);
                 let nearest =
                     entrances.min_by(|a, b| a.distance(place.position).total_cmp(&b.distance(place.position)));
@@ -39,26 +47,31 @@ impl Approach {
             None if scene.conversations.iter().any(|it| it.people.contains(&Target::User)) => None,
             None => Some((place.point(Vec2::Y * STROLL_M), 0.1)),
         };
-        Self { place, speed_mps: 0.0, stop, route: Route::default() }
+        let wanted_within_m = ending.within_m.unwrap_or(f32::INFINITY);
+        Self { place, gait, speed_mps: 0.0, stood_s: 0.0, wanted_within_m, stop, route: Route::default() }
     }
 }
 
 impl UserScript for Approach {
     /// It looks where it goes. The agents do all the avoiding.
     fn step(&mut self, snapshot: &Snapshot) -> Placement {
-        let target = snapshot.scene.target().map(|index| (snapshot.agents[index].place.position, 0.9));
+        let nearer_m = if self.stood_s > HESITATING_S { 0.8 * self.wanted_within_m } else { f32::INFINITY };
+        let stops_at_m = self.gait.stops_at_m.min(nearer_m);
+        let target = snapshot.scene.target().map(|index| (snapshot.agents[index].place.position, stops_at_m));
         let Some((goal, short_m)) = self.stop.or(target) else {
             return self.place;
         };
         let (WalkingArea { router, walls, .. }, position) = (&snapshot.ground, self.place.position);
-        let arrived = position.distance(goal) <= short_m;
+        let left_m = (position.distance(goal) - short_m).max(0.0);
+        self.stood_s += if left_m < 0.01 { TICK_S } else { 0.0 };
         // A plinth cannot be walked to, so the way leads to its near side.
         let plinth = walls.iter().find(|polygon| polygon.contains(goal));
         let goal = plinth.map_or(goal, |_| goal.move_towards(position, 0.7));
         let toward = self.route.next_point(router, position, goal, TICK_S) - position;
-        let wanted_mps = if arrived { 0.0 } else { snapshot.scene.user.speed };
-        let most_mps = ACCELERATION_MPS2 * TICK_S;
-        self.speed_mps += (wanted_mps - self.speed_mps).clamp(-2.0 * most_mps, most_mps);
+        let acceleration_mps2 = self.gait.speed_mps / GETTING_UP_TO_PACE_S;
+        let wanted_mps = self.gait.speed_mps.min((2.0 * acceleration_mps2 * left_m).sqrt());
+        let most_mps = acceleration_mps2 * TICK_S;
+        self.speed_mps += (wanted_mps - self.speed_mps).clamp(-5.0 * most_mps, most_mps);
         let next = position + toward.clamp_length_max(self.speed_mps * TICK_S);
         if !walls.iter().any(|polygon| polygon.contains(next)) {
             self.place.position = next;

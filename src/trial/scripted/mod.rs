@@ -1,17 +1,19 @@
 //! Scripted users, who do in a trial what a participant is asked to.
 
 mod approach;
+mod gait;
 mod placer;
 pub mod player;
 pub mod visitor;
 
-use crate::Trial;
+use crate::{Ending, Trial};
 use approach::Approach;
 use base::input::UserInput;
 use base::space::Placement;
+pub use gait::{Gait, Sway};
 use placer::Placer;
 use player::Player;
-use scene::{Polygon, Scene};
+use scene::Scene;
 use sim::Snapshot;
 use visitor::Visitor;
 
@@ -20,9 +22,9 @@ pub trait UserScript: Send {
     /// Moves on by one tick, and returns where the head is on the ground.
     fn step(&mut self, snapshot: &Snapshot) -> Placement;
 
-    /// The same with the hands, in the scene's frame.
-    fn input(&mut self, trial: &Trial) -> UserInput {
-        UserInput::standing(self.step(&trial.simulation))
+    /// In the place of a step, for one who uses their hands. It is in the scene's frame.
+    fn input(&mut self, _: &Trial) -> Option<UserInput> {
+        None
     }
 }
 
@@ -30,36 +32,49 @@ pub trait UserScript: Send {
 pub struct ScriptedUser {
     pub place: Placement,
     script: Box<dyn UserScript>,
+    gait: Gait,
+    sway: Sway,
 }
 
 impl ScriptedUser {
-    /// Heads into `area` if there is one, else plays the game, else heads for the target, else round the exhibits.
-    pub fn new(scene: &Scene, area: Option<&Polygon>) -> Self {
-        let script: Box<dyn UserScript> = match area {
-            None if scene.game.is_some() => Box::new(Player::new(scene)),
-            None if scene.target().is_none() && !scene.exhibits.is_empty() => Box::new(Visitor::new(scene)),
-            _ => Box::new(Approach::new(scene, area)),
+    /// One who has no trial to end. `seed` decides how they walk.
+    pub fn new(scene: &Scene, seed: u64) -> Self {
+        Self::until(scene, &Ending::default(), Gait::real(seed))
+    }
+
+    /// Heads into the ending's area if it has one, else plays the game, else heads for the target, else round the
+    /// exhibits.
+    pub fn until(scene: &Scene, ending: &Ending, gait: Gait) -> Self {
+        let gait = gait.in_scene(scene);
+        let script: Box<dyn UserScript> = match ending.area {
+            None if scene.game.is_some() => Box::new(Player::new(scene, gait.speed_mps)),
+            None if scene.target().is_none() && !scene.exhibits.is_empty() => {
+                Box::new(Visitor::new(scene, gait.speed_mps))
+            }
+            _ => Box::new(Approach::new(scene, ending, gait)),
         };
-        Self { place: scene.start(), script }
+        Self { place: scene.start(), script, gait, sway: Sway::default() }
     }
 
     /// Does whatever ends this trial. `seed` scatters a placement of the guide.
-    pub fn for_trial(trial: &Trial, seed: u64) -> Self {
+    pub fn for_trial(trial: &Trial, gait: Gait, seed: u64) -> Self {
         let scene = &trial.simulation.scene;
+        let walker = Self::until(scene, &trial.ending, gait);
         match &trial.placing {
-            Some(task) => Self { place: scene.start(), script: Box::new(Placer::new(task, scene, seed)) },
-            None => Self::new(scene, trial.ending.area.as_ref()),
+            Some(task) => Self { script: Box::new(Placer::new(task, scene, seed)), ..walker },
+            None => walker,
         }
     }
 
     pub fn step(&mut self, snapshot: &Snapshot) -> Placement {
-        self.place = self.script.step(snapshot);
+        self.place = self.sway.add(&self.gait, self.script.step(snapshot));
         self.place
     }
 
     pub fn input(&mut self, trial: &Trial) -> UserInput {
-        let input = self.script.input(trial);
-        self.place = input.head.on_ground();
-        input
+        match self.script.input(trial) {
+            Some(input) => input,
+            None => UserInput::standing(self.step(&trial.simulation)),
+        }
     }
 }

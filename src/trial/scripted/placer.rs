@@ -49,8 +49,8 @@ impl UserScript for Placer {
     }
 
     /// It points at the floor and pulls, turns the guide, and then confirms.
-    fn input(&mut self, trial: &Trial) -> UserInput {
-        let Some(placing) = &trial.placing else { return UserInput::standing(self.user) };
+    fn input(&mut self, trial: &Trial) -> Option<UserInput> {
+        let placing = trial.placing.as_ref()?;
         self.ticks += 1;
         let off_rad = wrap(placing.spot.heading_rad - self.wanted.heading_rad);
         let (target, trigger, push) = match self.ticks {
@@ -61,6 +61,6 @@ impl UserScript for Placer {
         let position = at_height(self.user.position, HAND_HEIGHT_M);
         let rotation = Quat::from_rotation_arc(Vec3::NEG_Z, (target - position).normalize_or(Vec3::NEG_Y));
         let hand = Hand { aim: Some(Pose { position, rotation }), trigger, stick: Vec2::X * push, ..Hand::default() };
-        UserInput { hands: [Hand::default(), hand], ..UserInput::standing(self.user) }
+        Some(UserInput { hands: [Hand::default(), hand], ..UserInput::standing(self.user) })
     }
 }

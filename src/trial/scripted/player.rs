@@ -35,15 +35,16 @@ pub struct Player {
     /// Until it thinks again.
     left_s: f32,
     place: Placement,
+    pace_mps: f32,
     velocity: Vec2,
     route: Route,
     chance: Option<Stream>,
 }
 
 impl Player {
-    pub fn new(scene: &Scene) -> Self {
+    pub fn new(scene: &Scene, pace_mps: f32) -> Self {
         let (place, route) = (scene.start(), Route::default());
-        Self { aim: Aim::Rest, left_s: 3.0, place, velocity: Vec2::ZERO, route, chance: None }
+        Self { aim: Aim::Rest, left_s: 3.0, place, pace_mps, velocity: Vec2::ZERO, route, chance: None }
     }
 
     /// A new aim and how long to keep to it, if the present one is done with or a guard is upon it.
@@ -111,7 +112,7 @@ impl UserScript for Player {
             Aim::Rest => position,
         };
         let toward = self.route.next_point(router, position, goal, TICK_S) - position;
-        let wanted = toward.normalize_or_zero() * snapshot.scene.user.speed.min(2.0 * position.distance(goal));
+        let wanted = toward.normalize_or_zero() * self.pace_mps.min(2.0 * position.distance(goal));
         self.velocity = self.velocity.move_towards(wanted, ACCELERATION_MPS2 * TICK_S);
         self.place.position = kept_out_of_walls(position + self.velocity * TICK_S, 0.25, &snapshot.ground.walls);
         let is_at_the_door = self.aim == Aim::Open && position.distance(goal) < 1.0;

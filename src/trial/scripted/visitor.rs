@@ -40,6 +40,7 @@ struct Stop {
 
 pub struct Visitor {
     place: Placement,
+    pace_mps: f32,
     speed_mps: f32,
     /// The exhibits still to see, and the stops left at the present one.
     exhibits: VecDeque<usize>,
@@ -48,9 +49,9 @@ pub struct Visitor {
 }
 
 impl Visitor {
-    pub fn new(scene: &Scene) -> Self {
+    pub fn new(scene: &Scene, pace_mps: f32) -> Self {
         let (place, exhibits) = (scene.start(), scene.toured_exhibits().into());
-        Self { place, speed_mps: 0.0, exhibits, stops: VecDeque::new(), route: Route::default() }
+        Self { place, pace_mps, speed_mps: 0.0, exhibits, stops: VecDeque::new(), route: Route::default() }
     }
 
     pub fn has_seen_all(&self) -> bool {
@@ -86,12 +87,12 @@ impl Visitor {
     }
 
     /// Returns whether the next stop is reached, or as near as the walls allow.
-    fn walk(&mut self, router: &Router, speed_mps: f32) -> bool {
+    fn walk(&mut self, router: &Router) -> bool {
         let (Stop { point, exhibit, pace, stay_s }, position) = (&self.stops[0], self.place.position);
         let toward = self.route.next_point(router, position, *point, TICK_S) - position;
         let left_m = position.distance(self.route.end().unwrap_or(*point));
         let braking_mps = if *stay_s > 0.0 { (ACCELERATION_MPS2 * left_m).sqrt() } else { f32::MAX };
-        self.speed_mps = (self.speed_mps + ACCELERATION_MPS2 * TICK_S).min(speed_mps * pace).min(braking_mps);
+        self.speed_mps = (self.speed_mps + ACCELERATION_MPS2 * TICK_S).min(self.pace_mps * pace).min(braking_mps);
         self.place.position += toward.clamp_length_max(self.speed_mps * TICK_S);
         let gaze = if left_m < NOTICES_WITHIN_M { *exhibit - position } else { toward };
         self.place.heading_rad = turn_towards(self.place.heading_rad, heading(gaze), TURN_RATE_RPS * TICK_S);
@@ -106,7 +107,7 @@ impl UserScript for Visitor {
             let Some(index) = self.exhibits.pop_front() else { return self.place };
             self.plan(&snapshot.scene.exhibits[index], snapshot);
         }
-        if self.walk(&snapshot.ground.router, snapshot.scene.user.speed) {
+        if self.walk(&snapshot.ground.router) {
             self.stops[0].stay_s -= TICK_S;
             if self.stops[0].stay_s <= 0.0 {
                 self.stops.pop_front();

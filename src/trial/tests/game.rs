@@ -80,7 +80,7 @@ fn the_door_takes_its_bolts_in_time_and_only_from_someone_who_faces_it() {
 fn the_scripted_player_wins_the_built_in_game_in_two_to_three_minutes() {
     let scene = Arc::new(built_in_scene("sidekick"));
     let mut trial = Trial::new(scene.clone(), 0, Ending { game: true, ..Ending::default() });
-    let mut user = ScriptedUser::new(&scene, None);
+    let mut user = ScriptedUser::new(&scene, 0);
     let (mut intents, mut in_view) = (0, 0.0);
     while trial.outcome.is_none() {
         let sample = trial.tick(&UserInput::standing(user.step(&trial.simulation)));

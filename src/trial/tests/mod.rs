@@ -19,7 +19,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use proptest::prelude::*;
 
-use super::scripted::ScriptedUser;
+use super::scripted::{Gait, ScriptedUser};
 use super::{Ending, Measures, Outcome, Trial};
 use crate::testing::{AWAY, Film, at};
 use base::clock::{TICK_HZ, TICK_S};
@@ -32,7 +32,7 @@ use scene::{Obstacle, Polygon, Scene};
 use sim::Simulation;
 
 fn play(scene: Arc<Scene>, ending: Ending) -> (Option<Outcome>, Measures) {
-    let (mut user, mut trial) = (ScriptedUser::new(&scene, ending.area.as_ref()), Trial::new(scene, 0, ending));
+    let (mut user, mut trial) = (ScriptedUser::until(&scene, &ending, Gait::real(0)), Trial::new(scene, 0, ending));
     while trial.outcome.is_none() && trial.time_s() < 30.0 {
         trial.tick(&UserInput::standing(user.step(&trial.simulation)));
     }
@@ -80,7 +80,7 @@ fn a_trial_ends_on_time_or_in_an_area() {
     let timed = play(scene(""), Ending { after_s: Some(2.0), ..Ending::default() });
     assert_eq!((timed.0, timed.1.duration_s), (Some(Outcome::Time), 2.0));
     let (outcome, measures) = play(scene(""), toml::from_str("area = [[-1, 2], [1, 2], [1, 3], [-1, 3]]").unwrap());
-    assert!(outcome == Some(Outcome::Area) && (measures.path_length_m - 2.0).abs() < 0.02, "{measures:?}");
+    assert!(outcome == Some(Outcome::Area) && (2.0..2.1).contains(&measures.path_length_m), "{measures:?}");
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn every_built_in_line_has_its_clip_and_the_study_lets_the_interview_end() {
 #[test]
 fn a_scripted_user_stays_to_be_interviewed() {
     let scene = built_in_scene("interview");
-    let mut user = ScriptedUser::new(&scene, None);
+    let mut user = ScriptedUser::new(&scene, 0);
     let (start, simulation) = (scene.start(), Simulation::new(scene.into(), 0));
     assert!((0..90).all(|_| user.step(&simulation).position == start.position));
 }

@@ -21,7 +21,7 @@ fn it_keeps_near_in_view_out_from_underfoot_and_out_of_walls() {
     let (mut simulation, mut user) = (Simulation::new(scene(text), 0), Placement::default());
     // Seconds, speed and rate of turning: straight on, an about-turn, a bend, a stop, and a look round.
     let legs =
-        [(8, 1.2, 0.0), (1, 0.3, 3.1), (5, 1.2, 0.0), (6, 0.8, 0.4), (4, 0.0, 0.0), (1, 0.0, 2.5), (6, 0.0, 0.0)];
+        [(8, 1.2, 0.0), (1, 0.3, 3.1), (7, 1.2, 0.0), (6, 0.8, 0.4), (4, 0.0, 0.0), (1, 0.0, 2.5), (6, 0.0, 0.0)];
     for (for_s, speed_mps, turn_rps) in legs {
         for _ in 0..for_s * TICK_HZ {
             user.heading_rad += turn_rps * TICK_S;

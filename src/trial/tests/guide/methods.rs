@@ -173,7 +173,7 @@ fn a_guide_who_is_shut_in_gives_up_once_and_one_who_stands_stays() {
 fn the_visitor_looks_at_each_exhibit_and_walks_round_it() {
     let mut visit =
         Visit::new(LEFT, &format!("{VASE}{WALL}[[exhibit]]\nid = 'urn'\nposition = [-6, 0]\nheading_deg = 90"));
-    let (mut visitor, mut bearings) = (Visitor::new(&visit.trial.simulation.scene), [Vec::new(), Vec::new()]);
+    let (mut visitor, mut bearings) = (Visitor::new(&visit.trial.simulation.scene, 1.0), [Vec::new(), Vec::new()]);
     while !visitor.has_seen_all() {
         let user = visitor.step(&visit.trial.simulation);
         visit.tick(user);

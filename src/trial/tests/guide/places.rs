@@ -72,7 +72,7 @@ fn at_each_exhibit_the_guide_is_as_predicted_after_6_s() {
 #[test]
 fn on_a_tour_paval_comes_to_each_exhibit_and_never_stops_in_the_way() {
     for scene in places() {
-        let (mut visitor, mut visit) = (Visitor::new(&scene), Visit::of(scene.clone()));
+        let (mut visitor, mut visit) = (Visitor::new(&scene, 1.0), Visit::of(scene.clone()));
         while !visitor.has_seen_all() {
             visit.tick(visitor.step(&visit.trial.simulation));
             assert!(!visit.stands_in_the_way(), "{} at {} s", scene.name, visit.trial.time_s());

@@ -1,4 +1,4 @@
-//! Crowds that are large enough to take turns.
+//! One model holds for crowds of every size.
 
 use std::sync::Arc;
 
@@ -6,9 +6,8 @@ use crate::counterflow::Counterflow;
 use base::clock::TICK_HZ;
 use base::input::UserInput;
 use scene::target::Target;
-use sim::Simulation;
 use sim::attention::Mind;
-use sim::large_crowd::{BATCH, MOST_IN_A_GROUP, ThreadPool};
+use sim::thread_pool::{BATCH, ThreadPool};
 use trial::testing::{AWAY, Film};
 use trial::{Ending, Trial};
 
@@ -37,27 +36,36 @@ fn threads_change_nothing_that_is_recorded() {
 }
 
 #[test]
-fn a_third_of_a_large_crowd_sets_off_on_each_tick_and_a_smaller_crowd_together() {
-    for (people, expected) in [(90, [30, 60, 90]), (MOST_IN_A_GROUP, [MOST_IN_A_GROUP; 3])] {
-        let scene = Arc::new(Counterflow::new(people, 0).scene().unwrap());
-        let mut simulation = Simulation::new(scene.clone(), 0);
-        let moving = [(); 3].map(|()| {
-            simulation.tick(scene.start());
-            simulation.agents.iter().filter(|agent| agent.velocity.length() > 0.0).count()
-        });
-        assert_eq!(moving, expected);
+fn people_far_off_change_nothing_for_those_near() {
+    let near = "area = [{ id = 'near', polygon = [[-3, 2], [3, 2], [3, 6], [-3, 6]] },
+            { id = 'far', polygon = [[100, -9], [130, -9], [130, 9], [100, 9]] }]
+        obstacle = [{ polygon = [[-1, 7], [1, 7], [1, 8], [-1, 8]] }]
+        state = [{ id = 'out', do = 'go', to = [0, 11], for_s = 5, next = 'back' }, { id = 'back', do = 'go', to = 'near' }]
+        [[crowd]]\nid = 'a'\ncount = 20\narea = 'near'\nstate = 'out'\ngaze = 'street'\n";
+    let film = |extras: usize| {
+        let text = format!("{near}[[crowd]]\nid = 'extra'\ncount = {extras}\narea = 'far'");
+        let mut film = Film::of(&text, 1, 10, |time_s| trial::testing::at(0.0, 0.4 * time_s, 0.0));
+        film.frames.iter_mut().for_each(|frame| frame.truncate(20));
+        film
+    };
+    let few = film(1);
+    assert!(few.events.len() > 100);
+    for many in [44, 45, 200].map(film) {
+        assert!(many.frames == few.frames && many.events == few.events);
     }
 }
 
 #[test]
-fn a_large_crowd_is_recorded_thirty_times_a_second_and_at_the_end() {
-    let mut trial = counterflow(100, 0, Ending { after_s: Some(10.0 / 90.0), ..Ending::default() });
-    let input = standing_user(&trial);
-    let recorded: Vec<_> = (0..=10).filter(|_| !trial.tick(&input).agents.is_empty()).collect();
-    assert_eq!(recorded, [0, 3, 6, 9, 10]);
+fn agents_are_recorded_thirty_times_a_second_and_at_the_end() {
+    for people in [4, 100] {
+        let mut trial = counterflow(people, 0, Ending { after_s: Some(10.0 / 90.0), ..Ending::default() });
+        let input = standing_user(&trial);
+        let recorded: Vec<_> = (0..=10).filter(|_| !trial.tick(&input).agents.is_empty()).collect();
+        assert_eq!(recorded, [0, 3, 6, 9, 10]);
+    }
 }
 
-/// Enough people to make a large crowd, who stand far off.
+/// Many people, who stand far off.
 const EXTRAS: &str = "area = [{ id = 'far', polygon = [[20, -9], [35, -9], [35, 9], [20, 9]] }]
     crowd = [{ id = 'extra', count = 70, area = 'far' }]";
 

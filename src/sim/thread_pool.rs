@@ -1,19 +1,11 @@
-//! How a large crowd's work is spread: over the ticks, so that none is long, and over threads.
+//! Shares the work of a large crowd's tick among threads.
 
 use anyhow::Result;
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
-use scene::Scene;
-
-/// More agents than this are a large crowd, in which they take turns and heed only their nearest.
-pub const MOST_IN_A_GROUP: usize = 64;
 /// The agents in one job. Fewer are not worth waking a thread for.
 pub const BATCH: usize = 250;
-
-pub fn is_large_crowd(scene: &Scene) -> bool {
-    scene.agents.len() > MOST_IN_A_GROUP
-}
 
 /// The threads that share a tick. They are its own, as rayon's common ones may be busy loading a scene for seconds.
 #[derive(Default)]
