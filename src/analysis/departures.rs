@@ -145,7 +145,7 @@ mod tests {
             let file = flowing(&study.documents[0].source.text().unwrap());
             let scenes = study.scenes().filter(|(scene, _)| scene.name != "practice");
             let own: BTreeSet<_> = scenes.flat_map(|(scene, _)| of(scene)).collect();
-            assert!(!own.is_empty(), "{name}");
+            assert_eq!(own.is_empty(), name == "stop-distance", "{name}");
             for (_, text) in &own {
                 assert!(file.contains(text), "{name} lacks: {text}");
             }

@@ -52,6 +52,15 @@ impl<Words> Action<Words> {
         }
     }
 
+    /// 0 for an action of the mouth, 1 for one of the limbs, and 2 for one of the face.
+    pub fn part(&self) -> usize {
+        match self {
+            Self::Talk(_) | Self::Listen | Self::Eat | Self::Drink => 0,
+            Self::Wave | Self::Nod | Self::Point(_) | Self::Sit | Self::Stand => 1,
+            Self::Express(_) => 2,
+        }
+    }
+
     /// The same action, with its words in another form.
     pub fn map_words<Other>(self, convert: impl FnOnce(Words) -> Other) -> Action<Other> {
         match self {

@@ -62,6 +62,7 @@ impl Check {
 
     fn check_scene(&self, document: &Document) -> Result<()> {
         let (scene, library) = (Scene::from_document(document)?, Library::open()?);
+        scene.check_rules_can_fire(None).map_err(|problem| document.explain(problem))?;
         // First, because the map is what explains a goal that cannot be reached.
         if let Some(path) = &self.map {
             write_map(&scene, path)?;

@@ -45,8 +45,29 @@ impl FileKind {
         schema.to_value()
     }
 
+    /// For an editor.
     pub fn schema_text(self) -> String {
-        format!("{:#}", self.schema())
+        let mut schema = self.schema();
+        for list in ["rule", "measure"] {
+            if let Some(entry) = schema.pointer_mut(&format!("/properties/{list}/items")) {
+                allow_variables(entry);
+            }
+        }
+        format!("{schema:#}")
+    }
+}
+
+/// Lets each value in a table be a variable's name in braces.
+fn allow_variables(table: &mut Value) {
+    for key in table["properties"].as_object_mut().into_iter().flat_map(Map::values_mut) {
+        if key["properties"].is_object() {
+            allow_variables(key);
+        } else if key["items"]["properties"].is_object() {
+            allow_variables(&mut key["items"]);
+        } else if key["type"] != "string" {
+            let variable = serde_json::json!({ "type": "string", "pattern": r"^\{.+\}$" });
+            *key = serde_json::json!({ "description": key["description"], "anyOf": [key, variable] });
+        }
     }
 }
 

@@ -15,7 +15,7 @@ use base::clock::{TICK_HZ, Ticker, seconds};
 use base::console::say;
 use base::input::UserInput;
 use scene::{Scene, character_labels};
-use study::storage::{JOURNAL, TrialOrigin, extension_cells, measure_cells};
+use study::storage::{JOURNAL, TrialOrigin, extension_cells, measure_cells, own_cells};
 use trial::files::text_cell;
 use trial::files::{TrialFiles, csv_line};
 use trial::scripted::{Gait, ScriptedUser};
@@ -113,14 +113,14 @@ impl Simulate {
         self.clear_folder(source.as_ref().map(|source| &*source.path))?;
         TrialOrigin::keep(&self.out, &mut document, &scene, &borrowed(&scene)?)?;
         let mut files = TrialFiles::new(&self.out, scene.agents.iter().map(|agent| agent.id.clone()).collect());
-        let mut script = ScriptedUser::until(&scene, &ending, Gait::real(seed));
         let mut trial = Trial::new(scene.clone(), seed, ending);
+        let mut script = ScriptedUser::for_trial(&trial, Gait::real(seed), seed);
         let mut ticker = Ticker::default();
         for tick in (0u64..).flat_map(|frame| ticker.due(frame as f64 / self.fps)) {
             let input = match &track {
                 Some(track) => track.input(tick),
                 None if tick == 0 => UserInput::standing(script.place),
-                None => UserInput::standing(script.step(&trial.simulation)),
+                None => script.input(&trial),
             };
             files.add(seconds(tick), &trial.tick(&input));
             if let Some(paused) = track.as_ref().and_then(|track| track.pause_after(tick)) {
@@ -168,7 +168,15 @@ impl Simulate {
         ];
         cells.extend([measure_cells(&measures), extension_cells(&measures)].concat());
         cells.push(("scene_file", if scene.lookup.copies.is_empty() { scene.own_file() } else { String::new() }));
-        let (names, values): (Vec<_>, Vec<_>) = cells.into_iter().map(|(name, value)| (name.to_owned(), value)).unzip();
+        let (mut names, mut values): (Vec<_>, Vec<_>) =
+            cells.into_iter().map(|(name, value)| (name.to_owned(), value)).unzip();
+        for (mut name, value) in own_cells(scene, &measures) {
+            while names.iter().any(|taken| taken.eq_ignore_ascii_case(&name)) {
+                name.insert_str(0, "list_");
+            }
+            names.push(name);
+            values.push(value);
+        }
         let path = self.out.join(TrialOrigin::SUMMARY);
         fs::write(&path, [csv_line(names), csv_line(values)].concat())
             .with_context(|| format!("cannot write `{}`", path.display()))?;

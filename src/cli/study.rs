@@ -252,6 +252,7 @@ impl Rehearse {
         let StudyAssets { cast, pins, assets, .. } =
             StudyAssets::of(&study, &library, &folder, &equipment.gaze_source, true)?;
         folder.check_pins(&pins, true, self.accept_changes)?;
+        let mut rehearsed = Vec::new();
         for participant in (1..=self.participants as usize).map(simulated_id) {
             let earlier = folder.rebuild(&participant)?.pop();
             if earlier.as_ref().is_some_and(|progress| progress.status.is_some()) {
@@ -278,7 +279,12 @@ impl Rehearse {
             let trials = session.plan.trials().count();
             let answers = session.progress.answers.len();
             say(format!("{participant} (simulated): order {}, {trials} trials, {answers} answers", session.plan.order));
+            // A few show what all would.
+            if rehearsed.len() < 50 {
+                rehearsed.push(session.progress);
+            }
         }
+        study::rehearsal::unused(&study, &rehearsed).iter().for_each(warn);
         say(format!("The simulated data is in {}", folder.path.display()));
         Ok(())
     }

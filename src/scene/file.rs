@@ -12,7 +12,9 @@ use crate::parameters::{atom, attention, joint, pedvr, response, walking};
 use crate::tables::conversation::Conversation;
 use crate::tables::crowd::Crowd;
 use crate::tables::life::Life;
+use crate::tables::measure::MeasureEntry;
 use crate::tables::object::Object;
+use crate::tables::rule::RuleEntry;
 use crate::tables::speech::Speech;
 use crate::{
     Agent, Ambience, Area, Exhibit, Game, Guide, Item, Lane, Obstacle, Place, PlacedModel, Scene, Sidekick, Signal,
@@ -71,7 +73,7 @@ pub(crate) struct SceneFile {
     pub pedvr: pedvr::Parameters,
     /// The parameters of our joint model, which applies with `intent = "joint"`. It keeps one probability for each
     /// person in view and one for nobody, and these add up to 1. The user's course is the direction in which they walk.
-    /// A fitted value was fitted to scripted users, and the fitted values do less well on real walks.
+    /// A fitted value was fitted to real walks and to scripted ones.
     pub joint: joint::Parameters,
     /// How agents walk and avoid each other and the user. They take the shortest way, and avoid collisions by ORCA, the
     /// method of van den Berg, Guy, Lin and Manocha.
@@ -144,6 +146,36 @@ pub(crate) struct SceneFile {
     /// A game in which the user has to open a door while guards give chase. The user has six hearts. Tagging a guard
     /// costs one, being caught costs two, and with none left the game is lost.
     pub game: Option<Game>,
+    // `load` takes the next three out before the rest is read, so they are here for the schema and for suggestions.
+    /// Values with names, as in `variables = { face = "neutral", wait_s = 1.5 }`. Wherever the scene has `"{face}"`, that
+    /// value is put in. A study changes them with `set = { variables.face = "angry" }`, or with `draw`. Each is a column
+    /// of `trials.csv`. A scene may have up to 200 variables.
+    #[schemars(
+        with = "std::collections::BTreeMap<String, VariableValue>",
+        skip_serializing_if = "toml::Table::is_empty"
+    )]
+    #[serde(rename = "variables")]
+    _variables: toml::Table,
+    /// Something that happens in a trial, at a time or when the user does something. A scene may have up to 1,000 rules.
+    #[serde(rename = "rule")]
+    _rules: Vec<RuleEntry>,
+    /// Something to measure in each trial. It is a column of `trials.csv`, and is analysed like the built-in measures. If a
+    /// rule that it depends on never fired, it is empty. A scene may have up to 1,000 measures.
+    #[serde(rename = "measure")]
+    _measures: Vec<MeasureEntry>,
+}
+
+struct VariableValue;
+
+impl JsonSchema for VariableValue {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "VariableValue".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> Schema {
+        let types = ["string", "number", "boolean", "array"].map(|name| schemars::json_schema!({ "type": name }));
+        schemars::json_schema!({ "anyOf": types })
+    }
 }
 
 /// The tables as they are written: nothing is checked, no file is opened, and no crowd has joined the agents.
@@ -209,6 +241,8 @@ mod tests {
         item = [{ model = "beer-garden/mug", position = [1, 1] }]
         lane = [{ id = "l", path = [[-60, 20], [60, 20]], bus = { model = "vehicles/van", halt = [0, 20], wait_s = 1, every_s = 60 } }]
         life = { counters = [{ position = [4, 0] }], seats = [{ position = [4, -3] }], meetings = [{ position = [-4, 4] }] }
+        measure = [{ id = "m", type = "dwell", on = "a" }]
+        rule = [{ id = "r", when = { at_s = 1 } }]
         model = [{ file = "beer-garden/mug", solid = false }]
         object = [{ id = "o", position = [3, 3] }]
         obstacle = [{ polygon = [[-9, -9], [-8, -9], [-8, -8]] }]

@@ -4,6 +4,7 @@ mod casting;
 mod commentaries;
 mod conditions;
 mod drawing;
+pub mod experiment;
 mod file;
 mod geometry;
 mod ground_plan;
@@ -115,6 +116,7 @@ pub struct Scene {
     pub guide: Option<Guide>,
     pub sidekick: Option<Sidekick>,
     pub game: Option<Game>,
+    pub experiment: experiment::Experiment,
 }
 
 impl Scene {

@@ -86,3 +86,30 @@ impl Span {
 pub fn yes() -> bool {
     true
 }
+
+/// One value, or a list of them.
+#[derive(Clone, Debug)]
+pub(crate) struct OneOrMore<T>(pub Vec<T>);
+
+impl<'de, T: serde::de::DeserializeOwned> Deserialize<'de> for OneOrMore<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let values = match Value::deserialize(deserializer)? {
+            Value::Array(values) if values.is_empty() => return Err(serde::de::Error::custom("this list is empty")),
+            Value::Array(values) => values,
+            one => vec![one],
+        };
+        let read = values.into_iter().map(T::deserialize).collect::<Result<_, _>>();
+        read.map(Self).map_err(|error| serde::de::Error::custom(error.message()))
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for OneOrMore<T> {
+    fn schema_name() -> Cow<'static, str> {
+        format!("OneOrMore{}", T::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let one = generator.subschema_for::<T>();
+        json_schema!({ "anyOf": [one, { "type": "array", "items": one, "minItems": 1 }] })
+    }
+}

@@ -12,6 +12,8 @@ impl Priority {
     /// The user steers this agent.
     pub const AVATAR: Self = Self(60);
     pub const GUIDING: Self = Self(50);
+    /// By a rule of the scene.
+    pub const ORDERED: Self = Self(45);
     pub const GUARDING: Self = Self(40);
     pub const RESPONDING: Self = Self(30);
     pub const NEEDS: Self = Self(20);

@@ -20,6 +20,7 @@ pub mod guide;
 pub mod intent;
 pub mod life;
 pub mod narration;
+mod orders;
 pub mod perception;
 mod publish;
 mod queue;

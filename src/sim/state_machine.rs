@@ -55,6 +55,8 @@ pub struct StateMachine {
     visit: Option<ActiveState>,
     /// Counts the states entered, so that entering the same one again shows too.
     pub visits: u32,
+    /// By a rule, whatever its state.
+    pub is_hidden: bool,
     chance: Stream,
 }
 
@@ -76,7 +78,12 @@ impl StateMachine {
     const PASSED_M: f32 = 0.5;
 
     pub fn new(agent: &Agent, scene: &Scene, router: &Router, seed: u64) -> Self {
-        let mut machine = Self { visit: None, visits: 0, chance: seed::stream(seed, format!("{} states", agent.id)) };
+        let mut machine = Self {
+            visit: None,
+            visits: 0,
+            is_hidden: agent.hidden,
+            chance: seed::stream(seed, format!("{} states", agent.id)),
+        };
         let first = agent.state.as_ref().and_then(|id| scene.find_state("state", id).ok());
         machine.enter(first, agent.position, scene, router);
         machine
@@ -87,7 +94,7 @@ impl StateMachine {
     }
 
     pub fn is_present(&self, scene: &Scene) -> bool {
-        self.state().is_none_or(|state| scene.states[state].task != Task::Leave)
+        !self.is_hidden && self.state().is_none_or(|state| scene.states[state].task != Task::Leave)
     }
 
     pub(crate) fn enter(&mut self, state: Option<usize>, position: Vec2, scene: &Scene, router: &Router) {

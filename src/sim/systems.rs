@@ -13,7 +13,8 @@ use crate::life::{self, Venue};
 use crate::thread_pool::ThreadPool;
 use crate::traffic::{self, Traffic};
 use crate::{
-    Snapshot, actions, arbiter, avatar, group, guide, narration, publish, response, sidekick, state_machine, walking,
+    Snapshot, actions, arbiter, avatar, group, guide, narration, orders, publish, response, sidekick, state_machine,
+    walking,
 };
 use base::locomotion::LocomotionMethod;
 use scene::Scene;
@@ -33,6 +34,7 @@ pub const SYSTEMS: &[System] = &[
     // Steer, from the highest priority down, so that whatever is outranked stands still.
     avatar::steer,
     guide::steer,
+    orders::steer,
     game::steer,
     response::steer,
     life::steer,
@@ -47,6 +49,7 @@ pub const SYSTEMS: &[System] = &[
     publish::bodies,
     // Infer, and look.
     intent::infer,
+    orders::request_gaze,
     response::request_gaze,
     state_machine::request_gaze,
     game::request_gaze,

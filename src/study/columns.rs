@@ -50,7 +50,8 @@ pub const CONDITION: Column = column(
 );
 pub const STEP: Column = column("step", "The step's place in the study file, from 1");
 pub const REPETITION: Column = column("repetition", "Which repetition of the step, from 1");
-pub const OUTCOME: Column = column("outcome", "What ended the trial: proximity, time, area, choice, placement or game");
+pub const OUTCOME: Column =
+    column("outcome", "What ended the trial: proximity, time, area, choice, placement, game or rule");
 
 pub const ITEM: Column = column("item", "The question, subscale or measure");
 pub const ANALYSED_AS: Column =

@@ -6,13 +6,13 @@ use trial::files::{csv_line, text_cell};
 pub struct CsvFile {
     pub name: &'static str,
     /// Each name with its meaning.
-    pub columns: Vec<(String, &'static str)>,
+    pub columns: Vec<(String, String)>,
     pub bytes: Vec<u8>,
 }
 
 impl CsvFile {
     /// With its header only.
-    pub fn new(name: &'static str, columns: Vec<(String, &'static str)>) -> Self {
+    pub fn new(name: &'static str, columns: Vec<(String, String)>) -> Self {
         Self { name, bytes: csv_line(columns.iter().map(|(name, _)| text_cell(name))), columns }
     }
 
@@ -30,8 +30,8 @@ impl CsvFile {
     }
 }
 
-pub fn header(row: Row) -> impl Iterator<Item = (String, &'static str)> {
-    row.into_iter().map(|(column, _)| (column.name.into(), column.meaning))
+pub fn header(row: Row) -> impl Iterator<Item = (String, String)> {
+    row.into_iter().map(|(column, _)| (column.name.into(), column.meaning.into()))
 }
 
 pub fn cells(row: Row) -> impl Iterator<Item = String> {

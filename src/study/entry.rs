@@ -50,7 +50,7 @@ same_values!(ItemKind, format::ItemType, [Likert, Comparison, Sickness, Choice, 
 same_values!(
     Outcome,
     format::Outcome,
-    [Proximity, Time, Area, Choice, Placement, Game, Skipped, Repeated, Interrupted]
+    [Proximity, Time, Area, Choice, Placement, Game, Rule, Skipped, Repeated, Interrupted]
 );
 same_values!(PlacementMethod, format::PlacementMethod, [Paval, Frt, Fru]);
 same_values!(Preset, format::Preset, [High, Medium, Low]);
@@ -109,7 +109,15 @@ impl From<Measures> for format::Measures {
             guide: live.guide.map(Into::into),
             placed: live.placed.map(Into::into),
             recognitions: live.recognitions.into_iter().map(Into::into).collect(),
+            own: live.own.into_iter().map(Into::into).collect(),
+            fired: live.fired,
         }
+    }
+}
+
+impl From<trial::OwnMeasure> for format::OwnMeasure {
+    fn from(trial::OwnMeasure { id, meaning, number, word }: trial::OwnMeasure) -> Self {
+        Self { id, meaning, number, word }
     }
 }
 

@@ -98,6 +98,17 @@ impl Study {
         let source = self.open_beside(Kind::Table, path, &key)?;
         let names: Vec<_> = self.scenes[index].iter().map(|versions| versions[0].name.as_str()).collect();
         let table = OrderFile::read(&source, &names, &self.design, &self.steps[index])?;
+        let variables: Vec<_> =
+            self.scenes[index].iter().flatten().flat_map(|scene| scene.experiment.variables.keys()).collect();
+        let mut columns = table.variables.iter().flatten().take(1).flatten().map(|(name, _)| name);
+        if let Some(name) = columns.find(|name| variables.iter().any(|variable| variable.eq_ignore_ascii_case(name))) {
+            let message = format!("the column `{name}` has the name of a variable, but an order file cannot set one");
+            return Err(self.explain(Problem::new(
+                key,
+                message,
+                "set the variable in the levels of a factor, or rename the column",
+            )));
+        }
         if !table.groups.is_empty() {
             if self.order_files.values().any(|other| !other.groups.is_empty() && other.groups != table.groups) {
                 let help = "give each participant the same between levels in both";
@@ -134,10 +145,18 @@ impl Study {
                 problem.message = format!("{} (`{}` of {})", problem.message, problem.key, document.source.stem());
                 problem.under(&changes[culprit].0)
             })?;
-            check_scene(step, &scene).map_err(|problem| problem.under(format!("step.{index}")))?;
+            let checked = check_scene(step, &scene).and_then(|()| check_experiment(step, &scene));
+            checked.map_err(|problem| problem.under(format!("step.{index}")))?;
             Ok(Arc::new(scene))
         };
-        (0..conditions).map(version).collect()
+        let versions: Vec<_> = (0..conditions).map(version).collect::<Checked<_>>()?;
+        for name in step.draw.keys() {
+            let value = |scene: &Scene| scene.experiment.variables.get(name).cloned();
+            let is_a_factor = versions.iter().any(|scene| value(scene) != value(&versions[0]));
+            let message = format!("the conditions differ in `{name}`, and drawing it would undo that");
+            require(!is_a_factor, format!("step.{index}.draw.{name}"), message, "remove it here, or from the levels")?;
+        }
+        Ok(versions)
     }
 
     fn warn_of_twins(&mut self, versions: &[Arc<Scene>]) {
@@ -155,11 +174,12 @@ impl Study {
 
 /// Whether the step's trials can be run, and can end, in this scene.
 fn check_scene(step: &Step, scene: &Scene) -> Checked {
+    let end = step.end.in_scene(scene);
     require(
-        !step.end.needs_a_target() || scene.target().is_some(),
+        !end.needs_a_target() || scene.target().is_some(),
         "end",
         format!("trials end near the target, but the scene `{}` has none", scene.name),
-        "set `target` under [user] in the scene, or end on `after_s`, `area` or `choice`",
+        "set `target` under [user] in the scene, give it a rule with `do = \"end\"`, or end on `after_s`, `area` or `choice`",
     )?;
     for extension in EXTENSIONS {
         extension.check_scene(step, scene)?;
@@ -167,10 +187,34 @@ fn check_scene(step: &Step, scene: &Scene) -> Checked {
     let start = scene.user.position;
     let is_near = |(near_m, target): (f32, usize)| scene.agents[target].position.distance(start) <= near_m;
     require(
-        !step.end.within_m.zip(scene.target()).is_some_and(is_near)
-            && !step.end.area.as_ref().is_some_and(|area| area.contains(start)),
+        !end.within_m.zip(scene.target()).is_some_and(is_near)
+            && !end.area.as_ref().is_some_and(|area| area.contains(start)),
         "end",
         format!("trials in `{}` would end as they begin", scene.name),
         "the start tile has to lie outside `area`, and further from the target than `within_m`",
     )
+}
+
+/// Whether the scene's rules can fire with any drawn values, and its measures can have their columns.
+fn check_experiment(step: &Step, scene: &Scene) -> Checked {
+    let in_scene = |key: &str, problem: Problem| {
+        Problem::new(key, format!("{} (`{}` of {})", problem.message, problem.key, scene.name), problem.help)
+    };
+    let taken = crate::storage::built_in_names();
+    if let Some(measure) = scene.experiment.measures.iter().find(|it| taken.contains(&&it.id.to_lowercase()[..])) {
+        let message =
+            format!("the measure `{}` of {} has the name of a column that every trial has", measure.id, scene.name);
+        return Err(Problem::new("scenes", message, "rename the measure"));
+    }
+    let end_s = step.end.after_s.map(|after_s| after_s as f32);
+    if step.draw.is_empty() {
+        return scene.check_rules_can_fire(end_s).map_err(|problem| in_scene("end", problem));
+    }
+    // All at one end of their ranges, and each alone at the other.
+    let alone = step.draw.keys().map(|name| Some(name.as_str())).chain([None]);
+    for (alone, is_most) in alone.flat_map(|alone| [(alone, false), (alone, true)]) {
+        let drawn = scene.with_drawn(&step.drawn(|name| f32::from(is_most != (Some(name) == alone))));
+        drawn.and_then(|scene| scene.check_rules_can_fire(end_s)).map_err(|problem| in_scene("draw", problem))?;
+    }
+    Ok(())
 }

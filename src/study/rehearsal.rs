@@ -1,9 +1,13 @@
 //! A simulated participant, who goes through a session as a real one would.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 
+use super::Study;
 use super::item::{Draft, Item, ItemKind};
 use super::page::Control;
+use super::progress::Progress;
 use super::session::{OPEN_ENDED_S, Session};
 use base::clock::{TICK_HZ, seconds};
 use base::input::UserInput;
@@ -36,8 +40,8 @@ impl Rehearser {
             input.hands[1].trigger |= trial.ending.choice && trial.time_s() >= OPEN_ENDED_S - 1.0;
             ensure!(
                 trial.ending.after_s.is_some() || trial.time_s() < GIVES_UP_AFTER_S,
-                "a trial in `{}` has not ended after {GIVES_UP_AFTER_S} s: its target or area cannot be reached. \
-                 Move it, or add `after_s` to the step's `end`",
+                "a trial in `{}` has not ended after {GIVES_UP_AFTER_S} s: its target, area or last rule cannot be reached. \
+                 Change it, or add `after_s` to the step's `end`",
                 scene.name
             );
         } else {
@@ -57,6 +61,31 @@ impl Rehearser {
         }
         Ok(())
     }
+}
+
+/// Says which rules fired in none of these sessions' trials, and which measures stayed empty in all.
+pub fn unused(study: &Study, sessions: &[Progress]) -> Vec<String> {
+    let mut found = BTreeSet::new();
+    for (scene, _) in study.scenes() {
+        let trials =
+            sessions.iter().flat_map(|progress| &progress.trials).filter(|trial| trial.start.setup.scene == scene.name);
+        let ends: Vec<_> = trials.filter_map(|trial| trial.end.as_ref()).map(|end| &end.measures).collect();
+        if ends.is_empty() {
+            continue;
+        }
+        for id in scene.experiment.rules.iter().map(|rule| &rule.id).filter(|id| !id.is_empty()) {
+            if !ends.iter().any(|measures| measures.fired.contains(id)) {
+                found.insert(format!("the rule `{id}` of `{}` never fired", scene.name));
+            }
+        }
+        for id in scene.experiment.measures.iter().map(|measure| &measure.id) {
+            let mut values = ends.iter().flat_map(|measures| &measures.own).filter(|own| own.id == *id);
+            if !values.any(|own| own.number.is_some() || own.word.as_ref().is_some_and(|word| !word.is_empty())) {
+                found.insert(format!("the measure `{id}` of `{}` stayed empty", scene.name));
+            }
+        }
+    }
+    found.into_iter().collect()
 }
 
 /// An answer by chance alone, so that rehearsed data shows no effect. It never stops the session.

@@ -6,7 +6,6 @@ use glam::Vec2;
 
 use super::Study;
 use base::clock::TICK_HZ;
-use base::input::UserInput;
 use base::locomotion::LocomotionMethod;
 use base::space::{Placement, heading};
 use scene::Scene;
@@ -32,8 +31,10 @@ impl RequiredWalks {
         for (step, scenes) in study.steps.iter().zip(&study.scenes).filter(|(_, scenes)| !scenes.is_empty()) {
             let locomotion = study.locomotion(step);
             walks.has_resets |= locomotion.allows(LocomotionMethod::Reset);
-            if step.end.needs_a_walk() && !locomotion.reaches_beyond_room() {
-                walks.points.extend(scenes.iter().flatten().flat_map(|scene| Self::through(scene, &step.end).points));
+            let needs_a_walk =
+                |scene: &&Arc<Scene>| step.end.in_scene(scene).needs_a_walk() || scene.experiment.needs_a_walk();
+            for scene in scenes.iter().flatten().filter(needs_a_walk).filter(|_| !locomotion.reaches_beyond_room()) {
+                walks.points.extend(Self::through(scene, &step.end).points);
             }
         }
         walks
@@ -47,11 +48,11 @@ impl RequiredWalks {
 
     fn walk(scene: &Arc<Scene>, ending: &Ending, gait: Gait) -> Vec<Vec2> {
         let mut trial = Trial::new(scene.clone(), 0, ending.clone());
-        let mut user = ScriptedUser::until(scene, ending, gait);
+        let mut user = ScriptedUser::until(scene, &trial.ending, gait);
         let room_from_scene = scene.start().inverse();
         let mut points = Vec::new();
         for tick in 0.. {
-            trial.tick(&UserInput::standing(user.step(&trial.simulation)));
+            trial.tick(&user.input(&trial));
             let over = trial.outcome.is_some() || trial.time_s() > Self::LONGEST_S;
             points.extend((over || tick % (TICK_HZ / 10) == 0).then(|| room_from_scene.point(user.place.position)));
             if over {

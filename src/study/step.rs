@@ -1,6 +1,6 @@
 //! The steps of a study file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -30,7 +30,7 @@ pub enum StepKind {
     /// Measures the height of the participant's eyes.
     Calibration,
     /// Runs each of its scenes for practice, as the scene file and the `set` of the step have it, under no condition.
-    /// It takes `scenes`, `set`, `end`, `locomotion` and `repetitions`.
+    /// It takes `scenes`, `set`, `draw`, `end`, `locomotion` and `repetitions`.
     Training,
     /// Runs each condition in each scene, and asks its items after each trial. It takes the keys of `training`, and
     /// also `order`, `conditions`, `item` and `review`.
@@ -75,11 +75,11 @@ impl StepKind {
             Self::Break => &["seconds"],
             Self::Sickness => &["stop_at"],
             Self::Demographics | Self::Questionnaire => &["item"],
-            Self::Training => &["scenes", "set", "end", "locomotion", "repetitions"],
+            Self::Training => &["scenes", "set", "draw", "end", "locomotion", "repetitions"],
             Self::Trials => {
-                &["scenes", "set", "end", "locomotion", "repetitions", "order", "conditions", "item", "review"]
+                &["scenes", "set", "draw", "end", "locomotion", "repetitions", "order", "conditions", "item", "review"]
             }
-            Self::Pairs => &["scenes", "set", "end", "locomotion", "repetitions", "order", "pairs", "item"],
+            Self::Pairs => &["scenes", "set", "draw", "end", "locomotion", "repetitions", "order", "pairs", "item"],
         };
         [&["type", "title", "text"], own].concat()
     }
@@ -123,7 +123,13 @@ pub struct Step {
     #[serde(default)]
     #[schemars(with = "serde_json::Map<String, serde_json::Value>", skip_serializing_if = "toml::Table::is_empty")]
     pub set: toml::Table,
-    /// When a trial ends. If you give several rules, the first that is met ends the trial. `within_m` and `stops_within_m` can be from 0.1
+    /// Variables of the scene that get a new number in each trial, as in `draw = { wait_s = [1, 3] }`. The number is drawn
+    /// evenly between the two, to three decimals. Only the scene's rules and measures may use such a variable. Steps of
+    /// type `training`, `trials` and `pairs` take this key.
+    #[serde(default)]
+    #[schemars(skip_serializing_if = "BTreeMap::is_empty")]
+    pub draw: BTreeMap<String, [f64; 2]>,
+    /// When a trial ends. The default does not apply to a scene that has a rule with the action `end`. If you give several rules, the first that is met ends the trial. `within_m` and `stops_within_m` can be from 0.1
     /// to 100 metres, `after_s` from 0.1 to 7,200 seconds, and `least_s` from 0 to 7,200 seconds. `choice` and
     /// `placement` cannot be combined. Steps of type `training`, `trials` and `pairs` take this key.
     #[serde(default)]
@@ -268,6 +274,10 @@ impl Step {
         if written.get("end").is_none() {
             self.end = Ending::at_target();
         }
+        for (name, &[least, most]) in &self.draw {
+            check_range(format!("draw.{name}"), least, -1e6..=1e6)?;
+            check_range(format!("draw.{name}"), most, least..=1e6)?;
+        }
         self.end.check().map_err(|problem| problem.under("end"))?;
         let ends =
             self.end.needs_a_walk() || self.end.choice || self.end.after_s.is_some() || self.end.placement.is_some();
@@ -339,6 +349,14 @@ impl Step {
             .iter()
             .filter(|one| self.items.iter().any(|other| clash(one, other)))
             .find_map(|item| item.subscale.as_ref())
+    }
+
+    /// `share` gives a number from 0 to 1 for a variable's name.
+    pub fn drawn(&self, share: impl Fn(&str) -> f32) -> Vec<(String, f64)> {
+        let value = |name: &str, [least, most]: [f64; 2]| {
+            ((least + (most - least) * f64::from(share(name))) * 1e3).round().clamp(least * 1e3, most * 1e3) / 1e3
+        };
+        self.draw.iter().map(|(name, &span)| (name.clone(), value(name, span))).collect()
     }
 
     /// As the data names them.

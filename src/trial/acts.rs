@@ -16,6 +16,8 @@ pub enum Cause {
     Scripted,
     /// In responding to the user.
     Greeting,
+    /// One of the scene's rules.
+    Rule,
 }
 
 impl Cause {
@@ -24,6 +26,7 @@ impl Cause {
             Self::Decided => "decided",
             Self::Scripted => "scripted",
             Self::Greeting => "greeting",
+            Self::Rule => "rule",
         }
     }
 }
@@ -43,7 +46,7 @@ impl ShownAct {
     pub fn name(&self) -> &'static str {
         match self.timed.action {
             Action::Talk(Some(_)) => Self::SAY,
-            Action::Talk(None) if self.cause != Cause::Scripted => Self::MURMUR,
+            Action::Talk(None) if self.cause == Cause::Decided => Self::MURMUR,
             action => action.name(),
         }
     }

@@ -5,12 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::placement::PlacementMethod;
 use base::check::{Checked, check_range, require};
-use scene::Polygon;
+use scene::{Polygon, Scene};
 
 /// A trial ends on the first of these to happen.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Ending {
+    /// Nobody asked for the two distances, so they give way to a scene that ends by a rule.
+    #[serde(skip)]
+    pub is_default: bool,
     /// Ends the trial when the participant comes within this distance of the target.
     pub within_m: Option<f32>,
     /// Ends the trial when the participant has walked up to the target, and has stood facing it for 2 s within this
@@ -36,7 +39,19 @@ impl Ending {
 
     /// For a step that says nothing of its end.
     pub fn at_target() -> Self {
-        Self { within_m: Some(Self::TALKING_DISTANCE_M), stops_within_m: Some(2.0), ..Self::default() }
+        Self {
+            is_default: true,
+            within_m: Some(Self::TALKING_DISTANCE_M),
+            stops_within_m: Some(2.0),
+            ..Self::default()
+        }
+    }
+
+    pub fn in_scene(&self, scene: &Scene) -> Self {
+        match self.is_default && scene.experiment.can_end_a_trial() {
+            true => Self { within_m: None, stops_within_m: None, ..self.clone() },
+            false => self.clone(),
+        }
     }
 
     pub fn check(&self) -> Checked {
@@ -69,6 +84,7 @@ pub enum Outcome {
     Choice,
     Placement,
     Game,
+    Rule,
     Skipped,
     Repeated,
     Interrupted,
@@ -76,7 +92,7 @@ pub enum Outcome {
 
 impl Outcome {
     pub fn is_complete(self) -> bool {
-        matches!(self, Self::Proximity | Self::Time | Self::Area | Self::Choice | Self::Placement | Self::Game)
+        !matches!(self, Self::Skipped | Self::Repeated | Self::Interrupted)
     }
 
     pub fn named(name: &str) -> Option<Self> {

@@ -1,5 +1,6 @@
 //! What a trial measures, added up tick by tick.
 
+use crate::OwnMeasure;
 use crate::guide_measures::GuideMeasures;
 use crate::placement::GuideSpot;
 use base::clock::seconds;
@@ -23,6 +24,10 @@ pub struct Measures {
     pub guide: Option<GuideMeasures>,
     pub placed: Option<GuideSpot>,
     pub recognitions: Vec<Recognition>,
+    /// Those that the scene defines.
+    pub own: Vec<OwnMeasure>,
+    /// The ids of the scene's rules that have fired.
+    pub fired: Vec<String>,
 }
 
 /// An intent of the user's that the dog reacted to.
@@ -73,7 +78,7 @@ impl Totals {
         self.recognitions.extend(Recognition::at(snapshot));
     }
 
-    /// All but those of the guide and its placement.
+    /// Only those that every trial has.
     pub fn measures(&self, duration_s: f64, target: Option<usize>) -> Measures {
         let others = self.agents.iter().enumerate().filter(|(index, _)| Some(*index) != target);
         let bystanders: Vec<_> = others.map(|(_, totals)| totals).collect();
@@ -90,9 +95,8 @@ impl Totals {
             false_inference_s: seconds(bystanders.iter().map(|agent| agent.engaged_ticks).sum()),
             target_detected_s: target.and_then(|agent| agent.first_engaged_tick).map(seconds),
             target_look_s: seconds(target.map_or(0, |agent| agent.looking_ticks)),
-            guide: None,
-            placed: None,
             recognitions: self.recognitions.clone(),
+            ..Measures::default()
         }
     }
 }

@@ -8,6 +8,8 @@ use crate::guide_measures::GuideTotals;
 use crate::locomotion::Locomotion;
 use crate::measures::Totals;
 use crate::placement::{GuideSpot, PlacementTask};
+use crate::rules::Rules;
+use crate::rules::measuring::Tallies;
 use crate::{Ending, Measures, Outcome, Sample, ShownAct};
 use base::clock::{self, TICK_HZ};
 use base::input::UserInput;
@@ -37,6 +39,8 @@ pub struct Trial {
     totals: Totals,
     guide_totals: GuideTotals,
     act_log: ActLog,
+    pub(crate) rules: Rules,
+    tallies: Tallies,
 }
 
 impl Trial {
@@ -45,7 +49,7 @@ impl Trial {
             locomotion: Locomotion::new(&scene),
             placing: ending.placement.and_then(|method| PlacementTask::new(method, &scene)),
             outcome: None,
-            ending,
+            ending: ending.in_scene(&scene),
             target: scene.target(),
             has_begun: false,
             trigger_held_ticks: None,
@@ -53,6 +57,8 @@ impl Trial {
             totals: Totals::default(),
             guide_totals: GuideTotals::default(),
             act_log: ActLog::new(&scene),
+            rules: Rules::new(&scene),
+            tallies: Tallies::new(&scene),
             simulation: Simulation::new(scene, seed),
         }
     }
@@ -69,6 +75,7 @@ impl Trial {
     /// The trial's time stands still, but head and hands are recorded all the same.
     pub fn pause(&mut self, walked: &UserInput) -> Sample {
         let input = self.locomotion.pause(walked);
+        self.rules.pause(&input);
         self.simulation.hold(input.gaze_on_ground().rounded());
         Sample { paused: true, ..self.sample_user(input, walked) }
     }
@@ -79,7 +86,9 @@ impl Trial {
         let mut events = Vec::new();
         let input = self.locomotion.tick(walked, &self.simulation, &mut events);
         self.advance(&input, &mut events);
-        let acts = self.observe(&mut events);
+        let mut acts = self.observe(&mut events);
+        self.rules.observe(self.simulation.ticks, &mut acts, &events);
+        self.tallies.add(&self.rules, &input, &self.simulation);
         let is_held = self.locomotion.leaves_a_trigger(&input);
         self.trigger_held_ticks = if is_held { self.trigger_held_ticks.map(|ticks| ticks + 1) } else { Some(0) };
         self.stood_at_target_ticks = if self.stands_at_target() { self.stood_at_target_ticks + 1 } else { 0 };
@@ -103,12 +112,14 @@ impl Trial {
         // The agents see the user as the files have them, so that a recorded walk gives the very same trial again.
         let gaze = input.gaze_on_ground().rounded();
         if self.has_begun {
+            self.rules.advance(self.simulation.ticks + 1, input, &mut self.simulation, events);
             self.totals.path_length_m += f64::from(self.simulation.tick_moved_by(gaze, input.moved_by));
             changes::of_agents(&self.simulation, events);
         } else {
             self.has_begun = true;
             self.simulation.hold(gaze);
             events.push(Event::Start);
+            self.rules.advance(0, input, &mut self.simulation, events);
         }
     }
 
@@ -152,6 +163,7 @@ impl Trial {
             ending.within_m.zip(target).is_some_and(|(near_m, it)| it.place.position.distance(user) <= near_m);
         let has_chosen = self.trigger_held_ticks >= Some(TICK_HZ) && time_s >= ending.least_s;
         [
+            (self.rules.has_ended, Outcome::Rule),
             (is_near || self.stood_at_target_ticks >= STOPPED_TICKS, Outcome::Proximity),
             (ending.area.as_ref().is_some_and(|area| area.contains(user)), Outcome::Area),
             (ending.choice && has_chosen, Outcome::Choice),
@@ -173,7 +185,12 @@ impl Trial {
     }
 
     pub fn measures(&self) -> Measures {
+        let scene = &self.simulation.scene;
+        let rules = scene.experiment.rules.iter().zip(&self.rules.states);
+        let fired = rules.filter(|(rule, state)| !rule.id.is_empty() && !state.fired_ticks.is_empty());
         Measures {
+            own: self.tallies.results(scene, &self.rules),
+            fired: fired.map(|(rule, _)| rule.id.clone()).collect(),
             guide: self.guide_totals.measures(&self.simulation),
             placed: self.placed(),
             ..self.totals.measures(self.time_s(), self.target)

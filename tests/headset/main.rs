@@ -16,6 +16,7 @@ mod replay;
 mod review;
 mod roaming;
 mod room;
+mod rules;
 mod sandbox;
 mod sidekick;
 #[path = "../support/mod.rs"]

@@ -8,6 +8,7 @@ mod consent;
 mod demo;
 mod doctor;
 mod durability;
+mod experiment;
 mod frames;
 mod guide;
 mod kept;

@@ -26,6 +26,9 @@ fn faults(schema: &Value, value: &Value, key: &str) -> Vec<String> {
             },
             "const" => value == rule,
             "enum" => rules().any(|allowed| allowed == value),
+            "pattern" if rule == r"^\{.+\}$" => {
+                value.as_str().is_none_or(|text| text.starts_with('{') && text.ends_with('}'))
+            }
             "pattern" => {
                 assert_eq!(rule, r"\.[cC][sS][vV]$");
                 value.as_str().is_none_or(|text| text.to_lowercase().ends_with(".csv"))

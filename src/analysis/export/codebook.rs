@@ -9,7 +9,7 @@ use study::storage::views::{ANSWERS, SCORES};
 use trial::files::text_cell;
 
 pub fn file(data: &Dataset, tables: &[CsvFile]) -> CsvFile {
-    let mut codebook = CsvFile::new(CODEBOOK, CODEBOOK_COLUMNS.map(|name| (name.into(), "")).into());
+    let mut codebook = CsvFile::new(CODEBOOK, CODEBOOK_COLUMNS.map(|name| (name.into(), String::new())).into());
     for table in tables {
         for (column, meaning) in &table.columns {
             codebook.add([table.name, column, "", meaning, ""].map(text_cell));

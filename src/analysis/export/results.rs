@@ -186,9 +186,9 @@ pub fn means(data: &Dataset, analyses: &[Analysis]) -> CsvFile {
                    averaged_over; empty if they lack one";
     let samples =
         analyses.iter().flat_map(|it| it.breakdowns[0].samples.iter().map(|sample| (&it.variable.name, sample)));
-    let mut columns = vec![(PARTICIPANT.name.into(), PARTICIPANT.meaning)];
+    let mut columns = vec![(PARTICIPANT.name.into(), PARTICIPANT.meaning.into())];
     for (name, sample) in samples.clone() {
-        columns.push((format!("{name}: {}", sample.condition).trim_end_matches(": ").into(), meaning));
+        columns.push((format!("{name}: {}", sample.condition).trim_end_matches(": ").into(), meaning.into()));
     }
     let mut file = CsvFile::new(MEANS, columns);
     for participant in data.participants().into_iter().map(String::from) {

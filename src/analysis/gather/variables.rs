@@ -6,6 +6,7 @@ use crate::collector::VariableCollector;
 use crate::data::{Observation, Role, Variable};
 use crate::extensions::{EXTENSIONS, TestedMeasure};
 use crate::stored_session::StoredSession;
+use study::columns::rounded;
 use study::format::Status;
 use study::item::ItemKind;
 use study::measures::{MEASURES, Subject};
@@ -108,6 +109,10 @@ fn add_measures(session: &StoredSession, collector: &mut VariableCollector) {
         }
         for TestedMeasure { id, text, value, .. } in tested {
             collector.add(&Variable::of_measure(&id, text), session.observation(&trial.start.setup, value));
+        }
+        for own in end.measures.own.iter().filter(|own| own.word.is_none()) {
+            let observation = session.observation(&trial.start.setup, own.number.map(rounded));
+            collector.add(&Variable::of_measure(&own.id, &own.meaning), observation);
         }
     }
 }

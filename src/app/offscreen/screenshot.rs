@@ -14,8 +14,8 @@ use base::clock::{TICK_HZ, TICK_S};
 use base::input::UserInput;
 use scene::Scene;
 use scene::mesh::Mesh;
-use sim::Simulation;
-use trial::scripted::ScriptedUser;
+use trial::scripted::{Gait, ScriptedUser};
+use trial::{Ending, Trial};
 
 /// Which moment of a scene to draw, and from where.
 pub struct ScreenshotOptions {
@@ -36,23 +36,26 @@ pub fn screenshot(scene: Scene, options: &ScreenshotOptions) -> Result<image::Rg
     let mut offscreen = Offscreen::new(assets, options.size)?;
     let scene_view = &mut offscreen.scene_view;
 
-    let mut user = ScriptedUser::new(&scene, options.seed);
-    let mut simulation = Simulation::new(Arc::new(scene), options.seed);
+    let mut trial = Trial::new(Arc::new(scene), options.seed, Ending::default());
+    let mut user = ScriptedUser::for_trial(&trial, Gait::real(options.seed), options.seed);
+    let mut input = UserInput::standing(user.place);
     for tick in 0..=(options.at_s * TICK_HZ as f64).round() as u64 {
         if tick > 0 {
-            simulation.tick(user.step(&simulation));
+            input = user.input(&trial);
         }
-        scene_view.update(Some((&simulation, &cast)), 1.0, UserInput::standing(user.place).head.position, TICK_S);
-        scene_view.update_user(&UserInput::standing(user.place), false, None, TICK_S);
+        trial.tick(&input);
+        scene_view.update(Some((&trial.simulation, &cast)), 1.0, input.head.position, TICK_S);
+        scene_view.update_user(&input, false, None, TICK_S);
     }
+    let simulation = &trial.simulation;
     scene_view
         .instances
         .extend(simulation.scene.items.iter().map(|item| ModelInstance::new(&item.shape, item.pose().matrix())));
-    let camera = UserInput::standing(user.place).head.aimed(options.from, options.towards);
+    let camera = input.head.aimed(options.from, options.towards);
     let mut props = Mesh::default();
     if options.overlay {
-        overlay::beliefs::add(&mut props, &simulation, 1.0, camera.position);
+        overlay::beliefs::add(&mut props, simulation, 1.0, camera.position);
     }
-    offscreen.note = overlay::protagonist::words(&simulation).filter(|_| options.overlay);
+    offscreen.note = overlay::protagonist::words(simulation).filter(|_| options.overlay);
     offscreen.picture(camera, &props, simulation.captions().as_deref())
 }

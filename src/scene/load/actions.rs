@@ -20,15 +20,25 @@ impl Agent {
         for (index, entry) in self.actions.iter().enumerate() {
             let under_entry = |problem: Problem| problem.under(format!("actions.{index}"));
             let timed = entry.timed().map_err(under_entry)?;
+            self.check_clock(index).map_err(under_entry)?;
+            let Some(timed) = timed else { continue };
             self.check_timing(&timed, &earlier).map_err(under_entry)?;
             earlier.push(timed);
         }
         Ok(())
     }
 
+    fn check_clock(&self, index: usize) -> Checked {
+        let entry = &self.actions[index];
+        require(entry.at_s.is_some(), "at_s", "the key `at_s` is missing", "add a line `at_s = ...`")?;
+        for (key, is_given) in [("in_s", entry.in_s.is_some()), ("agent", entry.agent.is_some())] {
+            require(!is_given, key, format!("only a rule's actions take `{key}`"), "remove it")?;
+        }
+        let in_order = self.actions[..index].last().is_none_or(|last| last.at_s <= entry.at_s);
+        require(in_order, "at_s", "this action is earlier than the one before", "list them in order of time")
+    }
+
     fn check_timing(&self, timed: &TimedAction, earlier: &[TimedAction]) -> Checked {
-        let in_order = earlier.last().is_none_or(|last| last.at_s <= timed.at_s);
-        require(in_order, "at_s", "this action is earlier than the one before", "list them in order of time")?;
         let last = |is_alike: fn(&Action) -> bool| earlier.iter().rfind(|other| is_alike(&other.action));
         let wait_for = |other: Option<&TimedAction>, why: &str| {
             let free_s = other.map_or(0.0, |other| other.at_s + other.for_s);
@@ -78,7 +88,7 @@ mod tests {
             ("do = 'nod'", "at_s = nan, do = 'wave'", "from 0 to 3600"),
             ("do = 'nod'", "at_s = 0, do = 'wave'", "in order of time"),
             ("do = 'nod'", "at_s = 2, do = 'wave', for_s = 0", "from 0.1 to 3600"),
-            ("do = 'nod'", "at_s = 2, do = 'wave', at = [1, 1, 1]", "only `point` takes `at`"),
+            ("do = 'nod'", "at_s = 2, do = 'wave', at = [1, 1, 1]", "only `look` or `point` takes `at`"),
             ("do = 'nod'", "at_s = 2, do = 'point', at = [1, 1]", "at = [x, height, z]"),
             ("do = 'nod'", "at_s = 2, do = 'point', at = [0, 1, -4]", "over 110° round"),
             ("do = 'drink'", "at_s = 2, do = 'point', at = [3, 1, 2]", "over 45° round"),

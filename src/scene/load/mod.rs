@@ -4,6 +4,7 @@ mod actions;
 mod changes;
 mod check;
 mod crowds;
+mod experiment;
 mod game;
 mod groups;
 mod guide;
@@ -11,11 +12,15 @@ mod items;
 mod joint;
 mod lanes;
 mod life;
+mod measures;
 mod models;
+mod orders;
+mod rules;
 mod sidekick;
 mod speech;
 mod states;
 mod talk;
+mod variables;
 
 use std::path::Path;
 
@@ -50,6 +55,7 @@ impl Scene {
         for change in changes {
             changes::apply(&mut table, change)?;
         }
+        let experiment = variables::take_experiment(&mut table, &document.table)?;
         let joint_keys = table.get("joint").cloned();
         let mut file: SceneFile = decode(table)?;
         let crowds = std::mem::take(&mut file.crowds);
@@ -59,6 +65,7 @@ impl Scene {
             name: document.source.stem(),
             path: document.source.path.clone(),
             lookup: lookup.clone(),
+            experiment,
             ..file.into()
         };
 
@@ -76,7 +83,9 @@ impl Scene {
             scene.agents.push(guide.complete(folder).map_err(|problem| problem.under("guide"))?);
         }
         for (index, crowd) in crowds.iter().enumerate() {
+            let first = scene.agents.len();
             crowd.join(&mut scene).map_err(|problem| problem.under(format!("crowd.{index}")))?;
+            scene.experiment.crowds.push((crowd.id.clone(), (first..scene.agents.len()).collect()));
         }
 
         // All the agents are there now, so what names one can be looked up.
@@ -89,6 +98,8 @@ impl Scene {
             game.check(&scene).map_err(|problem| problem.under("game"))?;
         }
         scene.link_sidekick().map_err(|problem| problem.under("sidekick"))?;
+        scene.link_experiment()?;
+        scene.check_orders_do_not_clash()?;
         scene.resolve_characters(folder);
         Ok(scene)
     }

@@ -13,7 +13,7 @@ impl Scene {
         Ok(())
     }
 
-    fn find_subject(&self, named: &SubjectKey) -> Checked<Subject> {
+    pub(super) fn find_subject(&self, named: &SubjectKey) -> Checked<Subject> {
         let id = match named {
             SubjectKey::Point(point) => {
                 self.check_spot("to", *point)?;

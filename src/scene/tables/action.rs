@@ -1,47 +1,103 @@
-//! An agent's timed list of actions, as a scene file has it.
+//! One action, as an agent's `actions` and a rule's `then` have it.
 
 use glam::{Vec3, Vec3Swizzles};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
+use super::state::SubjectKey;
+use crate::values::OneOrMore;
 use crate::{Agent, check_point};
 use animation::{Action, Expression, SITTING_DOWN_S, Speech, TimedAction};
 use base::check::{Checked, Problem, check_range, require};
 
 const LATEST_S: f32 = 3600.0;
-/// Something that an agent does with its body at a set time.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+
+/// Something that is done.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ActionEntry {
     /// When the action begins, in seconds from the start of the scene. This clock stops while a trial is paused.
     #[schemars(range(min = 0, max = 3600))]
-    at_s: f32,
-    /// What the agent does.
+    pub(crate) at_s: Option<f32>,
+    /// How long after the rule has fired the action begins, in seconds. Without this key, it begins at once.
+    #[schemars(range(min = 0, max = 3600))]
+    pub(crate) in_s: Option<f32>,
+    /// Who does it: the id of an agent or of a crowd, or a list of them. Every action but `end` needs this key.
+    pub(crate) agent: Option<OneOrMore<String>>,
+    /// What is done.
     #[serde(rename = "do")]
-    kind: ActionKind,
+    pub(crate) kind: ActionKind,
     /// How long the action lasts, in seconds. It then fades out within a second. Without this key, it lasts as long as
-    /// is given for its value of `do`. The actions `sit` and `stand` take no `for_s`.
+    /// is given for its value of `do`. An action for which no time is given there takes no `for_s`.
     #[schemars(range(min = 0.1, max = 3600))]
-    for_s: Option<f32>,
-    /// The place that the agent points at, in metres. The action `point` needs this key, and no other action takes it.
-    #[schemars(length(equal = 3), title = "[x, height, z]")]
-    at: Option<Vec<f32>>,
+    pub(crate) for_s: Option<f32>,
+    /// The place that the agent points or looks at, in metres. For `look`, it can also be `"user"`, `"ahead"`, or the
+    /// id of an agent, object or exhibit. Both actions need this key, and no other takes it.
+    pub(crate) at: Option<SightKey>,
+    /// Where the agent goes, or what it turns to: a position, `"user"`, or the id of an agent or area. For `state`, it
+    /// is the id of a `[[state]]`. These three actions need this key, and no other takes it.
+    pub(crate) to: Option<SubjectKey>,
+    /// How far from `to` the action `go` stops, in metres. Without this key, it stops at talking distance from a
+    /// person, and otherwise on the spot.
+    #[schemars(range(min = 0, max = 1000))]
+    pub(crate) within_m: Option<f32>,
+    /// The speed of the action `go`, in metres per second. Without this key, it is the agent's own.
+    #[schemars(range(min = 0.05, max = 5))]
+    pub(crate) speed: Option<f32>,
     /// The expression that the agent shows. The action `expression` needs this key, and no other action takes it.
-    #[schemars(default, schema_with = "expression_schema")]
-    show: Option<Expression>,
+    show: Option<Face>,
     /// The shapes of the mouth for a `talk` action, in order of time, as in `[[0, "kk"], [0.08, "e"]]`. Each pair gives
     /// the seconds into the talk at which a shape begins. Neighbouring shapes blend over 0.1 s, and the talk ends 0.2 s
-    /// after the last shape. Without this key, the agent mouths random syllables.
+    /// after the last shape. Without this key, the agent mouths random syllables. A rule cannot have this key.
     #[schemars(default, schema_with = "visemes_schema")]
-    visemes: Option<Speech>,
+    pub(crate) visemes: Option<Speech>,
 }
 
-/// What an agent can do with its body.
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq)]
+/// What is pointed or looked at.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "give [x, height, z], or an id")]
+pub(crate) enum SightKey {
+    Point(#[schemars(length(equal = 3), title = "[x, height, z]")] Vec<f32>),
+    Id(String),
+}
+
+/// What an agent's face shows.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum ActionKind {
+enum Face {
+    /// The agent smiles.
+    Smile,
+    /// The same as `"smile"`.
+    Happy,
+    /// The agent looks sad.
+    Sad,
+    /// The agent looks angry.
+    Angry,
+    /// The agent looks surprised.
+    Surprised,
+    /// The action does nothing, as for a control condition. An earlier expression goes on for its own time.
+    Neutral,
+}
+
+impl Face {
+    fn expression(self) -> Option<Expression> {
+        match self {
+            Self::Smile | Self::Happy => Some(Expression::Smile),
+            Self::Sad => Some(Expression::Sad),
+            Self::Angry => Some(Expression::Angry),
+            Self::Surprised => Some(Expression::Surprised),
+            Self::Neutral => None,
+        }
+    }
+}
+
+/// What can be done.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ActionKind {
     /// The agent moves its mouth, head and brows, and changes among seven gestures. In a scene with an `ambience`, it
     /// has a voice without words. This lasts 5 s by default.
+    #[default]
     Talk,
     /// The agent tilts its head, folds its hands and nods now and then. This lasts 5 s by default.
     Listen,
@@ -50,35 +106,56 @@ enum ActionKind {
     /// The agent waves with its right hand. This lasts 2.2 s by default.
     Wave,
     /// The agent points at the place `at` with its nearer free arm. An agent who does not walk must face that place
-    /// within 110°. This lasts 2.5 s by default.
+    /// within 110°. This lasts 2.5 s by default. A rule cannot have this action.
     Point,
     /// The agent sits down, which takes 1.8 s, and stays seated until a `stand` action. Its chair stands 0.4 m behind
     /// its `position`, and the agent is recorded there. With `at_s = 0` it starts seated. An agent with a `goal` or a
-    /// `state` cannot sit.
+    /// `state` cannot sit. A rule cannot have this action.
     Sit,
-    /// The agent stands up, which takes 1.8 s.
+    /// The agent stands up, which takes 1.8 s. A rule cannot have this action.
     Stand,
     /// The agent bites a bread roll every 4 s, and chews. This lasts 7.5 s by default.
     Eat,
-    /// The agent drinks from a mug, which its left hand holds throughout the scene. This lasts 3 s by default.
+    /// The agent drinks from a mug, which its left hand holds throughout the scene. This lasts 3 s by default. A rule
+    /// cannot have this action.
     Drink,
     /// The agent's face shows the expression `show`. This lasts 3 s by default.
     Expression,
+    /// The agent looks at `at`, whatever else would draw its eyes. By default this lasts until its next `look`.
+    Look,
+    /// The agent stands, and keeps facing `to`.
+    Turn,
+    /// The agent walks to `to`, and stays there. It follows a person who moves away.
+    Go,
+    /// The agent stops where it is.
+    Stop,
+    /// The agent enters the state `to`, and follows the scene's states from there.
+    State,
+    /// A hidden agent appears at once.
+    Show,
+    /// The agent disappears at once. While it is hidden, it stays where it is and nobody notices it.
+    Hide,
+    /// The trial ends.
+    End,
 }
 
 impl ActionKind {
     fn changes_posture(self) -> bool {
         matches!(self, Self::Sit | Self::Stand)
     }
+
+    pub(crate) fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Whether it is a movement of the body, and not an order.
+    pub(crate) fn is_of_the_body(self) -> bool {
+        use ActionKind::*;
+        !matches!(self, Look | Turn | Go | Stop | State | Show | Hide | End)
+    }
 }
 
 // `animation` knows nothing of schemas, so its values are described here.
-const EXPRESSIONS: [(&str, &str); 4] = [
-    ("smile", "The agent smiles."),
-    ("sad", "The agent looks sad."),
-    ("angry", "The agent looks angry."),
-    ("surprised", "The agent looks surprised."),
-];
 const VISEMES: [(&str, &str); 15] = [
     ("sil", "The mouth is at rest, as in silence."),
     ("pp", "The mouth forms p, b or m."),
@@ -105,8 +182,22 @@ fn one_of(values: &[(&str, &str)]) -> Schema {
     json_schema!({ "oneOf": values })
 }
 
-fn expression_schema(_: &mut SchemaGenerator) -> Schema {
-    one_of(&EXPRESSIONS)
+/// A list of actions that need some keys and lack others.
+fn list_schema(generator: &mut SchemaGenerator, required: &[&str], without: &[&str]) -> Schema {
+    let mut entry = ActionEntry::json_schema(generator);
+    entry.insert("required".into(), required.into());
+    if let Some(keys) = entry.get_mut("properties").and_then(|keys| keys.as_object_mut()) {
+        keys.retain(|key, _| !without.contains(&key.as_str()));
+    }
+    json_schema!({ "type": "array", "items": entry })
+}
+
+pub(crate) fn timed_list_schema(generator: &mut SchemaGenerator) -> Schema {
+    list_schema(generator, &["at_s", "do"], &["in_s", "agent"])
+}
+
+pub(crate) fn rule_list_schema(generator: &mut SchemaGenerator) -> Schema {
+    list_schema(generator, &["do"], &["at_s", "visemes"])
 }
 
 fn visemes_schema(_: &mut SchemaGenerator) -> Schema {
@@ -124,49 +215,67 @@ fn visemes_schema(_: &mut SchemaGenerator) -> Schema {
 }
 
 impl ActionEntry {
-    pub(crate) fn timed(&self) -> Checked<TimedAction> {
-        check_range("at_s", self.at_s, 0.0..=LATEST_S)?;
+    /// None unless the body does something.
+    pub(crate) fn timed(&self) -> Checked<Option<TimedAction>> {
+        self.check_ranges()?;
         self.check_keys()?;
         let (action, usual_s) = match self.kind {
             ActionKind::Talk => (Action::Talk(self.visemes.clone()), self.visemes.as_ref().map_or(Ok(5.0), speech_s)?),
             ActionKind::Listen => (Action::Listen, 5.0),
             ActionKind::Nod => (Action::Nod, 1.0),
             ActionKind::Wave => (Action::Wave, 2.2),
-            ActionKind::Point => (Action::Point(self.target()?), 2.5),
+            ActionKind::Point => (Action::Point(self.place()?), 2.5),
             ActionKind::Sit => (Action::Sit, SITTING_DOWN_S),
             ActionKind::Stand => (Action::Stand, SITTING_DOWN_S),
             ActionKind::Eat => (Action::Eat, 7.5),
             ActionKind::Drink => (Action::Drink, 3.0),
             ActionKind::Expression => {
-                let help = "add `show = \"smile\"`, or sad, angry or surprised";
-                let expression = self.show.ok_or_else(|| Problem::new("do", "which expression is not said", help))?;
+                let help = "add `show = \"smile\"`, or sad, angry, surprised or neutral";
+                let face = self.show.ok_or_else(|| Problem::new("do", "which expression is not said", help))?;
+                let Some(expression) = face.expression() else { return Ok(None) };
                 (Action::Express(expression), 3.0)
             }
+            _ => return Ok(None),
         };
-        let for_s = self.for_s.unwrap_or(usual_s);
-        check_range("for_s", for_s, 0.1..=LATEST_S)?;
-        Ok(TimedAction { at_s: self.at_s, for_s, action })
+        Ok(Some(TimedAction { at_s: self.at_s.unwrap_or(0.0), for_s: self.for_s.unwrap_or(usual_s), action }))
+    }
+
+    fn check_ranges(&self) -> Checked {
+        [
+            ("at_s", self.at_s, 0.0..=LATEST_S),
+            ("in_s", self.in_s, 0.0..=LATEST_S),
+            ("for_s", self.for_s, 0.1..=LATEST_S),
+            ("within_m", self.within_m, 0.0..=1000.0),
+            ("speed", self.speed, 0.05..=5.0),
+        ]
+        .into_iter()
+        .try_for_each(|(key, value, range)| value.map_or(Ok(()), |value| check_range(key, value, range)))
     }
 
     fn check_keys(&self) -> Checked {
-        let only_for = |key: &str, is_given: bool, takes_it: bool, name: &str| {
-            require(!is_given || takes_it, key, format!("only `{name}` takes `{key}`"), "remove it")
+        use ActionKind::*;
+        let only_for = |key: &str, is_given: bool, takers: &[ActionKind]| {
+            let names: Vec<_> = takers.iter().map(|kind| format!("`{}`", kind.name())).collect();
+            let message = format!("only {} takes `{key}`", names.join(" or "));
+            require(!is_given || takers.contains(&self.kind), key, message, "remove it")
         };
-        only_for("at", self.at.is_some(), self.kind == ActionKind::Point, "point")?;
-        only_for("show", self.show.is_some(), self.kind == ActionKind::Expression, "expression")?;
-        only_for("visemes", self.visemes.is_some(), self.kind == ActionKind::Talk, "talk")?;
-        require(
-            self.for_s.is_none() || !self.kind.changes_posture(),
-            "for_s",
-            "`sit` and `stand` take no `for_s`",
-            "remove it: an agent sits until its next `stand`",
-        )
+        only_for("at", self.at.is_some(), &[Look, Point])?;
+        only_for("to", self.to.is_some(), &[Go, Turn, State])?;
+        only_for("within_m", self.within_m.is_some(), &[Go])?;
+        only_for("speed", self.speed.is_some(), &[Go])?;
+        only_for("show", self.show.is_some(), &[Expression])?;
+        only_for("visemes", self.visemes.is_some(), &[Talk])?;
+        let lasts = self.kind == Look || self.kind.is_of_the_body() && !self.kind.changes_posture();
+        let message = format!("`{}` takes no `for_s`", self.kind.name());
+        require(self.for_s.is_none() || lasts, "for_s", message, "remove it: this holds until another action undoes it")
     }
 
-    fn target(&self) -> Checked<Vec3> {
-        let Some(&[x, y, z]) = self.at.as_deref() else {
+    pub(crate) fn place(&self) -> Checked<Vec3> {
+        let numbers = if let Some(SightKey::Point(numbers)) = &self.at { &numbers[..] } else { &[] };
+        let &[x, y, z] = numbers else {
             let key = if self.at.is_some() { "at" } else { "do" };
-            return Err(Problem::new(key, "`point` needs a place of three numbers", "write `at = [x, height, z]`"));
+            let message = format!("`{}` needs a place of three numbers", self.kind.name());
+            return Err(Problem::new(key, message, "write `at = [x, height, z]`"));
         };
         let target = Vec3::new(x, y, z);
         check_point("at", target.xz())?;
@@ -190,13 +299,17 @@ fn speech_s(Speech(visemes): &Speech) -> Checked<f32> {
 
 impl Agent {
     pub fn talk(&mut self, at_s: f32, for_s: f32) {
-        let kind = ActionKind::Talk;
-        self.actions.push(ActionEntry { at_s, kind, for_s: Some(for_s), at: None, show: None, visemes: None });
+        self.actions.push(ActionEntry {
+            at_s: Some(at_s),
+            kind: ActionKind::Talk,
+            for_s: Some(for_s),
+            ..ActionEntry::default()
+        });
     }
 
     /// The actions of a scene that has passed its checks.
     pub fn script(&self) -> Vec<TimedAction> {
-        self.actions.iter().filter_map(|entry| entry.timed().ok()).collect()
+        self.actions.iter().filter_map(|entry| entry.timed().ok()?).collect()
     }
 
     pub fn sits(&self) -> bool {
@@ -205,7 +318,7 @@ impl Agent {
 
     /// From beginning to sit down until beginning to rise.
     pub fn is_seated_at(&self, time_s: f32) -> bool {
-        let change = self.actions.iter().rfind(|it| it.at_s <= time_s && it.kind.changes_posture());
+        let change = self.actions.iter().rfind(|it| it.at_s <= Some(time_s) && it.kind.changes_posture());
         change.is_some_and(|change| change.kind == ActionKind::Sit)
     }
 
@@ -225,8 +338,7 @@ mod tests {
     }
 
     #[test]
-    fn the_schema_lists_the_expressions_and_visemes_that_are_read() {
-        assert_eq!(values_read::<Expression>(), EXPRESSIONS.map(|(name, _)| name));
+    fn the_schema_lists_the_visemes_that_are_read() {
         assert_eq!(values_read::<animation::Viseme>(), VISEMES.map(|(name, _)| name));
     }
 }

@@ -48,11 +48,15 @@ pub struct Agent {
     /// Who plays this agent: a name from `copresence cast list`, or the path of a `.glb`, `.gltf` or `.vrm` file.
     /// Without this key, someone from the cast plays it.
     pub character: Option<String>,
-    /// What the agent does with its body, listed in order of time. An agent may have up to 1,000 actions. Actions may
+    /// What the agent does at set times, listed in order of time. An agent may have up to 1,000 actions. Actions may
     /// overlap each other and walking, except that `talk`, `eat` and `drink` cannot overlap each other. Where two
-    /// actions need the same arm, the later one has it. No action changes what the agent looks at.
+    /// actions need the same arm, the later one has it. Only the action `look` changes what the agent looks at.
     #[serde(default)]
+    #[schemars(schema_with = "super::action::timed_list_schema")]
     pub(crate) actions: Vec<ActionEntry>,
+    /// With `true`, the agent is not in the scene until an action `show` brings it in.
+    #[serde(default)]
+    pub hidden: bool,
     /// How the agent perceives its surroundings and chooses what to look at.
     #[serde(default)]
     pub gaze: attention::GazeMode,

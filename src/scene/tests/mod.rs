@@ -1,3 +1,4 @@
 mod commentaries;
 mod light;
 mod models;
+mod rules;

@@ -31,12 +31,7 @@ impl ActionState {
 
     /// Actions of one part of the body replace each other.
     pub fn begin(&mut self, action: Action, at_s: f32, for_s: f32) {
-        let part = match action {
-            Action::Talk(_) | Action::Listen | Action::Eat | Action::Drink => 0,
-            Action::Wave | Action::Nod | Action::Point(_) | Action::Sit | Action::Stand => 1,
-            Action::Express(_) => 2,
-        };
-        self.latest[part] = Some(TimedAction { action, at_s, for_s });
+        self.latest[action.part()] = Some(TimedAction { action, at_s, for_s });
     }
 
     pub fn current(&self, time_s: f32) -> impl Iterator<Item = TimedAction> {

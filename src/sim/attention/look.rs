@@ -22,10 +22,12 @@ pub enum Reason {
     Waiting,
     Passing,
     Crossing,
+    /// An action `look` says so.
+    Ordered,
 }
 
 impl Reason {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Ahead,
         Self::Idle,
         Self::Search,
@@ -39,6 +41,7 @@ impl Reason {
         Self::Waiting,
         Self::Passing,
         Self::Crossing,
+        Self::Ordered,
     ];
 
     pub fn name(self) -> &'static str {
@@ -56,6 +59,7 @@ impl Reason {
             Self::Waiting => "waiting",
             Self::Passing => "passing",
             Self::Crossing => "crossing",
+            Self::Ordered => "ordered",
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::actions::ActionState;
 use animation::MAX_LOOK_RAD;
 use base::clock::TICK_S;
 use base::seed::{self, Stream};
+use scene::experiment::Sight;
 use scene::parameters::attention::{GazeMode, GazePattern};
 use scene::target::Target;
 use scene::{Agent, Feeling};
@@ -26,6 +27,8 @@ const GIVEN_UP_RAD: f32 = 120f32.to_radians();
 /// What the rest of the simulation would have an agent look at.
 #[derive(Clone, Copy, Default)]
 pub struct GazeRequests {
+    /// By a rule of the scene.
+    pub ordered: Option<Sight>,
     /// By the model of intent, or in responding.
     pub is_addressed: bool,
     /// A guard, in the game.
@@ -85,7 +88,7 @@ impl Mind {
         let wanted = self.decide(agent, view, requests, actions, time_s).unwrap_or_default();
         let mut look = self.within_reach(wanted, view);
         self.was_looking = look.target != Target::Nothing;
-        if !view.scene.attention.heeds_user && look.reason != Reason::Intent {
+        if !view.scene.attention.heeds_user && !matches!(look.reason, Reason::Intent | Reason::Ordered) {
             look = clear_of_user(look, view);
         }
         if view.is_hidden(look.target, look.point) {
@@ -124,6 +127,14 @@ impl Mind {
         let is_users_partner = role.is_some_and(|role| role.partner == Target::User);
         let at = |target, reason| Some(Look { target, point: view.find(target)?.point, reason });
 
+        match requests.ordered {
+            Some(Sight::Ahead) => return None,
+            Some(Sight::Thing(target)) => return at(target, Reason::Ordered),
+            Some(Sight::Point(point)) => {
+                return Some(Look { target: Target::Elsewhere, point, reason: Reason::Ordered });
+            }
+            None => {}
+        }
         if let Some(look) = self.stimuli.compelled(me) {
             return Some(look);
         }

@@ -83,11 +83,11 @@ impl Companion {
         Self { agent, slot: Vec2::ZERO, shared_visit: None, is_standing: false }
     }
 
-    pub fn goal(&mut self, leader: usize, me: &Walker, now: &Snapshot) -> SteeringGoal {
+    pub fn goal(&mut self, leader: usize, leader_stands: bool, me: &Walker, now: &Snapshot) -> SteeringGoal {
         let (speed_mps, leader, position) = (now.scene.agents[leader].speed, &now.agents[leader], me.place.position);
         let (router, to_leader) = (&now.ground.router, leader.place.position - position);
         let towards = |pull, speed_mps| SteeringGoal { pull: Some(pull), speed_mps, ..SteeringGoal::default() };
-        if leader.arrived {
+        if leader_stands {
             let near_m = STANDING_M[usize::from(self.is_standing || me.is_impatient)];
             self.is_standing = to_leader.length() < near_m && (self.is_standing || router.is_free(position));
             if !self.is_standing {

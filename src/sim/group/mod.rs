@@ -19,6 +19,7 @@ pub(crate) use talk::talk;
 /// The leader has this component.
 pub(crate) struct Group {
     leader: usize,
+    is_standing: bool,
     companions: Vec<(Entity, Companion)>,
 }
 
@@ -27,7 +28,7 @@ pub(crate) fn form(world: &mut World, entities: &[Entity], now: &Snapshot) {
         let talk = Talk::new([vec![leader], others.clone()].concat(), now);
         let companions = others.into_iter().map(|agent| (entities[agent], Companion::new(agent))).collect();
         let mut components = EntityBuilder::new();
-        components.add(Group { leader, companions });
+        components.add(Group { leader, is_standing: true, companions });
         if let Some(talk) = talk {
             components.add(talk);
         }
@@ -37,6 +38,7 @@ pub(crate) fn form(world: &mut World, entities: &[Entity], now: &Snapshot) {
 
 pub(crate) fn steer(world: &mut World, Context { now, .. }: &mut Context) {
     for (group, walker) in &mut world.query::<(&mut Group, &Walker)>() {
+        group.is_standing = walker.stands();
         formation::arrange(group, walker, now);
     }
     let mut members = world.query::<(&mut StateMachine, &mut Walker, &mut SteeringRequests)>();
@@ -46,7 +48,7 @@ pub(crate) fn steer(world: &mut World, Context { now, .. }: &mut Context) {
             let Some((machine, walker, requests)) = members.get_mut(*entity) else { continue };
             share_state(companion, group.leader, machine, walker, now);
             walker.has_own_spots = true;
-            requests.make(Priority::COMPANY, || Some(companion.goal(group.leader, walker, now)));
+            requests.make(Priority::COMPANY, || Some(companion.goal(group.leader, group.is_standing, walker, now)));
         }
     }
 }

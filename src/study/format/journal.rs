@@ -144,6 +144,12 @@ pub struct TrialStart {
     pub joint_fit: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub variables: OrderFileCells,
+    /// The scene's variables, each with the value that it had.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scene_variables: Vec<(String, String)>,
+    /// Those among them that were drawn for this trial.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drawn: Vec<(String, f64)>,
 }
 
 /// The further columns of an order file, each with its cell.

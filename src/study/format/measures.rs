@@ -12,6 +12,7 @@ pub enum Outcome {
     Choice,
     Placement,
     Game,
+    Rule,
     Skipped,
     Repeated,
     Interrupted,
@@ -54,6 +55,23 @@ pub struct Measures {
     pub placed: Option<GuideSpot>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub recognitions: Vec<Recognition>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub own: Vec<OwnMeasure>,
+    /// The ids of the scene's rules that fired.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fired: Vec<String>,
+}
+
+/// One that the scene defines.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default)]
+pub struct OwnMeasure {
+    pub id: String,
+    pub meaning: String,
+    pub number: Option<f64>,
+    /// Only a response has one, which is empty if none was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub word: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]

@@ -18,7 +18,9 @@ pub use journal::{
     Answer, CodedAnswer, Draft, Equipment, EyeTracker, Header, ItemType, JournalEntry, JournalRecord, Launch, LogLine,
     OrderFileCells, Preset, Score, Status, TrialEnd, TrialSetup, TrialStart,
 };
-pub use measures::{DataQuality, GuideMeasures, GuideSpot, Intent, Measures, Outcome, PlacementMethod, Recognition};
+pub use measures::{
+    DataQuality, GuideMeasures, GuideSpot, Intent, Measures, Outcome, OwnMeasure, PlacementMethod, Recognition,
+};
 pub use register::{RegisterEntry, RegisterRecord};
 
 pub const FORMAT_VERSION: u32 = 2;

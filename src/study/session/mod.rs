@@ -52,6 +52,7 @@ pub struct ActiveTrial {
     pub trial: Trial,
     pub cast: Vec<String>,
     quality: DataQuality,
+    drawn: Vec<(String, f64)>,
 }
 
 /// What comes once all is saved.
@@ -205,11 +206,22 @@ impl Session {
                 if self.progress.header.simulated {
                     ending.least_s = ending.least_s.min(OPEN_ENDED_S);
                 }
+                // A repeated trial gets new values too, or the participant would know them.
+                let attempt = self.progress.last_attempt(task..task + 1);
+                let drawn =
+                    self.step().drawn(|name| base::seed::unit(self.plan.seed, format!("draw {name} {task} {attempt}")));
+                let scene = match drawn[..] {
+                    [] => scene.clone(),
+                    _ => Arc::new(
+                        scene.with_drawn(&drawn).expect("the study has been checked with the least and the most"),
+                    ),
+                };
                 let trial = Trial::new(scene.clone(), *seed, ending).allowing(self.study.locomotion(self.step()));
                 let active = Box::new(ActiveTrial {
                     trial,
                     cast: scene.casting(&self.cast, *seed),
                     quality: DataQuality::default(),
+                    drawn,
                 });
                 self.show(Phase::Ready { active, on_tile: false });
             }

@@ -65,6 +65,8 @@ impl Session {
             guide_fit,
             joint_fit,
             variables,
+            scene_variables: simulation.scene.experiment.variable_cells(),
+            drawn: active.drawn.clone(),
             ..TrialStart::default()
         };
         self.write(JournalEntry::TrialStarted(start));

@@ -108,8 +108,13 @@ impl TrialOrigin {
         let files = files_after(session, launches);
         let copy = Source::open(Kind::Study, &files.join("study").join(&header.study), Path::new(""))?;
         let simulated = if header.simulated { " (simulated)" } else { "" };
+        let mut sets = StoredStudy::read(copy)?.scene_changes(&start.setup)?;
+        for (name, value) in start.drawn {
+            let drawn = toml::Table::from_iter([(name, value.into())]);
+            sets.push(toml::Table::from_iter([("variables".into(), drawn.into())]));
+        }
         Ok(Self {
-            sets: StoredStudy::read(copy)?.scene_changes(&start.setup)?,
+            sets,
             caption: format!(
                 "{}{simulated}, {name}: {}, {}",
                 header.participant, start.setup.scene, start.setup.condition

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::disk::write_whole;
-use super::order_file_columns::OrderFileColumns;
+use super::own_columns::OwnColumns;
 use super::rows::{answer_row, log_row, score_row, session_row, trial_row, voided_answer_row};
 use crate::columns::Row;
 use crate::csv_file::{self, CsvFile};
@@ -20,12 +20,11 @@ pub const TRIALS: &str = "trials.csv";
 pub const LOG: &str = "log.csv";
 pub const SESSION: &str = "session.csv";
 
-/// Each trial comes with its session, and `any` session gives the header. The columns of order files come last.
+/// Each trial comes with its session, and `any` session gives the header. The study's own columns come last.
 pub fn trials_file<S>(any: &S, trials: &[(&S, &TrialAttempt)], row: impl Fn(&S, &TrialAttempt) -> Row) -> CsvFile {
-    let listed = OrderFileColumns::of(trials.iter().map(|(_, trial)| *trial));
-    let listed_header = listed.names().map(|name| (name, "A column of the study's order file"));
+    let listed = OwnColumns::of(trials.iter().map(|(_, trial)| *trial));
     let mut file =
-        CsvFile::new(TRIALS, csv_file::header(row(any, &TrialAttempt::default())).chain(listed_header).collect());
+        CsvFile::new(TRIALS, csv_file::header(row(any, &TrialAttempt::default())).chain(listed.header()).collect());
     for (session, trial) in trials {
         file.add(csv_file::cells(row(session, trial)).chain(listed.cells(trial)));
     }

@@ -51,6 +51,7 @@ impl Event {
     pub fn source<'a>(&self, scene: &'a Scene) -> &'a str {
         match *self {
             Self::Start | Self::End(_) => "trial",
+            Self::Rule(_) => "rule",
             Self::User(_) => "user",
             Self::Signal { .. } => "signal",
             Self::Guide { .. } | Self::Simulation(Simulated::Narration { .. }) => "guide",
@@ -66,6 +67,7 @@ impl Event {
         match *self {
             Self::Start => "start",
             Self::End(_) => "end",
+            Self::Rule(_) => "fire",
             Self::User(what) => user_kind(what),
             Self::Guide { what: GuideEvent::InterestStarts, .. } => "interest_start",
             Self::Guide { what: GuideEvent::InterestEnds, .. } => "interest_end",
@@ -88,6 +90,7 @@ impl Event {
         match *self {
             Self::Start => scene.name.clone(),
             Self::End(outcome) => outcome.name(),
+            Self::Rule(rule) => scene.experiment.rules[rule].id.clone(),
             Self::User(UserEvent::Teleports { distance_m }) => format!("{distance_m:.2}"),
             Self::User(UserEvent::SnapTurns { is_to_the_left }) => if is_to_the_left { "left" } else { "right" }.into(),
             Self::User(UserEvent::PicksUp(item) | UserEvent::PutsDown(item)) => scene.items[item].id.clone(),
@@ -229,6 +232,15 @@ impl<'a> EventParser<'a> {
     pub fn parse(&self, source: &str, kind: &str, subject: &str, time_s: f32) -> Option<Event> {
         let mut possible = match source {
             "trial" => [Event::Start].into_iter().chain(Outcome::named(subject).map(Event::End)).collect(),
+            "rule" => self
+                .scene
+                .experiment
+                .rules
+                .iter()
+                .position(|it| it.id == subject)
+                .map(Event::Rule)
+                .into_iter()
+                .collect(),
             "user" => self.of_user(subject),
             "guide" => self.of_guide(subject),
             "signal" => self.of_signal(subject),
@@ -360,5 +372,7 @@ mod tests {
             assert_eq!(parser.parse(Sidekick::ID, "intent", "flee nobody happy", 0.0), None);
         }
         assert!(kinds.len() >= 25, "{kinds:?}");
+        kinds.retain(|kind| !scene::experiment::EVENT_KINDS.split_whitespace().any(|known| known == *kind));
+        assert_eq!(kinds, ["end"].into(), "a rule can wait for any other");
     }
 }

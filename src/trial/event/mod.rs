@@ -11,6 +11,7 @@ pub use cells::EventParser;
 pub enum Event {
     Start,
     End(Outcome),
+    Rule(usize),
     User(UserEvent),
     Guide { exhibit: usize, what: GuideEvent },
     Signal { signal: usize, aspect: SignalAspect },

@@ -59,7 +59,9 @@ impl Actions {
         let agents: Vec<_> = scene.agents.iter().map(|agent| &agent.id[..]).zip(0..).collect();
         let mut acts = vec![(ShownAct::MURMUR, Some(Action::Talk(None))), (ShownAct::SAY, None)];
         let faces = [Expression::Smile, Expression::Sad, Expression::Angry, Expression::Surprised].map(Action::Express);
-        let wordless = [Action::Listen, Action::Eat, Action::Drink, Action::Wave, Action::Nod].into_iter().chain(faces);
+        let wordless = [Action::Talk(None), Action::Listen, Action::Eat, Action::Drink, Action::Wave, Action::Nod]
+            .into_iter()
+            .chain(faces);
         acts.extend(wordless.map(|action| (action.name(), Some(action))));
         let lines: Vec<_> =
             scene.utterances.iter().map(|it| &it.id[..]).zip((0..).map(|line| Action::Talk(Some(line)))).collect();

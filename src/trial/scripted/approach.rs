@@ -6,8 +6,8 @@ use super::{Gait, UserScript};
 use crate::Ending;
 use base::clock::TICK_S;
 use base::space::{Placement, heading, turn_towards};
-use scene::Scene;
 use scene::target::Target;
+use scene::{Polygon, Scene};
 use sim::Snapshot;
 use sim::route::Route;
 use sim::walking::WalkingArea;
@@ -28,37 +28,44 @@ pub struct Approach {
     wanted_within_m: f32,
     /// Where to go, with the distance to stop at. None means the target.
     stop: Option<(Vec2, f32)>,
+    /// What a rule asks for comes first.
+    errand: Option<(Vec2, f32)>,
     route: Route,
 }
 
+/// The nearest spot just inside the middle of one of its sides.
+pub fn entrance(area: &Polygon, from: Vec2) -> Option<Vec2> {
+    let inside = |(from, to): (Vec2, Vec2)| from.midpoint(to) + (to - from).normalize().perp() * 0.15;
+    area.edges().map(inside).min_by(|a, b| a.distance(from).total_cmp(&b.distance(from)))
+}
+
 impl Approach {
-    /// Heads into the ending's area if it has one, else for the target, else stays for a conversation, else strolls ahead.
+    /// Heads into the ending's area if it has one, else for the target, else stays for a conversation or for rules, else strolls ahead.
     pub fn new(scene: &Scene, ending: &Ending, gait: Gait) -> Self {
         let place = scene.start();
         let stop = match &ending.area {
-            Some(area) => {
-                let inside = |(from, to): (Vec2, Vec2)| from.midpoint(to) + (to - from).normalize().perp() * 0.15;
-                let entrances = area.edges().map(inside);
-                let nearest =
-                    entrances.min_by(|a, b| a.distance(place.position).total_cmp(&b.distance(place.position)));
-                nearest.map(|entrance| (entrance, 0.0))
-            }
+            Some(area) => entrance(area, place.position).map(|entrance| (entrance, 0.0)),
             None if scene.target().is_some() => None,
             None if scene.conversations.iter().any(|it| it.people.contains(&Target::User)) => None,
+            None if scene.experiment.rules.iter().any(|rule| !rule.id.is_empty()) => None,
             None => Some((place.point(Vec2::Y * STROLL_M), 0.1)),
         };
         let wanted_within_m = ending.within_m.unwrap_or(f32::INFINITY);
-        Self { place, gait, speed_mps: 0.0, stood_s: 0.0, wanted_within_m, stop, route: Route::default() }
+        Self { place, gait, speed_mps: 0.0, stood_s: 0.0, wanted_within_m, stop, errand: None, route: Route::default() }
     }
 }
 
 impl UserScript for Approach {
+    fn set_errand(&mut self, errand: Option<(Vec2, f32)>) {
+        self.errand = errand;
+    }
+
     /// It looks where it goes. The agents do all the avoiding.
     fn step(&mut self, snapshot: &Snapshot) -> Placement {
         let nearer_m = if self.stood_s > HESITATING_S { 0.8 * self.wanted_within_m } else { f32::INFINITY };
         let stops_at_m = self.gait.stops_at_m.min(nearer_m);
         let target = snapshot.scene.target().map(|index| (snapshot.agents[index].place.position, stops_at_m));
-        let Some((goal, short_m)) = self.stop.or(target) else {
+        let Some((goal, short_m)) = self.errand.or(self.stop).or(target) else {
             return self.place;
         };
         let (WalkingArea { router, walls, .. }, position) = (&snapshot.ground, self.place.position);

@@ -4,6 +4,7 @@ mod approach;
 mod gait;
 mod placer;
 pub mod player;
+mod responder;
 pub mod visitor;
 
 use crate::{Ending, Trial};
@@ -13,6 +14,7 @@ use base::space::Placement;
 pub use gait::{Gait, Sway};
 use placer::Placer;
 use player::Player;
+use responder::Responder;
 use scene::Scene;
 use sim::Snapshot;
 use visitor::Visitor;
@@ -21,6 +23,9 @@ use visitor::Visitor;
 pub trait UserScript: Send {
     /// Moves on by one tick, and returns where the head is on the ground.
     fn step(&mut self, snapshot: &Snapshot) -> Placement;
+
+    /// Where a rule wants them, and how far from there to stop. One with a task of their own ignores it.
+    fn set_errand(&mut self, _: Option<(glam::Vec2, f32)>) {}
 
     /// In the place of a step, for one who uses their hands. It is in the scene's frame.
     fn input(&mut self, _: &Trial) -> Option<UserInput> {
@@ -34,6 +39,7 @@ pub struct ScriptedUser {
     script: Box<dyn UserScript>,
     gait: Gait,
     sway: Sway,
+    responder: Responder,
 }
 
 impl ScriptedUser {
@@ -53,13 +59,13 @@ impl ScriptedUser {
             }
             _ => Box::new(Approach::new(scene, ending, gait)),
         };
-        Self { place: scene.start(), script, gait, sway: Sway::default() }
+        Self { place: scene.start(), script, gait, sway: Sway::default(), responder: Responder { seed: 0 } }
     }
 
-    /// Does whatever ends this trial. `seed` scatters a placement of the guide.
+    /// Does whatever ends this trial. `seed` scatters their responses, and a placement of the guide.
     pub fn for_trial(trial: &Trial, gait: Gait, seed: u64) -> Self {
         let scene = &trial.simulation.scene;
-        let walker = Self::until(scene, &trial.ending, gait);
+        let walker = Self { responder: Responder { seed }, ..Self::until(scene, &trial.ending, gait) };
         match &trial.placing {
             Some(task) => Self { script: Box::new(Placer::new(task, scene, seed)), ..walker },
             None => walker,
@@ -72,9 +78,12 @@ impl ScriptedUser {
     }
 
     pub fn input(&mut self, trial: &Trial) -> UserInput {
-        match self.script.input(trial) {
-            Some(input) => input,
-            None => UserInput::standing(self.step(&trial.simulation)),
+        if let Some(input) = self.script.input(trial) {
+            return input;
         }
+        self.script.set_errand(Responder::destination(trial));
+        let mut input = UserInput::standing(self.step(&trial.simulation));
+        self.responder.act(trial, &mut input);
+        input
     }
 }

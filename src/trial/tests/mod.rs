@@ -8,6 +8,7 @@ mod life;
 mod looks;
 mod narration;
 mod response;
+mod rules;
 mod senses;
 mod standing;
 mod states;

@@ -1,0 +1,117 @@
+//! The table `[[rule]]`.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::action::ActionEntry;
+use crate::values::OneOrMore;
+use base::input::UserInput;
+
+/// When something happens, something is done.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RuleEntry {
+    /// The rule's name in other rules, in measures and in the data.
+    pub id: String,
+    /// When the rule fires. With `at_s` or `after` alone, it fires by the clock. Beside another key, those two only arm
+    /// the rule, so that it cannot fire earlier. Give at most one of `press`, `near`, `enters`, `touches`, `looks_at`
+    /// and `event`.
+    pub when: When,
+    /// What is done when the rule fires. A rule without actions only marks a moment.
+    #[serde(default)]
+    #[schemars(schema_with = "super::action::rule_list_schema")]
+    pub then: Vec<ActionEntry>,
+    /// With `true`, the rule fires each time that its condition comes about. Otherwise it fires once in a trial.
+    #[serde(default)]
+    pub repeat: bool,
+}
+
+/// When a rule fires.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct When {
+    /// The time from the start of the trial, in seconds. This clock stops while the trial is paused.
+    #[schemars(range(min = 0, max = 7200))]
+    pub at_s: Option<f32>,
+    /// The id of a rule that has to fire first.
+    pub after: Option<String>,
+    /// How long to wait once the rule `after` has fired, in seconds.
+    #[schemars(range(min = 0, max = 7200))]
+    pub delay_s: Option<f32>,
+    /// The button that the user presses, or a list of buttons. One that is already down when the rule is armed does not
+    /// count.
+    pub press: Option<OneOrMore<Button>>,
+    /// The id of an agent, object or exhibit that the user comes near to. This needs `within_m`.
+    pub near: Option<String>,
+    /// The distance for `near`, in metres. It is measured on the ground, from the user's head to the middle of the thing.
+    #[schemars(range(min = 0.05, max = 1000))]
+    pub within_m: Option<f32>,
+    /// The id of an area that the user's head is over.
+    pub enters: Option<String>,
+    /// The id of an agent or object that the tip of a controller touches. It has to come within 0.3 m of the upright
+    /// line through an agent's middle, or within 0.15 m of an object.
+    pub touches: Option<String>,
+    /// The id of an agent, object or exhibit that the user looks at. For an agent, this means its face.
+    pub looks_at: Option<String>,
+    /// How long the look has to last without a break, in seconds. Without this key, a moment is enough.
+    #[schemars(range(min = 0, max = 600))]
+    pub for_s: Option<f32>,
+    /// How far the gaze may be off and still count as a look, in degrees. Without this key, it is 15.
+    #[schemars(range(min = 0.5, max = 90))]
+    pub within_deg: Option<f32>,
+    /// An event as `events.csv` has it. Give its kind, such as `"arrive"`, or its source and kind, such as
+    /// `"anna arrive"`. The subject may follow, as in `"anna state home"`. The rule fires on the next tick.
+    pub event: Option<String>,
+}
+
+/// A button of the controllers.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq)]
+#[serde(rename_all = "snake_case")]
+pub enum Button {
+    /// Either trigger. In a window, it is the left mouse button.
+    Trigger,
+    /// The left hand's trigger.
+    LeftTrigger,
+    /// The right hand's trigger. In a window, it is the left mouse button.
+    RightTrigger,
+    /// Either grip.
+    Grip,
+    /// The left hand's grip.
+    LeftGrip,
+    /// The right hand's grip.
+    RightGrip,
+}
+
+impl Button {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Trigger => "trigger",
+            Self::LeftTrigger => "left_trigger",
+            Self::RightTrigger => "right_trigger",
+            Self::Grip => "grip",
+            Self::LeftGrip => "left_grip",
+            Self::RightGrip => "right_grip",
+        }
+    }
+
+    /// The hands that have it, of which 0 is the left.
+    pub fn hands(self) -> std::ops::Range<usize> {
+        match self {
+            Self::LeftTrigger | Self::LeftGrip => 0..1,
+            Self::RightTrigger | Self::RightGrip => 1..2,
+            Self::Trigger | Self::Grip => 0..2,
+        }
+    }
+
+    pub fn is_a_trigger(self) -> bool {
+        matches!(self, Self::Trigger | Self::LeftTrigger | Self::RightTrigger)
+    }
+
+    /// Whether it has gone down between two inputs.
+    pub fn is_pressed(self, before: &UserInput, now: &UserInput) -> bool {
+        let is_down = |input: &UserInput, hand: usize| {
+            if self.is_a_trigger() { input.hands[hand].trigger } else { input.hands[hand].grip }
+        };
+        self.hands().any(|hand| is_down(now, hand) && !is_down(before, hand))
+    }
+}
