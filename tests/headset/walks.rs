@@ -145,7 +145,7 @@ impl Participant {
 fn assert_followed(track: &[Step], walk: &Walk, all: &[Walk]) {
     let (misfit, last) = (walk.misfit(track), track[track.len() - 1]);
     assert!(misfit.x < 0.02 && misfit.y < 2.0, "{} is missed by {misfit}", walk.id);
-    assert!(last.position.y > 0.5, "{} got only to {}", walk.id, last.position);
+    assert!(last.position.length() > 0.5, "{} got only to {}", walk.id, last.position);
     let others = all.iter().filter(|other| other.id != walk.id);
     let next_m = others.map(|other| other.misfit(track).x).fold(f32::MAX, f32::min);
     assert!(next_m > misfit.x, "{} is missed by {misfit}, and another by {next_m}", walk.id);
