@@ -24,6 +24,7 @@ pub mod room;
 
 // The session.
 pub mod page;
+mod portable;
 pub mod progress;
 pub mod questionnaire;
 pub mod rehearsal;

@@ -83,3 +83,17 @@ fn check_and_a_rehearsal_tell_of_rules_that_cannot_or_did_not_fire() {
     lab.write("own.toml", scene.replace("when.event = 'a arrive'", "when.at_s = 3"));
     lab.refuses("check own.toml", &["own.toml:3", "can never fire"]);
 }
+
+#[test]
+fn a_full_path_in_a_variable_stays_out_of_the_data() {
+    let lab = Lab::new();
+    lab.write("fits/ann.toml", "[joint]\nthreshold = 0.7\n");
+    lab.write("own.toml", format!("variables.fit = '{}'\njoint.fit = '{{fit}}'", lab.path("fits/ann.toml").display()));
+    lab.write("mine.toml", "[[step]]\ntype = 'trials'\nscenes = ['own.toml']\nend.after_s = 1");
+    lab.succeeds("study rehearse mine.toml --participants 1 --data data");
+    for (path, bytes) in crate::support::files(&lab.path("data")) {
+        assert!(!String::from_utf8_lossy(&bytes).contains("fits"), "{}", path.display());
+    }
+    std::fs::remove_dir_all(lab.path("fits")).unwrap();
+    lab.succeeds("simulate data/mine/sim-001/session-1/trial-01-attempt-1 --out again");
+}

@@ -4,6 +4,7 @@ use super::{ActiveTrial, AfterSave, Phase, Session, SessionOutput};
 use crate::extensions::{guide, joint_fit};
 use crate::extra_files;
 use crate::format::{JournalEntry, Outcome, TrialEnd, TrialStart};
+use crate::portable::stand_in;
 use base::clock::seconds;
 use base::input::UserInput;
 use base::space::wrap;
@@ -54,6 +55,7 @@ impl Session {
         let [guide_fit, joint_fit] = [guide::FILE_KEY, joint_fit::FILE_KEY]
             .map(|key| extra_files::name_in(&simulation.scene, key, &self.study.extra_files));
         let variables = self.plan.tasks[task].variables.clone();
+        let cells = simulation.scene.experiment.variable_cells().into_iter();
         let start = TrialStart {
             task,
             setup,
@@ -65,7 +67,7 @@ impl Session {
             guide_fit,
             joint_fit,
             variables,
-            scene_variables: simulation.scene.experiment.variable_cells(),
+            scene_variables: cells.map(|(name, text)| (name, stand_in(&text).unwrap_or(text))).collect(),
             drawn: active.drawn.clone(),
             ..TrialStart::default()
         };

@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::disk::write_whole;
-use super::portable::stand_in;
 use crate::format::AssetCopy;
+use crate::portable::stand_in;
 use assets::source::{Asset, Copies, read};
 use base::hash::fingerprint;
 

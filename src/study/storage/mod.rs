@@ -11,7 +11,6 @@ mod locks;
 mod origin;
 mod own_columns;
 pub mod pins;
-mod portable;
 mod recorder;
 mod recovery;
 mod register;

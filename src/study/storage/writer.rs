@@ -9,11 +9,11 @@ use anyhow::{Context, Result};
 use super::disk::{rename_folder, sync_parent};
 use super::folder::{JOURNAL, files_of_launch, open_session};
 use super::json_lines::JsonLines;
-use super::portable::without_full_paths;
 use super::reservation::Reservation;
 use super::scan::SessionIdentity;
 use super::views;
 use crate::format::{JournalEntry, JournalRecord, RegisterEntry, Status};
+use crate::portable::without_full_paths;
 use trial::Sample;
 use trial::files::TrialFiles;
 
