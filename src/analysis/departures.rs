@@ -3,11 +3,10 @@
 //! The report states those that apply to the scenes that were run. The README repeats all of these sentences, and a
 //! built-in study's file its own, in comments, which no pin sees. A test keeps the three alike.
 
+use crate::extensions::EXTENSIONS;
 use scene::Scene;
 use scene::parameters::attention::GazeMode;
 use scene::parameters::intent::IntentKind;
-use scene::parameters::method::GuideMethod;
-use scene::parameters::paval::Solver;
 use scene::parameters::strategy::GazeStrategy;
 
 /// Whether the model of intent has people to choose among.
@@ -16,19 +15,11 @@ fn infers(scene: &Scene, model: IntentKind) -> bool {
     scene.intent == model && (is_compared || scene.target().is_some())
 }
 
-fn guides(scene: &Scene, method: GuideMethod) -> bool {
-    scene.guide.as_ref().is_some_and(|guide| guide.method == method)
-}
-
-fn has_own_fit(scene: &Scene) -> bool {
-    scene.guide.as_ref().is_some_and(|guide| guide.fit_source.is_some())
-}
-
 const CONE: &str = "{cone}";
 const PAPERS_CONE_DEG: f32 = 60.0;
 
 /// When it applies, and what it is.
-type Departure = (fn(&Scene) -> bool, &'static str);
+pub type Departure = (fn(&Scene) -> bool, &'static str);
 
 const DEPARTURES: &[Departure] = &[
     (
@@ -52,48 +43,6 @@ const DEPARTURES: &[Departure] = &[
          starts 8 m away.",
     ),
     (
-        |scene| guides(scene, GuideMethod::Paval) && !has_own_fit(scene),
-        "Two of PAVAL's coefficients for the right side have their signs changed. As printed, they break the symmetry \
-         that the paper reports.",
-    ),
-    (
-        |scene| {
-            let is_exact = scene.guide.as_ref().is_some_and(|guide| matches!(guide.paval.solver, Solver::Exact));
-            guides(scene, GuideMethod::Paval) && is_exact
-        },
-        "PAVAL's Eq. 8 is solved exactly, because the paper's annealer does not converge as printed. The guide also \
-         keeps out of the participant's line of sight, and takes the side that obstacles block less.",
-    ),
-    (
-        |scene| (guides(scene, GuideMethod::Frt) || guides(scene, GuideMethod::Fru)) && !has_own_fit(scene),
-        "The PAVAL paper does not publish the spots of FRT and FRU. Ours are the means of its curves, and were not \
-         chosen by participants.",
-    ),
-    (
-        |scene| scene.guide.is_some() && ["museum", "factory", "gym"].contains(&scene.name.as_str()),
-        "The guide's places, commentaries and speed are ours, and so is its wait before it follows a small move. In \
-         the PAVAL paper a tour took 5 to 10 minutes, where the study `paval` asks for at least 2.",
-    ),
-    (
-        |scene| scene.guide.is_some() && scene.name == "statue",
-        "The statue at which participants place the guide is ours, and so are the controls. The spots for FRT and FRU \
-         are placed from 2 m, a distance that the PAVAL paper does not give.",
-    ),
-    (
-        |scene| scene.sidekick.is_some(),
-        "The DogMate paper gives no values for its model, so all are ours. We add a floor under the expected error, \
-         and a second, slower prediction for slow walkers.",
-    ),
-    (
-        |scene| scene.sidekick.as_ref().is_some_and(|dog| dog.history || dog.field_of_view),
-        "The dog's options `history` and `field_of_view` are not in the published DogMate model.",
-    ),
-    (
-        |scene| scene.sidekick.is_some() && scene.game.is_some(),
-        "The dog's game is ours. The DogMate paper had another, played on a screen, and its participants reviewed a \
-         film of that screen rather than the scene.",
-    ),
-    (
         |scene| scene.agents.iter().any(|agent| !matches!(agent.strategy, GazeStrategy::Natural)),
         "Of the gaze strategies' times, the survey gives only how long a submissive gaze stays averted. The others are \
          ours, and so is the spot 16° aside at which `mona-lisa-off` looks.",
@@ -109,9 +58,13 @@ const DEPARTURES: &[Departure] = &[
     ),
 ];
 
+fn all() -> impl Iterator<Item = &'static Departure> {
+    DEPARTURES.iter().chain(EXTENSIONS.iter().flat_map(|extension| extension.departures()))
+}
+
 /// Each with its place in the list, by which those of several scenes are sorted.
 pub fn of(scene: &Scene) -> Vec<(usize, String)> {
-    let applying = DEPARTURES.iter().enumerate().filter(|(_, (applies, _))| applies(scene));
+    let applying = all().enumerate().filter(|(_, (applies, _))| applies(scene));
     applying
         .map(|(place, (_, text))| (place, text.replace(CONE, &scene.atom.gaze_half_angle_deg.to_string())))
         .collect()
@@ -133,7 +86,7 @@ mod tests {
     #[test]
     fn the_readme_states_every_departure() {
         let cone = scene::testing::scene("").atom.gaze_half_angle_deg.to_string();
-        for (_, text) in DEPARTURES {
+        for (_, text) in all() {
             assert!(flowing(include_str!("../../README.md")).contains(&text.replace(CONE, &cone)), "{text}");
         }
     }
@@ -149,7 +102,7 @@ mod tests {
             for (_, text) in &own {
                 assert!(file.contains(text), "{name} lacks: {text}");
             }
-            for (place, (_, text)) in DEPARTURES.iter().enumerate() {
+            for (place, (_, text)) in all().enumerate() {
                 assert!(own.iter().any(|it| it.0 == place) || !file.contains(text), "{name} should not have: {text}");
             }
         }

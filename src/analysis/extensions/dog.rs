@@ -8,6 +8,7 @@ use super::Extension;
 use crate::apa::{amount, equals, interval};
 use crate::collector::VariableCollector;
 use crate::data::{Dataset, Variable};
+use crate::departures::Departure;
 use crate::findings::LEAST_PARTICIPANTS;
 use crate::stats::Summary;
 use crate::stored_session::StoredSession;
@@ -32,7 +33,28 @@ const MEASURE: &str = "intents_recognised";
 
 pub struct Dog;
 
+const DEPARTURES: &[Departure] = &[
+    (
+        |scene| scene.sidekick.is_some(),
+        "The DogMate paper gives no values for its model, so all are ours. We add a floor under the expected error, \
+         and a second, slower prediction for slow walkers.",
+    ),
+    (
+        |scene| scene.sidekick.as_ref().is_some_and(|dog| dog.history || dog.field_of_view),
+        "The dog's options `history` and `field_of_view` are not in the published DogMate model.",
+    ),
+    (
+        |scene| scene.sidekick.is_some() && scene.game.is_some(),
+        "The dog's game is ours. The DogMate paper had another, played on a screen, and its participants reviewed a \
+         film of that screen rather than the scene.",
+    ),
+];
+
 impl Extension for Dog {
+    fn departures(&self) -> &'static [Departure] {
+        DEPARTURES
+    }
+
     fn item(&self, answer: &Answer, study: &StoredStudy) -> Option<Item> {
         answer.about.is_some().then(|| dog::item(&study.wording))
     }

@@ -11,6 +11,7 @@ use maud::Markup;
 
 use crate::collector::VariableCollector;
 use crate::data::Dataset;
+use crate::departures::Departure;
 use crate::stored_session::StoredSession;
 use study::columns::rounded;
 use study::format::{Answer, Measures, TrialStart};
@@ -38,6 +39,11 @@ pub trait Extension {
     /// The name of a variable that comes first among the main results.
     fn main_measure(&self) -> Option<&'static str> {
         None
+    }
+
+    /// Where it differs from its paper.
+    fn departures(&self) -> &'static [Departure] {
+        &[]
     }
 
     /// A section of the report, with its title.

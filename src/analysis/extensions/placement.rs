@@ -1,13 +1,24 @@
 //! Trials in which the participant placed the guide.
 
 use super::{Extension, TestedMeasure};
+use crate::departures::Departure;
 use study::extensions::placement::{HEADING, X, Z};
 use study::format::{Measures, PlacementMethod, TrialStart, word};
 use trial::Ending;
 
 pub struct Placement;
 
+const DEPARTURES: &[Departure] = &[(
+    |scene| scene.guide.is_some() && scene.name == "statue",
+    "The statue at which participants place the guide is ours, and so are the controls. The spots for FRT and FRU \
+         are placed from 2 m, a distance that the PAVAL paper does not give.",
+)];
+
 impl Extension for Placement {
+    fn departures(&self) -> &'static [Departure] {
+        DEPARTURES
+    }
+
     /// Only the spot is tested.
     fn choose_measures(&self, _start: &TrialStart, measures: &Measures, tested: &mut Vec<TestedMeasure>) {
         let Some(spot) = measures.placed else { return };
