@@ -88,10 +88,11 @@ impl ActionLayers {
         let now_s = self.time_s;
         let is_over = |timed: &TimedAction| timed.at_s < now_s && timed.active(now_s, 0).is_none();
         self.layers.retain(|layer| !(layer.is_spontaneous && is_over(&layer.timed)));
-        // A clip, or an expression by a rule, ends the one before it.
+        // A clip, or an expression by a rule, ends the one before it. Whoever talks no longer listens.
         for ActionLayer { timed: earlier, .. } in self.layers.iter_mut().filter(|layer| layer.is_spontaneous) {
-            if let (Action::Clip { .. }, Action::Clip { .. }) | (Action::Express(_), Action::Express(_)) =
-                (&earlier.action, &timed.action)
+            if let (Action::Clip { .. }, Action::Clip { .. })
+            | (Action::Express(_), Action::Express(_))
+            | (Action::Listen, Action::Talk(_)) = (&earlier.action, &timed.action)
             {
                 earlier.for_s = earlier.for_s.min(timed.at_s + HAND_OVER_S - earlier.at_s);
             }

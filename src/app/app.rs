@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::hearing::Hearing;
 use crate::overlay::protagonist;
 use crate::presenter::{Presenter, SoundOutput};
 use crate::state::AppState;
@@ -16,6 +17,7 @@ pub struct App {
     pub state: AppState,
     pub presenter: Presenter,
     pub sound: SoundOutput,
+    pub hearing: Hearing,
     /// Outside a study.
     pub quality: Preset,
     pub frames_per_s: f64,
@@ -25,6 +27,7 @@ impl App {
     /// The lobby is loaded only if it is `with_lobby`.
     pub fn new(state: AppState, renderer: Renderer, sound: Output, with_lobby: bool) -> Self {
         Self {
+            hearing: Hearing::new(state.microphone.clone()),
             state,
             presenter: Presenter::new(renderer, with_lobby),
             sound: SoundOutput::new(sound),
@@ -48,6 +51,7 @@ impl App {
     ) -> Result<[Option<f32>; 2]> {
         self.frames_per_s += (1.0 / dt_s.max(1e-3) - self.frames_per_s) * (2.0 * dt_s).min(1.0);
         self.state.advance(self.time_s() + dt_s, input, missed_frames)?;
+        self.hearing.update(&mut self.state, &self.sound);
         self.presenter.renderer.preset = self.state.session().map_or(self.quality, |session| session.study.quality);
 
         let panel_vibration = update_panel(&mut self.state, typed, dt_s as f32)?;

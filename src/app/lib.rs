@@ -17,6 +17,7 @@
 //! | `content` | Loads a scene, a session, a replay or a demo |
 //! | `state` | What is going on, and the commands that change it |
 //! | `presenter` | The state's picture and sound |
+//! | `hearing` | The microphone, and what is heard through it |
 //! | `app` | One frame of the state and its presenter, for any display |
 //! | `frame_loop` | Frames for a headset or a window, until the program ends |
 //! | `offscreen`, `benchmarks` | The commands that need a GPU but no frame loop |
@@ -31,6 +32,7 @@ mod desktop;
 pub mod doctor;
 #[expect(clippy::disallowed_methods, reason = "a window has no display clock")]
 mod frame_loop;
+mod hearing;
 mod light_cache;
 mod lsl;
 mod offscreen;
@@ -45,7 +47,7 @@ mod state;
 mod typesetter;
 pub mod ui;
 
-pub use benchmarks::{FrameBench, soak_test};
+pub use benchmarks::{FrameBench, VoiceBench, soak_test};
 pub use content::{LoadedContent, SceneWatcher, StudyAssets, characters};
 pub use demo::DemoContent;
 pub use frame_loop::{Display, Settings};

@@ -3,6 +3,7 @@
 pub mod cache;
 pub mod cast;
 pub mod light;
+pub mod mirror;
 pub mod model;
 pub mod source;
 pub mod voice;

@@ -12,7 +12,7 @@ use super::filter::{ease, ramp, seeded_rng};
 use super::footstep::footstep;
 use super::murmur::Murmur;
 use super::one_shot::{OneShot, Part};
-use super::panner::Panner;
+use super::panner::{Hrtf, Panner};
 use super::playhead::Playhead;
 use super::reverb::Reverb;
 use super::{BLOCK, Emitter, Mono, SoundSource, Soundscape, Stereo};
@@ -48,7 +48,7 @@ struct Channel {
 }
 
 impl Channel {
-    fn new(emitter: &Emitter, rate_hz: f32) -> Self {
+    fn new(emitter: &Emitter, rate_hz: f32, hrtf: &Arc<Hrtf>) -> Self {
         let generator = match &emitter.source {
             SoundSource::Murmur { .. } => Generator::Murmur(Box::new(Murmur::new(rate_hz, emitter.id))),
             SoundSource::Engine { .. } => Generator::Engine(Engine::new(rate_hz, emitter.id)),
@@ -58,7 +58,7 @@ impl Channel {
         };
         // A recording that plays from its start keeps its own onset.
         let gain = f32::from(matches!(emitter.source, SoundSource::Recording { at_s: 0.0, .. }));
-        Self { emitter: emitter.clone(), generator, panner: Panner::new(rate_hz), is_wanted: true, gain }
+        Self { emitter: emitter.clone(), generator, panner: Panner::new(hrtf), is_wanted: true, gain }
     }
 
     fn continues(&self, emitter: &Emitter) -> bool {
@@ -112,6 +112,7 @@ struct PlacedOneShot {
 /// Makes stereo samples, a block at a time, from the latest soundscape.
 pub struct Mixer {
     rate_hz: f32,
+    hrtf: Arc<Hrtf>,
     latest: Soundscape,
     since_update_s: f32,
     /// The ambience and seed that are sounding. They change only in silence.
@@ -127,9 +128,10 @@ pub struct Mixer {
 
 impl Mixer {
     pub fn new(rate_hz: u32) -> Self {
-        let rate_hz = rate_hz as f32;
+        let (hrtf, rate_hz) = (Hrtf::at(rate_hz), rate_hz as f32);
         Self {
             rate_hz,
+            hrtf,
             latest: Soundscape::default(),
             since_update_s: 0.0,
             place: (Ambience::None, 0),
@@ -196,7 +198,7 @@ impl Mixer {
         }
         for emitter in &self.latest.emitters {
             if !self.channels.iter().any(|channel| channel.continues(emitter)) {
-                self.channels.push(Channel::new(emitter, self.rate_hz));
+                self.channels.push(Channel::new(emitter, self.rate_hz, &self.hrtf));
             }
         }
     }
@@ -204,7 +206,7 @@ impl Mixer {
     fn play_once(&mut self, parts: Vec<Part>, position: Vec3) {
         if self.one_shots.len() < MAX_ONE_SHOTS {
             let shot = OneShot::new(parts, self.rate_hz, self.rng.random());
-            self.one_shots.push(PlacedOneShot { shot, position, panner: Panner::new(self.rate_hz) });
+            self.one_shots.push(PlacedOneShot { shot, position, panner: Panner::new(&self.hrtf) });
         }
     }
 

@@ -1,93 +1,114 @@
-//! Places a sound about the head: by the level, the delay and the dullness at each ear.
+//! Places a sound about the head, by the transfer functions that were measured on the dummy head KEMAR.
 //!
-//! rodio's `Spatial` is not used, because it gives the far ear the larger gain.
+//! tools/voice/hrtf.py makes their file, and names its source.
 
-use std::f32::consts::TAU;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec3;
+use sofar::reader::{Filter, OpenOptions, Sofar};
+use sofar::render::{FilterTransition, Renderer, RendererPlan};
 
-use super::filter::{approach, flush, ramp};
+use super::filter::{approach, ramp};
 use super::{BLOCK, Mono, Stereo};
 use base::space::Pose;
 
-const HEAD_RADIUS_M: f32 = 0.0875;
-const SOUND_MPS: f32 = 343.0;
+const KEMAR: &[u8] = include_bytes!("../../assets/kemar.sofa");
+/// The rest of each response in the file is silence.
+const RESPONSE_S: f32 = 0.0026;
+/// From the dummy head to the loudspeaker.
+const MEASURED_AT_M: f32 = 1.4;
 /// Levels are given at 1 m. Nearer than this, a sound grows no louder.
 const NEAREST_M: f32 = 0.6;
-/// The head shades what lies above this.
-const SHADOW_HZ: f32 = 1400.0;
-/// Slow enough that a snap turn does not click, and quick enough that sounds stay put as the head turns.
+/// Slow enough that a leap does not click.
 const LAG_S: f32 = 0.015;
-/// Enough for the longest delay at 384 kHz.
-const HISTORY: usize = 256;
+/// Nobody hears a smaller turn.
+const LEAST_TURN_DEG: f32 = 0.7;
+/// From one direction's filters to the next, in blocks.
+const CROSSFADE: usize = 4;
+/// More than the longest way round a head.
+const MOST_DELAY_S: f32 = 0.002;
 
-#[derive(Clone, Copy, Default)]
-struct Ear {
-    low_gain: f32,
-    high_gain: f32,
-    delay_s: f32,
+/// The head-related transfer functions at one sample rate.
+pub struct Hrtf {
+    measurements: Sofar,
+    plan: RendererPlan,
+    /// Resampling scales an impulse response, and this undoes it.
+    gain: f32,
 }
 
-impl Ear {
-    /// `side` is -1 for the left ear and 1 for the right; `offset` is in the head's frame, where +Z is behind.
-    fn hearing(offset: Vec3, side: f32) -> Self {
-        // Shorter than 1 inside the head, so that a sound which passes through it does not leap across.
-        let way = offset / offset.length().max(2.0 * HEAD_RADIUS_M);
-        let (near, far) = ((side * way.x).clamp(0.0, 1.0), (-side * way.x).clamp(0.0, 1.0));
-        let spread = offset.length().max(NEAREST_M).recip();
-        Self {
-            low_gain: spread * (1.0 + 0.15 * near - 0.35 * far),
-            high_gain: spread * (1.0 + 0.3 * near - 0.78 * far) * (1.0 - 0.45 * way.z.max(0.0)),
-            // Woodworth's path round a sphere.
-            delay_s: HEAD_RADIUS_M / SOUND_MPS * (far.asin() + far),
-        }
+impl Hrtf {
+    pub fn at(rate_hz: u32) -> Arc<Self> {
+        static LOADED: Mutex<BTreeMap<u32, Arc<Hrtf>>> = Mutex::new(BTreeMap::new());
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        loaded.entry(rate_hz).or_insert_with(|| Arc::new(Self::load(rate_hz as f32))).clone()
     }
 
-    fn lerp(self, other: Self, share: f32) -> Self {
-        let blend = |from: f32, to: f32| from + (to - from) * share;
-        Self {
-            low_gain: blend(self.low_gain, other.low_gain),
-            high_gain: blend(self.high_gain, other.high_gain),
-            delay_s: blend(self.delay_s, other.delay_s),
-        }
+    fn load(rate_hz: f32) -> Self {
+        let resampled = |to_hz: f32| {
+            let measurements = OpenOptions::new().sample_rate(to_hz).normalized(false).open_data(KEMAR).ok()?;
+            let mut ahead = Filter::new((RESPONSE_S * to_hz) as usize);
+            measurements.filter(MEASURED_AT_M, 0.0, 0.0, &mut ahead);
+            let plan = RendererPlan::builder(ahead.left.len()).with_sample_rate(rate_hz).with_partition_len(BLOCK);
+            let gain = Some(ahead.left.iter().sum::<f32>().recip()).filter(|gain| gain.is_finite())?;
+            Some(Self { plan: plan.build().ok()?, measurements, gain })
+        };
+        // The reader gives silence at a rate that is no simple fraction of the file's.
+        resampled(rate_hz)
+            .or_else(|| resampled(1000.0 * (rate_hz / 1000.0).round()))
+            .expect("a whole number of kHz will do")
     }
 }
 
+/// One sound's way to the ears.
 pub struct Panner {
-    rate_hz: f32,
-    /// None until it is first heard.
-    ears: Option<[Ear; 2]>,
-    lows: [f32; 2],
-    /// Ends with the latest block.
-    history: [f32; HISTORY + BLOCK],
+    hrtf: Arc<Hrtf>,
+    renderer: Renderer,
+    filter: Filter,
+    /// Of the filter, in the head's frame, and how many blocks ago it was set. None until the sound is first heard.
+    way: Option<(Vec3, usize)>,
+    gain: Option<f32>,
 }
 
 impl Panner {
-    pub fn new(rate_hz: f32) -> Self {
-        Self { rate_hz, ears: None, lows: [0.0; 2], history: [0.0; HISTORY + BLOCK] }
+    pub fn new(hrtf: &Arc<Hrtf>) -> Self {
+        let builder = Renderer::builder(&hrtf.plan).with_max_delay(MOST_DELAY_S);
+        let renderer = builder.with_filter_transition(FilterTransition::crossfade(CROSSFADE * BLOCK)).build();
+        Self {
+            renderer: renderer.expect("these settings are sound"),
+            filter: Filter::new(hrtf.plan.filter_len()),
+            hrtf: hrtf.clone(),
+            way: None,
+            gain: None,
+        }
     }
 
     /// Adds `sound`, made at `position`, to `out`.
-    pub fn add(&mut self, sound: &Mono, position: Vec3, listener: &Pose, out: &mut Stereo) {
-        self.history.copy_within(BLOCK.., 0);
-        self.history[HISTORY..].copy_from_slice(sound);
+    pub fn add(&mut self, sound: &Mono, position: Vec3, listener: &Pose, [left, right]: &mut Stereo) {
         let offset = listener.rotation.conjugate() * (position - listener.position);
-        let wanted = [-1.0, 1.0].map(|side| Ear::hearing(offset, side));
-        let before = self.ears.unwrap_or(wanted);
-        let share = approach(LAG_S, self.rate_hz / BLOCK as f32);
-        let after = [0, 1].map(|ear| before[ear].lerp(wanted[ear], share));
-        self.ears = Some(after);
-        let shadow = approach((TAU * SHADOW_HZ).recip(), self.rate_hz);
-        for (ear, (out, low)) in out.iter_mut().zip(&mut self.lows).enumerate() {
-            for (index, (out, through)) in out.iter_mut().zip(ramp(0.0, 1.0)).enumerate() {
-                let now = before[ear].lerp(after[ear], through);
-                let delay = (now.delay_s * self.rate_hz).min(HISTORY as f32 - 1.0);
-                let at = HISTORY + index - delay as usize;
-                let heard = self.history[at] + (self.history[at - 1] - self.history[at]) * delay.fract();
-                *low += (heard - *low) * shadow;
-                *out += *low * now.low_gain + (heard - *low) * now.high_gain;
-            }
-            *low = flush(*low);
+        self.turn_to(offset.normalize_or(Vec3::NEG_Z));
+        let wanted = self.hrtf.gain / offset.length().max(NEAREST_M);
+        let before = self.gain.unwrap_or(wanted);
+        let after = before + (wanted - before) * approach(LAG_S, self.hrtf.plan.sample_rate() / BLOCK as f32);
+        self.gain = Some(after);
+        let mut arriving = *sound;
+        for (sample, gain) in arriving.iter_mut().zip(ramp(before, after)) {
+            *sample *= gain;
         }
+        self.renderer.process_block_add(&arriving, left, right).expect("all three are one block long");
+    }
+
+    fn turn_to(&mut self, way: Vec3) {
+        if let Some((before, age)) = &mut self.way {
+            *age += 1;
+            if *age < CROSSFADE || before.angle_between(way) < LEAST_TURN_DEG.to_radians() {
+                return;
+            }
+        }
+        self.way = Some((way, 0));
+        // SOFA's axes point ahead, to the left and up.
+        let spot = way * MEASURED_AT_M;
+        self.hrtf.measurements.filter(-spot.z, -spot.x, spot.y, &mut self.filter);
+        self.renderer.set_filter(&self.filter).expect("the filter is of these measurements");
     }
 }

@@ -70,6 +70,9 @@ pub enum Command {
     /// How long scenes take to load, the first time and from the cache
     #[command(after_help = "Example:\n  copresence bench load museum my-scene.toml")]
     Load(super::bench_load::Options),
+    /// How often the guide understands recorded questions, and how soon it answers
+    #[command(after_help = "Example:\n  copresence bench voice pilot/recordings.csv --scene my-museum.toml")]
+    Voice(super::bench_voice::Options),
     /// Whether a scene's crowd gets stuck, jitters, enters obstacles or overlaps
     #[command(after_help = "Example:\n  copresence bench flow my-scene.toml --seconds 120 --seeds 5")]
     Flow {
@@ -107,17 +110,21 @@ impl Runs {
         self.print_with(tables, &format!("Simulated, on seeds {start} to {}", end - 1));
     }
 
-    /// `source` is a sentence that says where the figures are from.
     pub fn print_with(&self, tables: &[Table], source: &str) {
-        if self.csv {
-            say("metric,value");
-            tables.iter().flat_map(Table::metrics).for_each(|(metric, value)| {
-                say(String::from_utf8_lossy(&csv_line([text_cell(&metric), format!("{value:.4}")])).trim_end())
-            });
-        } else {
-            tables.iter().for_each(|table| say(table.text()));
-            say(format!("{source}. docs/models/benchmarks.md explains each figure."));
-        }
+        print(tables, self.csv, source);
+    }
+}
+
+/// `source` is a sentence that says where the figures are from.
+pub fn print(tables: &[Table], as_csv: bool, source: &str) {
+    if as_csv {
+        say("metric,value");
+        tables.iter().flat_map(Table::metrics).for_each(|(metric, value)| {
+            say(String::from_utf8_lossy(&csv_line([text_cell(&metric), format!("{value:.4}")])).trim_end())
+        });
+    } else {
+        tables.iter().for_each(|table| say(table.text()));
+        say(format!("{source}. docs/models/benchmarks.md explains each figure."));
     }
 }
 
@@ -149,6 +156,7 @@ impl Command {
             }
             Self::Crowd(options) => options.run(&stopwatch())?,
             Self::Frame(options) => options.run()?,
+            Self::Voice(options) => options.run()?,
             Self::Load(options) => options.run(&stopwatch())?,
             Self::Noise { runs, out } => {
                 let is_svg = out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));

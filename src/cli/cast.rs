@@ -9,7 +9,8 @@ use super::scenes::PngFile;
 use app::contact_sheet;
 use assets::cast::Library;
 use assets::cast::clips::MotionSource;
-use assets::cast::fetch::{Fetch, MICROSOFT, Mirror, all_names};
+use assets::cast::fetch::{Fetch, MICROSOFT, all_names};
+use assets::mirror::Mirror;
 use base::console::say;
 
 #[derive(Subcommand)]

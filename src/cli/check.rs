@@ -96,6 +96,9 @@ impl Check {
         }
         check_casting([&scene], &cast, &library)?;
         scene.decode_pictures()?;
+        if scene.repertoire.is_some() {
+            Panel::new(None, Default::default())?.check_scene(&scene).unwrap_or_else(warn);
+        }
         super::voice::check(&scene, document, &self.file)?;
         let walled_off: Vec<_> =
             unreachable(&scene).into_iter().map(|problem| document.explain(problem).to_string()).collect();

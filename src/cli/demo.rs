@@ -60,6 +60,6 @@ impl Demo {
     fn show(self, demo: DemoContent) -> Result<()> {
         let settings =
             Settings { seconds: self.seconds, locomotion: self.movement.locomotion, ..self.display.settings() };
-        self.display.open()?.run(Some(LoadedContent::demo(demo)?), settings)
+        self.display.open()?.run(Some(LoadedContent::demo(demo)?.listening()), settings)
     }
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::Args;
 
-use super::sound::DeviceArgs;
+use super::sound::{DeviceArgs, MicrophoneArgs};
 use super::{HeadsetArgs, values};
 use app::demo::Playlist;
 use app::doctor::{SystemCheck, Workload};
 use assets::source::{Document, Kind, Source};
 use scene::Scene;
-use study::Study;
+use study::{MicrophoneUse, Study};
 
 /// Check the headset, its runtime, the GPU, the sound and the data folder, and say how to mend what fails
 ///
@@ -40,27 +40,55 @@ pub struct Doctor {
     headset: HeadsetArgs,
     #[command(flatten)]
     sound: DeviceArgs,
+    /// Open the microphone for four seconds, and show its level. A study that uses it does this too
+    #[arg(long)]
+    listen: bool,
+    #[command(flatten)]
+    microphone: MicrophoneArgs,
 }
 
-fn workload(file: &Path) -> Result<Workload> {
+/// What is to be run.
+#[derive(Default)]
+struct Needs {
+    workload: Option<Workload>,
+    /// The scenes that ask for the microphone.
+    listeners: Vec<Arc<Scene>>,
+    cannot_do_without: bool,
+}
+
+fn needs(file: &Path, listens: bool) -> Result<Needs> {
     let document = Document::parse(Source::open_any(&[Kind::Study, Kind::Playlist, Kind::Scene], file)?)?;
-    Ok(match Kind::of(&document.table) {
+    let (scenes, preset, listeners) = match Kind::of(&document.table) {
         Kind::Study => {
             let study = Study::from_source(Source { kind: Kind::Study, ..document.source })?;
-            Workload { scenes: study.scenes().map(|(scene, _)| scene.clone()).collect(), preset: Some(study.quality) }
+            let scenes = Vec::from_iter(study.scenes().map(|(scene, _)| scene.clone()));
+            let listeners = if study.microphone == MicrophoneUse::Off { Vec::new() } else { scenes.clone() };
+            (scenes, Some(study.quality), listeners)
         }
         Kind::Playlist => {
             let stops = Playlist::from_document(&document)?.stops;
-            Workload { scenes: stops.into_iter().map(|stop| stop.scene).collect(), preset: None }
+            let listeners = stops.iter().filter(|stop| stop.microphone).map(|stop| stop.scene.clone()).collect();
+            (stops.into_iter().map(|stop| stop.scene).collect(), None, listeners)
         }
-        _ => Workload { scenes: vec![Arc::new(Scene::from_document(&document)?)], preset: None },
-    })
+        _ => {
+            let scene = Arc::new(Scene::from_document(&document)?);
+            (vec![scene.clone()], None, Vec::from_iter(listens.then_some(scene)))
+        }
+    };
+    let cannot_do_without = preset.is_some() && !listeners.is_empty();
+    Ok(Needs { workload: Some(Workload { scenes, preset }), listeners, cannot_do_without })
 }
 
 impl Doctor {
     pub fn run(self) -> Result<()> {
+        let listens = self.listen || self.microphone.is_given();
+        let Needs { workload, listeners, cannot_do_without } =
+            self.file.as_deref().map(|file| needs(file, listens)).transpose()?.unwrap_or_default();
         let check = SystemCheck {
-            workload: self.file.as_deref().map(workload).transpose()?,
+            workload,
+            microphone: (listens || cannot_do_without).then(|| self.microphone.input()),
+            listeners,
+            needs_models: cannot_do_without,
             writes_report: self.report,
             data: self.data,
             needs_eyes: self.eyes,

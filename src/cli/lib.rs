@@ -6,6 +6,7 @@ mod bench_crowd;
 mod bench_frame;
 mod bench_intent;
 mod bench_load;
+mod bench_voice;
 mod cast;
 mod check;
 mod completions;
@@ -28,6 +29,7 @@ mod sound;
 mod study;
 mod values;
 mod voice;
+mod voice_ask;
 
 pub use entry::main;
 
@@ -96,7 +98,7 @@ enum Command {
     #[command(subcommand, after_help = "Example:\n  copresence cast import Microsoft-Rocketbox/Assets/Avatars/Adults")]
     Cast(cast::Command),
     Sound(sound::Sound),
-    /// Make the clips that the guide speaks
+    /// Make the clips that agents speak, and install and try what the guide understands
     #[command(subcommand, after_help = "Example:\n  copresence voice build my-museum.toml")]
     Voice(voice::Command),
 }
@@ -119,6 +121,8 @@ struct DisplayArgs {
     /// Play no sound
     #[arg(long, conflicts_with = "sound_device")]
     mute: bool,
+    #[command(flatten)]
+    microphone: sound::MicrophoneArgs,
 }
 
 #[derive(Args)]
@@ -171,6 +175,7 @@ impl DisplayArgs {
             seconds: None,
             overlay: false,
             sound: if self.mute { Output::Muted } else { self.sound.output() },
+            microphone: self.microphone.input(),
             locomotion: AllowedLocomotion::default(),
         }
     }

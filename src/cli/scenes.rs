@@ -77,6 +77,9 @@ pub struct Run {
     display: DisplayArgs,
     #[command(flatten)]
     movement: LocomotionArgs,
+    /// Open the microphone, so that you can speak to the guide or an interviewer. Nothing of it is stored
+    #[arg(long)]
+    listen: bool,
     /// Show each agent's belief, and your gaze cone
     #[arg(long)]
     overlay: bool,
@@ -87,8 +90,11 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<()> {
-        let scene = self.scene;
-        let content = SceneWatcher::watch(move || Ok(LoadedContent::scene(scene.open()?, scene.seed())?.with_walks()))?;
+        let (scene, listens) = (self.scene, self.listen || self.display.microphone.is_given());
+        let content = SceneWatcher::watch(move || {
+            let content = LoadedContent::scene(scene.open()?, scene.seed())?.with_walks();
+            Ok(if listens { content.listening() } else { content })
+        })?;
         let settings = Settings {
             seconds: self.seconds,
             overlay: self.overlay,

@@ -20,7 +20,7 @@ use trial::event::Event;
 use trial::files::text_cell;
 use trial::files::{TrialFiles, csv_line};
 use trial::recording::read_events;
-use trial::scripted::{Gait, ScriptedUser};
+use trial::scripted::{Gait, ScriptedUser, talk};
 use trial::track::{LONGEST_S, Track};
 use trial::{Ending, Trial};
 
@@ -94,15 +94,14 @@ impl Simulate {
         }
     }
 
-    /// The ticks on which the operator fired rules, if the walk is that of the trial which is staged.
-    fn recorded_cues(&self, origin: Option<&TrialOrigin>, scene: &Scene) -> Result<Vec<(u64, usize)>> {
+    /// When the operator fired rules and the user spoke, if the walk is that of the trial which is staged.
+    fn recorded_cues(&self, origin: Option<&TrialOrigin>, scene: &Scene) -> Result<Vec<(u64, Event)>> {
         let is_own_walk = self.user.is_none() || self.recorded()?.is_some();
-        let has_cues = is_own_walk && scene.experiment.operator_rules().next().is_some();
+        let has_cues = is_own_walk && (scene.experiment.operator_rules().next().is_some() || scene.listens());
         let Some(origin) = origin.filter(|_| has_cues) else { return Ok(Vec::new()) };
         let events = read_events(&origin.sheet(TrialFiles::NAMES[2])?, scene)?.into_iter();
-        Ok(events
-            .filter_map(|it| if let Event::Rule(rule) = it.event? { Some((it.tick, rule)) } else { None })
-            .collect())
+        let events = events.filter_map(|it| Some((it.tick, it.event?)));
+        Ok(events.filter(|(_, event)| matches!(event, Event::Rule(_) | Event::User(_))).collect())
     }
 
     pub fn run(self) -> Result<()> {
@@ -136,9 +135,16 @@ impl Simulate {
                 None if tick == 0 => UserInput::standing(script.place),
                 None => script.input(&trial),
             };
-            let scripted = ScriptedUser::cue(&trial).filter(|_| track.is_none());
-            for rule in cues.iter().filter(|(due, _)| *due == tick).map(|(_, rule)| *rule).chain(scripted) {
-                trial.cue(rule);
+            let scripted = ScriptedUser::cue(&trial).filter(|_| track.is_none()).map(Event::Rule);
+            for event in cues.iter().filter(|(due, _)| *due == tick).map(|(_, event)| *event).chain(scripted) {
+                match event {
+                    Event::Rule(rule) => trial.cue(rule),
+                    Event::User(event) => trial.asking.reenact(event),
+                    _ => {}
+                }
+            }
+            if track.is_none() {
+                talk(&mut trial);
             }
             files.add(seconds(tick), &trial.tick(&input));
             if let Some(paused) = track.as_ref().and_then(|track| track.pause_after(tick)) {

@@ -1,6 +1,7 @@
 //! `sound`, and the flags that choose a device.
 
 use std::f32::consts::TAU;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,10 +10,11 @@ use clap::Args;
 use glam::Vec3;
 
 use assets::voice::Waveform;
-use audio::{Emitter, Output, SoundSource, Soundscape, Speakers, device_names};
+use audio::{Emitter, Input, Output, SoundSource, Soundscape, Speakers, device_names, microphone_names};
 use base::console::say;
 
 const DEVICE_VARIABLE: &str = "COPRESENCE_SOUND_DEVICE";
+const MICROPHONE_VARIABLE: &str = "COPRESENCE_MICROPHONE";
 const STEP: Duration = Duration::from_millis(10);
 
 #[derive(Args)]
@@ -24,12 +26,37 @@ pub struct DeviceArgs {
 
 impl DeviceArgs {
     pub fn output(&self) -> Output {
-        let name = self.sound_device.clone().or_else(|| std::env::var(DEVICE_VARIABLE).ok());
-        name.filter(|name| !name.trim().is_empty()).map_or(Output::Default, |name| Output::Named(name.trim().into()))
+        device_name(&self.sound_device, DEVICE_VARIABLE).map_or(Output::Default, Output::Named)
     }
 }
 
-/// List the sound devices, and play a chime on the left and then on the right
+fn device_name(given: &Option<String>, variable: &str) -> Option<String> {
+    let name = given.clone().or_else(|| std::env::var(variable).ok())?;
+    Some(name.trim().to_owned()).filter(|name| !name.is_empty())
+}
+
+#[derive(Args)]
+pub struct MicrophoneArgs {
+    /// Part of the name of the microphone, for what asks for one [default: COPRESENCE_MICROPHONE, or else the system's]
+    #[arg(long, value_name = "NAME")]
+    microphone: Option<String>,
+    /// For tests, a sound file that is played in the place of the microphone, from when that would be opened
+    #[arg(long, value_name = "FILE", conflicts_with = "microphone")]
+    microphone_file: Option<PathBuf>,
+}
+
+impl MicrophoneArgs {
+    pub fn input(&self) -> Input {
+        let named = || device_name(&self.microphone, MICROPHONE_VARIABLE).map(Input::Named);
+        self.microphone_file.clone().map(Input::File).or_else(named).unwrap_or_default()
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.microphone.is_some() || self.microphone_file.is_some()
+    }
+}
+
+/// List the sound devices and microphones, and play a chime on the left and then on the right
 #[derive(Args)]
 #[command(after_help = "Example:\n  copresence sound --sound-device index")]
 pub struct Sound {
@@ -41,6 +68,9 @@ impl Sound {
     pub fn run(self) -> Result<()> {
         for name in device_names().iter() {
             say(format!("Device: {name}"));
+        }
+        for name in microphone_names() {
+            say(format!("Microphone: {name}"));
         }
         let mut speakers = Speakers::new(self.device.output());
         say(format!("Playing on {}", speakers.open()?));

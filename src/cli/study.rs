@@ -234,7 +234,7 @@ impl Run {
         let choices = Choices { visit, group, language };
         let request =
             SessionRequest { study, data, participant, seed, start, choices, accept_changes, ignore_play_area };
-        let content = LoadedContent::study(&request, !display.desktop)?;
+        let content = LoadedContent::study(&request, !display.desktop, &display.microphone.input())?;
         let screen = if display.desktop { Display::window()? } else { Display::headset()? };
         screen.run(Some(content), display.settings())
     }

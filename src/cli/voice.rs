@@ -1,4 +1,4 @@
-//! `voice build`, and what the other commands say of missing clips.
+//! `voice` with `voice build`, and what the other commands say of missing clips.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use study::Study;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Have Piper speak the commentaries that have no clip yet, into the folder `speech` beside the scene
+    /// Have Piper speak the commentaries, lines and answers that have no clip yet, into the folder `speech` beside the scene
     #[command(after_help = "Example:\n  copresence voice build my-museum.toml")]
     Build {
         /// A scene, or a study for all of its scenes under each condition
@@ -28,39 +28,48 @@ pub enum Command {
         #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
     },
+    Fetch(super::voice_ask::Fetch),
+    Ask(super::voice_ask::Ask),
 }
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        let Self::Build { scene: file, python, out } = self;
-        let document = Document::parse(Source::open_any(&[Kind::Study, Kind::Scene], &file)?)?;
-        let scenes = if Kind::of(&document.table) == Kind::Study {
-            let study = Study::from_source(Source { kind: Kind::Study, ..document.source })?;
-            study.scenes().map(|(scene, _)| scene.clone()).collect()
-        } else {
-            vec![Scene::from_document(&document)?.into()]
-        };
-        let commentaries = || scenes.iter().flat_map(|scene: &std::sync::Arc<Scene>| scene.commentaries());
-        let help = "Give an [[exhibit]] a line such as commentary = \"This is a vase.\"";
-        ensure!(commentaries().next().is_some(), "`{}` has nothing to say. {help}", file.display());
-        let build = Build { python: python.as_deref(), home: &Library::home()?, out: out.as_deref() };
-        let count = build.run(commentaries(), |made| match made {
-            BuildOutcome::Download { voice } => say(format!("Downloading the voice {voice}")),
-            BuildOutcome::Clip { path, length_s } => say(format!("Wrote {} ({length_s:.1} s)", path.display())),
-            BuildOutcome::Receipt { clip } => say(format!("Noted the text of {clip}")),
-        })?;
-        say(format!("Made {count} new, and every commentary has its clip"));
-        let doubts = scenes.iter().flat_map(|scene| scene.clip_warnings(&file));
-        let older = doubts.filter(|(doubt, _)| *doubt == ClipWarning::OwnIsOlderThanText);
-        older.map(|(_, it)| format!("{}: {}", it.message, it.help)).collect::<BTreeSet<_>>().into_iter().for_each(warn);
-        Ok(())
+        match self {
+            Self::Build { scene, python, out } => build(scene, python, out),
+            Self::Fetch(command) => command.run(),
+            Self::Ask(command) => command.run(),
+        }
     }
+}
+
+fn build(file: PathBuf, python: Option<PathBuf>, out: Option<PathBuf>) -> Result<()> {
+    let document = Document::parse(Source::open_any(&[Kind::Study, Kind::Scene], &file)?)?;
+    let scenes = if Kind::of(&document.table) == Kind::Study {
+        let study = Study::from_source(Source { kind: Kind::Study, ..document.source })?;
+        study.scenes().map(|(scene, _)| scene.clone()).collect()
+    } else {
+        vec![Scene::from_document(&document)?.into()]
+    };
+    let commentaries = || scenes.iter().flat_map(|scene: &std::sync::Arc<Scene>| scene.commentaries());
+    let help = "Give an [[exhibit]] a line such as commentary = \"This is a vase.\"";
+    ensure!(commentaries().next().is_some(), "`{}` has nothing to say. {help}", file.display());
+    let build = Build { python: python.as_deref(), home: &Library::home()?, out: out.as_deref() };
+    let count = build.run(commentaries(), |made| match made {
+        BuildOutcome::Download { voice } => say(format!("Downloading the voice {voice}")),
+        BuildOutcome::Clip { path, length_s } => say(format!("Wrote {} ({length_s:.1} s)", path.display())),
+        BuildOutcome::Receipt { clip } => say(format!("Noted the text of {clip}")),
+    })?;
+    say(format!("Made {count} new, and every commentary has its clip"));
+    let doubts = scenes.iter().flat_map(|scene| scene.clip_warnings(&file));
+    let older = doubts.filter(|(doubt, _)| *doubt == ClipWarning::OwnIsOlderThanText);
+    older.map(|(_, it)| format!("{}: {}", it.message, it.help)).collect::<BTreeSet<_>>().into_iter().for_each(warn);
+    Ok(())
 }
 
 /// For a scene that is to run all the same.
 pub fn caution(scene: &Scene, file: &Path) {
     let doubts = scene.clip_warnings(file);
-    if scene.speech.subtitles {
+    if scene.speech.subtitles || scene.repertoire.is_some() {
         Panel::new(None, Default::default()).and_then(|panel| panel.check_scene(scene)).unwrap_or_else(warn);
     }
     if let Some((_, problem)) = doubts.iter().find(|(doubt, _)| *doubt != ClipWarning::OwnIsOlderThanScene) {

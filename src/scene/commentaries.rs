@@ -35,7 +35,7 @@ impl Scene {
     /// The commentaries that may not sound as they read. `file` is the scene or study that the user named.
     pub fn clip_warnings(&self, file: &Path) -> Vec<(ClipWarning, Problem)> {
         let explain = |(key, id, commentary): (String, &str, &Commentary)| {
-            let noun = if key.starts_with("exhibit") { "commentary on" } else { "line" };
+            let noun = if key.ends_with("commentary") { "commentary on" } else { "line" };
             let warning = commentary.warning()?;
             let run = format!("run `copresence voice build {}`", file.display());
             let (message, help) = match (warning, &commentary.origin) {

@@ -15,7 +15,10 @@ pub const EVENT_KINDS: &str = "start teleport snap_turn smooth_start smooth_end 
     interest_start interest_end in_place on caution off state enter leave arrive stop_short set_off sit rise engage \
     disengage look_start look_end respond_start respond_end greet identify startle avert wave nod choose say eat drink \
     turn speech_start speech_resume sentence point speech_break speech_end bus_arrive bus_leave chase tag catch patrol \
-    health ready bolt won lost late intent alert show hide play pulse mark";
+    health ready bolt won lost late intent alert show hide play pulse mark voice_start voice_end noise ask pick \
+    menu_open menu_close listen think lead_start lead_wait lead_end";
+/// Those that only a microphone can give.
+pub const VOICE_EVENTS: [&str; 2] = ["voice_start", "voice_end"];
 
 /// What makes a scene an experiment.
 #[derive(Clone, Debug, Default)]

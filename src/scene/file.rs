@@ -11,6 +11,7 @@ use crate::parameters::intent::IntentKind;
 use crate::parameters::{atom, attention, joint, pedvr, response, walking};
 use crate::tables::conversation::Conversation;
 use crate::tables::crowd::Crowd;
+use crate::tables::dialogue::{Dialogue, QuestionEntry};
 use crate::tables::life::Life;
 use crate::tables::measure::MeasureEntry;
 use crate::tables::object::Object;
@@ -144,6 +145,12 @@ pub(crate) struct SceneFile {
     /// An agent who goes with the user, and takes a spot beside the exhibit that they attend to. Its id in
     /// the data is `guide`. The methods are those of the PAVAL paper by Ye, Chen, Wang and Yang.
     pub guide: Option<Guide>,
+    /// A general question, which the guide answers wherever it is asked. A scene may have up to 1,000 questions,
+    /// counting those of its exhibits.
+    #[serde(rename = "question")]
+    pub questions: Vec<QuestionEntry>,
+    /// How the guide takes questions. This applies to a scene that has at least one question.
+    pub dialogue: Dialogue,
     /// A dog that goes with the user, recognises their intent from how they move, and shows what it thinks of that. An
     /// empty `[sidekick]` table is enough to add it. Its id in the data is `sidekick`.
     pub sidekick: Option<Sidekick>,
@@ -220,6 +227,8 @@ impl From<SceneFile> for Scene {
             states: file.states,
             wait_seed: file.wait_seed,
             guide: file.guide,
+            general_questions: file.questions,
+            dialogue: file.dialogue,
             sidekick: file.sidekick,
             game: file.game,
             ..Self::default()

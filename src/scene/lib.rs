@@ -11,6 +11,7 @@ mod ground_plan;
 mod kept_assets;
 mod load;
 pub mod parameters;
+pub mod repertoire;
 pub mod scenery;
 pub mod stimulus;
 mod tables;
@@ -32,6 +33,7 @@ use base::space::Placement;
 use parameters::intent::IntentKind;
 use parameters::{atom, attention, joint, pedvr, response, walking};
 use tables::conversation::{Conversation, Utterance};
+use tables::dialogue::{Dialogue, QuestionEntry};
 use tables::life::Life;
 use tables::object::Object;
 use tables::speech::Speech;
@@ -100,7 +102,7 @@ pub struct Scene {
     pub life: Life,
     pub objects: Vec<Object>,
     pub conversations: Vec<Conversation>,
-    /// Each line of the conversations and of the guests, in each voice that says it.
+    /// Each line of the conversations, of the guests and of the guide's answers, in each voice that says it.
     pub utterances: Vec<Utterance>,
     pub user: User,
     /// Those of the file, then the guide, then the members of the crowds.
@@ -117,6 +119,11 @@ pub struct Scene {
     pub links: Vec<StateLinks>,
     /// Its settings. Its body is among the agents.
     pub guide: Option<Guide>,
+    pub dialogue: Dialogue,
+    /// As they are written. Loading moves them into the repertoire.
+    pub general_questions: Vec<QuestionEntry>,
+    /// None if the guide takes no questions.
+    pub repertoire: Option<repertoire::Repertoire>,
     pub sidekick: Option<Sidekick>,
     pub game: Option<Game>,
     pub experiment: experiment::Experiment,

@@ -4,9 +4,9 @@ use crate::{AgentState, Snapshot};
 use animation::Action;
 
 impl Snapshot {
-    /// The sentence that the guide is saying, or else the nearest speaker in earshot, if the scene has subtitles.
-    fn subtitle(&self) -> Option<&str> {
-        let (scene, time_s) = (Some(&*self.scene).filter(|scene| scene.speech.subtitles)?, self.now_s());
+    /// The sentence that the guide is saying, or else the nearest speaker in earshot.
+    pub fn sentence(&self) -> Option<&str> {
+        let (scene, time_s) = (&*self.scene, self.now_s());
         let narrated = self.speaking.map(|speaking| &speaking.commentary(scene).script.sentences[speaking.sentence]);
         let apart_m = |agent: &&AgentState| agent.place.position.distance(self.user.place.position);
         let lines = self.agents.iter().filter(|agent| apart_m(agent) < scene.life.earshot_m).filter_map(|agent| {
@@ -26,7 +26,8 @@ impl Snapshot {
         let news = self.game.and_then(|game| game.news(time_s));
         let dog = self.dog.filter(|_| self.scene.sidekick.as_ref().is_some_and(|it| it.subtitles));
         let thought = dog.and_then(|dog| dog.reacting(time_s)).map(|it| format!("Dog: “{}”", it.words()));
-        let lines: Vec<_> = [self.subtitle(), news, thought.as_deref()].into_iter().flatten().collect();
+        let subtitle = self.scene.speech.subtitles.then(|| self.sentence()).flatten();
+        let lines: Vec<_> = [subtitle, news, thought.as_deref()].into_iter().flatten().collect();
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 }

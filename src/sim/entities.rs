@@ -5,6 +5,7 @@ use hecs::{Entity, EntityBuilder, Query, World};
 use crate::actions::{ActionState, ScriptedSitter};
 use crate::arbiter::SteeringRequests;
 use crate::attention::{self, GazeRequests, Look, Protagonist};
+use crate::dialogue::Dialogue;
 use crate::game::Guard;
 use crate::guide::Guide;
 use crate::intent::Belief;
@@ -81,5 +82,8 @@ fn add_roles(entity: &mut EntityBuilder, index: usize, context: &Context) {
         && let Some(guide) = Guide::new(scene, context.now.seed)
     {
         entity.add_bundle((guide, Narration::new(scene)));
+        if scene.repertoire.is_some() {
+            entity.add(Dialogue::default());
+        }
     }
 }

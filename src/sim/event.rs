@@ -17,6 +17,7 @@ pub enum Event {
         exhibit: usize,
         what: NarrationEvent,
     },
+    Dialogue(DialogueEvent),
     BusArrives {
         lane: usize,
     },
@@ -78,6 +79,16 @@ pub enum NarrationEvent {
     Points,
     BreaksOff,
     Ends,
+}
+
+/// The last three name the exhibit that the guide leads the way to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DialogueEvent {
+    Listens,
+    Thinks,
+    Leads(usize),
+    Waits(usize),
+    HasLed(usize),
 }
 
 /// The first four name the guard, by its index among the agents.

@@ -11,6 +11,7 @@ pub mod contact;
 mod conversation;
 mod density;
 mod detour;
+pub mod dialogue;
 mod entities;
 pub mod event;
 pub mod game;

@@ -53,6 +53,8 @@ impl Speaking {
 
 #[derive(Default)]
 pub struct Narration {
+    /// It does not begin while the guide is busy with a question.
+    pub(crate) is_held: bool,
     speaking: Option<Speaking>,
     last_spoke_s: Option<f32>,
     /// For each exhibit, how many sentences have been said.
@@ -67,6 +69,8 @@ struct Visit {
     stayed_s: f32,
     /// The part of it in which they faced the exhibit and were not just passing.
     lingered_s: f32,
+    /// They have told the guide to stop.
+    wants_quiet: bool,
 }
 
 pub(crate) fn narrate(world: &mut World, Context { now, events, .. }: &mut Context) {
@@ -80,6 +84,43 @@ pub(crate) fn narrate(world: &mut World, Context { now, events, .. }: &mut Conte
 impl Narration {
     pub fn new(scene: &Scene) -> Self {
         Self { said: vec![0; scene.exhibits.len()], ..Self::default() }
+    }
+
+    pub(crate) fn is_speaking(&self) -> bool {
+        self.speaking.is_some()
+    }
+
+    /// Of the exhibit that the user is at.
+    fn script<'a>(&self, scene: &'a Scene) -> Option<(usize, &'a Script)> {
+        let exhibit = self.visit.exhibit?;
+        Some((exhibit, &scene.exhibits[exhibit].spoken.as_ref()?.script))
+    }
+
+    pub(crate) fn has_a_commentary(&self, scene: &Scene) -> bool {
+        self.script(scene).is_some()
+    }
+
+    pub(crate) fn has_more_to_say(&self, scene: &Scene) -> bool {
+        let is_unfinished = |(exhibit, script): (usize, &Script)| self.said[exhibit] < script.sentences.len();
+        !self.visit.wants_quiet && self.script(scene).is_some_and(is_unfinished)
+    }
+
+    /// At once. The sentence will be begun anew.
+    pub(crate) fn break_off(&mut self, events: &mut Vec<Event>) {
+        let what = NarrationEvent::BreaksOff;
+        events.extend(self.speaking.take().map(|Speaking { exhibit, .. }| Event::Narration { exhibit, what }));
+    }
+
+    /// Until the user comes to the exhibit again.
+    pub(crate) fn leave_off(&mut self) {
+        self.visit.wants_quiet = true;
+    }
+
+    pub(crate) fn start_over(&mut self) {
+        self.visit = Visit { lingered_s: f32::INFINITY, wants_quiet: false, ..self.visit };
+        if let Some(exhibit) = self.visit.exhibit {
+            self.said[exhibit] = 0;
+        }
     }
 
     fn advance(&mut self, scene: &Scene, guide: GuideState, user: &User, time_s: f32, events: &mut Vec<Event>) {
@@ -107,9 +148,9 @@ impl Narration {
     }
 
     fn begin(&mut self, scene: &Scene, time_s: f32, events: &mut Vec<Event>) -> Option<Speaking> {
-        let Visit { exhibit: Some(exhibit), stayed_s, lingered_s } = self.visit else { return None };
-        let (script, sentence) = (&scene.exhibits[exhibit].spoken.as_ref()?.script, self.said[exhibit]);
-        if sentence == script.sentences.len() || lingered_s.max(stayed_s - PATIENCE_S) < scene.speech.wait_s {
+        let (Visit { stayed_s, lingered_s, .. }, (exhibit, script)) = (self.visit, self.script(scene)?);
+        let sentence = self.said[exhibit];
+        if self.is_held || !self.has_more_to_say(scene) || lingered_s.max(stayed_s - PATIENCE_S) < scene.speech.wait_s {
             return None;
         }
         let what = if sentence == 0 { NarrationEvent::Starts } else { NarrationEvent::Resumes };

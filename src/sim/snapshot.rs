@@ -7,6 +7,7 @@ use glam::Vec2;
 
 use crate::actions::ActionState;
 use crate::attention::{Awareness, Look};
+use crate::dialogue::DialogueState;
 use crate::game::GameState;
 use crate::guide::GuideState;
 use crate::intent::{self, Belief};
@@ -79,6 +80,9 @@ pub struct Snapshot {
     pub vehicles: Vec<Vehicle>,
     pub guide: Option<GuideState>,
     pub speaking: Option<Speaking>,
+    /// None if the guide takes no questions, and in a replay.
+    pub dialogue: Option<DialogueState>,
+    pub is_user_speaking: bool,
     pub dog: Option<DogState>,
     pub previous_dog: Option<DogState>,
     pub game: Option<GameState>,
@@ -104,6 +108,8 @@ impl Snapshot {
             vehicles: Vec::new(),
             guide: None,
             speaking: None,
+            dialogue: None,
+            is_user_speaking: false,
             dog: None,
             previous_dog: None,
             game: scene.game.as_ref().map(|rules| GameState::new(&scene, rules)),

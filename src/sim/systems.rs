@@ -13,11 +13,12 @@ use crate::life::{self, Venue};
 use crate::thread_pool::ThreadPool;
 use crate::traffic::{self, Traffic};
 use crate::{
-    Snapshot, actions, arbiter, avatar, group, guide, narration, orders, performing, publish, response, sidekick,
-    state_machine, walking,
+    Snapshot, actions, arbiter, avatar, dialogue, group, guide, narration, orders, performing, publish, response,
+    sidekick, state_machine, walking,
 };
 use base::locomotion::LocomotionMethod;
 use scene::Scene;
+use scene::repertoire::Heard;
 
 pub type System = fn(&mut World, &mut Context);
 
@@ -56,6 +57,7 @@ pub const SYSTEMS: &[System] = &[
     response::request_gaze,
     state_machine::request_gaze,
     game::request_gaze,
+    dialogue::converse,
     narration::narrate,
     attention::look,
     publish::minds,
@@ -72,6 +74,8 @@ pub struct Context {
     pub now: Snapshot,
     /// What moves the user on this tick, other than their feet.
     pub moved_by: Option<LocomotionMethod>,
+    /// Since the tick before.
+    pub heard: Vec<Heard>,
     pub events: Vec<Event>,
     pub pool: ThreadPool,
     pub traffic: Traffic,
@@ -86,6 +90,7 @@ impl Context {
     pub fn new(scene: Arc<Scene>, seed: u64) -> Self {
         Self {
             moved_by: None,
+            heard: Vec::new(),
             events: Vec::new(),
             pool: ThreadPool::default(),
             traffic: Traffic::new(&scene, seed),

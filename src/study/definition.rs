@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::design::Design;
 use crate::extra_files::ExtraFile;
-use crate::file::Gaze;
+use crate::file::{Gaze, MicrophoneUse};
 use crate::order_file::OrderFile;
 use crate::page::PanelSettings;
 use crate::step::{Step, visit_count};
@@ -32,6 +32,7 @@ pub struct Study {
     pub panel: PanelSettings,
     pub wording: Wording,
     pub lsl: bool,
+    pub microphone: MicrophoneUse,
     /// Empty if the file lists none.
     pub language: String,
     /// The same study in its other languages. Only the first has them.

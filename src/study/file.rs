@@ -42,6 +42,10 @@ pub(crate) struct StudyFile {
     /// With `true`, a session offers markers and the movements of the head over the Lab Streaming Layer. Anyone on your
     /// local network can then receive them.
     pub lsl: bool,
+    /// Whether the study uses the microphone. It is open only during trials, and the participant sees a sign while it
+    /// is. A study that uses it does not start without it, and waits if it is lost.
+    #[schemars(extend("default" = "off"))]
+    pub microphone: MicrophoneUse,
     /// The characters that play the agents in scenes that name no characters of their own. Without this key, the
     /// default cast is used.
     #[schemars(skip_serializing_if = "Vec::is_empty")]
@@ -92,6 +96,20 @@ pub enum Gaze {
     /// The agents use the eye tracker of the headset whenever it gives a valid sample. At other times, such as during a
     /// blink, they use the direction of the head. The operator is warned if there is no eye tracker.
     Eyes,
+}
+
+/// Whether a study uses the microphone.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum MicrophoneUse {
+    /// No microphone is opened. A guide takes questions from its menu.
+    #[default]
+    Off,
+    /// Agents hear the participant. The data has the times of speech and the matched questions, but no sound and no
+    /// words.
+    Listen,
+    /// The same, and each trial also keeps the participant's voice in `voice.wav`. Say so in your consent form.
+    Record,
 }
 
 impl StudyFile {

@@ -57,7 +57,7 @@ mod tests;
 pub use analysis_plan::AnalysisPlan;
 pub use counterbalancing::Counterbalancing;
 pub use definition::Study;
-pub use file::Gaze;
+pub use file::{Gaze, MicrophoneUse};
 pub use questionnaire_file::Questionnaire;
 pub use schema::{json_schema, questionnaire_schema};
 pub use step::{Step, StepKind};

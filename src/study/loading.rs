@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::counterbalancing::Counterbalancing;
-use crate::file::{StudyFile, check_visits};
+use crate::file::{MicrophoneUse, StudyFile, check_visits};
 use crate::order_file::OrderFile;
 use crate::scene_checks::check_scene;
 use crate::step::StepKind;
@@ -63,6 +63,7 @@ impl Study {
             documents: vec![document],
             questionnaires: file.questionnaires.into_iter().map(|(document, _)| document).collect(),
             lsl: file.lsl,
+            microphone: file.microphone,
             language: file.language,
             translations: Vec::new(),
             table_sources: Vec::new(),
@@ -79,8 +80,21 @@ impl Study {
         for index in 0..study.steps.len() {
             study.load_step(index)?;
         }
+        study.check_microphone().map_err(|problem| study.explain(problem))?;
         study.check_analysis_plan(&file.analysis).map_err(|problem| study.explain(problem))?;
         Ok((study, file.languages))
+    }
+
+    fn check_microphone(&mut self) -> Checked {
+        if self.microphone == MicrophoneUse::Listen && !self.own_scenes().any(|(scene, _)| scene.listens()) {
+            self.warnings.push("the study has `microphone = \"listen\"`, but nobody in its scenes listens".into());
+        }
+        let mut deaf = self.own_scenes().filter(|_| self.microphone == MicrophoneUse::Off);
+        let Some((scene, rule)) = deaf.find_map(|(scene, _)| Some((&scene.name, scene.rule_on_voice()?))) else {
+            return Ok(());
+        };
+        let message = format!("the rule `{rule}` of `{scene}` waits for speech, which this study cannot hear");
+        Err(Problem::new("microphone", message, "write `microphone = \"listen\"` at the top of the study"))
     }
 
     fn open_beside(&self, kind: Kind, reference: &Path, key: &str) -> Result<Source> {

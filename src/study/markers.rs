@@ -45,6 +45,7 @@ impl Markers {
                 };
                 sample.events.iter().flat_map(markers).collect()
             }
+            SessionOutput::Voice { .. } => Vec::new(),
         }
     }
 

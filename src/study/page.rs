@@ -6,7 +6,8 @@ use serde::Deserialize;
 use super::item::{Draft, Item};
 use super::{Study, Wording};
 use base::check::{Checked, check_range};
-use scene::Switch;
+use scene::repertoire::Request;
+use scene::{Scene, Switch};
 use trial::Trial;
 use trial::locomotion::Prompt;
 
@@ -53,6 +54,17 @@ pub enum Control {
     Decline,
 }
 
+impl Control {
+    /// On the menu of questions, if that is open.
+    pub fn press_in(self, trial: &mut Trial) {
+        match (self, trial.asking.menu(&trial.simulation)) {
+            (Self::Pick(index), Some(offered)) if index < offered.len() => trial.asking.pick(offered[index]),
+            (Self::Back, _) => trial.asking.close_menu(),
+            _ => {}
+        }
+    }
+}
+
 /// What the panel shows at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Page {
@@ -78,6 +90,8 @@ pub enum Menu {
     Gallery,
     /// A scene's conditions, picked by their number through all rows, over keys that may be lit.
     Conditions { switches: Vec<Switch>, keys: Vec<(&'static str, Control, bool)> },
+    /// What the guide can be asked, picked by its number.
+    Questions(Vec<String>),
 }
 
 /// A timeline, which is picked by its points, over a row of keys.
@@ -110,8 +124,16 @@ impl Page {
             Some(Prompt::StepBack) => Self::notice(u64::MAX - 2, "", &wording.step_back),
             None if trial.is_asked_too_soon() => Self::notice(u64::MAX - 3, "", &wording.too_soon),
             None if may_just_end => Self::notice(u64::MAX - 4, "", &wording.may_end),
-            None => return None,
+            None => Self::questions(&trial.simulation.scene, &trial.asking.menu(&trial.simulation)?, wording),
         })
+    }
+
+    pub fn questions(scene: &Scene, offered: &[Request], wording: &Wording) -> Self {
+        Self {
+            menu: Some(Menu::Questions(offered.iter().map(|request| request.label(scene)).collect())),
+            other: Some((wording.close.clone(), Control::Back)),
+            ..Self::notice(u64::MAX - 6, &wording.questions, "")
+        }
     }
 
     /// With nothing to press, a page is a small sign that leaves the view free.
@@ -125,8 +147,15 @@ impl Study {
     pub fn sample_pages(&self) -> Vec<(String, Page)> {
         let wording = &self.wording;
         let with_button = |label: &str| Page { next: Some((label.into(), true)), ..Page::default() };
-        let buttons =
-            [&wording.next, &wording.back, &wording.confirm, &wording.leave_blank, &wording.agree, &wording.decline];
+        let buttons = [
+            &wording.next,
+            &wording.back,
+            &wording.confirm,
+            &wording.leave_blank,
+            &wording.agree,
+            &wording.decline,
+            &wording.close,
+        ];
         let mut pages: Vec<_> = buttons.into_iter().map(|label| ("wording".into(), with_button(label))).collect();
         for (index, step) in self.steps.iter().enumerate() {
             let next = with_button("").next.filter(|_| step.scenes.is_empty() || step.starts_by_itself());

@@ -14,7 +14,7 @@ use super::session::{OPEN_ENDED_S, Session, SessionCommand};
 use base::clock::{TICK_HZ, seconds};
 use base::input::UserInput;
 use base::seed;
-use trial::scripted::{Gait, ScriptedUser, shifted};
+use trial::scripted::{Gait, ScriptedUser, shifted, talk};
 
 const GIVES_UP_AFTER_S: f64 = 600.0;
 
@@ -53,6 +53,9 @@ impl Rehearser {
         };
         if let Some(rule) = session.running_trial().and_then(ScriptedUser::cue) {
             session.command(SessionCommand::Cue(rule));
+        }
+        if let Some(trial) = session.live_trial() {
+            talk(trial);
         }
         if session.awaits_trial() || session.hides_scene() {
             self.ticks += 1;

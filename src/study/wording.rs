@@ -55,6 +55,14 @@ wording! {
     may_end: "Go on as long as you like. Hold the trigger when you have finished.",
     /// Shown on the start tile of a trial in which the participant places the guide.
     place_guide: "Trigger on the floor: place. Stick: turn.\nHold the trigger on the exhibit: done.",
+    /// Shown when the guide is ready for a question, and the microphone is off.
+    ask_by_menu: "Pull the trigger briefly to ask the guide a question.",
+    /// Shown when the guide is ready for a question, and the microphone is on.
+    ask_aloud: "Ask the guide a question aloud, or pull the trigger briefly for a list.",
+    /// The heading of the guide's menu of questions.
+    questions: "Ask the guide",
+    /// The button that closes the guide's menu of questions.
+    close: "Close",
     /// The heading of the notice that tells the participant to stop walking, at a reset or when the play area has
     /// moved.
     stop: "Stop",

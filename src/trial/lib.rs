@@ -1,6 +1,7 @@
 //! One run of a scene: when it ends, what happened on each tick, and what it measured.
 
 mod acts;
+mod asking;
 mod ending;
 pub mod event;
 pub mod files;
@@ -20,6 +21,7 @@ mod tests;
 pub mod track;
 
 pub use acts::{Cause, ShownAct};
+pub use asking::Asking;
 pub use ending::{Ending, Outcome};
 pub use measures::{Measures, Recognition};
 pub use rules::measuring::OwnMeasure;

@@ -10,7 +10,7 @@ use crate::measures::Totals;
 use crate::placement::{GuideSpot, PlacementTask};
 use crate::rules::Rules;
 use crate::rules::measuring::Tallies;
-use crate::{Ending, Measures, Outcome, Sample, ShownAct};
+use crate::{Asking, Ending, Measures, Outcome, Sample, ShownAct};
 use base::clock::{self, TICK_HZ};
 use base::input::UserInput;
 use base::locomotion::AllowedLocomotion;
@@ -28,6 +28,7 @@ const FACING_DEG: f32 = 45.0;
 pub struct Trial {
     pub simulation: Simulation,
     pub locomotion: Locomotion,
+    pub asking: Asking,
     pub placing: Option<PlacementTask>,
     pub outcome: Option<Outcome>,
     pub ending: Ending,
@@ -47,6 +48,7 @@ impl Trial {
     pub fn new(scene: Arc<Scene>, seed: u64, ending: Ending) -> Self {
         Self {
             locomotion: Locomotion::new(&scene),
+            asking: Asking::default(),
             placing: ending.placement.and_then(|method| PlacementTask::new(method, &scene)),
             outcome: None,
             ending: ending.in_scene(&scene),
@@ -76,6 +78,7 @@ impl Trial {
     pub fn pause(&mut self, walked: &UserInput) -> Sample {
         let input = self.locomotion.pause(walked);
         self.rules.pause(&input);
+        self.asking.fall_silent(&self.simulation);
         self.simulation.hold(input.gaze_on_ground().rounded());
         Sample { paused: true, ..self.sample_user(input, walked) }
     }
@@ -113,6 +116,8 @@ impl Trial {
         // The agents see the user as the files have them, so that a recorded walk gives the very same trial again.
         let gaze = input.gaze_on_ground().rounded();
         if self.has_begun {
+            let is_pulled = self.placing.is_none() && self.locomotion.leaves_a_trigger(input);
+            self.asking.advance(is_pulled, &mut self.simulation, events);
             self.rules.advance(self.simulation.ticks + 1, input, &mut self.simulation, events);
             self.totals.path_length_m += f64::from(self.simulation.tick_moved_by(gaze, input.moved_by));
             changes::of_agents(&self.simulation, events);

@@ -13,6 +13,7 @@ mod lsl;
 mod mishaps;
 mod paval;
 mod pictures;
+mod questions;
 mod replay;
 mod review;
 mod roaming;

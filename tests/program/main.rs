@@ -19,6 +19,7 @@ mod open_data;
 mod places;
 mod planning;
 mod questionnaires;
+mod questions;
 mod replay;
 mod schema;
 mod sidekick;

@@ -144,3 +144,17 @@ fn a_copy_of_a_built_in_scene_still_speaks() {
     assert!(lab.succeeds("voice build mine.toml --python ./absent").0.contains("Made 0 new"));
     assert!(!sentence_ends(&lab, "mine.toml", 14).is_empty());
 }
+
+#[test]
+fn piper_is_given_prose_as_a_reader_says_it_and_a_clip_that_was_read_otherwise_is_made_again() {
+    let lab = lab_with_piper();
+    lab.write("hall.toml", hall("commentary = \"The bowl\\n\\nIt cost $1,200 in c. 1850.\"", ""));
+    lab.succeeds(BUILD);
+    assert!(lab.read("order.json").contains(r#"[["The bowl","It cost 1,200 dollars in circa 18 50."]]"#));
+    assert_eq!(lab.succeeds("check hall.toml").1, "");
+    let timings = crate::support::files(&lab.path("speech")).into_keys().next().unwrap();
+    let as_one = r#"{"sentences": ["The bowl It cost $1,200 in c.", "1850."], "ends_s": [1.1, 2.4]}"#;
+    lab.write(&format!("speech/{}", timings.display()), as_one);
+    lab.refuses("check hall.toml", &["voice build hall.toml"]);
+    assert!(lab.succeeds(BUILD).0.contains("Made 1 new"));
+}

@@ -3,6 +3,7 @@
 #![expect(clippy::disallowed_methods, reason = "a wait has a deadline")]
 
 pub mod speakers;
+pub mod voice;
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
@@ -46,6 +47,7 @@ impl Lab {
         command.env("COPRESENCE_CACHE", env!("CARGO_TARGET_TMPDIR"));
         command.env("XR_RUNTIME_JSON", self.path("no-runtime.json")).env_remove("DISPLAY").stdin(Stdio::null());
         command.env("ALSA_CONFIG_PATH", self.path("alsa.conf")).env_remove("COPRESENCE_SOUND_DEVICE");
+        command.env_remove("COPRESENCE_MICROPHONE");
         command
     }
 

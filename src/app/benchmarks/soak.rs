@@ -25,13 +25,7 @@ const PERIODS: usize = 6;
 pub fn soak_test(demo: DemoContent, locomotion: &AllowedLocomotion, minutes: f64) -> Result<()> {
     let gpu = Gpu::open()?;
     let mut visitors = SimulatedVisitors::new(demo.seed, demo.playlist.lasts_s());
-    let options = StateOptions {
-        in_headset: true,
-        has_operator_window: true,
-        shows_overlay: false,
-        locomotion: locomotion.clone(),
-        equipment: Default::default(),
-    };
+    let options = StateOptions { locomotion: locomotion.clone(), ..StateOptions::off_screen() };
     let state = AppState::new(Some(LoadedContent::demo(demo)?), options)?;
     let renderer = Renderer::new(&gpu, COLOR, 1, SIZE[1]);
     let mut app = App::new(state, renderer, Output::Muted, true);

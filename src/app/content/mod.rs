@@ -1,6 +1,7 @@
 //! All that a scene or session needs, read and checked before its first frame.
 
 mod inventory;
+mod listening;
 mod scene_watcher;
 
 use std::collections::BTreeSet;
@@ -17,7 +18,10 @@ use crate::ui::panel::Panel;
 use assets::cast::Library;
 use assets::cast::clips::MotionSet;
 use assets::voice::ClipWarning;
+use audio::Input;
+use base::hash::Pins;
 pub use inventory::{StudyAssets, characters};
+pub use listening::Listening;
 use scene::Scene;
 pub use scene_watcher::SceneWatcher;
 use std::path::Path;
@@ -43,6 +47,7 @@ pub struct LoadedContent {
     pub(crate) walks: RequiredWalks,
     pub(crate) panel: Panel,
     pub(crate) watcher: Option<SceneWatcher>,
+    pub(crate) listening: Listening,
 }
 
 /// A scene on its own runs until the trigger is held, or its game is over.
@@ -70,7 +75,15 @@ fn refuse_missing_clips(study: &Study, file: &Path) -> Result<()> {
 impl LoadedContent {
     fn new(kind: ContentKind, assets: SceneAssets) -> Result<Self> {
         let panel = Panel::new(None, Default::default())?;
-        Ok(Self { kind, cast: Vec::new(), assets, walks: RequiredWalks::default(), panel, watcher: None })
+        Ok(Self {
+            kind,
+            cast: Vec::new(),
+            assets,
+            walks: RequiredWalks::default(),
+            panel,
+            watcher: None,
+            listening: Listening::Off,
+        })
     }
 
     pub fn scene(scene: Scene, seed: u64) -> Result<Self> {
@@ -89,6 +102,18 @@ impl LoadedContent {
         Self { walks: RequiredWalks::through(&trial.simulation.scene, &to_target), ..self }
     }
 
+    /// With the microphone, for a scene and for the stops of a demo that ask for it.
+    pub fn listening(self) -> Self {
+        let listening = match &self.kind {
+            ContentKind::Scene(trial) => Listening::to([&*trial.simulation.scene]),
+            ContentKind::Demo(demo) => {
+                Listening::to(demo.playlist.stops.iter().filter(|it| it.microphone).map(|it| &*it.scene))
+            }
+            ContentKind::Study { .. } | ContentKind::Replay(_) => return self,
+        };
+        Self { listening, ..self }
+    }
+
     /// It loads its stops as it goes.
     pub fn demo(demo: DemoContent) -> Result<Self> {
         Self::new(ContentKind::Demo(Arc::new(demo)), SceneAssets::new(MotionSet::default()))
@@ -103,14 +128,17 @@ impl LoadedContent {
         Self::new(ContentKind::Replay(Box::new(replay)), assets)
     }
 
-    pub fn study(request: &SessionRequest, in_headset: bool) -> Result<Self> {
+    pub fn study(request: &SessionRequest, in_headset: bool, microphone: &Input) -> Result<Self> {
         let study = Arc::new(Study::open(&request.study)?.seeded(request.seed));
         refuse_missing_clips(&study, &request.study)?;
         let panel = Panel::for_study(&study)?;
         let library = Library::open()?;
+        let mut voice_pins = Pins::new();
+        let listening = Listening::for_study(&study, microphone, &mut voice_pins)?;
         let folder = StudyFolder::create(&request.data, &study.name)?;
-        let StudyAssets { cast, motion, pins, assets: kept } =
+        let StudyAssets { cast, motion, mut pins, assets: kept } =
             StudyAssets::of(&study, &library, &folder, gaze_source(in_headset), false)?;
+        pins.extend(voice_pins);
         let SessionRequest { participant, start, choices, accept_changes, ignore_play_area, .. } = request.clone();
         let key = base::seed::derive(study.seed, format!("{}/{participant}", study.name));
         let claim = storage::ReservationRequest { participant, start, choices, simulated: false, accept_changes, pins };
@@ -132,6 +160,7 @@ impl LoadedContent {
             walks: RequiredWalks::of(&study),
             panel,
             watcher: None,
+            listening,
         })
     }
 }

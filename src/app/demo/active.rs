@@ -46,6 +46,10 @@ impl ActiveDemo {
         Some((trial, cast))
     }
 
+    pub fn trial_mut(&mut self) -> Option<&mut Trial> {
+        Some(&mut self.trial.as_mut()?.0)
+    }
+
     pub fn has_visitor(&self) -> bool {
         self.tour.phase.has_visitor()
     }

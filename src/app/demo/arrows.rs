@@ -18,7 +18,7 @@ pub fn add(mesh: &mut Mesh, aim: &Pose, lesson: Lesson, time_s: f64) {
     let (spot, back_m, ways): (_, _, &[Vec3]) = match lesson {
         Lesson::Turn => (THUMB_M, 0.0, &[Vec3::X, Vec3::NEG_X]),
         Lesson::Teleport => (THUMB_M, 0.0, &[Vec3::NEG_Z]),
-        Lesson::Trigger | Lesson::PickUp => (TRIGGER_M, BESIDE_M, &[Vec3::X, Vec3::NEG_X]),
+        Lesson::Trigger | Lesson::PickUp | Lesson::Ask => (TRIGGER_M, BESIDE_M, &[Vec3::X, Vec3::NEG_X]),
     };
     let nudge_m = 0.008 + 0.015 * time_s.fract() as f32;
     for &way in ways {

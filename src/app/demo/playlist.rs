@@ -68,6 +68,10 @@ pub struct Stop {
     /// ends its stop.
     #[schemars(range(min = 1, max = 3600))]
     pub for_s: Option<f64>,
+    /// With `true`, the microphone is open at this stop while a visitor is there, so that they can speak to its agents.
+    /// Nothing of it is stored. If the guide needs models that are not installed, it stays closed.
+    #[serde(default)]
+    pub microphone: bool,
     /// Changes to any keys of the scene, as in `set = { intent = "joint", respond = true }`. In lists such as `agent`,
     /// pick an entry by its id or by its number counted from 1, or pick every entry with `all`.
     #[serde(default)]

@@ -42,6 +42,8 @@ pub struct Tour {
     pub phase: Phase,
     /// In this phase, and not counting while the headset is off.
     pub time_s: f64,
+    /// The microphone is on.
+    pub is_heard: bool,
     in_headset: bool,
     presence: Presence,
     captions: CaptionSequence,
@@ -70,6 +72,7 @@ impl Tour {
             playlist,
             phase: Phase::Idle,
             time_s: 0.0,
+            is_heard: false,
             in_headset,
             captions: CaptionSequence::default(),
             learnt: Vec::new(),
@@ -194,7 +197,10 @@ impl Tour {
             }
             Phase::Stop(index) => {
                 let line = self.captions.shown(&self.playlist.stops[index].captions)?;
-                let usual = line.teach.filter(|_| line.text.is_empty()).map(|lesson| lesson.words(self.in_headset));
+                let usual = line
+                    .teach
+                    .filter(|_| line.text.is_empty())
+                    .map(|lesson| lesson.words(self.in_headset, self.is_heard));
                 let text = usual.unwrap_or(&line.text);
                 let is_learnt = line.teach.is_some_and(|lesson| self.learnt.contains(&lesson));
                 if is_learnt { (format!("✔ {text}"), None) } else { (text.into(), line.teach) }

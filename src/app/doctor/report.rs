@@ -15,6 +15,8 @@ pub enum Finding {
     Failed(String),
     /// It needs what has failed.
     Unchecked,
+    /// With how to ask for it.
+    NotAsked(&'static str),
 }
 
 impl From<anyhow::Error> for Finding {
@@ -43,6 +45,7 @@ impl Report {
             Finding::Warning(text) => ("note", text.as_str()),
             Finding::Failed(text) => ("FAILED", text.as_str()),
             Finding::Unchecked => ("-", "not checked"),
+            Finding::NotAsked(how) => ("-", *how),
         };
         log::info!("{check}, {mark}: {text}");
         let line = format!("{check:<13} {mark:<7} {text}");

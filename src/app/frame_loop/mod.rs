@@ -20,7 +20,7 @@ use crate::desktop::Screen;
 use crate::process::shutdown::{self, Progress};
 use crate::process::{GpuWatch, watchdog};
 use crate::state::{AppState, StateOptions};
-use audio::Output;
+use audio::{Input, Output};
 use base::console;
 use base::locomotion::AllowedLocomotion;
 use base::preset::Preset;
@@ -45,6 +45,8 @@ pub struct Settings {
     pub seconds: Option<f64>,
     pub overlay: bool,
     pub sound: Output,
+    /// It is opened only if the content asks for it.
+    pub microphone: Input,
     /// For a scene on its own; a study has its own.
     pub locomotion: AllowedLocomotion,
 }
@@ -101,6 +103,7 @@ impl FrameLoop {
             has_operator_window: screen.is_some(),
             shows_overlay: settings.overlay,
             locomotion: settings.locomotion.clone(),
+            microphone: settings.microphone.clone(),
             equipment: equipment(&renderer.gpu, headset.as_ref(), &settings),
         };
         let state = AppState::new(initial, options)?;

@@ -39,7 +39,7 @@ impl Window {
         self.screen.set_spectator_text(app.state.spectator_text());
 
         let mut overview = app.state.overview(app.frames_per_s);
-        overview.alerts.extend(app.sound.notice().map(Alert::warning));
+        overview.alerts.extend(app.sound.notice().map(Alert::warning).into_iter().chain(app.hearing.alert()));
         let error = overview.alerts.iter().find(|alert| alert.is_error);
         // What stops the work has to be seen, but a participant at the window must not see the operator's controls.
         let hint = if !app.state.in_headset() && overview.session.is_some() {

@@ -39,7 +39,7 @@ impl FrameSequence {
             }
             let mut props = Mesh::default();
             replay.add_marks(&mut props, &camera);
-            keep(offscreen.picture(camera, &props, replay.playback.snapshot.captions().as_deref())?)?;
+            keep(offscreen.picture(camera, &props, replay.playback.captions().as_deref())?)?;
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ use base::clock::{TICK_HZ, TICK_S};
 use base::input::UserInput;
 use scene::Scene;
 use scene::mesh::Mesh;
-use trial::scripted::{Gait, ScriptedUser};
+use trial::scripted::{Gait, ScriptedUser, talk};
 use trial::{Ending, Trial};
 
 /// Which moment of a scene to draw, and from where.
@@ -46,6 +46,7 @@ pub fn screenshot(scene: Scene, options: &ScreenshotOptions) -> Result<image::Rg
         if let Some(rule) = ScriptedUser::cue(&trial) {
             trial.cue(rule);
         }
+        talk(&mut trial);
         trial.tick(&input);
         scene_view.update(Some((&trial.simulation, &cast)), 1.0, input.head.position, TICK_S);
         scene_view.update_user(&input, false, None, TICK_S);

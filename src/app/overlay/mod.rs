@@ -2,6 +2,7 @@
 
 pub mod beliefs;
 mod lines;
+pub mod microphone;
 pub mod participant;
 pub mod placement;
 pub mod play_area;

@@ -8,8 +8,8 @@ mod spectator;
 use anyhow::Result;
 
 use crate::background::BackgroundTask;
-use crate::overlay::beliefs;
-use crate::replay::ViewerTransform;
+use crate::overlay::{beliefs, microphone};
+use crate::replay::{Replay, ViewerTransform};
 use crate::scene_assets::LobbyAssets;
 use crate::scene_view::{FrameView, SceneView};
 use crate::state::{AppState, VisibleScene};
@@ -125,8 +125,10 @@ impl Presenter {
             self.clearness = 1.0;
             return [None; 2];
         };
-        let must_be_read =
-            state.panel.is_open() && state.session().is_none() || state.demo_caption().is_some() || state.hides_scene();
+        let must_be_read = state.panel.is_open()
+            && (state.session().is_none() || trial.asking.menu(&trial.simulation).is_some())
+            || state.demo_caption().is_some()
+            || state.hides_scene();
         self.scene_view.is_panel_on_top = must_be_read || trial.locomotion.prompt(&trial.simulation).is_some();
         self.scene_view.instances.extend(trial.locomotion.instances(&input, &trial.simulation, share));
         self.clearness = trial.locomotion.brightness(input.head.position, &trial.simulation, share);
@@ -143,7 +145,12 @@ impl Presenter {
     pub fn soundscape(&self, state: &AppState) -> Option<Soundscape> {
         let scene = state.scene().filter(|_| self.fade.is_current && state.is_heard())?;
         let ears = self.viewer_transform.apply(&self.fade.room.pose(&state.input.head));
-        self.scene_view.soundscape(scene.snapshot, ears)
+        let soundscape = self.scene_view.soundscape(scene.snapshot, ears);
+        let Some(voice) = state.replay().and_then(Replay::voice) else { return soundscape };
+        let mut soundscape =
+            soundscape.unwrap_or(Soundscape { is_running: true, listener: ears, ..Soundscape::default() });
+        soundscape.emitters.push(voice);
+        Some(soundscape)
     }
 
     /// `eyes` are in the play area's frame.
@@ -168,6 +175,9 @@ impl Presenter {
         }
         if let Some(VisibleScene { snapshot, share, .. }) = state.scene_with_overlay() {
             beliefs::add(&mut props, snapshot, share, eyes[0].pose.position);
+        }
+        if let Some(hears_speech) = state.microphone_hears_speech {
+            microphone::add(&mut props, &eyes[0].pose.lerp(&eyes[eyes.len() - 1].pose, 0.5), hears_speech);
         }
         let panel = state.panel.matrix().map(|in_room| to_scene * room.matrix() * in_room);
         self.scene_view.draw(&mut self.renderer, FrameView { eyes: &eyes, props: &props, panel }, targets);

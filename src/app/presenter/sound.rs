@@ -5,7 +5,7 @@ use base::console;
 use study::session::Session;
 
 pub struct SoundOutput {
-    speakers: Speakers,
+    pub speakers: Speakers,
     /// As of the latest scene that had sound.
     status: Option<Status>,
     /// What the session under way was last told.
@@ -32,7 +32,7 @@ impl SoundOutput {
         }
         if let (Some(session), Some(status)) = (session.filter(|_| self.logged != self.status), &self.status) {
             match status {
-                Status::Playing(device) => session.log("runtime", "sound_on", device),
+                Status::Open(device) => session.log("runtime", "sound_on", device),
                 Status::Muted => session.log("runtime", "sound_off", "muted"),
                 Status::Failed(why) => session.log("runtime", "sound_off", why),
             }

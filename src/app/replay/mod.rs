@@ -19,6 +19,7 @@ use crate::scene_view::SceneView;
 use crate::ui::timeline::Timeline;
 use crate::ui::{ReplayCommand, Viewpoint};
 use assets::cast::Library;
+use audio::{Emitter, SoundSource};
 use base::console::{say, warn};
 use base::input::UserInput;
 use base::space::Pose;
@@ -205,6 +206,15 @@ impl Replay {
         } else if input.tracked {
             self.camera.walk(input, &head);
         }
+    }
+
+    /// The participant's own, if it was recorded.
+    pub(crate) fn voice(&self) -> Option<Emitter> {
+        let (voice, head) = (self.playback.recording.voice.as_ref()?, self.participant().head);
+        let source =
+            SoundSource::Recording { recording: voice.sound.clone(), at_s: voice.at_s(self.time_s), until_s: f32::MAX };
+        // A little before the face, so that it has a direction for a viewer in their place.
+        Some(Emitter { id: u64::MAX, position: head.position + head.forward() * 0.3, source })
     }
 
     /// Sound cannot be sped up or stood still.

@@ -6,11 +6,14 @@ use crate::scene_view::SceneView;
 use base::clock::TICK_HZ;
 use base::input::UserInput;
 use scene::Scene;
+use scene::repertoire::Request;
 use sim::Snapshot;
 use trial::recording::Recording;
 
 /// Bodies keep a stride and a gesture from one frame to the next, so after a leap they are run up for this long.
 const RUN_UP_S: f64 = 4.0;
+/// A request that gets no words is shown for this long.
+const ASKED_TICKS: u64 = 2 * TICK_HZ;
 const LONGEST_STEP_S: f64 = 1.0 / 30.0;
 
 /// A recording, and the snapshot of the moment that was last shown.
@@ -56,6 +59,23 @@ impl Playback {
         let tick = (time_s * TICK_HZ as f64).round() as u64;
         scene_view.instances.extend(self.recording.items(tick, &self.snapshot.scene));
         self.shown_s = Some(time_s);
+    }
+
+    /// The scene's own, but an exchange with the guide is spelt out even without subtitles.
+    pub fn captions(&self) -> Option<String> {
+        let now = &self.snapshot;
+        let exchange = self.recording.latest_request(now.ticks).and_then(|(request, tick)| {
+            let guide = &now.agents[now.scene.guide_index()?];
+            let answer = now.sentence().filter(|_| guide.actions.is_speaking(now.time_s(1.0)));
+            let asked = if request == Request::Unknown {
+                "(something without an answer)".into()
+            } else {
+                request.label(&now.scene)
+            };
+            let is_under_way = answer.is_some() || now.ticks - tick < ASKED_TICKS;
+            is_under_way.then(|| format!("Visitor: {asked}\n{}", answer.unwrap_or_default()).trim_end().into())
+        });
+        exchange.or_else(|| now.captions())
     }
 
     fn step(&mut self, scene_view: &mut SceneView, time_s: f64, dt_s: f32, embodied: bool) {

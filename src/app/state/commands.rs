@@ -22,6 +22,7 @@ impl AppState {
                     self.load(move || lobby::load_scene(index, is_walked));
                 }
             }
+            Activity::Scene(scene) if scene.menu == SceneMenu::Closed => control.press_in(&mut scene.trial),
             Activity::Scene(scene) => {
                 if let Some(command) = SceneMenu::command(control, &scene.trial.simulation.scene, self.shows_overlay) {
                     self.execute(command)?;
@@ -29,7 +30,11 @@ impl AppState {
             }
             Activity::Study(study) => study.session.press(control),
             Activity::Replay(replay) => replay.press(control),
-            Activity::Demo(_) => {}
+            Activity::Demo(demo) => {
+                if let Some(trial) = demo.trial_mut() {
+                    control.press_in(trial);
+                }
+            }
         }
         Ok(())
     }
@@ -52,7 +57,8 @@ impl AppState {
                 if in_headset {
                     self.lobby.offers_scenes = false;
                 }
-                self.load(move || LoadedContent::study(&request, in_headset));
+                let microphone = self.microphone.clone();
+                self.load(move || LoadedContent::study(&request, in_headset, &microphone));
             }
             (OperatorCommand::Session(command), Activity::Study(study)) => study.session.command(command),
             (OperatorCommand::Replay(command), Activity::Replay(replay)) => replay.execute(command),
@@ -139,5 +145,5 @@ impl AppState {
 
 fn load_built_in_demo() -> Result<LoadedContent> {
     let playlist = Playlist::document(Playlist::BUILT_IN.as_ref())?;
-    LoadedContent::demo(DemoContent::new(&playlist, 0)?)
+    Ok(LoadedContent::demo(DemoContent::new(&playlist, 0)?)?.listening())
 }

@@ -16,17 +16,19 @@ mod room_check;
 mod scene_menu;
 mod session;
 mod steering;
+mod voice;
 
 use anyhow::Result;
 use glam::Vec2;
 
 use crate::background::BackgroundTask;
-use crate::content::{ContentKind, LoadedContent};
+use crate::content::{ContentKind, Listening, LoadedContent};
 use crate::demo::ActiveDemo;
 use crate::scene_assets::SceneAssets;
 use crate::ui::OperatorCommand;
 use crate::ui::panel::Panel;
 use activity::Activity;
+use audio::Input;
 use base::console;
 use base::input::UserInput;
 use base::locomotion::AllowedLocomotion;
@@ -61,6 +63,21 @@ pub struct StateOptions {
     pub locomotion: AllowedLocomotion,
     /// For a session's records.
     pub equipment: Equipment,
+    pub microphone: Input,
+}
+
+impl StateOptions {
+    /// As if in a headset.
+    pub fn off_screen() -> Self {
+        Self {
+            in_headset: true,
+            has_operator_window: true,
+            shows_overlay: false,
+            locomotion: AllowedLocomotion::default(),
+            equipment: Equipment::default(),
+            microphone: Input::default(),
+        }
+    }
 }
 
 /// All that is going on. It draws nothing and plays no sound.
@@ -79,6 +96,10 @@ pub struct AppState {
     pub scene_in_full: Option<SceneKey>,
     /// From the display: how long it is until this frame is shown.
     pub shown_in_s: f64,
+    pub microphone: Input,
+    pub listening: Listening,
+    /// None while the microphone is off.
+    pub microphone_hears_speech: Option<bool>,
     activity: Activity,
     lobby: Lobby,
     loader: ContentLoader,
@@ -105,6 +126,9 @@ impl AppState {
             wants_user_on_tile: false,
             scene_in_full: None,
             shown_in_s: 0.0,
+            microphone: options.microphone,
+            listening: Listening::Off,
+            microphone_hears_speech: None,
             activity: Activity::Lobby,
             lobby: Lobby { is_home: initial.is_none(), offers_scenes: true },
             loader: ContentLoader::new(initial),
@@ -149,6 +173,7 @@ impl AppState {
         let Activity::Demo(demo) = &mut self.activity else { return Ok(()) };
         // In the play area's frame, where no new tile is taken for a move.
         demo.tour.update(&self.input.moved(&self.room.tile), dt_s);
+        demo.tour.is_heard = self.microphone_hears_speech.is_some();
         demo.preload()?;
         if demo.may_move_on() {
             if let Some(assets) = demo.move_on(&self.locomotion, self.input.head.on_ground()) {
@@ -232,7 +257,7 @@ impl AppState {
     }
 
     fn open(&mut self, content: LoadedContent, time_s: f64, play_area: Option<Vec2>) -> Result<()> {
-        let LoadedContent { kind, cast, assets, mut walks, panel, watcher } = content;
+        let LoadedContent { kind, cast, assets, mut walks, panel, watcher, listening } = content;
         if let Some(watcher) = watcher {
             self.loader.watch(watcher);
         }
@@ -271,6 +296,7 @@ impl AppState {
             }
         };
         self.panel = panel;
+        self.listening = listening;
         self.new_assets = Some(assets);
         self.wants_user_on_tile = self.demo().is_none();
         self.clock.restart_at(time_s + if self.session().is_some() { 0.0 } else { START_WAIT_S });
@@ -292,6 +318,7 @@ impl AppState {
 
     /// Ends what is going on. A session is saved off the frame's thread.
     fn leave(&mut self, reason: &str) {
+        self.listening = Listening::Off;
         if let Activity::Study(study) = std::mem::replace(&mut self.activity, Activity::Lobby) {
             let reason = reason.to_owned();
             self.saving = Some(BackgroundTask::start(move || study.finish(&reason)));

@@ -156,7 +156,9 @@ impl AppState {
 
     /// What is being said in the scene. None in a review, where the dog's words would give its guess away.
     pub fn subtitle(&self) -> Option<String> {
-        self.scene().filter(|_| !self.activity.is_review())?.snapshot.captions()
+        let snapshot = self.scene().filter(|_| !self.activity.is_review())?.snapshot;
+        self.replay()
+            .map_or_else(|| snapshot.captions().or_else(|| self.invitation()), |replay| replay.playback.captions())
     }
 
     pub fn demo_caption(&self) -> Option<Caption> {

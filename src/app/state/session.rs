@@ -60,6 +60,11 @@ impl ActiveSession {
         }
     }
 
+    /// The last of `samples` was heard at `heard_s` on the clock of the ticks.
+    pub fn keep_voice(&mut self, heard_s: f64, samples: &[f32]) {
+        self.session.keep_voice(self.began_s + heard_s, samples);
+    }
+
     pub fn has_lsl_recorder(&self) -> bool {
         self.streams.as_ref().is_some_and(|streams| streams.is_heard)
     }

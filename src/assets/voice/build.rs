@@ -38,9 +38,11 @@ impl Build<'_> {
                 (VoiceSource::Own(receipt), Some(clip)) if receipt.write()? => {
                     tell(BuildOutcome::Receipt { clip: &clip.name })
                 }
-                (VoiceSource::Piper { request, .. }, clip) => {
-                    let is_there =
-                        out.as_ref().map_or(Ok(clip.is_some()), |out| out.open(request).map(|it| it.is_some()))?;
+                (VoiceSource::Piper { request, is_stale }, clip) => {
+                    let is_there = match &out {
+                        Some(out) => out.open(request)?.is_some_and(|built| !built.is_misread),
+                        None => clip.is_some() && !is_stale,
+                    };
                     let is_requested =
                         requests.iter().any(|other| other.hash() == request.hash() && folder(other) == folder(request));
                     if !is_there && !is_requested {

@@ -12,7 +12,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rust_embed::RustEmbed;
 use serde::{Deserialize, Serialize};
 
-use super::script::{Script, Sentence, respell, sentences_of};
+use super::prose::{on_one_line, sentences_of};
+use super::reading::as_read_aloud;
+use super::script::{Script, Sentence, respell};
 use super::{Clip, loudness, phonemes, speech_folder};
 use crate::source::{Asset, AssetKind, Copies, Kind, Source};
 use crate::voice::Waveform;
@@ -50,12 +52,16 @@ impl ClipRequest {
     }
 
     pub(super) fn spoken_sentences(&self) -> Vec<String> {
-        sentences_of(&self.text).into_iter().map(|sentence| respell(sentence, &self.pronounce)).collect()
+        let is_english = self.voice_name().starts_with("en_");
+        let spoken = |sentence| as_read_aloud(&respell(sentence, &self.pronounce), is_english);
+        sentences_of(&self.text).into_iter().map(spoken).collect()
     }
 
+    /// Of the words alone, so that a recorded trial finds its clip however they are divided and read today.
     pub(super) fn hash(&self) -> String {
-        let mut all = format!("{}\n{}\n{}\n{}", self.voice_name(), self.speaker, self.pace, self.text);
-        all.extend(Some(respell(&self.text, &self.pronounce)).filter(|spoken| *spoken != self.text));
+        let text = on_one_line(&self.text);
+        let mut all = format!("{}\n{}\n{}\n{text}", self.voice_name(), self.speaker, self.pace);
+        all.extend(Some(respell(&text, &self.pronounce)).filter(|spoken| *spoken != text));
         fingerprint(all.as_bytes())[..HASH_DIGITS].into()
     }
 }
@@ -66,6 +72,9 @@ impl ClipRequest {
 pub struct Timings {
     pub voice: String,
     pub sentences: Vec<String>,
+    /// What Piper was given for them, if that is more than their respelling.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub read_as: Vec<String>,
     pub ends_s: Vec<f32>,
     pub phonemes: Vec<(f32, String)>,
 }
@@ -73,9 +82,17 @@ pub struct Timings {
 impl Timings {
     pub fn of(request: &ClipRequest, from_piper: &[u8]) -> Result<Self> {
         let sentences = sentences_of(&request.text).into_iter().map(String::from).collect();
-        let timings = Self { voice: request.voice_name().into(), sentences, ..serde_json::from_slice(from_piper)? };
+        let mut timings = Self { voice: request.voice_name().into(), sentences, ..serde_json::from_slice(from_piper)? };
+        if timings.is_misread(request) {
+            timings.read_as = request.spoken_sentences();
+        }
         timings.check()?;
         Ok(timings)
+    }
+
+    fn is_misread(&self, request: &ClipRequest) -> bool {
+        let respelled = || self.sentences.iter().map(|sentence| respell(sentence, &request.pronounce)).collect();
+        request.spoken_sentences() != if self.read_as.is_empty() { respelled() } else { self.read_as.clone() }
     }
 
     fn check(&self) -> Result<()> {
@@ -99,6 +116,13 @@ impl Timings {
         let sentences = self.sentences.into_iter().zip(self.ends_s).map(|(text, end_s)| Sentence { text, end_s });
         Ok(Script { sentences: sentences.collect(), visemes })
     }
+}
+
+pub(super) struct BuiltClip {
+    pub script: Script,
+    pub clip: Arc<Clip>,
+    /// Piper was given other sentences than it would be now.
+    pub is_misread: bool,
 }
 
 #[derive(Clone)]
@@ -192,11 +216,12 @@ impl ClipStore {
         ["ogg", "json"].into_iter().map(asset).collect()
     }
 
-    pub(super) fn open(&self, request: &ClipRequest) -> Result<Option<(Script, Arc<Clip>)>> {
+    pub(super) fn open(&self, request: &ClipRequest) -> Result<Option<BuiltClip>> {
         let Some(entry) = self.find(request) else { return Ok(None) };
         let read = || {
             let clip = Clip::new(&entry.name("ogg"), entry.read("ogg")?);
-            anyhow::Ok((serde_json::from_slice::<Timings>(&entry.read("json")?)?.script(&clip)?, clip))
+            let timings: Timings = serde_json::from_slice(&entry.read("json")?)?;
+            anyhow::Ok(BuiltClip { is_misread: timings.is_misread(request), script: timings.script(&clip)?, clip })
         };
         let (timings, sound) = (entry.file("json"), entry.file("ogg"));
         let remedy = format!("Delete `{}`, and run `copresence voice build`", sound.display());

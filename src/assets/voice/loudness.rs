@@ -1,6 +1,7 @@
 //! Times a recording that has no phonemes: the louder it is the wider the mouth, and sentences end in pauses.
 
-use super::script::{Script, Sentence, sentences_of};
+use super::prose::sentences_of;
+use super::script::{Script, Sentence};
 use crate::voice::Waveform;
 use animation::{Speech, Viseme};
 

@@ -6,6 +6,8 @@ mod clip_store;
 pub mod loudness;
 mod phonemes;
 mod piper;
+mod prose;
+mod reading;
 mod receipt;
 mod script;
 #[cfg(test)]
@@ -21,6 +23,7 @@ use base::hash::fingerprint;
 pub use build::{Build, BuildOutcome};
 pub use clip::Clip;
 pub use clip_store::{ClipRequest, ClipStore};
+pub use prose::tidy;
 use receipt::Receipt;
 pub use script::Script;
 pub use waveform::{Waveform, gain};
@@ -35,7 +38,8 @@ pub struct Commentary {
 
 #[derive(Clone, Debug)]
 pub enum VoiceSource {
-    /// Piper made its clip or, if there is none, is yet to. One that is stale has a clip of another text or voice.
+    /// Piper made its clip or, if there is none, is yet to. One that is stale has a clip of another text or voice, or of
+    /// another reading of its text.
     Piper { request: ClipRequest, is_stale: bool },
     /// The user's own recording.
     Own(Receipt),
@@ -54,11 +58,10 @@ pub enum ClipWarning {
 
 impl Commentary {
     pub fn built(request: ClipRequest, store: &ClipStore) -> Result<Self> {
-        let (script, clip) = match store.open(&request)? {
-            Some((script, clip)) => (script, Some(clip)),
-            None => (Script::estimated(&request.text), None),
+        let (script, clip, is_stale) = match store.open(&request)? {
+            Some(built) => (built.script, Some(built.clip), built.is_misread),
+            None => (Script::estimated(&request.text), None, store.has_older_clip(&request)),
         };
-        let is_stale = clip.is_none() && store.has_older_clip(&request);
         Ok(Self { script, clip, origin: VoiceSource::Piper { request, is_stale } })
     }
 
@@ -104,9 +107,4 @@ impl Commentary {
 /// Where a scene's clips are kept.
 pub fn speech_folder(scene_file: &Path) -> PathBuf {
     scene_file.with_file_name("speech")
-}
-
-/// A new line in a text, or a second space, changes nothing that is said.
-pub fn tidy(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

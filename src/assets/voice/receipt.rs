@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Clip, ClipWarning, speech_folder, tidy};
+use super::prose::on_one_line;
+use super::{Clip, ClipWarning, speech_folder};
 
 /// A note of the text that a recording had when `voice build` first met it. Unlike a date, it survives a copy.
 #[derive(Clone, Debug)]
@@ -21,9 +22,8 @@ impl Receipt {
         let saved = |file: &Path| fs::metadata(file).and_then(|it| it.modified()).ok();
         let warning = match fs::read_to_string(&path) {
             _ if text.is_empty() => None,
-            Ok(noted) => {
-                (tidy(noted.trim_start_matches('\u{feff}')) != text).then_some(ClipWarning::OwnIsOlderThanText)
-            }
+            Ok(noted) => (on_one_line(noted.trim_start_matches('\u{feff}')) != on_one_line(text))
+                .then_some(ClipWarning::OwnIsOlderThanText),
             Err(_) => (saved(clip_file) < saved(scene_file)).then_some(ClipWarning::OwnIsOlderThanScene),
         };
         Self { path, text: text.into(), warning }

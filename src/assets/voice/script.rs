@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::phonemes;
+use super::prose::sentences_of;
 use animation::Speech;
 
-/// A full stop after one of these ends no sentence.
-const ABBREVIATIONS: [&str; 9] = ["Dr", "Mr", "Mrs", "Ms", "Prof", "St", "Mt", "No", "Nr"];
 /// From here up, Unicode has the scripts in which one sign is a syllable.
 const FIRST_SYLLABLE_SIGN: char = '\u{2e80}';
 
@@ -51,27 +50,6 @@ impl Script {
     pub fn length_s(&self) -> f32 {
         self.start_s(self.sentences.len())
     }
-}
-
-pub(super) fn sentences_of(text: &str) -> Vec<&str> {
-    let is_stop = |letter: char| ".!?…。！？؟।".contains(letter);
-    let is_closing = |letter: char| is_stop(letter) || "\"'”“’»«)」』".contains(letter);
-    let (mut sentences, mut start) = (Vec::new(), 0);
-    for (at, stop) in text.char_indices().filter(|&(_, letter)| is_stop(letter)) {
-        let (Some(before), after) = (text.get(start..at), text[at..].trim_start_matches(is_closing)) else { continue };
-        let word = before.rsplit([' ', '.']).next().unwrap_or_default();
-        let is_initial = word.chars().count() == 1 && word.chars().all(char::is_uppercase);
-        let is_cut_short = stop == '.' && (is_initial || ABBREVIATIONS.contains(&word));
-        let goes_on = stop.is_ascii() && !after.starts_with(' ') || after.trim_start().starts_with(char::is_lowercase);
-        let has_words = |text: &str| text.contains(char::is_alphanumeric);
-        if !is_cut_short && !goes_on && has_words(before) && has_words(after) {
-            let end = text.len() - after.len();
-            sentences.push(text[start..end].trim());
-            start = end;
-        }
-    }
-    sentences.push(text[start..].trim());
-    sentences
 }
 
 /// Replaces whole words, the longest entry first. Scripts that are written without spaces match anywhere.

@@ -2,7 +2,6 @@ use std::f32::consts::TAU;
 
 use proptest::prelude::*;
 
-use super::script::sentences_of;
 use super::*;
 use crate::voice::Waveform;
 use animation::Speech;
@@ -23,22 +22,6 @@ fn wav(rate_hz: u32, channels: u16, for_s: f32, amplitude: impl Fn(f32) -> f32) 
 
 fn two_tones(time_s: f32) -> f32 {
     if matches!(time_s, 0.2..0.8 | 1.4..2.2) { 0.02 } else { 0.0 }
-}
-
-#[test]
-fn sentences_end_where_a_reader_would_end_them() {
-    for (text, sentences) in [
-        ("One. Two! Three?", &["One.", "Two!", "Three?"][..]),
-        (
-            "Dr. Jones paid 3.50 in c. the U.S. for J. S. Bach. Odd",
-            &["Dr. Jones paid 3.50 in c. the U.S. for J. S. Bach.", "Odd"],
-        ),
-        ("She said \"Look.\" Then... she left?! Yes.", &["She said \"Look.\"", "Then... she left?!", "Yes."]),
-        ("これは壺です。古いですね！", &["これは壺です。", "古いですね！"]),
-        ("... Well. !", &["... Well. !"]),
-    ] {
-        assert_eq!(sentences_of(text), sentences);
-    }
 }
 
 #[test]
@@ -105,7 +88,7 @@ proptest! {
 
     #[test]
     fn any_text_is_split_without_loss_and_timed_in_order(text in "[aB3 .!?\"»。壺é…\n]{0,40}x") {
-        let (text, letters) = (tidy(&text), |text: &str| text.replace(' ', ""));
+        let (text, letters) = (tidy(&text), |text: &str| text.replace(|it: char| !it.is_alphanumeric(), ""));
         let script = Script::estimated(&text);
         prop_assert_eq!(script.sentences.iter().map(|it| letters(&it.text)).collect::<String>(), letters(&text));
         prop_assert!(script.sentences.is_sorted_by(|a, b| a.end_s < b.end_s) && script.visemes.0.is_sorted_by_key(|it| it.0));

@@ -18,6 +18,8 @@ pub struct Waveform {
 
 impl Waveform {
     pub const LONGEST_S: f32 = 600.0;
+    /// The rate at which the participant's voice is recognised and kept.
+    pub const MICROPHONE_HZ: u32 = 16_000;
     /// The level of every voice at 1 m, pauses aside. It leaves room for the peaks of one close to the ear.
     pub const SPEECH_DB: f32 = -24.0;
     /// What is this far below the loud syllables is a pause.
@@ -27,13 +29,16 @@ impl Waveform {
 
     /// Reads speech from a WAV, MP3 or Ogg Vorbis file. An error reads on from the file's name.
     pub fn decode(file: Vec<u8>) -> Result<Self> {
-        let mut recording = Self::decode_at_own_level(file)?;
-        let level_db = recording.speech_db().context("is silent. Check that it is the right file")?;
+        Self::decode_at_own_level(file)?.at_speech_level()
+    }
+
+    pub fn at_speech_level(mut self) -> Result<Self> {
+        let level_db = self.speech_db().context("is silent. Check that it is the right file")?;
         let gain = gain(Self::SPEECH_DB - level_db);
-        for sample in &mut recording.samples {
+        for sample in &mut self.samples {
             *sample *= gain;
         }
-        Ok(recording)
+        Ok(self)
     }
 
     /// For a stimulus, whose loudness may be what a study compares.

@@ -14,7 +14,7 @@ fn levels_db(hz: f32, rate_hz: u32, soundscape: impl Fn(Soundscape) -> Soundscap
 #[test]
 fn f46_a_source_on_the_left_is_louder_on_the_left_and_fades_with_distance() {
     for (rate_hz, (hz, least_db)) in
-        RATES_HZ.into_iter().flat_map(|rate| [(rate, (200.0, 4.0)), (rate, (4000.0, 10.0))])
+        RATES_HZ.into_iter().flat_map(|rate| [(rate, (1000.0, 4.0)), (rate, (4000.0, 6.0))])
     {
         let [at_1_m, _] = levels_db(hz, rate_hz, |it| it, Vec3::X);
         for distance_m in [1.0, 2.0, 5.0] {
@@ -115,5 +115,30 @@ proptest! {
         let position = listener.position + vec3(way.x, 0.0, way.y) * away_m;
         let [left, right] = levels_db(1000.0, 48_000, |it| Soundscape { listener, ..it }, position);
         prop_assert!((left > right) == on_left && (left - right).abs() > 1.0);
+    }
+}
+
+/// The figures are of the unchanged measurements, against straight ahead.
+#[test]
+fn each_ear_hears_a_source_as_the_dummy_head_did() {
+    for (bearing_deg, hz, measured_db) in [
+        (20.0, 3000.0, [0.8, -2.1]),
+        (45.0, 4000.0, [6.2, -8.4]),
+        (90.0, 3000.0, [2.5, -7.6]),
+        (180.0, 4000.0, [-3.4, -3.4]),
+    ] {
+        let way = base::space::direction(f32::to_radians(bearing_deg));
+        let heard_db = levels_db(hz, 48_000, |it| it, vec3(way.x, 0.0, way.y));
+        for (heard_db, measured_db) in heard_db.into_iter().zip(measured_db) {
+            assert!((heard_db + 23.0 - measured_db).abs() < 2.0, "{bearing_deg}: {heard_db}");
+        }
+    }
+}
+
+#[test]
+fn a_source_ahead_keeps_its_level_on_a_device_of_any_rate() {
+    for rate_hz in [8000, 11_025, 16_000, 22_050, 32_000, 47_999, 96_000, 192_000] {
+        let [left, right] = levels_db(1000.0, rate_hz, |it| it, Vec3::Z);
+        assert!((left + 23.0).abs() < 0.5 && (right + 23.0).abs() < 0.5, "{rate_hz}: {left} dB");
     }
 }

@@ -66,3 +66,12 @@ fn many_loud_voices_at_the_ear_never_clip() {
     });
     assert!((0.9..1.0).contains(&peak(&left)));
 }
+
+#[test]
+fn a_microphone_of_any_rate_is_heard_at_its_pitch_and_without_what_would_fold_down() {
+    for rate_hz in [16_000, 22_050, 44_100, 48_000] {
+        let heard = crate::at_microphone_rate(&tone(1000.0, 1.0, rate_hz));
+        assert!((amplitude(&heard[2000..14_000], 1000.0, 16_000) - 0.1).abs() < 1e-3, "{rate_hz}");
+    }
+    assert!(level_db(&crate::at_microphone_rate(&tone(11_000.0, 1.0, 48_000))[2000..14_000]) < -80.0);
+}

@@ -15,6 +15,7 @@ mod life;
 mod measures;
 mod models;
 mod orders;
+mod questions;
 mod rules;
 mod sidekick;
 mod signs;
@@ -96,6 +97,7 @@ impl Scene {
         scene.check_feelings()?;
         scene.open_life(&lookup)?;
         scene.open_talk()?;
+        scene.open_questions()?;
         if let Some(game) = &scene.game {
             game.check(&scene).map_err(|problem| problem.under("game"))?;
         }

@@ -128,6 +128,14 @@ impl Scene {
             find_id("event", "source", source, self.agents.iter().map(|agent| agent.id.as_str()).chain(others))?;
         }
         find_id("event", "event", kind, EVENT_KINDS.split_whitespace())?;
+        if ["ask", "pick"].contains(&kind) {
+            let help = "give the guide a question, or remove this rule";
+            require(self.repertoire.is_some() || !self.dialogue.questions, "event", "nothing can be asked here", help)?;
+            let known = Vec::from_iter(self.requests().into_iter().map(|request| request.subject(self)));
+            if !subject.is_empty() && !known.is_empty() {
+                find_id("event", "question", &subject, known.iter().map(String::as_str))?;
+            }
+        }
         if kind == "state" && !subject.is_empty() {
             self.find_state("event", &subject)?;
         }

@@ -88,6 +88,7 @@ impl Scene {
         let Conversation { id, between, at_s, lines, .. } = &conversation.clone();
         check_name(format!("{key}.id"), id)?;
         check_range(format!("{key}.at_s"), *at_s, 0.0..=3600.0)?;
+        check_range(format!("{key}.silence_s"), conversation.silence_s, 0.6..=30.0)?;
         let [one, other] = between.each_ref().map(|id| self.find_person(format!("{key}.between"), id));
         conversation.people = [one?, other?];
         require(between[0] != between[1], format!("{key}.between"), "these are one person", "name two")?;

@@ -47,6 +47,15 @@ pub struct Conversation {
     /// With `true`, the conversation starts again after its last line.
     #[serde(default)]
     pub repeat: bool,
+    /// With a microphone, the agent waits until the user has finished speaking, for up to 10 minutes. With `false`,
+    /// the user's turns keep their fixed times.
+    #[serde(default = "crate::values::yes")]
+    pub waits_for_user: bool,
+    /// The silence after which the user counts as finished, in seconds. It is twice as long after less than a second
+    /// of speech.
+    #[serde(default = "usual_silence")]
+    #[schemars(range(min = 0.6, max = 30))]
+    pub silence_s: f32,
     /// One turn of the conversation. The turns are taken in the order in which you list them. An agent's turn has
     /// either `say` or `for_s`, and the user's turn has `for_s`.
     pub(crate) lines: Vec<ConversationLine>,
@@ -54,6 +63,10 @@ pub struct Conversation {
     pub people: [Target; 2],
     #[serde(skip)]
     pub turns: Vec<Turn>,
+}
+
+fn usual_silence() -> f32 {
+    2.0
 }
 
 /// One turn of a conversation.
@@ -64,8 +77,8 @@ pub(crate) struct ConversationLine {
     pub(crate) by: String,
     /// What the agent says. `copresence voice build` makes a clip of it.
     pub(crate) say: Option<Line>,
-    /// How long the turn lasts, in seconds. An agent talks without words for this long. Nothing listens to the user, so
-    /// this is the fixed time that they have to answer.
+    /// How long the turn lasts, in seconds. An agent talks without words for this long. For the user, it is the time that
+    /// they have to answer, or with a microphone the time that they have to begin.
     #[schemars(range(min = 0.1, max = 3600))]
     pub(crate) for_s: Option<f32>,
 }

@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::tables::dialogue::QuestionEntry;
 use crate::values::check_place;
 use crate::{GroundPoint, PlacedModel, Polygon, Scene, check_point, point};
 use assets::voice::Commentary;
@@ -19,8 +20,12 @@ use base::space::{Placement, at_height};
 pub struct Exhibit {
     /// The exhibit's name in other keys and in the data.
     pub id: String,
-    /// The exhibit's name on the map that `check --map` draws. Without this key, the map shows its id.
+    /// The exhibit's name in the guide's menu, and on the map that `check --map` draws. Without this key, they show its
+    /// id.
     pub title: Option<String>,
+    /// Other names by which a visitor may ask for the exhibit, without an article, as in `["cat", "bronze cat"]`.
+    #[serde(default)]
+    pub(crate) also_called: Vec<String>,
     /// Where the exhibit stands.
     #[serde(deserialize_with = "point")]
     #[schemars(with = "crate::GroundPoint")]
@@ -42,11 +47,14 @@ pub struct Exhibit {
     /// `position`.
     pub(crate) anchor: Option<GroundPoint>,
     /// What the guide says about the exhibit, in up to 4,000 letters. The guide attends only to the exhibits that have
-    /// a commentary or a clip, or to all exhibits if none has.
+    /// a commentary, a clip or a question, or to all exhibits if none has.
     pub commentary: Option<String>,
     /// The path of your own recording of the commentary: a WAV, MP3 or Ogg Vorbis file of up to 10 minutes and 64 MB.
     /// Without this key, `copresence voice build` makes a clip from the text.
     pub(crate) clip: Option<PathBuf>,
+    /// A question that the guide answers at this exhibit.
+    #[serde(default, rename = "question")]
+    pub(crate) questions: Vec<QuestionEntry>,
     #[serde(skip)]
     pub spoken: Option<Arc<Commentary>>,
     #[serde(skip)]
@@ -60,6 +68,12 @@ impl Exhibit {
 
     pub fn is_narrated(&self) -> bool {
         self.commentary.is_some() || self.clip.is_some()
+    }
+
+    /// What a visitor may call it. The first is for the menu.
+    pub fn names(&self) -> Vec<String> {
+        let id = self.id.replace(['-', '_', '.'], " ");
+        self.title.iter().cloned().chain([id]).chain(self.also_called.iter().cloned()).collect()
     }
 
     /// The spot that stands for it: its middle, or for a large one a point on its edge.
@@ -94,9 +108,11 @@ impl Exhibit {
 }
 
 impl Scene {
-    /// The exhibits that a tour takes in, by index: those with a commentary, or all if none has one.
+    /// The exhibits that a tour takes in, by index: those with a commentary or a question, or all if none has one.
     pub fn toured_exhibits(&self) -> Vec<usize> {
-        let is_narrated = |index: &usize| self.exhibits[*index].is_narrated();
+        let is_narrated = |index: &usize| {
+            self.exhibits[*index].is_narrated() || self.questions().iter().any(|it| it.exhibit == Some(*index))
+        };
         let all = 0..self.exhibits.len();
         if all.clone().any(|index| is_narrated(&index)) { all.filter(is_narrated).collect() } else { all.collect() }
     }

@@ -6,6 +6,7 @@ pub mod ambience;
 pub mod area;
 pub mod conversation;
 pub mod crowd;
+pub mod dialogue;
 pub mod exhibit;
 pub mod expression;
 pub mod feelings;

@@ -64,7 +64,8 @@ pub(crate) struct When {
     #[schemars(range(min = 0.5, max = 90))]
     pub within_deg: Option<f32>,
     /// An event as `events.csv` has it. Give its kind, such as `"arrive"`, or its source and kind, such as
-    /// `"anna arrive"`. The subject may follow, as in `"anna state home"`. The rule fires on the next tick.
+    /// `"anna arrive"`. The subject may follow, as in `"anna state home"`. The user's speech is `"user voice_start"` and
+    /// `"user voice_end"`, and a question is `"user ask"` or `"user ask cat/age"`. The rule fires on the next tick.
     pub event: Option<String>,
     /// The label of a button in the operator window, which fires the rule.
     pub operator: Option<String>,

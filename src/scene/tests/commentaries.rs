@@ -16,14 +16,14 @@ fn shipped() -> Vec<Commentary> {
 #[test]
 fn every_built_in_commentary_ships_its_clip_and_no_clip_is_left_over() {
     let counts = ["museum", "factory", "gym"].map(|name| built_in_scene(name).commentaries().count());
-    assert_eq!(counts, [12, 5, 7]);
+    assert_eq!(counts, [60, 5, 7]);
     let remedy = "run `copresence voice build SCENE --out assets/speech`, and delete the old clip";
     let wanted: BTreeSet<_> = shipped().iter().map(|it| it.clip.as_ref().expect(remedy).name.clone()).collect();
     let files: Vec<_> =
         std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/speech")).unwrap().flatten().collect();
     let names = files.iter().map(|file| file.file_name().into_string().unwrap()).filter(|name| name.ends_with(".ogg"));
     assert_eq!(names.collect::<BTreeSet<_>>(), wanted);
-    assert!(files.iter().map(|file| file.metadata().unwrap().len()).sum::<u64>() <= 4_000_000);
+    assert!(files.iter().map(|file| file.metadata().unwrap().len()).sum::<u64>() <= 5_500_000);
 }
 
 /// The sound is the judge of Piper's timings, and they are the judge of what is found from loudness alone.

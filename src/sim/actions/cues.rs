@@ -93,7 +93,7 @@ impl CueFeed {
                 Action::Talk(Some(utterance)) => seed::derive(0, &scene.utterances[utterance].id),
                 _ => seed::derive(self.seed, (timed.at_s * 10.0).round()),
             };
-            if matches!(timed.action, Action::Talk(_)) && earlier.is_speaking(timed.at_s) {
+            if matches!(timed.action, Action::Talk(_) | Action::Listen) && earlier.is_speaking(timed.at_s) {
                 self.cues.push(Cue::StopTalking);
             }
             self.cues.push(cue(timed, scene, seed));

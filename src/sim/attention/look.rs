@@ -24,10 +24,12 @@ pub enum Reason {
     Crossing,
     /// An action `look` says so.
     Ordered,
+    /// The guide has heard a question, and has yet to answer.
+    Thinking,
 }
 
 impl Reason {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::Ahead,
         Self::Idle,
         Self::Search,
@@ -42,6 +44,7 @@ impl Reason {
         Self::Passing,
         Self::Crossing,
         Self::Ordered,
+        Self::Thinking,
     ];
 
     pub fn name(self) -> &'static str {
@@ -60,6 +63,7 @@ impl Reason {
             Self::Passing => "passing",
             Self::Crossing => "crossing",
             Self::Ordered => "ordered",
+            Self::Thinking => "thinking",
         }
     }
 }
@@ -78,7 +82,7 @@ impl Look {
             Reason::Idle | Reason::Search => HeadTurn::Slow,
             Reason::Startled | Reason::Averting => HeadTurn::Sudden,
             Reason::Passing => HeadTurn::Glance,
-            Reason::Speaking | Reason::Listening if !self.target.is_person() => HeadTurn::Aside,
+            Reason::Speaking | Reason::Listening | Reason::Thinking if !self.target.is_person() => HeadTurn::Aside,
             _ => HeadTurn::Plain,
         }
     }

@@ -23,6 +23,8 @@ use scene::{Agent, Feeling, Habit};
 
 /// A look that passes this near to someone's eyes is taken for a look at them.
 const MISTAKEN_RAD: f32 = 12f32.to_radians();
+/// Someone who thinks looks past the other, and up.
+const THINKING_RAD: Vec2 = Vec2::new(0.45, -0.3);
 const GIVEN_UP_RAD: f32 = 120f32.to_radians();
 
 /// What the rest of the simulation would have an agent look at.
@@ -34,6 +36,8 @@ pub struct GazeRequests {
     pub is_addressed: bool,
     /// A guard, in the game.
     pub chases_user: bool,
+    /// The guide is in an exchange with the user.
+    pub dialogue: Option<Reason>,
     pub narration: Option<Target>,
     pub role: Option<ConversationRole>,
     /// Its state's.
@@ -141,6 +145,15 @@ impl Mind {
         }
         if let Some(look) = self.stimuli.compelled(me) {
             return Some(look);
+        }
+        match requests.dialogue.filter(|_| model.heeds_user) {
+            Some(Reason::Thinking) => {
+                let user_rad = view.bearing_rad(view.find(Target::User)?.point);
+                let away = Vec2::new(user_rad - THINKING_RAD.x.copysign(user_rad), THINKING_RAD.y);
+                return view.look(Aim::Bearing(Target::Elsewhere, away), Reason::Thinking);
+            }
+            Some(reason) => return at(Target::User, reason),
+            None => {}
         }
         if let Some(target) = narration {
             return at(target, Reason::Narrating);

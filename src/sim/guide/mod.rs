@@ -8,6 +8,7 @@ pub mod floor;
 pub mod frt;
 pub mod fru;
 pub mod interest;
+pub(crate) mod leading;
 pub mod moving;
 mod passing;
 pub mod paval;
@@ -28,6 +29,7 @@ use base::space::Placement;
 use company::Escort;
 use floor::FreeFloor;
 use interest::Interest;
+use leading::Lead;
 use moving::Mobility;
 use scene::parameters::method::GuideMethod;
 use scene::{Exhibit, Scene};
@@ -74,6 +76,8 @@ pub struct Guide {
     pub state: GuideState,
     /// Where a participant has sent it, which overrules its method.
     pub sent_to: Option<Placement>,
+    /// It overrules the method too.
+    pub(crate) lead: Option<Lead>,
     pub(crate) method: Option<Box<dyn Positioning>>,
     interest: Interest,
     company: Escort,
@@ -89,6 +93,7 @@ impl Guide {
         Some(Self {
             state,
             sent_to: None,
+            lead: None,
             method: positioning(guide, seed),
             interest: Interest::new(scene),
             company: Escort::default(),
@@ -112,6 +117,13 @@ impl Guide {
         self.state = GuideState { interest, has_arrived: interest.is_some(), is_in_place: true, ..was };
         if let Some(spot) = self.sent_to {
             return Some(moving::exactly_to(spot, guide.speed, me));
+        }
+        if let Some(lead) = &mut self.lead {
+            self.state = GuideState { has_arrived: false, is_in_place: false, ..self.state };
+            self.company = Escort::default();
+            self.mobility = Mobility::default();
+            self.stance_due_s = 0.0;
+            return Some(lead.goal(guide, user.position, me));
         }
         let (method, is_new) = (self.method.as_mut()?, interest != was.interest);
         self.stance_due_s -= TICK_S;

@@ -8,6 +8,7 @@ mod operator;
 mod pages;
 mod review;
 mod trials;
+mod voice;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,6 +26,7 @@ use review::ReviewPhase;
 pub use review::{Clip, ReviewedTrial};
 use trial::{Sample, Trial};
 pub use trials::TILE_RADIUS_M;
+pub use voice::MicrophoneState;
 
 /// How long a rehearsed trial lasts that the participant ends, or that has no end in sight.
 pub const OPEN_ENDED_S: f64 = 30.0;
@@ -32,7 +34,15 @@ pub const OPEN_ENDED_S: f64 = 30.0;
 /// What a session hands over to be stored.
 pub enum SessionOutput {
     Record(JournalRecord),
-    Sample { session_s: f64, sample: Sample },
+    Sample {
+        session_s: f64,
+        sample: Sample,
+    },
+    /// The last of them was heard at this time.
+    Voice {
+        session_s: f64,
+        samples: Vec<f32>,
+    },
 }
 
 enum Phase {
@@ -104,6 +114,7 @@ pub struct Session {
     awaits_room_check: bool,
     /// The disk refuses to take the data.
     stalled: bool,
+    microphone: MicrophoneState,
     /// Whether the display has the trial's scene in full, or would have but for a gap.
     is_picture_ready: bool,
     /// Someone who resumes has to say that they are ready, even for trials that start by themselves.
@@ -137,6 +148,7 @@ impl Session {
             paused: false,
             awaits_room_check: false,
             stalled: false,
+            microphone: MicrophoneState::Ready,
             is_picture_ready: true,
             announced_step: None,
         };
@@ -272,7 +284,7 @@ impl Session {
     }
 
     fn is_held(&self) -> bool {
-        self.paused || self.stalled || self.awaits_room_check
+        self.paused || self.stalled || self.awaits_room_check || self.microphone == MicrophoneState::Lost
     }
 
     pub fn now_s(&self) -> f64 {

@@ -107,6 +107,7 @@ impl Session {
         let may_go_on = self.may_go_on();
         let step = &study.steps[self.plan.tasks[self.task].step];
         match (&mut self.phase, control) {
+            (Phase::Running(active), _) => control.press_in(&mut active.trial),
             (Phase::Review(_), _) => self.press_in_review(control),
             (Phase::Page, Control::Decline) if step.kind == StepKind::Consent => {
                 self.show(Phase::Over(Status::Declined))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ActiveTrial, AfterSave, OPEN_ENDED_S, Phase, Session, SessionOutput};
+use super::{ActiveTrial, AfterSave, MicrophoneState, OPEN_ENDED_S, Phase, Session, SessionOutput};
 use crate::extensions::{guide, joint_fit};
 use crate::extra_files;
 use crate::format::{DataQuality, JournalEntry, Outcome, TrialEnd, TrialStart};
@@ -56,7 +56,7 @@ impl Session {
     }
 
     pub(super) fn is_able(&self) -> bool {
-        self.input.tracked && self.input.focused && !self.is_held()
+        self.input.tracked && self.input.focused && !self.is_held() && self.microphone == MicrophoneState::Ready
     }
 
     /// A sway does not take someone off the tile who has been on it.

@@ -142,6 +142,7 @@ fn write_all(mut writer: Writer, receiver: &Receiver<Vec<SessionOutput>>, shared
                         report.saved += 1;
                     }
                     SessionOutput::Sample { session_s, sample } => writer.sample(*session_s, sample),
+                    SessionOutput::Voice { session_s, samples } => writer.voice(*session_s, samples),
                 }
                 queue.pop_front();
             }

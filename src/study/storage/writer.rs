@@ -154,6 +154,12 @@ impl Writer {
         }
     }
 
+    pub fn voice(&mut self, session_s: f64, samples: &[f32]) {
+        if let Some(trial) = &mut self.trial {
+            trial.add_voice(session_s, samples);
+        }
+    }
+
     pub fn sync_motion(&mut self) -> Result<()> {
         self.trial.as_mut().map_or(Ok(()), TrialFiles::sync)
     }

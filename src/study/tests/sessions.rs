@@ -205,7 +205,7 @@ fn f16_a_session_gives_the_same_ticks_at_any_frame_rate() {
         }
         let samples = test.session.take_output().into_iter().filter_map(|output| match output {
             SessionOutput::Sample { sample, .. } => Some((sample.time_s, sample.events)),
-            SessionOutput::Record(_) => None,
+            SessionOutput::Record(_) | SessionOutput::Voice { .. } => None,
         });
         samples.collect::<Vec<_>>()
     };

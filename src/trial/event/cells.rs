@@ -6,9 +6,10 @@ use super::{Event, GuideEvent, UserEvent, stimulus};
 use crate::Outcome;
 use animation::dog::Emotion;
 use assets::model::SignalAspect;
+use scene::repertoire::Heard as Speech;
 use scene::target::Target;
 use scene::{Game, Scene, Sidekick};
-use sim::event::{AgentEvent, Event as Simulated, GameEvent, GuestChoice, NarrationEvent};
+use sim::event::{AgentEvent, DialogueEvent, Event as Simulated, GameEvent, GuestChoice, NarrationEvent};
 use sim::game::Verdict;
 use sim::sidekick::Reaction;
 use sim::sidekick::dogmate::{Actor, Intent};
@@ -54,7 +55,7 @@ impl Event {
             Self::Rule(_) | Self::Stimulus(_) => "rule",
             Self::User(_) => "user",
             Self::Signal { .. } => "signal",
-            Self::Guide { .. } | Self::Simulation(Simulated::Narration { .. }) => "guide",
+            Self::Guide { .. } | Self::Simulation(Simulated::Narration { .. } | Simulated::Dialogue(_)) => "guide",
             Self::Simulation(Simulated::Agent(agent, _)) => &scene.agents[agent].id,
             Self::Simulation(Simulated::Turn { by, .. }) => by.id(scene),
             Self::Simulation(Simulated::BusArrives { .. } | Simulated::BusLeaves { .. }) => "traffic",
@@ -79,6 +80,7 @@ impl Event {
             Self::Simulation(Simulated::Agent(_, what)) => agent_kind(what),
             Self::Simulation(Simulated::Turn { .. }) => "turn",
             Self::Simulation(Simulated::Narration { what, .. }) => narration_kind(what),
+            Self::Simulation(Simulated::Dialogue(what)) => dialogue_kind(what),
             Self::Simulation(Simulated::BusArrives { .. }) => "bus_arrive",
             Self::Simulation(Simulated::BusLeaves { .. }) => "bus_leave",
             Self::Simulation(Simulated::Game(what)) => game_kind(what),
@@ -96,7 +98,14 @@ impl Event {
             Self::User(UserEvent::Teleports { distance_m }) => format!("{distance_m:.2}"),
             Self::User(UserEvent::SnapTurns { is_to_the_left }) => if is_to_the_left { "left" } else { "right" }.into(),
             Self::User(UserEvent::PicksUp(item) | UserEvent::PutsDown(item)) => scene.items[item].id.clone(),
+            Self::User(UserEvent::Heard(Speech::Asks(request)) | UserEvent::Picks(request)) => request.subject(scene),
             Self::User(_) => String::new(),
+            Self::Simulation(Simulated::Dialogue(what)) => match what {
+                DialogueEvent::Listens | DialogueEvent::Thinks => "user".into(),
+                DialogueEvent::Leads(to) | DialogueEvent::Waits(to) | DialogueEvent::HasLed(to) => {
+                    scene.exhibits[to].id.clone()
+                }
+            },
             Self::Signal { signal, .. } => scene.signals[signal].id.clone(),
             Self::Guide { exhibit, .. } | Self::Simulation(Simulated::Narration { exhibit, .. }) => {
                 scene.exhibits[exhibit].id.clone()
@@ -137,6 +146,13 @@ fn user_kind(event: UserEvent) -> &'static str {
         TrackingFound => "tracking_found",
         FocusLost => "focus_lost",
         FocusFound => "focus_found",
+        Heard(Speech::VoiceStarts) => "voice_start",
+        Heard(Speech::VoiceEnds) => "voice_end",
+        Heard(Speech::Noise) => "noise",
+        Heard(Speech::Asks(_)) => "ask",
+        OpensMenu => "menu_open",
+        ClosesMenu => "menu_close",
+        Picks(_) => "pick",
     }
 }
 
@@ -191,6 +207,16 @@ fn narration_kind(event: NarrationEvent) -> &'static str {
         NarrationEvent::Points => "point",
         NarrationEvent::BreaksOff => "speech_break",
         NarrationEvent::Ends => "speech_end",
+    }
+}
+
+fn dialogue_kind(event: DialogueEvent) -> &'static str {
+    match event {
+        DialogueEvent::Listens => "listen",
+        DialogueEvent::Thinks => "think",
+        DialogueEvent::Leads(_) => "lead_start",
+        DialogueEvent::Waits(_) => "lead_wait",
+        DialogueEvent::HasLed(_) => "lead_end",
     }
 }
 
@@ -276,7 +302,11 @@ impl<'a> EventParser<'a> {
     fn of_user(&self, subject: &str) -> Vec<Event> {
         use UserEvent::*;
         let mut events = vec![StartsGliding, StopsGliding, StartsReset, EndsReset];
-        events.extend([TrackingLost, TrackingFound, FocusLost, FocusFound]);
+        events.extend([TrackingLost, TrackingFound, FocusLost, FocusFound, OpensMenu, ClosesMenu]);
+        events.extend([Speech::VoiceStarts, Speech::VoiceEnds, Speech::Noise].map(Heard));
+        if let Some(request) = self.scene.requests().into_iter().find(|it| it.subject(self.scene) == subject) {
+            events.extend([Heard(Speech::Asks(request)), Picks(request)]);
+        }
         events.push(SnapTurns { is_to_the_left: subject == "left" });
         events.extend(subject.parse().ok().map(|distance_m| Teleports { distance_m }));
         if let Some(item) = self.scene.items.iter().position(|item| item.id == subject) {
@@ -302,12 +332,17 @@ impl<'a> EventParser<'a> {
     fn of_guide(&self, subject: &str) -> Vec<Event> {
         use GuideEvent::*;
         use NarrationEvent::*;
-        let Some(exhibit) = self.scene.exhibits.iter().position(|it| it.id == subject) else { return Vec::new() };
+        let of_dialogue = |what| Event::Simulation(Simulated::Dialogue(what));
+        let Some(exhibit) = self.scene.exhibits.iter().position(|it| it.id == subject) else {
+            return [DialogueEvent::Listens, DialogueEvent::Thinks].map(of_dialogue).into();
+        };
+        let leading = [DialogueEvent::Leads, DialogueEvent::Waits, DialogueEvent::HasLed].map(|what| what(exhibit));
         let placing = [InterestStarts, InterestEnds, TakesItsPlace].map(|what| Event::Guide { exhibit, what });
         let speech = [Starts, Resumes, EndsSentence, Points, BreaksOff, Ends];
         placing
             .into_iter()
             .chain(speech.map(|what| Event::Simulation(Simulated::Narration { exhibit, what })))
+            .chain(leading.map(of_dialogue))
             .collect()
     }
 

@@ -7,6 +7,7 @@ mod stimulus;
 use crate::Outcome;
 use assets::model::SignalAspect;
 pub use cells::EventParser;
+use scene::repertoire::{Heard, Request};
 use scene::stimulus::Stimulus;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +36,10 @@ pub enum UserEvent {
     TrackingFound,
     FocusLost,
     FocusFound,
+    Heard(Heard),
+    OpensMenu,
+    ClosesMenu,
+    Picks(Request),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,8 +1,9 @@
-//! The CSV files of a trial's folder.
+//! The files of a trial's folder.
 
 pub(crate) mod cells;
 pub mod columns;
 mod rows;
+mod voice;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -14,6 +15,8 @@ use crate::Sample;
 use crate::event::Event;
 use columns::{ACTS_FILE, AGENTS_FILE, EVENTS_FILE, ITEMS_FILE, USER_FILE, VEHICLES_FILE};
 use rows::{Row, Times};
+pub use voice::VOICE_FILE;
+use voice::VoiceFile;
 
 /// A file that only grows, and is made once it has a header. What a full disk refuses waits in memory.
 struct CsvFile {
@@ -56,6 +59,8 @@ pub struct TrialFiles {
     /// In the order of `NAMES`.
     files: [CsvFile; Self::NAMES.len()],
     agent_ids: Vec<String>,
+    /// From the first sample on. It stays off the disk until it has a sound.
+    voice: Option<VoiceFile>,
 }
 
 impl TrialFiles {
@@ -70,12 +75,13 @@ impl TrialFiles {
         user.add_header(&rows::of_user(Times::default(), &blank));
         agents.add_header(&rows::of_agent(Times::default(), "", &Default::default(), ""));
         events.add_header(&rows::of_event(Times::default(), &Event::Start, &blank.scene));
-        Self { files, agent_ids }
+        Self { files, agent_ids, voice: None }
     }
 
     pub fn add(&mut self, session_s: f64, sample: &Sample) {
         let (times, scene) = (Times { trial_s: sample.time_s, session_s }, &*sample.scene);
         let [user, agents, events, vehicles, items, acts] = &mut self.files;
+        self.voice.get_or_insert_with(|| VoiceFile::new(user.path.with_file_name(VOICE_FILE), session_s));
         user.add(rows::of_user(times, sample));
         for (id, agent) in self.agent_ids.iter().zip(&sample.agents).filter(|(_, agent)| agent.is_present) {
             agents.add(rows::of_agent(times, id, agent, agent.look.target.id(scene)));
@@ -98,12 +104,19 @@ impl TrialFiles {
         }
     }
 
+    /// The last of `samples` was heard at `session_s`.
+    pub fn add_voice(&mut self, session_s: f64, samples: &[f32]) {
+        if let Some(voice) = &mut self.voice {
+            voice.add(session_s, samples);
+        }
+    }
+
     /// Returns once all rows so far are on disk.
     pub fn sync(&mut self) -> Result<()> {
         for file in &mut self.files {
             file.sync().with_context(|| format!("cannot write `{}`", file.path.display()))?;
         }
-        Ok(())
+        self.voice.as_mut().map_or(Ok(()), VoiceFile::sync)
     }
 }
 

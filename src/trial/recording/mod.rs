@@ -9,6 +9,7 @@ mod sidekick;
 mod speech;
 #[cfg(test)]
 mod tests;
+mod voice;
 
 use std::fmt;
 use std::path::Path;
@@ -17,6 +18,7 @@ use anyhow::Result;
 
 use super::track::Track;
 use crate::event::{Event, EventParser, UserEvent};
+use crate::files::VOICE_FILE;
 use crate::files::cells::Cells;
 use crate::files::columns::events::EVENT;
 use crate::files::columns::{ACTS_FILE, AGENTS_FILE, EVENTS_FILE, ITEMS_FILE, TIME, USER_FILE, VEHICLES_FILE, joined};
@@ -29,12 +31,14 @@ use instances::{Items, Vehicles};
 pub use long_table::read_whole;
 use long_table::{LongTable, Sizes, read_in_parts};
 use scene::Scene;
+use scene::repertoire::Request;
 use series::Series;
 use sim::Snapshot;
 use sim::event::{AgentEvent, Event as Simulated};
 use sim::narration::Speaking;
 use sim::perception::User;
 use sim::presented::Presented;
+pub use voice::RecordedVoice;
 
 /// Of the events that a crowd has in bulk, no more are kept. They are only listed, and change nothing that is shown.
 const MOST_ROUTINE_EVENTS: usize = 1_000_000;
@@ -73,6 +77,7 @@ pub struct Recording {
     pub events: Vec<RecordedEvent>,
     /// What the replay lacks, in words for its viewer.
     pub gaps: Vec<&'static str>,
+    pub voice: Option<RecordedVoice>,
     agents: LongTable<AgentRows>,
     responses: Responses,
     actions: Actions,
@@ -81,6 +86,7 @@ pub struct Recording {
     dog_and_game: sidekick::DogAndGame,
     speech: Series<Option<Speaking>>,
     presented: Series<Presented>,
+    requests: Series<(Request, u64)>,
 }
 
 fn presented(events: &[RecordedEvent], scene: &Scene) -> Series<Presented> {
@@ -150,8 +156,12 @@ impl Recording {
             actions: optional(ACTS_FILE)?.map(|source| Actions::read(&source, scene)).transpose()?.unwrap_or_default(),
             vehicles: vehicles.unwrap_or_default(),
             items: items.unwrap_or_default(),
+            voice: has(VOICE_FILE)
+                .then(|| RecordedVoice::read(&folder.join(VOICE_FILE), &open(USER_FILE)?))
+                .transpose()?,
             speech: speech::read(&events, scene),
             presented: presented(&events, scene),
+            requests: speech::requests(&events),
             track,
             events,
         })
@@ -174,6 +184,11 @@ impl Recording {
         if let Some(presented) = self.presented.latest(tick) {
             snapshot.presented.clone_from(presented);
         }
+    }
+
+    /// The latest thing that the user had asked of the guide by this tick, and when.
+    pub fn latest_request(&self, tick: u64) -> Option<(Request, u64)> {
+        self.requests.latest(tick).copied()
     }
 
     pub fn items(&self, tick: u64, scene: &Scene) -> Vec<ModelInstance> {

@@ -1,10 +1,11 @@
-//! What the guide said, from its events.
+//! What the guide said and was asked, from the events.
 
 use super::RecordedEvent;
 use super::series::Series;
-use crate::event::Event;
+use crate::event::{Event, UserEvent};
 use base::clock::seconds;
 use scene::Scene;
+use scene::repertoire::{Heard, Request};
 use sim::event::{Event as Simulated, NarrationEvent};
 use sim::narration::Speaking;
 
@@ -15,6 +16,9 @@ pub fn read(events: &[RecordedEvent], scene: &Scene) -> Series<Option<Speaking>>
         let Some(Event::Simulation(Simulated::Narration { exhibit, what })) = recorded.event else { continue };
         let Some(script) = scene.exhibits[exhibit].spoken.as_ref().map(|spoken| &spoken.script) else { continue };
         let time_s = seconds(recorded.tick) as f32;
+        if what == NarrationEvent::Starts {
+            said[exhibit] = 0;
+        }
         said[exhibit] += usize::from(what == NarrationEvent::EndsSentence);
         let sentence = Some(said[exhibit]).filter(|&sentence| sentence < script.sentences.len());
         let own = speaking.filter(|it: &Speaking| it.exhibit == exhibit);
@@ -28,6 +32,16 @@ pub fn read(events: &[RecordedEvent], scene: &Scene) -> Series<Option<Speaking>>
             NarrationEvent::BreaksOff | NarrationEvent::Ends => None,
         };
         series.push(recorded.tick, speaking);
+    }
+    series
+}
+
+pub fn requests(events: &[RecordedEvent]) -> Series<(Request, u64)> {
+    let mut series = Series::default();
+    for recorded in events {
+        if let Some(Event::User(UserEvent::Heard(Heard::Asks(request)))) = recorded.event {
+            series.push(recorded.tick, (request, recorded.tick));
+        }
     }
     series
 }

@@ -5,6 +5,7 @@ mod gait;
 mod placer;
 pub mod player;
 mod responder;
+mod talker;
 pub mod visitor;
 
 use crate::{Ending, Trial};
@@ -18,6 +19,7 @@ use responder::Responder;
 pub use responder::shifted;
 use scene::Scene;
 use sim::Snapshot;
+pub use talker::talk;
 use visitor::Visitor;
 
 /// A user whom the program plays.

@@ -37,7 +37,7 @@ pub fn shifted(chance: f32, shift: f32) -> f32 {
 }
 
 /// The rules that wait for the user, each with the tick since when.
-fn waiting(trial: &Trial) -> impl Iterator<Item = (usize, &Trigger, u64)> {
+pub(super) fn waiting(trial: &Trial) -> impl Iterator<Item = (usize, &Trigger, u64)> {
     let rules = trial.simulation.scene.experiment.rules.iter().enumerate();
     rules.filter_map(|(index, rule)| {
         Some((index, &rule.trigger, trial.rules.armed_tick(index, trial.simulation.ticks)?))

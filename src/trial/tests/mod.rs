@@ -1,6 +1,7 @@
 //! The crowd as a whole.
 
 mod attention;
+mod dialogue;
 mod game;
 mod guide;
 mod joint;

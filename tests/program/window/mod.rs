@@ -3,6 +3,7 @@
 
 mod demo;
 mod experiment;
+mod voice;
 
 use std::process::Command;
 use std::time::Duration;

@@ -106,7 +106,7 @@ impl Layout {
             return layout;
         }
         if let Some(it) = &page.menu {
-            layout.paper = Some(menu::add(&mut layout, typesetter, page, it));
+            layout.paper = Some(menu::add(&mut layout, typesetter, page, it, view.sheet));
             return layout;
         }
         if page.is_notice() {
@@ -198,7 +198,7 @@ impl Layout {
     }
 
     /// The way on opens only once all of the text has been in view.
-    fn add_foot(&mut self, typesetter: &Typesetter, page: &Page, sheet: usize, all_read: bool) {
+    pub(super) fn add_foot(&mut self, typesetter: &Typesetter, page: &Page, sheet: usize, all_read: bool) {
         let slot = |left, right| area(left, FOOT, right, PANEL.y - 26.0);
         if let Some((label, control)) = &page.other {
             self.button(typesetter, slot(MARGIN, 360.0), label, Target::Control(*control));

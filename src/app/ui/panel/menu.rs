@@ -1,8 +1,8 @@
-//! The lobby's gallery, and a scene's conditions.
+//! The lobby's gallery, a scene's conditions, and the guide's questions.
 
 use egui::{Align, Rect, pos2, vec2};
 
-use super::layout::{Button, Layout, MARGIN, SMALLEST, Target, area};
+use super::layout::{Button, FOOT, Layout, MARGIN, SMALLEST, Target, area};
 use crate::typesetter::{PANEL, Typesetter};
 use crate::ui::gallery::GALLERY;
 use scene::Switch;
@@ -15,13 +15,14 @@ const ROW: f32 = 62.0;
 const NAMES: f32 = 190.0;
 
 /// Returns the paper that it needs.
-pub fn add(layout: &mut Layout, typesetter: &Typesetter, page: &Page, menu: &Menu) -> Rect {
+pub fn add(layout: &mut Layout, typesetter: &Typesetter, page: &Page, menu: &Menu, sheet: usize) -> Rect {
     let top = match menu {
         Menu::Gallery => {
             add_gallery(layout, typesetter);
             4.0
         }
         Menu::Conditions { switches, keys } => add_conditions(layout, typesetter, switches, keys) - 84.0,
+        Menu::Questions(labels) => add_questions(layout, typesetter, page, labels, sheet) - 84.0,
     };
     for (text, [left, right], side, size) in
         [(&page.title, [MARGIN, 520.0], Align::Min, 40.0), (&page.text, [520.0, RIGHT], Align::Max, SMALLEST)]
@@ -47,6 +48,28 @@ fn add_gallery(layout: &mut Layout, typesetter: &Typesetter) {
         layout.pictures.push((picture, entry));
         layout.label(typesetter, entry.label, label, [Align::Center; 2], SMALLEST);
     }
+}
+
+/// They keep low, so that the guide's face stays in view. Returns their top.
+fn add_questions(layout: &mut Layout, typesetter: &Typesetter, page: &Page, labels: &[String], sheet: usize) -> f32 {
+    const ROWS: usize = 4;
+    const HEIGHT: f32 = 76.0;
+    let (pitch, sheets) = (vec2((RIGHT - MARGIN + GAP) / 2.0, HEIGHT + GAP), labels.len().div_ceil(2 * ROWS));
+    let (top, sheet) = (FOOT - ROWS as f32 * pitch.y, sheet.min(sheets.saturating_sub(1)));
+    for (place, (index, label)) in labels.iter().enumerate().skip(sheet * 2 * ROWS).take(2 * ROWS).enumerate() {
+        let corner = pos2(MARGIN, top) + pitch * vec2((place / ROWS) as f32, (place % ROWS) as f32);
+        let rect = Rect::from_min_size(corner, pitch - vec2(GAP, GAP));
+        layout.label(typesetter, label, rect.shrink2(vec2(14.0, 0.0)), [Align::Min, Align::Center], SMALLEST);
+        layout.buttons.push(Button {
+            rect,
+            target: Target::Control(Control::Pick(index)),
+            chosen: false,
+            enabled: true,
+        });
+    }
+    layout.sheets = sheets;
+    layout.add_foot(typesetter, page, sheet, true);
+    top
 }
 
 /// They lie along the panel's foot, so that the people are seen to change. Returns their top.

@@ -21,9 +21,9 @@ use layout::{Layout, PageView, Target};
 use pointer::Pointer;
 use render::EguiFrame;
 use scene::Scene;
-use study::Study;
 use study::item::ItemKind;
 use study::page::{Control, Page, PanelSettings};
+use study::{Study, Wording};
 use subtitle::Subtitle;
 
 /// Where the viewer stood when the panel was hung.
@@ -120,7 +120,7 @@ impl Panel {
         Ok(())
     }
 
-    /// Whether its signs and subtitles can be read.
+    /// Whether its signs, subtitles and questions can be read.
     pub fn check_scene(&self, scene: &Scene) -> Result<()> {
         let help = "A study can name a font: font = \"FILE.ttf\"";
         for sign in &scene.experiment.signs {
@@ -130,6 +130,17 @@ impl Panel {
                 missing.is_empty(),
                 "the sign `{}` in `{}` needs glyphs for `{missing}`. {help}",
                 sign.id,
+                scene.name
+            );
+        }
+        for request in scene.requests() {
+            let (page, label) = (Page::questions(scene, &[request], &Wording::default()), request.label(scene));
+            let missing: String = self.typesetter.missing_glyphs(&label).chars().take(12).collect();
+            ensure!(missing.is_empty(), "`{label}` in `{}` needs glyphs for `{missing}`. {help}", scene.name);
+            let fits = Layout::new(&self.typesetter, &page, PageView::default()).cramped.is_empty();
+            ensure!(
+                fits,
+                "`{label}` in `{}` is too long for the guide's menu. Put a shorter wording first",
                 scene.name
             );
         }

@@ -3,8 +3,10 @@
 use anyhow::{Result, bail};
 
 use crate::cast::clips::wanted_names;
+use crate::mirror::{Checksum, RemoteFile};
 use base::check::suggestion;
 
+pub const MICROSOFT: &str = "https://raw.githubusercontent.com/microsoft/Microsoft-Rocketbox/{commit}";
 /// The ids in `AVATARS` were read from this commit's tree.
 const AVATAR_COMMIT: &str = "871aff6cae5a09f478f5c88f65a5a71636aabf46";
 /// The clips and `_facial` files came later. No id is certain here, so none is checked.
@@ -30,23 +32,8 @@ pub const DEFAULT_AVATARS: [&str; 12] = [
     "Business_Male_02",
 ];
 
-#[derive(Clone, Debug)]
-pub struct RemoteFile {
-    pub commit: &'static str,
-    /// From the repository's root.
-    pub path: String,
-    /// Git's id for its content, where that is certain.
-    pub blob_id: Option<String>,
-}
-
-impl RemoteFile {
-    pub fn unchecked(path: &str) -> RemoteFile {
-        RemoteFile { commit: LATER_COMMIT, path: path.into(), blob_id: None }
-    }
-
-    pub fn file_name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or_default()
-    }
+pub fn unchecked(path: &str) -> RemoteFile {
+    RemoteFile { commit: LATER_COMMIT, path: path.into(), checksum: None }
 }
 
 /// What is imported under one name.
@@ -67,14 +54,14 @@ fn avatars() -> Vec<Item> {
             (Some((id, file)), Some((folder, files))) => files.push(RemoteFile {
                 commit: AVATAR_COMMIT,
                 path: format!("Assets/Avatars/{folder}/{file}"),
-                blob_id: Some(id.into()),
+                checksum: Some(Checksum::GitBlob(id)),
             }),
             _ => folders.push((line, Vec::new())),
         }
     }
     let item = |(_, mut files): (_, Vec<RemoteFile>)| {
         let fbx = files.remove(0);
-        let facial = Some(RemoteFile::unchecked(&fbx.path.replace(".fbx", "_facial.fbx")));
+        let facial = Some(unchecked(&fbx.path.replace(".fbx", "_facial.fbx")));
         Item { name: fbx.file_name().trim_end_matches(".fbx").into(), fbx, facial, textures: files, is_clip: false }
     };
     folders.into_iter().map(item).collect()
@@ -86,7 +73,7 @@ fn all_clips() -> Vec<Item> {
         match line.strip_prefix("  ") {
             None => folder = line,
             Some(name) => {
-                let fbx = RemoteFile::unchecked(&format!("Assets/Animations/{folder}/{name}.max.fbx"));
+                let fbx = unchecked(&format!("Assets/Animations/{folder}/{name}.max.fbx"));
                 clips.push(Item { name: name.into(), fbx, facial: None, textures: Vec::new(), is_clip: true });
             }
         }
@@ -130,7 +117,12 @@ mod tests {
         assert_eq!(avatars().len(), 115);
         for Item { name, fbx, textures, .. } in avatars() {
             assert!(fbx.path.ends_with(&format!("/Export/{name}.fbx")) && textures.len() >= 2, "{name}");
-            assert!(textures.iter().chain([&fbx]).all(|file| file.blob_id.as_ref().is_some_and(|id| id.len() == 40)));
+            assert!(
+                textures
+                    .iter()
+                    .chain([&fbx])
+                    .all(|file| matches!(file.checksum, Some(Checksum::GitBlob(id)) if id.len() == 40))
+            );
         }
         assert!(DEFAULT_AVATARS.iter().all(|name| item(name).is_ok_and(|item| item.name == *name)));
     }
@@ -138,7 +130,7 @@ mod tests {
     #[test]
     fn a_facial_file_is_unchecked_but_its_textures_are_not() {
         let Item { name, fbx, textures, .. } = item("male_child_01_Facial").unwrap();
-        assert_eq!((name.as_str(), fbx.commit, fbx.blob_id), ("Male_Child_01_facial", LATER_COMMIT, None));
-        assert!(textures.iter().all(|file| file.commit == AVATAR_COMMIT && file.blob_id.is_some()));
+        assert_eq!((name.as_str(), fbx.commit, fbx.checksum), ("Male_Child_01_facial", LATER_COMMIT, None));
+        assert!(textures.iter().all(|file| file.commit == AVATAR_COMMIT && file.checksum.is_some()));
     }
 }

@@ -3,7 +3,6 @@
 //! Each one's files go to a temporary folder, so the library only ever gains whole characters.
 
 mod catalogue;
-mod mirror;
 #[cfg(test)]
 mod tests;
 
@@ -13,12 +12,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-pub use catalogue::all_names;
-pub use mirror::{MICROSOFT, Mirror};
+pub use catalogue::{MICROSOFT, all_names};
 
 use super::Library;
-use catalogue::{DEFAULT_AVATARS, Item, RemoteFile};
-use mirror::Failure;
+use crate::mirror::{Failure, Mirror, RemoteFile};
+use catalogue::{DEFAULT_AVATARS, Item};
 
 pub struct Fetch<'a> {
     pub library: &'a Library,
@@ -112,7 +110,7 @@ impl Fetch<'_> {
     fn texture(&mut self, tga: &RemoteFile, bar: &ProgressBar) -> Result<(RemoteFile, Vec<u8>), Failure> {
         let copies = ["png", "jpg"].map(|extension| {
             let path = Path::new(&tga.path).with_extension(extension).to_string_lossy().into();
-            RemoteFile { path, blob_id: None, ..*tga }
+            RemoteFile { path, checksum: None, ..*tga }
         });
         for file in [tga.clone()].into_iter().chain(copies) {
             let bytes = match self.mirror.download(&file, bar) {

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use image::{ImageFormat, Rgb, RgbImage};
 
-use super::mirror::blob_id;
 use super::*;
 use crate::cast::tests::{empty_library, fixtures, refusal};
+use crate::mirror::{Checksum, blob_id};
 
 enum Reply {
     Whole(Vec<u8>),
@@ -75,7 +75,11 @@ fn content(path: &str) -> Vec<u8> {
 }
 
 fn person(name: &str) -> Item {
-    let remote = |path: String| RemoteFile { commit: "abc", blob_id: Some(blob_id(&content(&path))), path };
+    let remote = |path: String| RemoteFile {
+        commit: "abc",
+        checksum: Some(Checksum::GitBlob(blob_id(&content(&path)).leak())),
+        path,
+    };
     let (fbx, texture) = (format!("{name}/Export/{name}.fbx"), format!("{name}/Textures/body_color.tga"));
     Item { name: name.into(), fbx: remote(fbx), facial: None, textures: vec![remote(texture)], is_clip: false }
 }
@@ -138,7 +142,7 @@ fn clips_that_a_mirror_lacks_or_has_wrong_are_done_without() {
 #[test]
 fn a_server_that_keeps_hanging_up_ends_the_fetch_and_leaves_nothing() {
     let (server, (_home, library)) = (Server::start(|path, _| Reply::Half(content(path))), empty_library());
-    let unchecked = Item { fbx: RemoteFile::unchecked("Ann.fbx"), ..person("Ann") };
+    let unchecked = Item { fbx: catalogue::unchecked("Ann.fbx"), ..person("Ann") };
     let message = refusal(fetch(&library, &server.address, |mut fetch| fetch.items(&[unchecked, person("Bo")])).0);
     assert!(message.contains("Ann.fbx") && message.contains("after 4 tries"), "{message}");
     assert!(server.requests() == 4 && !library.folder.exists());

@@ -1,4 +1,4 @@
-//! Gets whole, checked files from Microsoft's repository or a mirror of it.
+//! Gets whole, checked files from their publisher's server or a mirror of it.
 
 use std::fmt::Display;
 use std::io::Read;
@@ -12,9 +12,7 @@ use sha1::{Digest, Sha1};
 use ureq::http::{StatusCode, Uri, header};
 use ureq::tls::{RootCerts, TlsConfig};
 
-use super::catalogue::RemoteFile;
-
-pub const MICROSOFT: &str = "https://raw.githubusercontent.com/microsoft/Microsoft-Rocketbox/{commit}";
+use base::hash::fingerprint;
 
 const ATTEMPTS: u32 = 4;
 /// Before the first retry. It doubles for each further one.
@@ -24,8 +22,37 @@ const TIMEOUT: Duration = Duration::from_secs(30);
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 /// The pause is so many times as long for one that asks for a pause, and does not say how long.
 const UNTOLD_WAIT: u32 = 60;
-/// Several times the largest file there.
-const MAX_BYTES: u64 = 256 << 20;
+/// Twice the largest file, which is a speech model.
+const MAX_BYTES: u64 = 1 << 30;
+
+#[derive(Clone, Debug)]
+pub struct RemoteFile {
+    pub commit: &'static str,
+    /// From the mirror's address.
+    pub path: String,
+    /// None where its content is not certain.
+    pub checksum: Option<Checksum>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Checksum {
+    GitBlob(&'static str),
+    Fingerprint(&'static str),
+}
+
+impl RemoteFile {
+    pub fn file_name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    fn may_be(&self, bytes: &[u8]) -> bool {
+        match self.checksum {
+            Some(Checksum::GitBlob(id)) => id == blob_id(bytes),
+            Some(Checksum::Fingerprint(expected)) => expected == fingerprint(bytes),
+            None => true,
+        }
+    }
+}
 
 pub struct Mirror {
     /// Paths follow it. `{commit}` in it stands for each file's commit.
@@ -36,7 +63,7 @@ pub struct Mirror {
 
 pub enum Failure {
     Missing,
-    /// It arrives, but is not the file that Microsoft published.
+    /// It arrives, but is not the file that was published.
     Different,
     /// The other files would fare no better.
     Unreachable(anyhow::Error),
@@ -51,9 +78,7 @@ impl Mirror {
     pub fn new(address: &str) -> Result<Mirror> {
         let uri = address.replace("{commit}", "0").parse::<Uri>().ok();
         let uri = uri.filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
-        let host = uri.as_ref().and_then(Uri::host).with_context(|| {
-            format!("`{address}` is not an http:// or https:// address. For a folder, use `copresence cast import`")
-        })?;
+        let host = uri.as_ref().and_then(Uri::host).with_context(|| format!("`{address}` is not an http:// or https:// address. Characters in a folder need `copresence cast import`"))?;
         let is_local =
             host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
         #[allow(deprecated, reason = "the alternative needs cmake and nasm on Windows, and these files are public")]
@@ -87,13 +112,13 @@ impl Mirror {
             let mut pause = FIRST_PAUSE * (1 << (attempt - 1));
             let mut note = String::new();
             let unreachable = |cause: &dyn Display, remedy: &str| {
-                let rest = "or name a mirror with --from. What has been imported is kept";
+                let rest = "or name a mirror with --from. What has been installed is kept";
                 Failure::Unreachable(anyhow!(
                     "cannot download {url} ({cause}, after {attempt} tries). {remedy}, {rest}"
                 ))
             };
             let failure = match self.get(&url, bar) {
-                Ok(Reply::Whole(bytes)) if file.blob_id.as_ref().is_none_or(|id| *id == blob_id(&bytes)) => {
+                Ok(Reply::Whole(bytes)) if file.may_be(&bytes) => {
                     return Ok(bytes);
                 }
                 Ok(Reply::Whole(_)) => Failure::Different,
