@@ -7,13 +7,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use rodio::cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use rodio::cpal::{self, FromSample, SampleFormat, SizedSample};
+use rodio::cpal::{self, BufferSize, FromSample, SampleFormat, SizedSample};
 
 use super::connection::{Connection, Status, StreamHealth, find, named, quiet_host};
 use super::tap::Tap;
 use assets::source::{Kind, Source};
 use assets::voice::Waveform;
 
+/// About 10 ms.
+const PERIOD_FRAMES: u32 = 512;
 const FILE_BURST: Duration = Duration::from_millis(10);
 
 /// Where the user's voice is to come from.
@@ -95,7 +97,11 @@ fn open_device(input: &Input, tap: &Arc<Tap>, health: &Arc<StreamHealth>) -> Res
         SampleFormat::U8 => build::<u8>,
         _ => build::<i16>,
     };
-    let stream = build(&device, config.config(), tap.clone(), health.clone()).with_context(refusal)?;
+    // ALSA may make its own choice of a period so long that it cannot be had, or that an answer is late.
+    let open = |buffer_size| {
+        build(&device, cpal::StreamConfig { buffer_size, ..config.config() }, tap.clone(), health.clone())
+    };
+    let stream = open(BufferSize::Fixed(PERIOD_FRAMES)).or_else(|_| open(BufferSize::Default)).with_context(refusal)?;
     stream.play().with_context(refusal)?;
     Ok((stream, format!("{name} at {} Hz", config.sample_rate())))
 }

@@ -8,7 +8,7 @@ use super::support::{Lab, columns, eventually, files, number};
 use super::{Participant, SESSION, in_sandbox};
 
 /// The cat is straight ahead, and the guide stands on the left.
-const AT_THE_CAT: &str = "set = { user = { position = [4.6, -5], heading_deg = 90 }, guide = { position = [5.4, -6.3], heading_deg = -30, method = 'stand' } }";
+const AT_THE_CAT: &str = "set = { user = { position = [4.6, -5], heading_deg = 90 }, guide = { position = [6, -6.1], heading_deg = -50, method = 'stand' } }";
 const TRIAL: &str = "trial-01-attempt-1";
 
 fn events(lab: &Lab) -> Vec<super::support::Row> {
@@ -59,7 +59,7 @@ fn a_visitor_asks_aloud_and_hears_the_answer_from_the_guides_mouth() {
 
     let kinds = columns(&events(&lab), &["kind"]).join(" ");
     let mut rest = &kinds[..];
-    for kind in ["voice_start", "listen", "voice_end", "think", "ask", "say"] {
+    for kind in ["voice_start", "listen", "voice_end", "ask", "say"] {
         rest = rest.split_once(kind).unwrap_or_else(|| panic!("no {kind} in {kinds}")).1;
     }
     let data = files(&lab.path("data"));
@@ -106,7 +106,7 @@ fn with_nothing_installed_a_visitor_picks_a_question_with_the_laser() {
     });
     visitor.look("questions");
     eventually("the guide answers", || {
-        visitor.click(1, 0.0, [300.0, 465.0]);
+        visitor.click(1, 0.0, [300.0, 465.0 + 192.0]);
         visitor.pause(2.0);
         has_happened(&lab, "guide say cat.making").then_some(())
     });

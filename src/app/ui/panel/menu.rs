@@ -50,7 +50,7 @@ fn add_gallery(layout: &mut Layout, typesetter: &Typesetter) {
     }
 }
 
-/// They keep low, so that the guide's face stays in view. Returns their top.
+/// They lie along the panel's foot, in two columns. Returns their top.
 fn add_questions(layout: &mut Layout, typesetter: &Typesetter, page: &Page, labels: &[String], sheet: usize) -> f32 {
     const ROWS: usize = 4;
     const HEIGHT: f32 = 76.0;

@@ -22,7 +22,7 @@ use pointer::Pointer;
 use render::EguiFrame;
 use scene::Scene;
 use study::item::ItemKind;
-use study::page::{Control, Page, PanelSettings};
+use study::page::{Control, Menu, Page, PanelSettings};
 use study::{Study, Wording};
 use subtitle::Subtitle;
 
@@ -258,7 +258,9 @@ impl Panel {
         let Some(shown) = &self.shown else { return self.subtitle.as_ref().map(Subtitle::matrix) };
         let Anchor { place, eyes_m } = shown.anchors[0];
         let settings = self.settings;
-        let middle = at_height(place.point(Vec2::Y * settings.distance_m), eyes_m - settings.below_eyes_m);
+        // The guide's face and the exhibit stay in view over the questions.
+        let lowered_m = if matches!(shown.page.menu, Some(Menu::Questions(_))) { 0.16 * settings.width_m } else { 0.0 };
+        let middle = at_height(place.point(Vec2::Y * settings.distance_m), eyes_m - settings.below_eyes_m - lowered_m);
         let size = Vec3::new(settings.width_m, settings.width_m * PANEL.y / PANEL.x, 1.0);
         Some(Pose::facing(middle, place.heading_rad, 0.0).matrix() * Mat4::from_scale(size))
     }
