@@ -134,11 +134,10 @@ fn draw<'a, Key: Copy + PartialEq>(
         if current.replace(key) != Some(key) {
             pass.set_pipeline(&pipeline(key));
         }
-        pass.set_mesh(
-            (is_shaded || *sides == Sides::CutOut).then_some(&piece.surface),
-            &piece.vertices,
-            &piece.indices,
-        );
+        if is_shaded || *sides == Sides::CutOut {
+            pass.set_bind_group(1, &piece.surface, &[]);
+        }
+        pass.set_mesh(&piece.vertices, &piece.indices);
         pass.draw_indexed(0..piece.count, 0, instances.clone());
     }
 }

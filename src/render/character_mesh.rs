@@ -12,6 +12,10 @@ use assets::cast::{self, Character, DogModel, Level, Material, ShapeOffset, Vert
 pub struct CharacterMesh {
     pub(super) wardrobe: Wardrobe,
     pub(super) bounds: (Vec3, Vec3),
+    /// Those of all parts. For a person they come twice: for all the bones, and then for the large ones alone.
+    pub(super) vertices: Vec<Vertex>,
+    pub(super) first_distant_vertex: i32,
+    pub(super) indices: Vec<u32>,
     pub(super) parts: Vec<MeshPart>,
     pub(super) shape_offsets: Vec<ShapeOffset>,
     /// By the image's index, and whether it holds colours.
@@ -21,11 +25,7 @@ pub struct CharacterMesh {
 }
 
 pub struct MeshPart {
-    /// For all the bones, and then for a person the same again for the large ones alone.
-    pub vertices: Vec<Vertex>,
-    pub first_distant_vertex: i32,
-    pub indices: Vec<u32>,
-    /// Where each level of detail is in `indices`.
+    /// Where each level of detail is in the mesh's `indices`.
     pub levels: Vec<Range<u32>>,
     pub material: Material,
 }
@@ -34,12 +34,10 @@ impl CharacterMesh {
     pub fn of_person(character: &Character) -> Self {
         let mut mesh = Self::new(&character.parts, &character.images, &character.levels);
         let bone_map = animation::large_bone_map(&character.rig);
-        for part in &mut mesh.parts {
-            part.first_distant_vertex = part.vertices.len() as i32;
-            part.vertices.extend_from_within(..);
-            for vertex in &mut part.vertices[part.first_distant_vertex as usize..] {
-                bind_to_large_bones(vertex, &bone_map);
-            }
+        mesh.first_distant_vertex = mesh.vertices.len() as i32;
+        mesh.vertices.extend_from_within(..);
+        for vertex in &mut mesh.vertices[mesh.first_distant_vertex as usize..] {
+            bind_to_large_bones(vertex, &bone_map);
         }
         Self { wardrobe: Wardrobe::of(character), shape_offsets: character.shape_offsets.clone(), ..mesh }
     }
@@ -59,26 +57,28 @@ impl CharacterMesh {
                 }
             }
         }
-        let prepare = |(number, part): (usize, &cast::Part)| {
-            let mut indices = Vec::<u32>::new();
+        let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+        let append = |(number, part): (usize, &cast::Part)| {
+            let first_vertex = vertices.len() as u32;
+            vertices.extend(&part.vertices);
             let mut levels = Vec::new();
             for level in details {
                 let start = indices.len() as u32;
-                indices.extend(meshopt::optimize_vertex_cache(&level.indices[number], part.vertices.len()));
+                let ordered = meshopt::optimize_vertex_cache(&level.indices[number], part.vertices.len());
+                indices.extend(ordered.iter().map(|index| first_vertex + index));
                 levels.push(start..indices.len() as u32);
             }
-            MeshPart {
-                vertices: part.vertices.clone(),
-                first_distant_vertex: 0,
-                indices,
-                levels,
-                material: part.material,
-            }
+            MeshPart { levels, material: part.material }
         };
+        let bounds = cast::bounds(parts);
+        let parts = parts.iter().enumerate().map(append).collect();
         Self {
             wardrobe: Wardrobe::default(),
-            bounds: cast::bounds(parts),
-            parts: parts.iter().enumerate().map(prepare).collect(),
+            bounds,
+            vertices,
+            first_distant_vertex: 0,
+            indices,
+            parts,
             shape_offsets: Vec::new(),
             pictures,
             errors_m: details.iter().map(|level| level.error_m).collect(),

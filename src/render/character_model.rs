@@ -28,12 +28,11 @@ struct Material {
 }
 
 pub struct Part {
-    pub vertices: wgpu::Buffer,
-    pub first_distant_vertex: i32,
-    pub indices: wgpu::Buffer,
-    /// Where each level of detail is in `indices`.
+    /// Where each level of detail is in the model's `indices`.
     pub levels: Vec<Range<u32>>,
     pub material: wgpu::BindGroup,
+    /// Most parts share one, which is then bound once. None for eyes, which lie inside the head's shadow.
+    pub shadow_material: Option<wgpu::BindGroup>,
     pub sides: Sides,
     /// The bit of the accessory that it is, or 0.
     pub accessory: u32,
@@ -47,6 +46,9 @@ pub struct CharacterModel {
     pub reach_m: f32,
     /// Tells it from the renderer's other models.
     pub(super) serial: u32,
+    pub(super) vertices: wgpu::Buffer,
+    pub(super) first_distant_vertex: i32,
+    pub(super) indices: wgpu::Buffer,
     pub(super) parts: Vec<Part>,
     /// Of each level of detail, rising.
     pub(super) errors_m: Vec<f32>,
@@ -97,6 +99,7 @@ impl Renderer {
             mesh.pictures.iter().map(|(&key, compressed)| (key, compressed.upload(gpu))).collect();
         let view = |image: Option<usize>, is_color| image.map_or(&self.white, |index| &views[&(index, is_color)]);
         let shape_offsets = shape_buffer(gpu, &mesh.shape_offsets);
+        let plain = material(gpu, &self.layouts.material, Material::zeroed(), [&self.white; 2], &shape_offsets);
         let parts = mesh.parts.iter().map(|part| {
             let source = &part.material;
             let values = Material {
@@ -116,12 +119,12 @@ impl Renderer {
                 padding: 0,
             };
             let maps = [view(source.base_color_image, true), view(source.normal_image, false)];
+            let material = material(gpu, &self.layouts.material, values, maps, &shape_offsets);
+            let shadow_material = if source.cutout || source.accessory.is_some() { &material } else { &plain };
             Part {
-                vertices: buffer(gpu, wgpu::BufferUsages::VERTEX, &part.vertices),
-                first_distant_vertex: part.first_distant_vertex,
-                indices: buffer(gpu, wgpu::BufferUsages::INDEX, &part.indices),
+                shadow_material: (source.surface != Surface::Eye).then(|| shadow_material.clone()),
                 levels: part.levels.clone(),
-                material: material(gpu, &self.layouts.material, values, maps, &shape_offsets),
+                material,
                 accessory: values.accessory,
                 sides: Sides::of(source.two_sided, source.cutout),
             }
@@ -132,6 +135,9 @@ impl Renderer {
             middle: low.midpoint(high),
             reach_m: 0.8 * (high - low).max_element(),
             serial: self.models_uploaded,
+            vertices: buffer(gpu, wgpu::BufferUsages::VERTEX, &mesh.vertices),
+            first_distant_vertex: mesh.first_distant_vertex,
+            indices: buffer(gpu, wgpu::BufferUsages::INDEX, &mesh.indices),
             parts: parts.collect(),
             errors_m: mesh.errors_m.clone(),
         }

@@ -103,7 +103,9 @@ struct Batch {
 
 /// One part of one character, for all who play it.
 pub struct Call<'a> {
-    part: &'a Part,
+    model: &'a CharacterModel,
+    material: &'a wgpu::BindGroup,
+    sides: Sides,
     batches: Range<usize>,
 }
 
@@ -143,23 +145,28 @@ impl<'a> Crowd<'a> {
             }
         }
         let mut crowd = Self { people_in_view: in_view.len(), face_weights, ..Self::default() };
-        // The near are drawn first, so that the depth test spares the pixels of all whom they hide.
-        let (far, near): (Vec<_>, Vec<_>) = in_view.into_iter().partition(|entry| entry.person.is_distant);
-        crowd.in_view = [near, far].into_iter().flat_map(|entries| crowd.gather(entries)).collect();
-        crowd.casting_shadows = casting.map(|entries| crowd.gather(entries));
+        crowd.in_view = crowd.gather(in_view, |part| Some(&part.material));
+        crowd.casting_shadows = casting.map(|entries| crowd.gather(entries, |part| part.shadow_material.as_ref()));
         crowd
     }
 
-    fn gather(&mut self, mut entries: Vec<Entry<'a>>) -> Vec<Call<'a>> {
+    fn gather(
+        &mut self,
+        mut entries: Vec<Entry<'a>>,
+        material: fn(&Part) -> Option<&wgpu::BindGroup>,
+    ) -> Vec<Call<'a>> {
         let mesh = |entry: &Entry| (entry.person.model.serial, entry.level, entry.person.is_distant);
         entries.sort_unstable_by_key(|entry| (mesh(entry), entry.distance_m.to_bits(), entry.person.first_joint));
         let mut casts: Vec<_> = entries.chunk_by(|a, b| mesh(a).0 == mesh(b).0).collect();
+        // The near are drawn first, so that the depth test spares the pixels of those whom they hide.
         casts.sort_by(|a, b| a[0].distance_m.total_cmp(&b[0].distance_m));
         let mut calls = Vec::new();
         for cast in casts {
             let first_of_cast = self.instances.len() as u32;
             self.instances.extend(cast.iter().map(Instance::of));
-            for part in &cast[0].person.model.parts {
+            let model = cast[0].person.model;
+            for part in &model.parts {
+                let Some(material) = material(part) else { continue };
                 let start = self.batches.len();
                 let mut first_instance = first_of_cast;
                 for run in cast.chunk_by(|a, b| mesh(a) == mesh(b)) {
@@ -168,12 +175,12 @@ impl<'a> Crowd<'a> {
                     first_instance = instances.end;
                     let is_worn = run.iter().any(|entry| part.accessory & !entry.person.appearance.accessories == 0);
                     if is_worn && !indices.is_empty() {
-                        let base_vertex = if run[0].person.is_distant { part.first_distant_vertex } else { 0 };
+                        let base_vertex = if run[0].person.is_distant { model.first_distant_vertex } else { 0 };
                         self.batches.push(Batch { indices: indices.clone(), base_vertex, instances });
                     }
                 }
                 if self.batches.len() > start {
-                    calls.push(Call { part, batches: start..self.batches.len() });
+                    calls.push(Call { model, material, sides: part.sides, batches: start..self.batches.len() });
                 }
             }
         }
@@ -189,10 +196,14 @@ impl<'a> Crowd<'a> {
         pipelines: &[wgpu::RenderPipeline; 3],
     ) {
         pass.set_vertex_buffer(1, instances.slice(..));
+        let mut bound = None;
         for (pipeline, sides) in pipelines.iter().zip(Sides::ALL) {
             pass.set_pipeline(pipeline);
-            for Call { part, batches } in calls.iter().filter(|call| call.part.sides == sides) {
-                pass.set_mesh(Some(&part.material), &part.vertices, &part.indices);
+            for Call { model, material, batches, .. } in calls.iter().filter(|call| call.sides == sides) {
+                if bound.replace(model.serial) != Some(model.serial) {
+                    pass.set_mesh(&model.vertices, &model.indices);
+                }
+                pass.set_bind_group(1, *material, &[]);
                 for Batch { indices, base_vertex, instances } in &self.batches[batches.clone()] {
                     pass.draw_indexed(indices.clone(), *base_vertex, instances.clone());
                 }

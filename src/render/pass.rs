@@ -15,7 +15,7 @@ pub struct FrameStats {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PassStats {
-    /// How often a mesh and its material were bound. People's take a draw call for each level of detail.
+    /// How often a mesh was bound. A character's takes a draw call for each part and level of detail.
     pub meshes: usize,
     pub draw_calls: usize,
     pub triangles: usize,
@@ -32,11 +32,8 @@ impl Pass<'_> {
         self.stats.triangles += corners / 3;
     }
 
-    pub fn set_mesh(&mut self, material: Option<&wgpu::BindGroup>, vertices: &wgpu::Buffer, indices: &wgpu::Buffer) {
+    pub fn set_mesh(&mut self, vertices: &wgpu::Buffer, indices: &wgpu::Buffer) {
         self.stats.meshes += 1;
-        if material.is_some() {
-            self.raw.set_bind_group(1, material, &[]);
-        }
         self.raw.set_vertex_buffer(0, vertices.slice(..));
         self.raw.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
     }

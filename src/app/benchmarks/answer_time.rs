@@ -1,5 +1,6 @@
 //! Asks recorded questions in real time, while the program's frames run, and times the answers.
 
+use std::f32::consts::PI;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -16,7 +17,7 @@ use animation::Viseme;
 use assets::voice::Waveform;
 use audio::{Input, Output};
 use base::input::UserInput;
-use base::space::{direction, heading};
+use base::space::{Placement, direction, heading};
 use bench::Table;
 use recognition::Interpreter;
 use render::{Gpu, Renderer};
@@ -93,8 +94,10 @@ pub(super) fn measure(bench: &VoiceBench, recordings: &[Recording], interpreter:
     let (mut due, mut opened) = (Instant::now(), None::<Instant>);
     let (mut latest, mut delays_s, mut frames_ms) = (due, vec![None; ends_s.len()], [Vec::new(), Vec::new()]);
     let mut line_began_s = None;
+    // Ahead is -z in a play area.
+    let input = UserInput::standing(Placement { heading_rad: PI, ..Placement::default() });
     while opened.is_none_or(|opened| opened.elapsed().as_secs_f64() < length_s) {
-        let (input, dt) = (UserInput::default(), std::mem::replace(&mut latest, Instant::now()).elapsed());
+        let dt = std::mem::replace(&mut latest, Instant::now()).elapsed();
         app.state.open_ready_content(app.time_s(), || None)?;
         app.advance(dt.as_secs_f64(), &input, 0, "")?;
         background.play(app.presenter.soundscape(&app.state));

@@ -11,7 +11,7 @@ use animation::{Body, Motion, Rig, Stance, SwitchedOff};
 use assets::cast::{Accessory, Appearance};
 use base::seed;
 use base::space::at_height;
-use render::{Culler, Person};
+use render::{Culler, Person, Visibility};
 use scene::target::Target;
 use scene::{Agent, Habit};
 use sim::actions::CueFeed;
@@ -159,7 +159,7 @@ impl AgentView {
     }
 
     /// Appends their skinning, unless neither they nor their shadow can be seen.
-    pub fn pose(&mut self, culler: &Culler, joints: &mut Vec<Mat4>) -> Option<(Person<'_>, &Self)> {
+    pub fn pose(&mut self, culler: &Culler, joints: &mut Vec<Mat4>) -> Option<(Person<'_>, Visibility, &Self)> {
         let (rig, model) = (&self.character.rigs[self.appearance.stature], &self.character.model);
         let visibility = culler.visibility(at_height(self.position, model.middle.y), model.reach_m);
         let is_watched = self.state.look.target == Target::User || self.is_guide || self.body.is_acting();
@@ -182,6 +182,10 @@ impl AgentView {
             }
         }
         let face = if is_distant { None } else { self.body.face_weights(rig).map(Box::new) };
-        Some((Person { is_distant, face, appearance: self.appearance, ..Person::new(model, first_joint) }, self))
+        Some((
+            Person { is_distant, face, appearance: self.appearance, ..Person::new(model, first_joint) },
+            visibility,
+            self,
+        ))
     }
 }

@@ -84,6 +84,8 @@ struct UserBody {
 impl SceneView {
     /// A camera this near the user's eyes is those eyes, and must not be inside the avatar's head.
     const OWN_VIEW_M: f32 = 0.3;
+    /// Where a pixel covers more, a phone or a roll in the hand is a speck.
+    const HELD_PIXEL_M: f32 = 0.04;
     /// A longer step of the simulation's time is no frame.
     const JUMP_S: f32 = 2.0;
 
@@ -196,23 +198,27 @@ impl SceneView {
         let mut people = Vec::new();
         let mut props = Mesh { vertices: view.props.vertices.clone() };
         for (index, agent_view) in self.agents.iter_mut().enumerate().filter(|(_, view)| view.state.is_present) {
-            let Some((person, agent_view)) = agent_view.pose(&culler, &mut self.joints) else {
+            let Some((person, visibility, agent_view)) = agent_view.pose(&culler, &mut self.joints) else {
                 continue;
             };
             let (rig, body) = (agent_view.rig(), &agent_view.body);
             let skinning = &self.joints[person.first_joint as usize..];
             people.push(person);
-            contacts.extend(ContactShadow::under_person(rig, skinning));
+            if visibility.is_in_view {
+                contacts.extend(ContactShadow::under_person(rig, skinning));
+            }
             let worn = |wearer, is_on_back| (wearer == index).then(|| rig.badge(is_on_back, skinning));
             for sign in self.signs.iter().filter(|sign| matches!(sign.mount, Mount::Worn { .. })) {
                 if let Some(place) = sign.mount.matrix(None, worn) {
                     sign.add(place, &mut instances);
                 }
             }
+            let shows_hands = visibility.is_in_view && visibility.pixel_m < Self::HELD_PIXEL_M;
             for (held, frame) in body.held(rig, skinning) {
                 match mug.filter(|_| held == HeldItem::Mug) {
                     Some(shape) => instances.push(ModelInstance { fill: body.mug_level(), ..mug_model(shape, frame) }),
-                    None => props::add_held(&mut props, held, &frame, body.mug_level()),
+                    None if shows_hands => props::add_held(&mut props, held, &frame, body.mug_level()),
+                    None => {}
                 }
             }
         }
