@@ -83,7 +83,11 @@ impl PanelTexture {
         }
     }
 
-    pub fn paint(&mut self, gpu: &Gpu, blitter: &Blitter, egui_frame: EguiFrame) {
+    /// A dry frame is not drawn.
+    pub fn paint(&mut self, gpu: &Gpu, blitter: &Blitter, egui_frame: EguiFrame, is_dry: bool) {
+        if is_dry {
+            return self.egui_renderer.paint(gpu, egui_frame, None);
+        }
         self.egui_renderer.paint(gpu, egui_frame, Some(&texture::slice(self.view.texture(), 0, 0)));
         texture::fill_mipmaps(gpu, blitter, self.view.texture());
     }

@@ -165,6 +165,6 @@ impl Renderer {
     }
 
     pub fn paint_panel(&mut self, egui_frame: EguiFrame) {
-        self.panel.paint(&self.gpu, &self.blitter, egui_frame);
+        self.panel.paint(&self.gpu, &self.blitter, egui_frame, self.probes.is_dry);
     }
 }

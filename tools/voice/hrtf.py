@@ -1,7 +1,7 @@
 """Makes assets/kemar.sofa, the head-related transfer functions that place every sound.
 
-Its source is MIT_KEMAR_normal_pinna.sofa, which Debian's libmysofa1 installs: Gardner and Martin, "HRTF Measurements
-of a KEMAR Dummy-Head Microphone", MIT Media Lab. It needs numpy and netCDF4.
+Its source is MIT_KEMAR_normal_pinna.sofa, which Debian's libmysofa1 installs: Gardner and Martin, "HRTF
+Measurements of a KEMAR Dummy-Head Microphone", MIT Media Lab. It needs numpy and netCDF4.
 
     python3 tools/voice/hrtf.py /usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa assets/kemar.sofa
 """
@@ -35,7 +35,7 @@ def smoothed(magnitudes: Array, hz: Array, octaves: float) -> Array:
 
 
 def equalised(spectra: NDArray[np.complex128], hz: Array, ahead: int) -> Array:
-    """Takes out the loudspeaker and the ear canal, so that a sound from straight ahead is heard as recorded."""
+    """Takes out the loudspeaker and the ear canal, so that a sound from ahead is heard as recorded."""
     magnitudes = smoothed(np.abs(spectra), hz, 1 / 6)
     relative = np.clip(magnitudes / magnitudes[ahead].mean(axis=0), 0.02, 4.0)
     result: Array = relative ** np.interp(hz, BASS_HZ, [0.0, 1.0])
@@ -75,7 +75,9 @@ def main(source_path: str, out_path: str) -> None:
         }
         kept = ["Conventions", "Version", "SOFAConventions", "SOFAConventionsVersion", "DataType", "RoomType"]
         out.setncatts({name: source.getncattr(name) for name in kept})
-        out.setncattr("License", "Copyright 1994 MIT Media Laboratory. Free to use if Gardner and Martin are cited")
+        out.setncattr(
+            "License", "Copyright 1994 MIT Media Laboratory. Free to use if Gardner and Martin are cited"
+        )
         for name, dimension in source.dimensions.items():
             out.createDimension(name, LENGTH if name == "N" else len(dimension))
         for name, variable in source.variables.items():

@@ -36,7 +36,9 @@ def main() -> None:
                 if arguments.in_turn and number % len(arguments.voices) != turn:
                     continue
                 config = SynthesisConfig(length_scale=TEMPOS[(number + turn) % len(TEMPOS)])
-                sound = np.concatenate([chunk.audio_float_array for chunk in voice.synthesize(row["text"], config)])
+                sound = np.concatenate(
+                    [chunk.audio_float_array for chunk in voice.synthesize(row["text"], config)]
+                )
                 name = f"{model.stem}-{number + 1}.wav"
                 soundfile.write(arguments.out / name, 0.5 * sound, voice.config.sample_rate)
                 writer.writerow([name, row["exhibit"], row["expected"], model.stem])

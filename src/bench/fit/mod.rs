@@ -43,7 +43,7 @@ const KNOBS: &[Knob] = &[
     ("looking_ahead", 0.01, 1.0, |it| &mut it.looking_ahead),
     ("idle_gaze", 0.005, 0.8, |it| &mut it.idle_gaze),
     ("gaze_weight_hz", 0.5, 30.0, |it| &mut it.gaze_weight_hz),
-    ("standing_gaze_weight_hz", 1.0, 40.0, |it| &mut it.standing_gaze_weight_hz),
+    ("standing_gaze_weight_hz", 1.0, 60.0, |it| &mut it.standing_gaze_weight_hz),
     ("course_speed_power", 0.1, 2.5, |it| &mut it.course_speed_power),
     ("oncoming_share", 0.01, 2.0, |it| &mut it.oncoming_share),
     ("course_smoothing_s", 0.2, 6.0, |it| &mut it.course_smoothing_s),
@@ -56,7 +56,7 @@ const KNOBS: &[Knob] = &[
     ("course_weight_hz", 1.0, 100.0, |it| &mut it.course_weight_hz),
     ("near_m", 0.5, 4.0, |it| &mut it.near_m),
     ("distance_weight_hz", 0.2, 60.0, |it| &mut it.distance_weight_hz),
-    ("standing_distance_weight_hz", 0.2, 10.0, |it| &mut it.standing_distance_weight_hz),
+    ("standing_distance_weight_hz", 0.2, 60.0, |it| &mut it.standing_distance_weight_hz),
     ("foresight_s", 0.03, 8.0, |it| &mut it.foresight_s),
     ("newcomer_share", 0.01, 1.0, |it| &mut it.newcomer_share),
 ];

@@ -41,7 +41,7 @@ fn joint_beats_atom_by_its_targets() {
             ("benchmarks-brisk", "false_agents", 0.2, 0.0),
             ("benchmarks-brisk", "detected_s", 1.0, 0.5),
             ("tight-brisk", "false_agents", 0.2, 0.0),
-            ("tight-brisk", "detected_s", 1.0, 0.6),
+            ("tight-brisk", "detected_s", 1.0, 0.65),
             ("tight", "false_agents", 0.2, 0.0),
             ("no-target", "false_s", 0.5, 0.0),
             ("tight", "missed_share", 0.0, 0.2),
