@@ -98,6 +98,9 @@ fn is_markdown(path: &Path) -> bool {
 
 /// What a shell would pass to the program, if this line calls it.
 fn arguments(line: &str) -> Option<String> {
+    // What stands in quotes is one word.
+    let joined = line.split('"').enumerate().map(|(at, part)| part.replace(' ', if at % 2 == 1 { "_" } else { " " }));
+    let line = String::from_iter(joined);
     let mut words = line.split_whitespace().take_while(|word| !["#", "|", ">"].contains(word));
     words.find(|word| ["copresence", "./copresence", ".\\copresence"].contains(word))?;
     Some(words.collect::<Vec<_>>().join(" "))
