@@ -1,8 +1,9 @@
-//! Speech to words, after Radford and others, "Robust Speech Recognition via Large-Scale Weak Supervision".
+//! Speech to words by OpenAI's Whisper.
 
 use anyhow::{Context, Result, anyhow};
 use tokenizers::{DecodeOptions, EncodeOptions, Tokenizer};
 
+use crate::echo::{is_quoted, words};
 use crate::models::ModelFiles;
 use crate::transformer::{Attention, FeedForward, LayerNorm, Linear, Matrix, Memory};
 use crate::weights::Weights;
@@ -16,7 +17,7 @@ const SILENCE_AFTER_S: usize = 3;
 const MOST_HINT_TOKENS: usize = 180;
 /// Nobody speaks faster, so the model has begun to repeat itself.
 const MOST_TOKENS_PER_S: usize = 8;
-/// The paper's bound on the mean log-probability of a transcript that is right.
+/// Whisper's usual bound on the mean log-probability of a transcript that is right.
 const LEAST_LOG_PROBABILITY: f32 = -1.0;
 
 struct Layer {
@@ -143,12 +144,32 @@ impl Whisper {
     ) -> Result<String> {
         let samples = &samples[samples.len().saturating_sub(Self::LONGEST_S * RATE_HZ)..];
         let Some(sound) = self.encode(samples, is_wanted) else { return Ok(String::new()) };
-        let (mut tokens, end) = (self.prompt(language, hint)?, self.token("endoftext")?);
+        let seconds = samples.len().div_ceil(RATE_HZ);
+        let hinted = self.decode(&sound, seconds, self.prompt(language, hint)?, is_wanted)?;
+        if !is_quoted(&hinted, &[hint.into()]) {
+            return Ok(hinted);
+        }
+        // For a cough or a laugh, the model makes up a sentence from the hint. Without one, it hears nothing like it.
+        let plain = self.decode(&sound, seconds, self.prompt(language, "")?, is_wanted)?;
+        let (hinted_words, plain_words) = (words(&hinted), words(&plain));
+        let shared = hinted_words.iter().filter(|word| plain_words.contains(word)).count();
+        Ok(if 3 * shared >= hinted_words.len() { hinted } else { plain })
+    }
+
+    /// `tokens` are the prompt.
+    fn decode(
+        &self,
+        sound: &[Memory],
+        seconds: usize,
+        mut tokens: Vec<usize>,
+        is_wanted: &dyn Fn() -> bool,
+    ) -> Result<String> {
+        let end = self.token("endoftext")?;
         let (prompt, mut pasts) = (tokens.len(), Vec::from_iter(sound.iter().map(|_| Memory::default())));
         let mut log_probability = 0.0;
-        for _ in (0..MOST_TOKENS_PER_S * samples.len().div_ceil(RATE_HZ)).take_while(|_| is_wanted()) {
+        for _ in (0..MOST_TOKENS_PER_S * seconds).take_while(|_| is_wanted()) {
             // The tokens after the end's are not words.
-            let (token, its_log_probability) = likeliest(&self.next_scores(&tokens, &mut pasts, &sound)[..=end]);
+            let (token, its_log_probability) = likeliest(&self.next_scores(&tokens, &mut pasts, sound)[..=end]);
             log_probability += its_log_probability;
             if token == end {
                 break;
