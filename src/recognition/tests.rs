@@ -134,22 +134,3 @@ fn whisper_writes_down_a_question_and_a_whole_commentary() {
     );
     assert_eq!(whisper.transcribe(&question(), "en", "", &|| false).unwrap(), "");
 }
-
-#[test]
-#[ignore = "downloads a model"]
-fn a_cough_is_not_taken_for_a_question_of_the_hint_but_the_question_is() {
-    let whisper = Whisper::new(&fetched(&models::WHISPER_BASE)).unwrap();
-    let hint = "Egyptian cat. Who was Bastet? Can you tell me how ancient this figure is? How was it made?";
-    let heard = |samples: &[f32]| whisper.transcribe(samples, "en", hint, &|| true).unwrap();
-    assert!(heard(&question()).ends_with("how ancient this figure is?"));
-    for seed in 0..6 {
-        let mut chance = base::seed::stream(seed, "cough");
-        let mut level = 0.0;
-        let cough = (0..2 * RATE_HZ).map(|at| {
-            level += 0.4 * (chance() - 0.5 - level);
-            if at % (4 * RATE_HZ / 10) < 3 * RATE_HZ / 10 && (6400..19_200).contains(&at) { level } else { 0.0 }
-        });
-        let text = heard(&Vec::from_iter(cough));
-        assert!(!crate::echo::is_quoted(&text, &[hint.into()]), "{text}");
-    }
-}

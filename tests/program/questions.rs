@@ -125,6 +125,9 @@ fn an_author_tries_wordings_and_recordings_in_english_and_german() {
     write_question(&lab, "question.wav", [1]);
     let (out, _) = lab.succeeds("voice ask museum --exhibit cat --audio question.wav");
     assert!(out.starts_with("age\nHeard: Can you tell me how ancient"), "{out}");
+    // Two bursts of noise, of which Whisper makes one of the wordings that it is given as a hint.
+    lab.write("cough.ogg", include_bytes!("../fixtures/speech/cough.ogg"));
+    assert!(lab.succeeds("voice ask museum --exhibit cat --audio cough.ogg").0.starts_with("none\nHeard: no words"));
     lab.write("list.csv", "\u{feff}File;Exhibit;Expected\r\nquestion.wav;cat;age\r\nquestion.wav;cat;bastet\r\n");
     let figures = columns(&rows(&lab.succeeds("bench voice list.csv --timed 0 --csv").0), &["metric", "value"]);
     assert_eq!(
