@@ -228,7 +228,7 @@ fn f44_sound_comes_back_after_its_device_was_unplugged() {
     participant.leave(0);
     assert!(speakers.heard()[0].iter().any(|sample| sample.abs() > 1e-3));
     let log = lab.read("home/copresence.log");
-    assert!(log.find("the session is READY").unwrap() < log.find("sound:").unwrap(), "{log}");
+    assert!(log.find("the session is READY").unwrap() < log.find("sound device:").unwrap(), "{log}");
 }
 
 #[test]
