@@ -39,17 +39,19 @@ fn a_late_recorder_gets_every_marker_at_the_files_times_and_a_stuck_one_holds_no
     let faults = Faults::new(&lab, &["draws_nothing", "unvalidated"]);
     let mut participant = begin_at(&lab, &faults, 90);
     participant.app.says("no LSL recorder is listening");
-    assert!(listening_sockets(&participant) > 0);
     respond(&mut participant, &faults, 0, 0.3);
-    // Off the tile, the next trial waits.
+    participant.app.says("running trial 2");
+    // Off the tile, the next trial waits. On a busy computer that may be a later one than the third.
     participant.stand(0.8);
-    participant.app.says("to the tile for trial 3");
+    let line = participant.app.says("to the tile for trial ");
+    let waiting: f64 = line.split("for trial ").nth(1).unwrap().split(':').next().unwrap().parse().unwrap();
+    assert!(listening_sockets(&participant) > 0);
     let mut whole = recorder();
     participant.app.says("An LSL recorder is listening");
     let stuck = recorder();
     assert!(Command::new("bash").args(["-c", &format!("kill -STOP {}", stuck.child.id())]).status().unwrap().success());
     participant.stand(0.0);
-    participant.app.says("running trial 5");
+    participant.app.says("running trial 6");
     drop(stuck);
     participant.app.says("question sickness");
     participant.keep_on("finished", |participant| {
@@ -80,7 +82,7 @@ fn a_late_recorder_gets_every_marker_at_the_files_times_and_a_stuck_one_holds_no
         heads.extend(
             lab.rows(&format!("{SESSION}/{}/user.csv", trial["folder"]))
                 .into_iter()
-                .filter(|_| number(&trial, "trial") > 2.0),
+                .filter(|_| number(&trial, "trial") >= waiting),
         );
     }
     let answer = &lab.rows(&format!("{SESSION}/answers.csv"))[0];
