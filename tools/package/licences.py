@@ -25,6 +25,8 @@ INSIDE = {
     },
     "ring": {"Fiat Cryptography": "third_party/fiat/LICENSE"},
 }
+# A crate that holds no copy of its licence, and another of the same project that does.
+SIBLINGS = {"sonora-aec3": "sonora"}
 ASSET_SOURCES = "docs/models/sources.md"
 
 
@@ -64,11 +66,15 @@ def standard_text(crate: dict[str, Any]) -> str:
     )
 
 
-def of_crate(crate: dict[str, Any]) -> Iterator[Notice]:
+def texts_in(folder: Path) -> list[str]:
+    found = [path for path in sorted(folder.iterdir()) if NOTICE_FILE.match(path.name)]
+    return [read(file) for path in found for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
+
+
+def of_crate(crate: dict[str, Any], folders: dict[str, Path]) -> Iterator[Notice]:
     folder, name = Path(crate["manifest_path"]).parent, crate["name"]
     title = f"{name} {crate['version']} ({crate['license']})"
-    found = [path for path in sorted(folder.iterdir()) if NOTICE_FILE.match(path.name)]
-    texts = [read(file) for path in found for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
+    texts = texts_in(folders[SIBLINGS[name]] if name in SIBLINGS else folder)
     yield from ((title, text) for text in texts or [standard_text(crate)])
     for what, pattern in INSIDE.get(name, {}).items():
         if not (files := sorted(folder.glob(pattern))):
@@ -100,7 +106,9 @@ def of_assets() -> Notice:
 
 def notices(system: str) -> str:
     """Each text stands once, under all whom it covers."""
-    of_crates = [notice for crate in linked_crates(system) for notice in of_crate(crate)]
+    crates = linked_crates(system)
+    folders = {crate["name"]: Path(crate["manifest_path"]).parent for crate in crates}
+    of_crates = [notice for crate in crates for notice in of_crate(crate, folders)]
     owners, texts = defaultdict(list), dict[str, str]()
     for owner, text in [of_assets(), *of_crates, *of_toolchain(system)]:
         owners[texts.setdefault(" ".join(text.split()), text)].append(owner)
