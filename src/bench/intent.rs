@@ -14,6 +14,8 @@ use scene::parameters::intent::IntentKind;
 /// How long an error of gaze lasts.
 const NOISE_S: f32 = 0.25;
 const NOISES_DEG: [(&str, f32); 2] = [("0deg", 0.0), ("10deg", 10.0)];
+/// For each seed. A few of these walks take far longer than the rest, so that a mean over 80 is off by 0.2 s.
+const TIGHT_WALKS: u64 = 100;
 
 /// A model, and what is changed from its defaults.
 type Variant = (&'static str, IntentKind, fn(&mut Scene));
@@ -28,13 +30,10 @@ const VARIANTS: [Variant; 5] = [
 ];
 const RIVALS: &[Variant] = VARIANTS.split_at(3).1;
 
-fn judge(walks: &[Walk], (_, model, change): &Variant) -> Vec<WalkScore> {
-    let judge = |walk: &Walk| {
-        let mut scene = (*walk.scene).clone();
-        change(&mut scene);
-        walk.judge(&mut *sim::intent::build(*model, &scene))
-    };
-    walks.par_iter().map(judge).collect()
+fn judge(walk: &Walk, (_, model, change): &Variant) -> WalkScore {
+    let mut scene = (*walk.scene).clone();
+    change(&mut scene);
+    walk.judge(&mut *sim::intent::build(*model, &scene))
 }
 
 fn false_agents(verdicts: &[WalkScore]) -> Option<f64> {
@@ -58,7 +57,7 @@ fn table_2(id: &'static str, title: &str) -> Table {
 /// Each figure is taken for one walk, as the paper does, and averaged over the walks that have it.
 fn add_scene(table: &mut Table, name: &str, walks: &[Walk]) {
     for variant in &VARIANTS {
-        let verdicts = judge(walks, variant);
+        let verdicts: Vec<_> = walks.par_iter().map(|walk| judge(walk, variant)).collect();
         let intervals = || verdicts.iter().map(|it| &it.false_intervals_s[..]).filter(|all| !all.is_empty());
         let of_intervals = |figure: fn(&[f32]) -> f32| mean(intervals().map(figure));
         let figures = [
@@ -85,12 +84,20 @@ fn contest() -> Table {
     Table::new("contest", title, &["walks", "noise", "model"], columns)
 }
 
-fn add_contest(table: &mut Table, name: &str, walks: &[Walk]) {
-    for (noise, deviation_deg) in NOISES_DEG {
-        let noisy: Vec<_> = walks.iter().map(|walk| walk.clone().with_gaze_noise(deviation_deg, NOISE_S)).collect();
-        for variant in RIVALS {
-            let verdicts = judge(&noisy, variant);
-            let aimed = || verdicts.iter().filter(|_| walks[0].target.is_some());
+/// Judges each walk as it is made, as thousands do not fit in memory.
+fn add_contest(table: &mut Table, name: &str, walks: impl ParallelIterator<Item = Walk>) {
+    let judge_all = |walk: Walk| {
+        let scores = NOISES_DEG.map(|(_, deviation_deg)| {
+            let noisy = walk.clone().with_gaze_noise(deviation_deg, NOISE_S);
+            RIVALS.iter().map(|variant| judge(&noisy, variant)).collect::<Vec<_>>()
+        });
+        (walk.target.is_some(), scores)
+    };
+    let (has_target, scores): (Vec<_>, Vec<_>) = walks.map(judge_all).unzip();
+    for (level, (noise, _)) in NOISES_DEG.into_iter().enumerate() {
+        for (rival, variant) in RIVALS.iter().enumerate() {
+            let verdicts: Vec<_> = scores.iter().map(|of_walk| of_walk[level][rival].clone()).collect();
+            let aimed = || verdicts.iter().filter(|_| has_target[0]);
             let figures = [
                 false_agents(&verdicts),
                 mean(verdicts.iter().map(|verdict| verdict.false_s)),
@@ -122,24 +129,24 @@ pub fn run(seeds: Range<u64>) -> Result<Vec<Table>> {
         aimless.extend(each(&|seed| Walk::through(&scene, seed, Habits::lifelike(seed))));
     }
     let mut contest = contest();
-    add_contest(&mut contest, "benchmarks", &aimed);
-    add_contest(&mut contest, "benchmarks-brisk", &brisk);
-    add_contest(&mut contest, "no-target", &aimless);
+    add_contest(&mut contest, "benchmarks", aimed.into_par_iter());
+    add_contest(&mut contest, "benchmarks-brisk", brisk.into_par_iter());
+    add_contest(&mut contest, "no-target", aimless.into_par_iter());
     let at = |speed_mps, seed| Habits::lifelike(seed).at(speed_mps);
-    let tight = |habits: fn(u64) -> Habits| {
-        (seeds.start * 4..seeds.end * 4)
-            .map(|seed| Walk::to_target(&layouts::tight(seed), seed, habits(seed)))
-            .collect()
-    };
+    let times = |walks: u64| (seeds.start * walks..seeds.end * walks).into_par_iter();
+    let passing = |seed| Walk::through(&layouts::wayside(seed), seed, Habits::lifelike(seed));
+    add_contest(&mut contest, "wayside", times(4).map(passing));
+    let gaits: [fn(u64) -> Habits; 3] = [Habits::lifelike, Habits::brisk, Habits::curving];
+    for (name, habits) in ["tight", "tight-brisk", "tight-curved"].into_iter().zip(gaits) {
+        let walks = times(TIGHT_WALKS).map(|seed| Walk::to_target(&layouts::tight(seed), seed, habits(seed)));
+        add_contest(&mut contest, name, walks.filter(|walk| !walk.was_given_up()));
+    }
     for (name, walks) in [
-        ("tight", tight(Habits::lifelike)),
-        ("tight-brisk", tight(Habits::brisk)),
-        ("tight-curved", tight(Habits::curving)),
         ("change-walking", each(&|seed| Walk::changing_target(&layouts::arc(seed, 7.0), seed, Habits::brisk(seed)))),
         ("change-standing", each(&|seed| Walk::changing_target(&layouts::arc(seed, 3.5), seed, at(0.0, seed)))),
         ("slow", each(&|seed| Walk::to_target(&layouts::arc(seed, 4.0), seed, at(0.3, seed)))),
     ] {
-        add_contest(&mut contest, name, &walks);
+        add_contest(&mut contest, name, walks.into_par_iter());
     }
     Ok(vec![steady, lifelike, contest])
 }

@@ -42,6 +42,18 @@ pub fn tight(seed: u64) -> Scene {
     scene(people)
 }
 
+/// One to three who stand 0.9 to 2 m beside a straight way, and face the user. Nobody is the target.
+pub fn wayside(seed: u64) -> Scene {
+    let mut chance = seed::stream(seed, "pass");
+    let mut scene = scene((0..=seed % 3).map(|rank| {
+        let aside_m = (0.9 + 1.1 * chance()) * (chance() - 0.5).signum();
+        let position = Vec2::new(aside_m, 2.5 + 3.0 * rank as f32 + 2.0 * chance());
+        (position, heading(-position), Goal::Stand)
+    }));
+    scene.user.target = None;
+    scene
+}
+
 /// Four who stand facing the user, 1.2 to 2.5 m apart and about `distance_m` away. The first two are neighbours.
 pub fn arc(seed: u64, distance_m: f32) -> Scene {
     let mut chance = seed::stream(seed, "arc");

@@ -145,6 +145,11 @@ impl Walk {
         Self { step_s: self.step_s * every as f32, target, excused, ..self }
     }
 
+    /// A scripted walker can get wedged between two people, and then never arrives.
+    pub fn was_given_up(&self) -> bool {
+        self.frames.len() >= WalkRecorder::LONGEST_TICKS
+    }
+
     pub fn agents(&self) -> usize {
         self.frames.first().map_or(0, |frame| frame.agents.len())
     }

@@ -27,17 +27,15 @@ const FOLDS: usize = 2;
 /// A parameter's name, its least and most, and where it is.
 type Knob = (&'static str, f32, f32, fn(&mut Parameters) -> &mut f32);
 const KNOBS: &[Knob] = &[
-    ("release", 0.01, 0.7, |it| &mut it.release),
+    ("release", 0.05, 0.7, |it| &mut it.release),
     ("hold_s", 0.1, 1.0, |it| &mut it.hold_s),
     ("take_up_hz", 0.02, 10.0, |it| &mut it.take_up_hz),
     ("give_up_hz", 0.01, 10.0, |it| &mut it.give_up_hz),
     ("newcomer_odds", 0.02, 1.0, |it| &mut it.newcomer_odds),
-    ("gaze_smoothing_s", 0.05, 0.6, |it| &mut it.gaze_smoothing_s),
-    ("stare_s", 0.1, 3.0, |it| &mut it.stare_s),
+    ("gaze_smoothing_s", 0.05, 0.15, |it| &mut it.gaze_smoothing_s),
+    ("stare_s", 0.2, 3.0, |it| &mut it.stare_s),
     ("steady_deg", 0.5, 60.0, |it| &mut it.steady_deg),
-    ("settling_s", 0.03, 2.0, |it| &mut it.settling_s),
     ("gaze_spread_deg", 1.0, 20.0, |it| &mut it.gaze_spread_deg),
-    ("gaze_width_m", 0.03, 1.0, |it| &mut it.gaze_width_m),
     ("walking_gaze_width_m", 0.03, 1.0, |it| &mut it.walking_gaze_width_m),
     ("glancing", 0.02, 1.0, |it| &mut it.glancing),
     ("looking_ahead", 0.01, 1.0, |it| &mut it.looking_ahead),
@@ -55,10 +53,15 @@ const KNOBS: &[Knob] = &[
     ("idle_course", 0.01, 0.9, |it| &mut it.idle_course),
     ("course_weight_hz", 1.0, 100.0, |it| &mut it.course_weight_hz),
     ("near_m", 0.5, 4.0, |it| &mut it.near_m),
-    ("distance_weight_hz", 0.2, 60.0, |it| &mut it.distance_weight_hz),
+    ("distance_weight_hz", 0.2, 100.0, |it| &mut it.distance_weight_hz),
     ("standing_distance_weight_hz", 0.2, 60.0, |it| &mut it.standing_distance_weight_hz),
     ("foresight_s", 0.03, 8.0, |it| &mut it.foresight_s),
-    ("newcomer_share", 0.01, 1.0, |it| &mut it.newcomer_share),
+    ("straight_memory_s", 2.0, 30.0, |it| &mut it.straight_memory_s),
+    ("straight_deg", 0.5, 20.0, |it| &mut it.straight_deg),
+    ("straight_s", 0.2, 10.0, |it| &mut it.straight_s),
+    ("straight_course_weight_hz", 0.5, 100.0, |it| &mut it.straight_course_weight_hz),
+    ("straight_gaze_weight_hz", 0.5, 60.0, |it| &mut it.straight_gaze_weight_hz),
+    ("straight_forgetting_hz", 1.0, 20.0, |it| &mut it.straight_forgetting_hz),
 ];
 
 fn logarithms(parameters: &Parameters) -> Vec<f32> {

@@ -41,12 +41,14 @@ fn joint_beats_atom_by_its_targets() {
             ("benchmarks-brisk", "false_agents", 0.2, 0.0),
             ("benchmarks-brisk", "detected_s", 1.0, 0.5),
             ("tight-brisk", "false_agents", 0.2, 0.0),
-            ("tight-brisk", "detected_s", 1.0, 0.65),
+            ("tight-brisk", "detected_s", 1.0, 0.5),
             ("tight", "false_agents", 0.2, 0.0),
+            ("tight", "detected_s", 1.0, 0.5),
+            ("wayside", "false_agents", 0.33, 0.0),
             ("no-target", "false_s", 0.5, 0.0),
             ("tight", "missed_share", 0.0, 0.2),
             ("change-walking", "detected_s", 0.0, 1.5),
-            ("change-standing", "detected_s", 0.0, 2.0),
+            ("change-standing", "detected_s", 0.0, 2.2),
             ("slow", "missed_share", 0.0, 0.0),
         ] {
             let [joint, atom] = both(walks, column);

@@ -53,16 +53,15 @@ pub struct Parameters {
     /// How often, per second, the model expects a user to stop wanting to interact with someone. The value is fitted.
     #[schemars(range(min = 0.0001, max = 10))]
     pub give_up_hz: f32,
-    /// The odds with which a person who comes into view is the one meant, against nobody being meant. The value is
-    /// fitted.
+    /// The odds with which a person who comes into view is the one meant, against nobody being meant. They also
+    /// start as likely as the likeliest other person. The value is fitted.
     #[schemars(range(min = 0, max = 1))]
     pub newcomer_odds: f32,
     /// The time constant with which the user's gaze is smoothed against the sway of each step, in seconds. The value is
     /// fitted.
     #[schemars(range(min = 0.001, max = 10))]
     pub gaze_smoothing_s: f32,
-    /// The error at which a gaze fits a person half as well, in degrees. The angle of `gaze_width_m` at that person's
-    /// distance is added. The value is fitted.
+    /// The error at which a gaze fits a person half as well, in degrees. The value is fitted.
     #[schemars(range(min = 0.5, max = 90))]
     pub gaze_spread_deg: f32,
     /// The likelihood that is added to every gaze, so that a glance elsewhere does not rule a person out. The value is
@@ -122,16 +121,12 @@ pub struct Parameters {
     /// For a person who comes towards the user, this share of their speed is added to that speed. The value is fitted.
     #[schemars(range(min = 0, max = 2))]
     pub oncoming_share: f32,
-    /// A gaze that sweeps past someone counts for less. It counts half when the quick and the slow gaze are this far apart, in degrees. The value is fitted.
+    /// A standing user's gaze counts for less while it sweeps past someone. It counts half when the quick and the slow
+    /// gaze are this far apart, in degrees. The value is fitted.
     #[schemars(range(min = 0.5, max = 90))]
     pub steady_deg: f32,
-    /// The time constant with which a gaze that has come to rest begins to count, in seconds. The value is fitted.
-    #[schemars(range(min = 0.001, max = 10))]
-    pub settling_s: f32,
-    /// How far beside a person the gaze of a standing user still counts as on them, in metres. The value is fitted.
-    #[schemars(range(min = 0, max = 2))]
-    pub gaze_width_m: f32,
-    /// The same for a walking user, in metres. The value is fitted.
+    /// How far beside a person the gaze of a walking user still counts as on them, in metres. Its angle at that person's
+    /// distance is added to `gaze_spread_deg`. The value is fitted.
     #[schemars(range(min = 0, max = 2))]
     pub walking_gaze_width_m: f32,
     /// Beyond this distance, a person is less likely to be meant the further away they are, in metres. The value is fitted.
@@ -146,9 +141,28 @@ pub struct Parameters {
     /// A person who comes towards the user counts as being as near as they will be after this time, in seconds. The value is fitted.
     #[schemars(range(min = 0, max = 10))]
     pub foresight_s: f32,
-    /// A person who comes into view also starts with this share of the probability of the likeliest person. The value is fitted.
-    #[schemars(range(min = 0, max = 1))]
-    pub newcomer_share: f32,
+    /// A leg of a walk lasts until the user stands or turns. Its mean course and mean gaze tell where a straight walk
+    /// leads. This is the time constant with which its earlier parts fade, in seconds. The value is fitted.
+    #[schemars(range(min = 0.1, max = 60))]
+    pub straight_memory_s: f32,
+    /// How fast a leg is forgotten while the user stands or turns, per second. The value is fitted.
+    #[schemars(range(min = 0, max = 100))]
+    pub straight_forgetting_hz: f32,
+    /// How far the course strays from the leg's mean course in a straight walk, as a standard deviation in degrees. The
+    /// value is fitted.
+    #[schemars(range(min = 0.5, max = 90))]
+    pub straight_deg: f32,
+    /// How long a user has to walk straight before it counts in full, in seconds. The value is fitted.
+    #[schemars(range(min = 0.01, max = 60))]
+    pub straight_s: f32,
+    /// The log-odds that a person gains in a second if the mean course of a straight walk leads to them. The value is
+    /// fitted.
+    #[schemars(range(min = 0, max = 100))]
+    pub straight_course_weight_hz: f32,
+    /// The log-odds that a person gains in a second if the mean gaze of a straight walk lies on them. The value is
+    /// fitted.
+    #[schemars(range(min = 0, max = 100))]
+    pub straight_gaze_weight_hz: f32,
 }
 
 impl Default for Parameters {
@@ -160,38 +174,41 @@ impl Default for Parameters {
             sight_half_angle_deg: 60.0,
             response_half_angle_deg: 30.0,
             threshold: 0.8,
-            release: 0.122,
-            hold_s: 0.1,
-            take_up_hz: 0.855,
-            give_up_hz: 0.116,
-            newcomer_odds: 1.0,
-            gaze_smoothing_s: 0.05,
-            gaze_spread_deg: 3.29,
-            glancing: 0.0446,
-            looking_ahead: 0.139,
-            idle_gaze: 0.0523,
-            gaze_weight_hz: 1.49,
-            standing_gaze_weight_hz: 10.4,
-            course_smoothing_s: 1.54,
-            course_spread_deg: 0.862,
-            straying: 0.786,
-            giving_way: 0.0779,
-            curving: 0.546,
-            curve_deg: 90.0,
-            stare_s: 0.177,
-            idle_course: 0.249,
-            course_weight_hz: 54.0,
-            course_speed_power: 1.68,
-            oncoming_share: 0.193,
-            steady_deg: 1.23,
-            settling_s: 0.037,
-            gaze_width_m: 0.0409,
-            walking_gaze_width_m: 0.342,
-            near_m: 3.17,
-            distance_weight_hz: 14.6,
-            standing_distance_weight_hz: 40.0,
-            foresight_s: 6.37,
-            newcomer_share: 0.034,
+            release: 0.0638,
+            hold_s: 0.137,
+            take_up_hz: 0.372,
+            give_up_hz: 0.204,
+            newcomer_odds: 0.122,
+            gaze_smoothing_s: 0.13,
+            gaze_spread_deg: 4.18,
+            glancing: 0.033,
+            looking_ahead: 0.0181,
+            idle_gaze: 0.0411,
+            gaze_weight_hz: 0.747,
+            standing_gaze_weight_hz: 12.8,
+            course_smoothing_s: 1.55,
+            course_spread_deg: 0.733,
+            straying: 0.705,
+            giving_way: 0.178,
+            curving: 0.591,
+            curve_deg: 86.4,
+            stare_s: 0.246,
+            idle_course: 0.35,
+            course_weight_hz: 50.0,
+            course_speed_power: 1.46,
+            oncoming_share: 0.523,
+            steady_deg: 0.552,
+            walking_gaze_width_m: 0.451,
+            near_m: 3.31,
+            distance_weight_hz: 84.3,
+            standing_distance_weight_hz: 60.0,
+            foresight_s: 3.26,
+            straight_memory_s: 18.2,
+            straight_deg: 1.63,
+            straight_s: 0.474,
+            straight_course_weight_hz: 25.9,
+            straight_gaze_weight_hz: 2.39,
+            straight_forgetting_hz: 1.97,
         }
     }
 }
@@ -227,14 +244,17 @@ impl Parameters {
             ("course_speed_power", self.course_speed_power, 0.0..=3.0),
             ("oncoming_share", self.oncoming_share, 0.0..=2.0),
             ("steady_deg", self.steady_deg, 0.5..=90.0),
-            ("settling_s", self.settling_s, 0.001..=10.0),
-            ("gaze_width_m", self.gaze_width_m, 0.0..=2.0),
             ("walking_gaze_width_m", self.walking_gaze_width_m, 0.0..=2.0),
             ("near_m", self.near_m, 0.1..=100.0),
             ("distance_weight_hz", self.distance_weight_hz, 0.0..=100.0),
             ("standing_distance_weight_hz", self.standing_distance_weight_hz, 0.0..=100.0),
             ("foresight_s", self.foresight_s, 0.0..=10.0),
-            ("newcomer_share", self.newcomer_share, 0.0..=1.0),
+            ("straight_memory_s", self.straight_memory_s, 0.1..=60.0),
+            ("straight_deg", self.straight_deg, 0.5..=90.0),
+            ("straight_s", self.straight_s, 0.01..=60.0),
+            ("straight_course_weight_hz", self.straight_course_weight_hz, 0.0..=100.0),
+            ("straight_gaze_weight_hz", self.straight_gaze_weight_hz, 0.0..=100.0),
+            ("straight_forgetting_hz", self.straight_forgetting_hz, 0.0..=100.0),
         ]
         .into_iter()
         .try_for_each(|(key, value, range)| check_range(key, value, range))

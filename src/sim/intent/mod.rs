@@ -19,11 +19,7 @@ pub fn gaze_cone(scene: &Scene) -> Option<(f32, f32)> {
     match scene.intent {
         IntentKind::Pedvr => None,
         IntentKind::Atom => Some((scene.atom.gaze_half_angle_deg, scene.atom.sight_range_m)),
-        IntentKind::Joint => {
-            // As it is for someone 2 m away.
-            let joint = &scene.joint;
-            Some((joint.gaze_spread_deg.hypot((joint.gaze_width_m / 2.0).to_degrees()), joint.sight_range_m))
-        }
+        IntentKind::Joint => Some((scene.joint.gaze_spread_deg, scene.joint.sight_range_m)),
     }
 }
 

@@ -41,6 +41,33 @@ fn a_slow_staring_approach_is_recognised_where_atom_reads_avoidance() {
 }
 
 #[test]
+fn a_slow_straight_walk_picks_one_from_a_row_while_it_is_still_far() {
+    let row = [(-0.7, 6.0), (0.0, 6.0), (0.7, 6.0)];
+    let film = Film::of(&people("joint", &row), 0, 5, |time_s| at(0.0, 0.4 * time_s, 0.0));
+    assert_eq!(ever_engaged(&film), [1]);
+}
+
+#[test]
+fn a_slow_straight_walk_past_someone_is_no_approach() {
+    let film = Film::of(&people("joint", &[(1.0, 4.0)]), 0, 12, |time_s| at(0.0, 0.4 * time_s, 0.0));
+    assert_eq!(ever_engaged(&film), [0; 0]);
+}
+
+#[test]
+fn an_earlier_walk_in_another_direction_does_not_delay_an_approach() {
+    let row = people("joint", &[(-0.7, 6.0), (0.0, 6.0), (0.7, 6.0)]);
+    let delay_s = |before_mps: f32| {
+        let walk = |time_s: f32| match time_s {
+            ..10.0 => at((time_s - 10.0) * before_mps, 0.0, 90.0),
+            _ => at(0.0, 0.4 * (time_s - 12.0).max(0.0), 0.0),
+        };
+        Film::of(&row, 0, 22, walk).times("a1 engage user")[0] - 12.0
+    };
+    let [fresh_s, later_s] = [0.0, 0.4].map(delay_s);
+    assert!(later_s < fresh_s + 1.0, "{later_s} against {fresh_s}");
+}
+
+#[test]
 fn a_long_conversation_does_not_delay_the_next() {
     let turning = |time_s| at(0.0, 0.0, if time_s < 30.0 { 0.0 } else { 45.0 });
     let film = Film::of(&people("joint", &[(0.0, 2.0), (1.5, 1.5)]), 0, 32, turning);

@@ -11,12 +11,12 @@ use scene::parameters::joint::Parameters;
 const BODY_M: f32 = 0.12;
 /// How wide of someone a user walks.
 const BERTH_M: f32 = 0.6;
-/// How far beside a person's middle a course still leads straight to them.
-const AIM_M: f32 = 0.03;
 /// What is left of the sway of a walking head after smoothing.
-const SWAY_MPS: f32 = 0.03;
+const SWAY_MPS: f32 = 0.0431;
 /// How much of the angle that would cut off a passer-by a user is expected to take, at most.
 const LEAD: f32 = 0.3;
+/// A line leads to someone half as well if they move across it at this speed.
+const STILL_MPS: f32 = 0.0288;
 
 /// 1 for no error. It falls as a Cauchy density does, because real people are often far off.
 pub(super) fn fit(error_rad: f32, spread_rad: f32) -> f32 {
@@ -24,7 +24,7 @@ pub(super) fn fit(error_rad: f32, spread_rad: f32) -> f32 {
 }
 
 /// The same as a Gaussian, for what either is so or is not.
-fn close_fit(error_rad: f32, spread_rad: f32) -> f32 {
+pub(super) fn close_fit(error_rad: f32, spread_rad: f32) -> f32 {
     (-0.5 * (wrap(error_rad) / spread_rad).powi(2)).exp()
 }
 
@@ -54,7 +54,7 @@ impl Sighting {
     /// From 0 to 1, how well a gaze that is smoothed over `lag_s` is on them.
     fn gazed_at(&self, model: &Parameters, cues: &Cues, gaze_rad: f32, lag_s: f32) -> f32 {
         let lagging_rad = self.bearing_rad - self.across_mps / self.distance_m * lag_s;
-        let width_m = model.gaze_width_m.lerp(model.walking_gaze_width_m, cues.walking);
+        let width_m = model.walking_gaze_width_m * cues.walking;
         fit(gaze_rad - lagging_rad, model.gaze_spread_deg.to_radians().hypot(width_m / self.distance_m))
     }
 
@@ -65,11 +65,7 @@ impl Sighting {
         let lead_rad = LEAD * (self.across_mps / cues.speed_mps.max(0.5)).clamp(-1.0, 1.0);
         let off_rad = wrap(cues.course_rad - self.bearing_rad);
         let error_rad = off_rad - off_rad.max(lag_rad.min(lead_rad)).min(lag_rad.max(lead_rad));
-        let spread_rad = model
-            .course_spread_deg
-            .to_radians()
-            .hypot(SWAY_MPS / cues.speed_mps.max(0.1))
-            .hypot(AIM_M / self.distance_m);
+        let spread_rad = model.course_spread_deg.to_radians().hypot(SWAY_MPS / cues.speed_mps.max(0.1));
         // A wide allowance is met by chance more often.
         let straight = fit(error_rad, spread_rad) / (1.0 + (lead_rad - lag_rad).abs() / (2.5 * spread_rad));
         // Someone who keeps their eyes on a person need not walk straight at them.
@@ -88,6 +84,16 @@ impl Sighting {
         (wrap(course_rad - self.bearing_rad).abs() - self.berth_rad).abs() < 2.0 * spread_rad + self.berth_rad / 3.0
     }
 
+    /// What it says for them that the user has kept to one line. That tells neighbours apart even in a slow walk.
+    fn straight_walk_hz(&self, model: &Parameters, cues: &Cues) -> f32 {
+        let spread_rad = model.course_spread_deg.to_radians();
+        let on_line = fit(cues.leg_course_rad - self.bearing_rad, spread_rad)
+            * fit(cues.course_rad - cues.leg_course_rad, spread_rad);
+        let gazed_at = fit(cues.leg_gaze_rad - self.bearing_rad, model.gaze_spread_deg.to_radians());
+        let weight = cues.straightness / (1.0 + (self.across_mps / STILL_MPS).powi(2));
+        weight * (model.straight_course_weight_hz * on_line + model.straight_gaze_weight_hz * gazed_at)
+    }
+
     /// The log-likelihood a second that the user means them, less that of the user's meaning nobody.
     pub fn evidence_hz(&self, model: &Parameters, cues: &Cues, everyone: &[Option<Self>]) -> f32 {
         let stared_at = self.gazed_at(model, cues, cues.stare_rad, model.stare_s);
@@ -97,7 +103,7 @@ impl Sighting {
             * cues.walking
             * close_fit(cues.gaze_rad - cues.course_rad, model.gaze_spread_deg.to_radians());
         let by_gaze = (model.glancing + gazed_at.max(ahead)) / (model.glancing + model.idle_gaze.max(ahead));
-        let gaze_hz = cues.steadiness * model.standing_gaze_weight_hz.lerp(model.gaze_weight_hz, cues.walking);
+        let gaze_hz = (cues.steadiness * model.standing_gaze_weight_hz).lerp(model.gaze_weight_hz, cues.walking);
 
         let headed_for = self.headed_for(model, cues, stared_at, everyone);
         let by_course = (model.straying + headed_for) / (model.straying + model.idle_course);
@@ -108,8 +114,13 @@ impl Sighting {
         // Far people are ahead of a walker by chance more often than near ones. One who comes will soon be near.
         let soon_m = self.distance_m - model.foresight_s * self.closing_mps;
         let by_distance = (model.near_m / soon_m.max(BODY_M)).min(1.0);
-        let distance_hz = model.standing_distance_weight_hz.lerp(model.distance_weight_hz, cues.walking);
+        // A straight walk leads to someone far as well as near.
+        let distance_hz =
+            (1.0 - cues.straightness) * model.standing_distance_weight_hz.lerp(model.distance_weight_hz, cues.walking);
 
-        gaze_hz * by_gaze.ln() + course_hz * by_course.ln() + distance_hz * by_distance.ln()
+        gaze_hz * by_gaze.ln()
+            + course_hz * by_course.ln()
+            + distance_hz * by_distance.ln()
+            + self.straight_walk_hz(model, cues)
     }
 }

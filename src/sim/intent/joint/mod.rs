@@ -3,6 +3,7 @@
 
 mod cues;
 mod evidence;
+mod leg;
 
 use super::{Belief, IntentModel};
 use crate::perception::Percept;
@@ -67,7 +68,7 @@ impl Joint {
             person.share += taken_up - given_up;
             // The user may have meant this person all along.
             if sighting.is_some() && !person.is_in_view && self.smoothed.is_some() {
-                person.share = person.share.max(nobody * model.newcomer_odds + leading * model.newcomer_share);
+                person.share = person.share.max(nobody * model.newcomer_odds + leading);
             }
             person.is_in_view = sighting.is_some();
         }
