@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::input::UserInput;
+use crate::input::{Hand, UserInput};
 
 pub const TICK_HZ: u64 = 90;
 pub const TICK_S: f32 = 1.0 / TICK_HZ as f32;
@@ -21,7 +21,10 @@ pub fn as_recorded(time_s: f64) -> f32 {
 pub struct Ticker {
     next: u64,
     last_frame: Option<(f64, UserInput)>,
-    owes_missed_frame: bool,
+    /// Above 90 Hz some frames have no tick, and the next one has to tell of what they brought.
+    untold: Option<(f64, UserInput)>,
+    /// The hands that the latest tick had.
+    told_hands: [Hand; 2],
 }
 
 impl Ticker {
@@ -40,19 +43,34 @@ impl Ticker {
     pub fn resample(&mut self, frame_s: f64, input: UserInput) -> impl Iterator<Item = (f64, UserInput)> + use<> {
         let (before_s, before) = self.last_frame.replace((frame_s, input)).unwrap_or((frame_s, input));
         let due = self.due(frame_s);
-        // Above 90 Hz some frames have no tick, and the next one has to tell of what they missed.
-        let follows_missed_frame = input.follows_missed_frame || self.owes_missed_frame;
-        self.owes_missed_frame = follows_missed_frame && due.is_empty();
+        let input = self.with_untold(frame_s, input);
+        if due.is_empty() {
+            self.untold = Some((frame_s, input));
+        } else {
+            self.told_hands = input.hands;
+        }
         due.map(move |tick| {
             let share = (seconds(tick) - before_s) / (frame_s - before_s).max(1e-9);
             let mut blend = before.lerp(&input, share.clamp(0.0, 1.0) as f32);
-            blend.follows_missed_frame = follows_missed_frame;
             blend.shown_in_s = as_recorded((frame_s - seconds(tick)).max(0.0));
             for hand in &mut blend.hands {
                 hand.pressed_ago_s = as_recorded(f64::from(hand.pressed_ago_s - blend.shown_in_s));
             }
             (seconds(tick), blend)
         })
+    }
+
+    /// Adds a missed frame that no tick has told of, and a press that ended before any could.
+    fn with_untold(&mut self, frame_s: f64, mut input: UserInput) -> UserInput {
+        let Some((untold_s, untold)) = self.untold.take() else { return input };
+        input.follows_missed_frame |= untold.follows_missed_frame;
+        for ((hand, then), told) in input.hands.iter_mut().zip(untold.hands).zip(&self.told_hands) {
+            if input.focused && then.new_press(told).is_some() && hand.new_press(told).is_none() {
+                let pressed_ago_s = then.pressed_ago_s + (frame_s - untold_s) as f32;
+                *hand = Hand { trigger: then.trigger, grip: then.grip, stick: then.stick, pressed_ago_s, ..*hand };
+            }
+        }
+        input
     }
 
     /// How far a frame lies past the latest tick, from 0 to 1.
@@ -85,6 +103,18 @@ mod tests {
                 assert!((input.head.position.z - 1.3 * time_s as f32).abs() < 1e-5);
             }
         }
+    }
+
+    #[test]
+    fn a_press_that_only_a_frame_without_a_tick_saw_reaches_the_ticks_with_its_time() {
+        let mut ticker = Ticker::default();
+        let mut pressed = UserInput::default();
+        pressed.hands[0] = Hand { trigger: true, pressed_ago_s: 0.002, ..Hand::default() };
+        let frames = [(0.0, UserInput::default()), (0.007, pressed), (0.1, UserInput::default())];
+        let ticks = Vec::from_iter(frames.into_iter().flat_map(|(frame_s, input)| ticker.resample(frame_s, input)));
+        let (time_s, first) = ticks.into_iter().find(|(_, input)| input.trigger()).unwrap();
+        assert!((time_s - f64::from(first.hands[0].pressed_ago_s) - 0.005).abs() < 2e-4);
+        assert!(ticker.resample(0.2, UserInput::default()).all(|(_, input)| !input.trigger()));
     }
 
     #[test]

@@ -29,12 +29,14 @@ struct Spaces {
     pressed_ns: i64,
 }
 
-/// Outside these times before a frame is shown, a runtime's time for a press cannot be right.
+/// Outside these times before a frame, a runtime's time for a press cannot be right.
 const PRESSED_BEFORE_NS: std::ops::RangeInclusive<i64> = 0..=2_000_000_000;
 
 /// A runtime that gives no usable time leaves only the moment at which the press was read.
 fn press_time_ns(told_ns: i64, display_ns: i64, read_ns: i64) -> i64 {
-    if PRESSED_BEFORE_NS.contains(&display_ns.saturating_sub(told_ns)) { told_ns } else { read_ns }
+    // A late frame reads presses that came after it was due.
+    let frame_ns = display_ns.max(read_ns);
+    if PRESSED_BEFORE_NS.contains(&frame_ns.saturating_sub(told_ns)) { told_ns } else { read_ns }
 }
 
 /// The gap between pull and release keeps a trembling finger from clicking twice.
@@ -193,6 +195,11 @@ mod tests {
         let told_ns = [9_950_000_000, 0, 10_100_000_000, i64::MIN];
         let taken_ns = told_ns.map(|told_ns| super::press_time_ns(told_ns, 10_000_000_000, 9_970_000_000));
         assert_eq!(taken_ns, [9_950_000_000, 9_970_000_000, 9_970_000_000, 9_970_000_000]);
+    }
+
+    #[test]
+    fn a_press_keeps_the_runtimes_time_when_the_frame_that_reads_it_is_late() {
+        assert_eq!(super::press_time_ns(10_050_000_000, 10_000_000_000, 10_200_000_000), 10_050_000_000);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! A scene's rules, fired by a real controller.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use crate::faults::Faults;
@@ -47,7 +48,7 @@ fn a_pull_of_the_trigger_stops_the_person_and_its_time_and_distance_are_recorded
 pub fn write_gaze_cueing(lab: &Lab, top: &str, repetitions: usize, rest: &str) {
     let shown = r#"{ do = "show", sign = "{side}" }"#;
     let scene = include_str!("../../scenes/gaze-cueing.toml")
-        .replace(shown, &format!("{shown}, {{ do = 'pulse', hand = 'left' }}"));
+        .replace(shown, &format!("{shown}, {{ do = 'pulse', hand = 'left', for_s = 0.25 }}"));
     lab.write("cueing.toml", scene);
     lab.write("list.csv", "side,cue\nleft,left\nright,left\n");
     let step = "[[step]]\ntype = 'trials'\nscenes = ['cueing.toml']\nlist = 'list.csv'\norder = 'fixed'\nstart = 'auto'\ngap_s = 0";
@@ -59,20 +60,21 @@ pub fn onsets_s(faults: &Faults) -> Vec<f64> {
     faults.times_s("pulse").chunk_by(|one, next| next - one < 0.3).map(|pulses| pulses[0]).collect()
 }
 
-/// Pulls the left trigger `wait_s` after the next dot. Returns when that was, on the monotonic clock.
-pub fn respond(participant: &mut Participant, faults: &Faults, number: usize, wait_s: f64) -> f64 {
+/// Pulls the left trigger `wait_s` after the next dot. Returns from when until when, on the monotonic clock.
+pub fn respond(participant: &mut Participant, faults: &Faults, number: usize, wait_s: f64) -> Range<f64> {
     let onset_s = eventually("the dot shows", || onsets_s(faults).get(number).copied());
     std::thread::sleep(Duration::from_secs_f64((onset_s + wait_s - labstream::clock()).max(0.0)));
     let played_s = labstream::clock();
     participant.trigger(0, 1.0);
     faults.await_total("press ", number + 1);
     participant.trigger(0, 0.0);
-    played_s
+    played_s..labstream::clock()
 }
 
 /// Off the tile until the rate is set, so that no trial begins before that.
 pub fn begin_at(lab: &Lab, faults: &Faults, hz: u32) -> Participant {
     let mut participant = Participant::arrive(lab, "study run atom.toml --participant P01 --play-area 4x4", false);
+    participant.stand(0.8);
     participant.find_tile(lab);
     faults.await_more("frame", 30);
     faults.pace(hz);
@@ -107,7 +109,10 @@ fn gaze_cueing_records_the_reaction_times_that_were_played_at_45_90_and_144_hz()
         for (index, trial) in trials.iter().enumerate() {
             let rt_s = number(trial, "rt_s");
             assert!((rt_s - (told_s[index] - onsets_s[index])).abs() < 4e-4, "{rt_s} at {hz} Hz");
-            errors_s.push(rt_s - (played_s[index] - onsets_s[index]));
+            // Monado stamps a press when it is next asked, which on a busy computer may be frames later.
+            let Range { start, end } = played_s[index];
+            assert!((start - 0.001..end).contains(&told_s[index]), "{} is not from {start} to {end}", told_s[index]);
+            errors_s.push(rt_s - (start - onsets_s[index]));
         }
         errors_s.sort_by(f64::total_cmp);
         let ready_s =
@@ -117,7 +122,5 @@ fn gaze_cueing_records_the_reaction_times_that_were_played_at_45_90_and_144_hz()
             "{hz} Hz, {missed} missed: errors of {errors_s:.4?} s, gaps of {:.3?} s",
             Vec::from_iter(trials.windows(2).map(ready_s))
         );
-        // Monado stamps a press when it is next asked, so each frame that a busy computer misses makes one later.
-        assert!(errors_s[0] > -0.001 && errors_s[1] < 1.0 / f64::from(hz), "{errors_s:?}");
     }
 }
