@@ -56,11 +56,12 @@ pub fn exercises(seeds: Range<u64>) -> Result<Vec<Exercise>> {
     let exercise = |each: u64, allowed, weight, walk: &(dyn Fn(u64) -> Walk + Sync)| {
         let seeds = SEED_OFFSET + seeds.start * each..SEED_OFFSET + seeds.end * each;
         let judged = |seed| {
-            let walk = walk(seed).with_gaze_noise([0.0, 4.0, 10.0][seed as usize % 3], 0.25);
+            let walk = Some(walk(seed)).filter(|walk| !walk.was_given_up())?;
+            let walk = walk.with_gaze_noise([0.0, 4.0, 10.0][seed as usize % 3], 0.25);
             let atom = walk.judge(&mut *sim::intent::build(IntentKind::Atom, &walk.scene));
-            (walk.thinned(STEP_TICKS, Parameters::default().sight_range_m), atom)
+            Some((walk.thinned(STEP_TICKS, Parameters::default().candidate_range_m), atom))
         };
-        let (walks, atom): (Vec<_>, Vec<_>) = seeds.into_par_iter().map(judged).unzip();
+        let (walks, atom): (Vec<_>, Vec<_>) = seeds.into_par_iter().filter_map(judged).unzip();
         Exercise { walks, atom: figures(atom.into_iter()), allowed, weight }
     };
     let (brisk, slow) = (Habits::brisk, Habits::lifelike);
@@ -72,7 +73,7 @@ pub fn exercises(seeds: Range<u64>) -> Result<Vec<Exercise>> {
         exercise(2, [0.25, 0.0], 0.3, &|seed| Walk::through(&layouts::wayside(seed), seed, slow(seed))),
         exercise(4, [0.18, 0.25], 1.4, &|seed| Walk::to_target(&layouts::tight(seed), seed, brisk(seed))),
         exercise(6, [0.18, 0.4], 1.0, &|seed| Walk::to_target(&layouts::tight(seed), seed, slow(seed))),
-        exercise(2, [0.25, 0.5], 0.1, &|seed| Walk::to_target(&layouts::tight(seed), seed, Habits::curving(seed))),
+        exercise(4, [0.18, 0.5], 0.6, &|seed| Walk::to_target(&layouts::tight(seed), seed, Habits::curving(seed))),
         exercise(1, [2.0, 0.7], 0.25, &|seed| changing(7.0, seed, brisk(seed))),
         exercise(1, [2.0, 0.4], 0.2, &|seed| changing(3.5, seed, brisk(seed).at(0.0))),
     ])

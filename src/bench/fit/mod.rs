@@ -28,40 +28,35 @@ const FOLDS: usize = 2;
 type Knob = (&'static str, f32, f32, fn(&mut Parameters) -> &mut f32);
 const KNOBS: &[Knob] = &[
     ("release", 0.05, 0.7, |it| &mut it.release),
-    ("hold_s", 0.1, 1.0, |it| &mut it.hold_s),
     ("take_up_hz", 0.02, 10.0, |it| &mut it.take_up_hz),
     ("give_up_hz", 0.01, 10.0, |it| &mut it.give_up_hz),
-    ("newcomer_odds", 0.02, 1.0, |it| &mut it.newcomer_odds),
     ("gaze_smoothing_s", 0.05, 0.15, |it| &mut it.gaze_smoothing_s),
-    ("stare_s", 0.2, 3.0, |it| &mut it.stare_s),
-    ("steady_deg", 0.5, 60.0, |it| &mut it.steady_deg),
+    ("stare_s", 0.15, 3.0, |it| &mut it.stare_s),
+    ("steady_deg", 0.2, 60.0, |it| &mut it.steady_deg),
     ("gaze_spread_deg", 1.0, 20.0, |it| &mut it.gaze_spread_deg),
     ("walking_gaze_width_m", 0.03, 1.0, |it| &mut it.walking_gaze_width_m),
     ("glancing", 0.02, 1.0, |it| &mut it.glancing),
-    ("looking_ahead", 0.01, 1.0, |it| &mut it.looking_ahead),
     ("idle_gaze", 0.005, 0.8, |it| &mut it.idle_gaze),
-    ("gaze_weight_hz", 0.5, 30.0, |it| &mut it.gaze_weight_hz),
+    ("gaze_weight_hz", 0.1, 30.0, |it| &mut it.gaze_weight_hz),
     ("standing_gaze_weight_hz", 1.0, 60.0, |it| &mut it.standing_gaze_weight_hz),
     ("course_speed_power", 0.1, 2.5, |it| &mut it.course_speed_power),
-    ("oncoming_share", 0.01, 2.0, |it| &mut it.oncoming_share),
+    ("oncoming_weight", 0.01, 5.0, |it| &mut it.oncoming_weight),
     ("course_smoothing_s", 0.2, 6.0, |it| &mut it.course_smoothing_s),
     ("course_spread_deg", 0.5, 20.0, |it| &mut it.course_spread_deg),
     ("straying", 0.05, 1.0, |it| &mut it.straying),
-    ("giving_way", 0.02, 1.0, |it| &mut it.giving_way),
     ("curving", 0.1, 1.0, |it| &mut it.curving),
-    ("curve_deg", 10.0, 90.0, |it| &mut it.curve_deg),
     ("idle_course", 0.01, 0.9, |it| &mut it.idle_course),
     ("course_weight_hz", 1.0, 100.0, |it| &mut it.course_weight_hz),
-    ("near_m", 0.5, 4.0, |it| &mut it.near_m),
-    ("distance_weight_hz", 0.2, 100.0, |it| &mut it.distance_weight_hz),
-    ("standing_distance_weight_hz", 0.2, 60.0, |it| &mut it.standing_distance_weight_hz),
-    ("foresight_s", 0.03, 8.0, |it| &mut it.foresight_s),
-    ("straight_memory_s", 2.0, 30.0, |it| &mut it.straight_memory_s),
-    ("straight_deg", 0.5, 20.0, |it| &mut it.straight_deg),
-    ("straight_s", 0.2, 10.0, |it| &mut it.straight_s),
-    ("straight_course_weight_hz", 0.5, 100.0, |it| &mut it.straight_course_weight_hz),
-    ("straight_gaze_weight_hz", 0.5, 60.0, |it| &mut it.straight_gaze_weight_hz),
-    ("straight_forgetting_hz", 1.0, 20.0, |it| &mut it.straight_forgetting_hz),
+    ("near_m", 0.5, 5.0, |it| &mut it.near_m),
+    ("sway_mps", 0.01, 0.2, |it| &mut it.sway_mps),
+    ("dwell_s", 0.1, 30.0, |it| &mut it.dwell_s),
+    ("dwell_spread_deg", 1.0, 20.0, |it| &mut it.dwell_spread_deg),
+    ("far_take_up", 0.01, 1.0, |it| &mut it.far_take_up),
+    ("far_doubt_hz", 0.05, 300.0, |it| &mut it.far_doubt_hz),
+    ("far_gaze_weight_hz", 0.1, 600.0, |it| &mut it.far_gaze_weight_hz),
+    ("far_speed_power", 0.05, 3.0, |it| &mut it.far_speed_power),
+    ("far_course_weight_hz", 0.5, 600.0, |it| &mut it.far_course_weight_hz),
+    ("far_course_spread_deg", 0.5, 30.0, |it| &mut it.far_course_spread_deg),
 ];
 
 fn logarithms(parameters: &Parameters) -> Vec<f32> {
@@ -128,7 +123,7 @@ fn thinned(walks: &[RecordedWalk]) -> Result<Vec<(&RecordedWalk, TimedWalk)>> {
     let (mut kept, mut frames) = (Vec::new(), 0);
     for batch in walks.chunks(64) {
         let thin = |timed: TimedWalk| TimedWalk {
-            walk: timed.walk.thinned(STEP_TICKS, Parameters::default().sight_range_m),
+            walk: timed.walk.thinned(STEP_TICKS, Parameters::default().candidate_range_m),
             ..timed
         };
         let read: Vec<_> = batch.par_iter().map(|walk| (walk.read)().map(|timed| timed.map(thin))).collect();

@@ -44,6 +44,8 @@ fn joint_beats_atom_by_its_targets() {
             ("tight-brisk", "detected_s", 1.0, 0.5),
             ("tight", "false_agents", 0.2, 0.0),
             ("tight", "detected_s", 1.0, 0.5),
+            ("tight-curved", "false_agents", 0.2, 0.0),
+            ("tight-curved", "detected_s", 1.0, if noise == "0deg" { 0.5 } else { 1.0 }),
             ("wayside", "false_agents", 0.33, 0.0),
             ("no-target", "false_s", 0.5, 0.0),
             ("tight", "missed_share", 0.0, 0.2),

@@ -68,6 +68,31 @@ fn an_earlier_walk_in_another_direction_does_not_delay_an_approach() {
 }
 
 #[test]
+fn someone_out_of_sight_explains_a_bystander_away_but_believes_nothing_until_they_see_the_user() {
+    let engaged = |places: &[_]| Film::of(&people("joint", places), 0, 5, |time_s| at(0.0, time_s, 0.0));
+    assert_eq!(ever_engaged(&engaged(&[(0.3, 5.5)])), [0]);
+    let film = engaged(&[(0.3, 5.5), (0.0, 9.0)]);
+    assert_eq!(ever_engaged(&film), [1]);
+    assert_eq!(film.agent(1, 3.9).belief.p_interact, 0.0);
+    assert!((4.0..4.5).contains(&film.times("a1 engage user")[0]));
+}
+
+#[test]
+fn a_standing_user_reaches_someone_far_by_a_long_look_and_not_by_a_short_one() {
+    let looking =
+        |for_s: f32| move |time_s| at(0.0, 0.0, if (1.0..1.0 + for_s).contains(&time_s) { 0.0 } else { 60.0 });
+    let engaged = |for_s| ever_engaged(&Film::of(&people("joint", &[(0.0, 4.5)]), 0, 8, looking(for_s)));
+    assert_eq!([engaged(1.0), engaged(5.0)], [vec![], vec![0]]);
+}
+
+#[test]
+fn someone_far_lets_go_when_the_user_walks_off_after_a_long_look() {
+    let leaving = |time_s: f32| at(0.4 * (time_s - 30.0).max(0.0), 0.0, if time_s < 30.0 { 0.0 } else { 90.0 });
+    let film = Film::of(&people("joint", &[(0.0, 4.2)]), 0, 34, leaving);
+    assert!((30.0..33.0).contains(&film.times("a0 disengage user")[0]));
+}
+
+#[test]
 fn a_long_conversation_does_not_delay_the_next() {
     let turning = |time_s| at(0.0, 0.0, if time_s < 30.0 { 0.0 } else { 45.0 });
     let film = Film::of(&people("joint", &[(0.0, 2.0), (1.5, 1.5)]), 0, 32, turning);

@@ -3,7 +3,6 @@
 use glam::Vec2;
 
 use super::evidence::fit;
-use super::leg::Leg;
 use crate::perception::User;
 use base::space::heading;
 use scene::parameters::joint::Parameters;
@@ -17,7 +16,6 @@ pub(super) struct Smoothed {
     /// The gaze over a longer time, in which a swaying head and a noisy tracker average out.
     stare: Vec2,
     course: Vec2,
-    leg: Leg,
 }
 
 /// What one tick tells of the user.
@@ -30,14 +28,11 @@ pub(super) struct Cues {
     pub speed_mps: f32,
     /// From 0 for standing to 1.
     pub walking: f32,
-    pub leg_gaze_rad: f32,
-    pub leg_course_rad: f32,
-    pub straightness: f32,
 }
 
 impl Smoothed {
     pub fn new(user: &User) -> Self {
-        Self { gaze: user.place.forward(), stare: user.place.forward(), course: Vec2::ZERO, leg: Leg::default() }
+        Self { gaze: user.place.forward(), stare: user.place.forward(), course: Vec2::ZERO }
     }
 
     pub fn follow(&mut self, model: &Parameters, user: &User, dt_s: f32) -> Cues {
@@ -48,7 +43,6 @@ impl Smoothed {
         let [gaze_rad, stare_rad, course_rad] = [self.gaze, self.stare, self.course].map(heading);
         let speed_mps = self.course.length();
         let walking = ((speed_mps - WALKING_MPS[0]) / (WALKING_MPS[1] - WALKING_MPS[0])).clamp(0.0, 1.0);
-        self.leg.extend(model, user, course_rad, walking, dt_s);
         Cues {
             gaze_rad,
             stare_rad,
@@ -56,9 +50,6 @@ impl Smoothed {
             course_rad,
             speed_mps,
             walking,
-            leg_gaze_rad: self.leg.gaze_rad(),
-            leg_course_rad: self.leg.course_rad(),
-            straightness: self.leg.straightness(model),
         }
     }
 }

@@ -3,7 +3,6 @@
 
 mod cues;
 mod evidence;
-mod leg;
 
 use super::{Belief, IntentModel};
 use crate::perception::Percept;
@@ -20,6 +19,10 @@ const FORGETTING_HZ: f32 = 3.0;
 const MEMORY_S: f32 = 1.0;
 /// As in ATOM, the most that anyone believes on first seeing the user.
 const UNDECIDED: f32 = 0.5;
+/// Of one step, in log-odds. Far more would overflow.
+const MOST_EVIDENCE: f32 = 60.0;
+/// The time constant with which the user's looking at someone is forgotten.
+const DWELL_MEMORY_S: f32 = 30.0;
 
 #[derive(Clone, Copy)]
 struct Person {
@@ -28,6 +31,8 @@ struct Person {
     is_in_view: bool,
     /// Since they last saw the user.
     unseen_s: f32,
+    /// For how long the user's gaze has been on them.
+    dwell_s: f32,
 }
 
 /// The one agent who is engaged.
@@ -50,7 +55,7 @@ pub struct Joint {
 
 impl Joint {
     pub fn new(parameters: Parameters, agents: usize) -> Self {
-        let people = vec![Person { share: 0.0, is_in_view: false, unseen_s: f32::INFINITY }; agents];
+        let people = vec![Person { share: 0.0, is_in_view: false, unseen_s: f32::INFINITY, dwell_s: 0.0 }; agents];
         Self { parameters, people, nobody: 1.0, partner: None, smoothed: None, waited_s: 0.0 }
     }
 
@@ -58,19 +63,26 @@ impl Joint {
     fn predict(&mut self, sightings: &[Option<Sighting>], dt_s: f32) {
         let (model, nobody, chance) = (&self.parameters, self.nobody, |rate_hz: f32| 1.0 - (-rate_hz * dt_s).exp());
         let [take_up, give_up, forget] = [model.take_up_hz, model.give_up_hz, FORGETTING_HZ].map(chance);
-        let nearness = |sighting: &Sighting| (1.0 + sighting.distance_m).powi(-2);
-        let total: f32 = sightings.iter().flatten().map(nearness).sum();
-        let leading = self.people.iter().map(|person| person.share).fold(0.0, f32::max);
+        let total = 1.0 + sightings.iter().flatten().map(|sighting| sighting.prior(model)).sum::<f32>();
         for (person, sighting) in self.people.iter_mut().zip(sightings) {
-            let taken_up = sighting.as_ref().map_or(0.0, |sighting| nobody * take_up * nearness(sighting) / total);
+            let prior = sighting.as_ref().map_or(0.0, |sighting| sighting.prior(model));
+            let taken_up = nobody * take_up * prior / total;
             let given_up = person.share * if sighting.is_some() { give_up } else { forget };
             self.nobody += given_up - taken_up;
             person.share += taken_up - given_up;
             // The user may have meant this person all along.
-            if sighting.is_some() && !person.is_in_view && self.smoothed.is_some() {
-                person.share = person.share.max(nobody * model.newcomer_odds + leading);
+            if !person.is_in_view && self.smoothed.is_some() {
+                person.share = person.share.max(nobody * model.newcomer_odds * prior);
             }
             person.is_in_view = sighting.is_some();
+        }
+    }
+
+    fn count_dwell(&mut self, sightings: &[Option<Sighting>], cues: &Cues, dt_s: f32) {
+        let kept = (-dt_s / DWELL_MEMORY_S).exp();
+        for (person, sighting) in self.people.iter_mut().zip(sightings) {
+            let dwelt_on = sighting.as_ref().map_or(0.0, |sighting| sighting.dwelt_on(&self.parameters, cues));
+            person.dwell_s = person.dwell_s * kept + dwelt_on * dt_s;
         }
     }
 
@@ -78,7 +90,8 @@ impl Joint {
     fn weigh(&mut self, sightings: &[Option<Sighting>], cues: &Cues, dt_s: f32) {
         for (person, sighting) in self.people.iter_mut().zip(sightings) {
             if let Some(sighting) = sighting {
-                person.share *= (sighting.evidence_hz(&self.parameters, cues, sightings) * dt_s).exp();
+                person.share *=
+                    (sighting.evidence_hz(&self.parameters, cues, sightings) * dt_s).min(MOST_EVIDENCE).exp();
             }
         }
         let total = self.nobody + self.people.iter().map(|person| person.share).sum::<f32>();
@@ -89,11 +102,11 @@ impl Joint {
         }
     }
 
-    /// Someone with their back turned can explain others away, but believes nothing.
+    /// Someone who is too far off or has their back turned can explain others away, but believes nothing.
     fn notice(&mut self, percepts: &[Percept], dt_s: f32) {
         for (person, percept) in self.people.iter_mut().zip(percepts) {
             let sees = person.is_in_view
-                && percept.agent.faces(percept.user.place.position, self.parameters.sight_half_angle_deg);
+                && percept.sees_user(self.parameters.sight_range_m, self.parameters.sight_half_angle_deg);
             if sees && person.unseen_s > MEMORY_S && person.share > UNDECIDED {
                 self.nobody += std::mem::replace(&mut person.share, UNDECIDED) - UNDECIDED;
             }
@@ -126,11 +139,15 @@ impl IntentModel for Joint {
             return;
         }
         let dt_s = std::mem::take(&mut self.waited_s);
-        let sighting =
-            |percept: &Percept| percept.is_in_view(self.parameters.sight_range_m).then(|| Sighting::of(percept));
-        let sightings: Vec<_> = percepts.iter().map(sighting).collect();
+        let model = &self.parameters;
+        let range_m = model.candidate_range_m.max(model.sight_range_m);
+        let sighting = |(percept, person): (&Percept, &Person)| {
+            percept.is_in_view(range_m).then(|| Sighting::of(model, percept, person.dwell_s))
+        };
+        let sightings: Vec<_> = percepts.iter().zip(&self.people).map(sighting).collect();
         self.predict(&sightings, dt_s);
         let cues = self.smoothed.get_or_insert_with(|| Smoothed::new(user)).follow(&self.parameters, user, dt_s);
+        self.count_dwell(&sightings, &cues, dt_s);
         self.weigh(&sightings, &cues, dt_s);
         self.notice(percepts, dt_s);
         self.choose_partner(dt_s);
