@@ -4,6 +4,7 @@ use glam::{Mat4, Quat, Vec2};
 
 use crate::Snapshot;
 use crate::attention::eyes;
+use base::clock::TICK_S;
 use base::space::{Pose, at_height};
 use scene::Scene;
 use scene::stimulus::{Display, Mount, Stimulus};
@@ -12,14 +13,21 @@ use scene::stimulus::{Display, Mount, Stimulus};
 const WORN_BELOW_EYES_M: f32 = 0.35;
 const WORN_FROM_MIDDLE_M: f32 = 0.15;
 
+#[derive(Clone, Copy, Debug)]
+struct Pulse {
+    from_s: f32,
+    for_s: f32,
+    strength: f32,
+}
+
 #[derive(Clone, Debug)]
 pub struct Presented {
     signs: Vec<bool>,
     models: Vec<bool>,
     /// For each of the scene's sounds, when it was last begun.
     pub sounds: Vec<Option<f32>>,
-    /// For each hand, until when it vibrates, and how strongly.
-    pulses: [(f32, f32); 2],
+    /// For each hand, its latest pulse.
+    pulses: [Option<Pulse>; 2],
 }
 
 impl Presented {
@@ -44,7 +52,7 @@ impl Presented {
             Stimulus::Play(sound) => self.sounds[sound] = Some(time_s),
             Stimulus::Pulse { hands, for_s, strength } => {
                 for hand in (0..2).filter(|&hand| hands.has(hand)) {
-                    self.pulses[hand] = (time_s + for_s, strength);
+                    self.pulses[hand] = Some(Pulse { from_s: time_s, for_s, strength });
                 }
             }
             Stimulus::Mark(_) => {}
@@ -60,9 +68,10 @@ impl Presented {
 }
 
 impl Snapshot {
-    /// Its strength in each hand.
-    pub fn pulses(&self) -> [Option<f32>; 2] {
-        self.presented.pulses.map(|(until_s, strength)| (!self.is_held && self.now_s() < until_s).then_some(strength))
+    /// Its strength in each hand. One that began in the last `frame_s` is felt even if that frame has outlasted it.
+    pub fn pulses(&self, frame_s: f32) -> [Option<f32>; 2] {
+        let is_felt = |pulse: &Pulse| !self.is_held && self.now_s() - pulse.from_s < pulse.for_s.max(frame_s + TICK_S);
+        self.presented.pulses.map(|pulse| pulse.filter(is_felt).map(|pulse| pulse.strength))
     }
 
     pub fn shows_sign(&self, index: usize) -> bool {

@@ -48,7 +48,7 @@ fn a_pull_of_the_trigger_stops_the_person_and_its_time_and_distance_are_recorded
 pub fn write_gaze_cueing(lab: &Lab, top: &str, repetitions: usize, rest: &str) {
     let shown = r#"{ do = "show", sign = "{side}" }"#;
     let scene = include_str!("../../scenes/gaze-cueing.toml")
-        .replace(shown, &format!("{shown}, {{ do = 'pulse', hand = 'left', for_s = 0.25 }}"));
+        .replace(shown, &format!("{shown}, {{ do = 'pulse', hand = 'left' }}"));
     lab.write("cueing.toml", scene);
     lab.write("list.csv", "side,cue\nleft,left\nright,left\n");
     let step = "[[step]]\ntype = 'trials'\nscenes = ['cueing.toml']\nlist = 'list.csv'\norder = 'fixed'\nstart = 'auto'\ngap_s = 0";
@@ -57,7 +57,7 @@ pub fn write_gaze_cueing(lab: &Lab, top: &str, repetitions: usize, rest: &str) {
 
 /// Of each trial's first frame with a pulse.
 pub fn onsets_s(faults: &Faults) -> Vec<f64> {
-    faults.times_s("pulse").chunk_by(|one, next| next - one < 0.3).map(|pulses| pulses[0]).collect()
+    faults.times_s("pulse").chunk_by(|one, next| next - one < 0.7).map(|pulses| pulses[0]).collect()
 }
 
 /// Pulls the left trigger `wait_s` after the next dot. Returns from when until when, on the monotonic clock.

@@ -137,7 +137,7 @@ impl Presenter {
             return [None; 2];
         }
         let (pulses, touches) =
-            (trial.simulation.pulses(), self.touches.follow(&input, &trial.locomotion, &trial.simulation));
+            (trial.simulation.pulses(dt_s), self.touches.follow(&input, &trial.locomotion, &trial.simulation));
         [0, 1].map(|hand| pulses[hand].or(touches[hand]))
     }
 

@@ -49,7 +49,7 @@ const KNOBS: &[Knob] = &[
     ("course_weight_hz", 1.0, 100.0, |it| &mut it.course_weight_hz),
     ("near_m", 0.5, 5.0, |it| &mut it.near_m),
     ("sway_mps", 0.01, 0.2, |it| &mut it.sway_mps),
-    ("dwell_s", 0.1, 30.0, |it| &mut it.dwell_s),
+    ("half_dwell_s", 0.1, 30.0, |it| &mut it.half_dwell_s),
     ("dwell_spread_deg", 1.0, 20.0, |it| &mut it.dwell_spread_deg),
     ("far_take_up", 0.01, 1.0, |it| &mut it.far_take_up),
     ("far_doubt_hz", 0.05, 300.0, |it| &mut it.far_doubt_hz),

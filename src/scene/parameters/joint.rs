@@ -144,7 +144,7 @@ pub struct Parameters {
     /// The longer the user has looked at a far person in about the last 30 s, the more the evidence for that person counts.
     /// It counts half after this long, in seconds. The value is fitted.
     #[schemars(range(min = 0.01, max = 60))]
-    pub dwell_s: f32,
+    pub half_dwell_s: f32,
     /// The error at which a gaze adds half as much to that time, in degrees. The value is fitted.
     #[schemars(range(min = 0.5, max = 90))]
     pub dwell_spread_deg: f32,
@@ -209,7 +209,7 @@ impl Default for Parameters {
             near_m: 3.25,
             foresight_s: 10.0,
             sway_mps: 0.0728,
-            dwell_s: 0.61,
+            half_dwell_s: 0.61,
             dwell_spread_deg: 8.21,
             far_take_up: 0.536,
             far_doubt_hz: 256.0,
@@ -257,7 +257,7 @@ impl Parameters {
             ("near_m", self.near_m, 0.1..=100.0),
             ("foresight_s", self.foresight_s, 0.0..=60.0),
             ("sway_mps", self.sway_mps, 0.0..=1.0),
-            ("dwell_s", self.dwell_s, 0.01..=60.0),
+            ("half_dwell_s", self.half_dwell_s, 0.01..=60.0),
             ("dwell_spread_deg", self.dwell_spread_deg, 0.5..=90.0),
             ("far_take_up", self.far_take_up, 0.0..=1.0),
             ("far_doubt_hz", self.far_doubt_hz, 0.0..=1000.0),

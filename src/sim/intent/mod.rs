@@ -14,7 +14,7 @@ use base::locomotion::LocomotionMethod;
 use scene::Scene;
 use scene::parameters::intent::IntentKind;
 
-/// The half-angle and range in which the user's gaze counts for an agent. PedVR ignores gaze.
+/// The half-angle and range in which the user's gaze can engage an agent. PedVR ignores gaze.
 pub fn gaze_cone(scene: &Scene) -> Option<(f32, f32)> {
     match scene.intent {
         IntentKind::Pedvr => None,

@@ -235,6 +235,13 @@ fn a_frame_that_is_missed_near_an_onset_flags_the_trial() {
 }
 
 #[test]
+fn a_pulse_is_felt_after_a_frame_that_has_outlasted_it() {
+    let text = "rule = [{ id = 'a', when.at_s = 0.5, then = [{ do = 'pulse', hand = 'left' }] }]";
+    let now = play(text, 1, |_| UserInput::default()).simulation;
+    assert_eq!([0.6, 0.3].map(|frame_s| now.pulses(frame_s)[0]), [Some(0.8), None]);
+}
+
+#[test]
 fn signs_models_and_pulses_come_and_go_as_the_rules_say() {
     let text = "agent = [{ id = 'anna', position = [0, 2] }]
         model = [{ id = 'room', file = 'lobby/room' }]
@@ -243,7 +250,7 @@ fn signs_models_and_pulses_come_and_go_as_the_rules_say() {
             { do = 'pulse', hand = 'left', for_s = 0.5 }, { do = 'hide', agent = 'anna', in_s = 1 }] }]";
     let state = |seconds| {
         let now = play(text, seconds, |_| UserInput::default()).simulation;
-        (now.shows_sign(0), now.presented.shows(Display::Model(0)), now.pulses())
+        (now.shows_sign(0), now.presented.shows(Display::Model(0)), now.pulses(0.0))
     };
     assert_eq!(
         [0, 1, 2].map(state),

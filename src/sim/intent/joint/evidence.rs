@@ -56,7 +56,7 @@ impl Sighting {
             closing_mps,
             berth_rad: (BERTH_M / distance_m).min(1.0).asin(),
             nearness: (1.0 - (soon_m - model.near_m) / NEAR_TO_FAR_M).clamp(0.0, 1.0),
-            interest: dwell_s / (dwell_s + model.dwell_s),
+            interest: dwell_s / (dwell_s + model.half_dwell_s),
         }
     }
 
